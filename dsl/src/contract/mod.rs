@@ -1,0 +1,318 @@
+//! A contract that has passed the static checks: names are resolved, and units and grain are right.
+//!
+//! The interpreter, lowering and the explicit-state checker all read this one form.
+
+mod body;
+mod types;
+
+pub use body::*;
+pub use types::*;
+
+use crate::calendar::Day;
+use crate::value::{Number, Value};
+
+/// Byte offsets into [`Contract::source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+/// What every declaration has.
+#[derive(Clone, Debug, Default)]
+pub struct Heading {
+    /// In NFC.
+    pub name: String,
+    /// The `///` lines before the declaration.
+    pub prose: Option<String>,
+    pub name_span: Span,
+    /// The whole declaration, without its prose.
+    pub span: Span,
+}
+
+/// Declares a position in one of the contract's tables, and lets the contract be indexed by it.
+macro_rules! tables {
+    ($($id:ident: $table:ident of $item:ty,)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub usize);
+
+        impl std::ops::Index<$id> for Contract {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.0]
+            }
+        }
+    )*};
+}
+
+tables! {
+    UnitId: units of Unit,
+    KindId: id_kinds of Heading,
+    EnumId: enums of Enum,
+    RecordId: records of Record,
+    ConstantId: constants of Constant,
+    PlaceId: places of Place,
+    RegisterId: registers of Register,
+    PromiseId: promises of Promise,
+    FunctionId: functions of Function,
+    ActionId: actions of Action,
+    EventId: events of Event,
+    JoinId: joins of Join,
+    TimerId: timers of Timer,
+    SiteId: sites of Site,
+    BranchId: branches of Branch,
+}
+
+impl EnumId {
+    /// The enum whose variants are the parties, in the order of [`Contract::parties`].
+    pub const PARTY: Self = Self(0);
+}
+
+/// Every table is in source order.
+#[derive(Clone, Debug, Default)]
+pub struct Contract {
+    /// Without a BOM, and with LF line ends.
+    pub source: String,
+    pub heading: Heading,
+    pub term: Option<Term>,
+    pub parties: Vec<Party>,
+    pub units: Vec<Unit>,
+    pub id_kinds: Vec<Heading>,
+    pub enums: Vec<Enum>,
+    pub records: Vec<Record>,
+    pub aliases: Vec<Alias>,
+    pub constants: Vec<Constant>,
+    pub places: Vec<Place>,
+    pub registers: Vec<Register>,
+    pub promises: Vec<Promise>,
+    pub functions: Vec<Function>,
+    pub actions: Vec<Action>,
+    pub events: Vec<Event>,
+    pub joins: Vec<Join>,
+    pub timers: Vec<Timer>,
+    pub sites: Vec<Site>,
+    pub branches: Vec<Branch>,
+    pub exits: Vec<Exit>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub first: Day,
+    pub last: Option<Day>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Party {
+    pub heading: Heading,
+    pub legal_name: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub heading: Heading,
+    pub value: Value,
+}
+
+/// A pool, account, bucket or variable: one entry, or one for each key.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub heading: Heading,
+    pub kind: PlaceKind,
+    pub key: Option<Domain>,
+    /// Only a variable's type has a range.
+    pub ty: Type,
+    /// A bucket's is its capacity.
+    pub first: Value,
+    /// Whether some expression reads `inflow` of it. Totals that nothing reads are no part of a model's state.
+    pub inflow_is_read: bool,
+    pub outflow_is_read: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum PlaceKind {
+    Account,
+    Pool { capacity: Option<Number>, enforced: bool },
+    Bucket { capacity: Number, refill: Number, enforced: bool },
+    Variable,
+}
+
+/// What a place is keyed by, or a register holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Domain {
+    Enum(EnumId),
+    Id(KindId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Register {
+    pub heading: Heading,
+    pub members: Domain,
+    pub capacity: Option<dashu_int::IBig>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Promise {
+    pub heading: Heading,
+    pub kind: PromiseKind,
+    pub enforced: bool,
+    pub condition: Expr,
+    pub locals: Vec<Local>,
+    /// Also through a function. Such a promise is judged on every day of the term.
+    pub reads_now: bool,
+    /// Such a promise is judged only after a step that took effect.
+    pub reads_old: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromiseKind {
+    Ceiling,
+    Invariant,
+    Possible,
+}
+
+/// A call checks each argument's range as it is evaluated, runs the body's statements, evaluates `returns`,
+/// checks its range, and last judges the body's `ensures`.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub heading: Heading,
+    pub parameters: Vec<Field>,
+    /// Its statements are only `let` and `assert`.
+    pub body: Body,
+    pub returns: Expr,
+    pub result_type: Type,
+    /// Present if the result's type has a range.
+    pub result_site: Option<SiteId>,
+    /// What `result` names in the `ensures`.
+    pub result: LocalId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub heading: Heading,
+    pub parameters: Vec<Field>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub heading: Heading,
+    pub parameters: Vec<Field>,
+    /// Positions among the parties, ascending: all of them for an event without `by`.
+    pub senders: Vec<usize>,
+    pub has_by: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub heading: Heading,
+    /// Distinct.
+    pub events: Vec<EventId>,
+    /// From 1 to the number of events.
+    pub needed: usize,
+    pub body: Body,
+}
+
+/// A schedule or a bucket's refill. Those due on one day run in the order of [`Contract::timers`].
+#[derive(Clone, Debug)]
+pub struct Timer {
+    /// A refill has its bucket's heading.
+    pub heading: Heading,
+    pub due: Due,
+    pub work: TimedWork,
+}
+
+#[derive(Clone, Debug)]
+pub enum TimedWork {
+    Schedule(Body),
+    Refill(PlaceId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Due {
+    /// On `anchor` plus `skipped`, `skipped + 1`, … periods: `skipped` is 0 after `from`, and otherwise 1.
+    Every {
+        period: Period,
+        anchor: Day,
+        skipped: i64,
+    },
+    On(Day),
+    /// On each day but the term's first, if this date variable equals that day when its turn comes.
+    OnVariable(PlaceId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Period {
+    Days(i64),
+    Months(i64),
+}
+
+/// A place in the source where a step can fault.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub kind: SiteKind,
+    /// The statement; for an argument, a result or a division, that expression.
+    pub span: Span,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SiteKind {
+    NegativeAmount,
+    Split,
+    VariableRange,
+    ArgumentRange,
+    ResultRange,
+    Division,
+    Assert,
+    Ensures,
+}
+
+/// A non-empty block of an `if` or `match` statement.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub kind: BranchKind,
+    /// The `if`'s condition or the arm's pattern.
+    pub test: Span,
+    pub span: Span,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchKind {
+    Then,
+    Else,
+    Arm,
+}
+
+/// The declaration in whose text something stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Event(EventId),
+    Join(JoinId),
+    Schedule(TimerId),
+    Action(ActionId),
+    Function(FunctionId),
+    Promise(PromiseId),
+}
+
+/// A place where the contract leaves the bounded linear fragment.
+#[derive(Clone, Debug)]
+pub struct Exit {
+    pub kind: ExitKind,
+    /// The name to blame.
+    pub subject: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ExitKind {
+    UnlimitedPool,
+    UnboundedRegister,
+    EndlessTerm,
+    UnboundedVariable,
+    Product,
+    Quotient,
+    KeyedById,
+}

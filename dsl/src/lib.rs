@@ -1,0 +1,11 @@
+//! The contract language: what a source means, and what has to be proven of it.
+//!
+//! This crate is a part of `proof-manifest`, which is the library to depend on.
+
+pub mod calendar;
+pub mod contract;
+
+pub mod goal;
+pub mod trace;
+
+pub mod value;

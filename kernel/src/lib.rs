@@ -1,0 +1,1 @@
+//! Checks certificates in exact arithmetic.
