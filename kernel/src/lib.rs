@@ -1,1 +1,31 @@
-//! Checks certificates in exact arithmetic.
+//! Checks that no run of a [`Model`] hits a target, given a [`Certificate`].
+//!
+//! Whatever found the certificate is not trusted. The kernel works out from the model which refutations are
+//! owed, and checks each in exact integer arithmetic. Read the modules in this order:
+//!
+//! 1. `linear`: terms, inequalities and clauses.
+//! 2. `model`: the state machine, and what a run of it is.
+//! 3. `certificate`: the shape of a proof.
+//! 4. `premise`: what a refutation may assume.
+//! 5. `refutation`: the check of one refutation.
+//! 6. `induction`: which refutations are owed, and [`check`].
+//!
+//! `text` only spells a model or a certificate: a certificate that it misreads is just a wrong certificate.
+//!
+//! This crate is a part of `proof-manifest`, which is the library to depend on.
+
+mod certificate;
+mod induction;
+mod linear;
+mod model;
+mod premise;
+mod refutation;
+mod rejection;
+pub mod text;
+
+pub use certificate::{Certificate, Lemma, Node, Premise, Refutation, Truth};
+pub use induction::{Checked, Support, Writers, check};
+pub use linear::{Clause, Inequality, Int, Linear, Var};
+pub use model::{Entry, Hand, Hit, Loop, Model, Rule, Target, Total};
+pub use premise::{for_hand, for_the_rest};
+pub use rejection::{Flaw, Part, Rejection};

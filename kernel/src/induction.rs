@@ -1,0 +1,158 @@
+//! Works out which refutations a certificate owes, and checks them.
+//!
+//! If every lemma holds at the start, and no rule leads from where all of them hold to where one does not,
+//! then they hold all along every run. If they also contradict each hit of a target, no run hits it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::certificate::{Certificate, Lemma, Refutation};
+use crate::linear::{Clause, Var};
+use crate::model::Model;
+use crate::premise::{Premises, Uses};
+use crate::refutation::{denial, refute};
+use crate::rejection::{Flaw, Part, Rejection};
+
+/// Only [`check`] makes one.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    lemmas: Vec<Uses>,
+    targets: BTreeMap<usize, Uses>,
+}
+
+/// All that a proof rests on, directly or through its lemmas. Both lists ascend.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Support {
+    pub lemmas: Vec<usize>,
+    /// If this is empty, the proof also holds where the run time refuses nothing.
+    pub refusals: Vec<usize>,
+}
+
+impl Checked {
+    /// `Some` if no run of the model hits the target.
+    pub fn support(&self, target: usize) -> Option<Support> {
+        let mut all = self.targets.get(&target)?.clone();
+        let mut unvisited: Vec<usize> = all.lemmas.iter().copied().collect();
+        while let Some(lemma) = unvisited.pop() {
+            let uses = &self.lemmas[lemma];
+            all.refusals.extend(&uses.refusals);
+            unvisited.extend(uses.lemmas.iter().filter(|next| all.lemmas.insert(**next)));
+        }
+        Some(Support { lemmas: Vec::from_iter(all.lemmas), refusals: Vec::from_iter(all.refusals) })
+    }
+}
+
+/// Checks the whole certificate: one flaw rejects all of it.
+pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Rejection> {
+    // Lowering answers for the givens, but an opening comes from outside.
+    for (position, given) in model.givens.iter().enumerate() {
+        holds_at_the_start(model, given).map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
+    }
+    let writers = Writers::of(model);
+    let mut checked = Checked { lemmas: Vec::new(), targets: BTreeMap::new() };
+    for position in 0..certificate.lemmas.len() {
+        checked.lemmas.push(is_inductive(model, &writers, &certificate.lemmas, position)?);
+    }
+    for (target, refutations) in &certificate.targets {
+        checked.targets.insert(*target, is_never_hit(model, &certificate.lemmas, *target, refutations)?);
+    }
+    Ok(checked)
+}
+
+fn variables(clause: &Clause) -> impl Iterator<Item = Var> {
+    clause.iter().flat_map(|literal| literal.term().variables())
+}
+
+fn holds_at_the_start(model: &Model, clause: &Clause) -> Result<(), Flaw> {
+    if !variables(clause).all(|variable| model.is_state(variable)) {
+        return Err(Flaw::VariableOutOfScope);
+    }
+    // Each start varies the fixed id of one kind only, so it would not cover a pair of ids of two kinds.
+    let entries = variables(clause).filter_map(|variable| model.entries.get(&variable));
+    if entries.map(|entry| entry.kind).collect::<BTreeSet<_>>().len() > 1 {
+        return Err(Flaw::TwoKindsOfId);
+    }
+    if model.starts_with(clause) { Ok(()) } else { Err(Flaw::FalseAtTheStart) }
+}
+
+/// No run starts in a loop, so such a lemma only has to speak of what a run holds there.
+fn fits_the_loop(model: &Model, clause: &Clause, within: usize) -> Result<(), Flaw> {
+    let frame = &model.loops.get(within).ok_or(Flaw::NoSuchLoop)?.frame;
+    let in_scope = variables(clause).all(|variable| model.is_state(variable) || frame.contains(&variable));
+    if in_scope { Ok(()) } else { Err(Flaw::VariableOutOfScope) }
+}
+
+fn is_inductive(
+    model: &Model,
+    writers: &Writers,
+    lemmas: &[Lemma],
+    position: usize,
+) -> Result<Uses, Rejection> {
+    let Lemma { within, clause, kept } = &lemmas[position];
+    let rejected = |flaw| Rejection { part: Part::Lemma(position), flaw };
+    match within {
+        None => holds_at_the_start(model, clause).map_err(rejected)?,
+        Some(within) => fits_the_loop(model, clause, *within).map_err(rejected)?,
+    }
+
+    let owing = writers.could_falsify(model, *within, clause);
+    let mut uses = Uses::default();
+    for &number in &owing {
+        let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule: number }, flaw };
+        let refutation = kept.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
+        let rule = &model.rules[number];
+        let after = clause.iter().map(|literal| rule.after(literal)).collect();
+        let premises = Premises { model, lemmas, rule, prefix: None, uses: &mut uses };
+        refute(refutation, denial(&after), premises).map_err(rejected)?;
+    }
+    if kept.len() == owing.len() { Ok(uses) } else { Err(rejected(Flaw::ExtraRefutation)) }
+}
+
+fn is_never_hit(
+    model: &Model,
+    lemmas: &[Lemma],
+    target: usize,
+    refutations: &BTreeMap<usize, Refutation>,
+) -> Result<Uses, Rejection> {
+    let rejected = |flaw| Rejection { part: Part::Target(target), flaw };
+    let hits = &model.targets.get(target).ok_or(rejected(Flaw::NoSuchTarget))?.hits;
+    let mut uses = Uses::default();
+    for (number, hit) in hits.iter().enumerate() {
+        let rejected = |flaw| Rejection { part: Part::Hit { target, hit: number }, flaw };
+        let refutation = refutations.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
+        let premises =
+            Premises { model, lemmas, rule: &model.rules[hit.rule], prefix: hit.prefix, uses: &mut uses };
+        refute(refutation, hit.condition.clone(), premises).map_err(rejected)?;
+    }
+    if refutations.len() == hits.len() { Ok(uses) } else { Err(rejected(Flaw::ExtraRefutation)) }
+}
+
+/// For each state variable, the rules that write it.
+pub struct Writers(Vec<Vec<usize>>);
+
+impl Writers {
+    pub fn of(model: &Model) -> Self {
+        let mut writers = vec![Vec::new(); model.start.len()];
+        for (number, rule) in model.rules.iter().enumerate() {
+            for variable in rule.changes.keys().filter(|variable| model.is_state(**variable)) {
+                writers[variable.0].push(number);
+            }
+        }
+        Self(writers)
+    }
+
+    /// The rules that owe a refutation for a lemma, whose variables must be in scope. They ascend.
+    pub fn could_falsify(&self, model: &Model, within: Option<usize>, clause: &Clause) -> Vec<usize> {
+        let mut rules: Vec<usize> = match within {
+            None => variables(clause).flat_map(|variable| &self.0[variable.0]).copied().collect(),
+            Some(_) => (0..model.rules.len()).filter(|number| model.rules[*number].to == within).collect(),
+        };
+        rules.sort_unstable();
+        rules.dedup();
+        rules.retain(|number| {
+            let rule = &model.rules[*number];
+            let held_before = within.is_none() || rule.from == within;
+            !(held_before && rule.cannot_falsify(clause))
+        });
+        rules
+    }
+}

@@ -1,0 +1,136 @@
+//! A state machine over integers.
+//!
+//! A run begins between steps, in a start. It takes a rule by choosing any values for the variables that its
+//! location does not hold, such that the rule's clauses and refusals are true, and then making all the rule's
+//! changes at once. Between steps it holds the state variables, and in a loop also that loop's frame.
+
+use std::collections::BTreeMap;
+
+use crate::linear::{Clause, Inequality, Int, Linear, Var};
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The first value of each state variable: `Var(i)` is one if `i` is a position here.
+    pub start: Vec<Int>,
+    /// Further starts, by how they differ: one for each id that an opening lists, with it as the fixed id.
+    pub other_starts: Vec<BTreeMap<Var, Int>>,
+    /// Clauses over the state that hold by construction: ranges, and the definitions of derived terms.
+    pub givens: Vec<Clause>,
+    /// The state variables whose value depends on which id is the fixed one.
+    pub entries: BTreeMap<Var, Entry>,
+    pub loops: Vec<Loop>,
+    pub rules: Vec<Rule>,
+    pub targets: Vec<Target>,
+}
+
+/// The model follows one arbitrary, fixed id of each kind, and stands for every choice of it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub kind: usize,
+    pub total: Option<Total>,
+}
+
+/// `variable` holds the sum, over all ids, of the entry less its `first` value.
+#[derive(Clone, Debug)]
+pub struct Total {
+    pub variable: Var,
+    pub first: Int,
+}
+
+/// The head of a loop over a list, in the middle of a step.
+#[derive(Clone, Debug, Default)]
+pub struct Loop {
+    /// What a run holds here beside the state.
+    pub frame: Vec<Var>,
+    /// The variables of the frame whose value depends on which id is the fixed one.
+    pub entries: BTreeMap<Var, Entry>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    /// A loop, or `None` for the place between steps.
+    pub from: Option<usize>,
+    pub to: Option<usize>,
+    pub clauses: Vec<Clause>,
+    /// Clauses that hold only because the run time refuses the step otherwise, each with its promise's number.
+    pub refusals: Vec<(usize, Clause)>,
+    pub hands: Vec<Hand>,
+    /// What is added to each variable that the rule writes.
+    pub changes: BTreeMap<Var, Linear>,
+}
+
+/// An id that a rule has in hand. It may be the fixed id, or the same as another in hand.
+#[derive(Clone, Debug)]
+pub struct Hand {
+    /// What each entry of the fixed id would be for this id, where the rule starts.
+    pub entries: BTreeMap<Var, Linear>,
+    /// True if this id is the fixed one.
+    pub is_fixed: Inequality,
+    /// For earlier hands of its kind: true if this id is that one.
+    pub is_same: BTreeMap<usize, Inequality>,
+}
+
+/// Something that no run should do, in any of these ways.
+#[derive(Clone, Debug, Default)]
+pub struct Target {
+    pub hits: Vec<Hit>,
+}
+
+/// A run gets to where `rule` starts, and there can make both `condition` and the rule's first clauses true.
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub rule: usize,
+    /// How many of the rule's clauses come before the hit. `None` is all of them, and the refusals too.
+    pub prefix: Option<usize>,
+    pub condition: Vec<Clause>,
+}
+
+impl Rule {
+    /// How much the rule adds to `term`.
+    pub fn change_in(&self, term: &Linear) -> Linear {
+        // Walking the shorter side keeps a check linear in the model's size.
+        if self.changes.len() < term.terms().len() {
+            let changes = self.changes.iter();
+            Linear::weighted_sum(
+                changes.filter_map(|(variable, by)| Some((term.coefficient(*variable)?, by))),
+            )
+        } else {
+            let terms = term.terms().iter();
+            Linear::weighted_sum(
+                terms.filter_map(|(variable, weight)| Some((weight, self.changes.get(variable)?))),
+            )
+        }
+    }
+
+    /// What must hold before the rule for `inequality` to hold after it.
+    pub fn after(&self, inequality: &Inequality) -> Inequality {
+        Inequality::non_negative(inequality.term() + &self.change_in(inequality.term()))
+    }
+
+    /// Whether the rule adds to each of the clause's terms a constant that is zero or more.
+    pub fn cannot_falsify(&self, clause: &Clause) -> bool {
+        clause
+            .iter()
+            .all(|literal| self.change_in(literal.term()).as_number().is_some_and(|by| *by >= Int::ZERO))
+    }
+}
+
+impl Model {
+    pub fn is_state(&self, variable: Var) -> bool {
+        variable.0 < self.start.len()
+    }
+
+    /// `Some` if, at this location, the variable's value depends on which id is the fixed one.
+    pub fn entry(&self, location: Option<usize>, variable: Var) -> Option<&Entry> {
+        self.entries.get(&variable).or_else(|| self.loops.get(location?)?.entries.get(&variable))
+    }
+
+    /// Whether a clause over the state holds in every start.
+    pub fn starts_with(&self, clause: &Clause) -> bool {
+        let unchanged = BTreeMap::new();
+        self.other_starts.iter().chain([&unchanged]).all(|changed| {
+            let value = |variable: Var| changed.get(&variable).unwrap_or(&self.start[variable.0]);
+            clause.iter().any(|literal| literal.holds(value))
+        })
+    }
+}

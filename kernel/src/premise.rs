@@ -1,0 +1,121 @@
+//! What a refutation may assume. All of it speaks of the values where the rule starts, never of those after.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use crate::certificate::{Lemma, Premise, Truth};
+use crate::linear::{Clause, Inequality, Int, Linear};
+use crate::model::{Model, Rule};
+use crate::rejection::Flaw;
+
+/// What a refutation leaned on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Uses {
+    pub lemmas: BTreeSet<usize>,
+    pub refusals: BTreeSet<usize>,
+}
+
+pub(crate) struct Premises<'a> {
+    pub model: &'a Model,
+    pub lemmas: &'a [Lemma],
+    pub rule: &'a Rule,
+    /// As in [`crate::Hit::prefix`].
+    pub prefix: Option<usize>,
+    pub uses: &'a mut Uses,
+}
+
+impl<'a> Premises<'a> {
+    pub fn clause<'k>(&mut self, premise: &Premise, known: &'k [Clause]) -> Result<Cow<'k, Clause>, Flaw>
+    where
+        'a: 'k,
+    {
+        Ok(match premise {
+            Premise::Known(depth) => Cow::Borrowed(known.iter().nth_back(*depth).ok_or(Flaw::NoSuchPremise)?),
+            Premise::Rule(position) => Cow::Borrowed(self.rule_clause(*position)?),
+            Premise::Refusal(position) => Cow::Borrowed(self.refusal(*position)?),
+            Premise::Truth(truth) => Cow::Borrowed(self.truth(*truth)?),
+            Premise::ForHand(truth, hand) => {
+                Cow::Owned(for_hand(self.model, self.rule, self.truth(*truth)?, *hand)?)
+            }
+            Premise::ForTheRest(truth, hands) => {
+                Cow::Owned(for_the_rest(self.model, self.rule, self.truth(*truth)?, hands)?)
+            }
+        })
+    }
+
+    fn rule_clause(&self, position: usize) -> Result<&'a Clause, Flaw> {
+        if self.prefix.is_some_and(|prefix| position >= prefix) {
+            return Err(Flaw::PremiseAfterTheHit);
+        }
+        self.rule.clauses.get(position).ok_or(Flaw::NoSuchPremise)
+    }
+
+    fn refusal(&mut self, position: usize) -> Result<&'a Clause, Flaw> {
+        if self.prefix.is_some() {
+            return Err(Flaw::PremiseAfterTheHit);
+        }
+        let (promise, clause) = self.rule.refusals.get(position).ok_or(Flaw::NoSuchPremise)?;
+        self.uses.refusals.insert(*promise);
+        Ok(clause)
+    }
+
+    fn truth(&mut self, truth: Truth) -> Result<&'a Clause, Flaw> {
+        match truth {
+            Truth::Given(position) => self.model.givens.get(position).ok_or(Flaw::NoSuchPremise),
+            Truth::Lemma(position) => {
+                let lemma = self.lemmas.get(position).ok_or(Flaw::NoSuchPremise)?;
+                if lemma.within.is_some() && lemma.within != self.rule.from {
+                    return Err(Flaw::LemmaOfAnotherLoop);
+                }
+                self.uses.lemmas.insert(position);
+                Ok(&lemma.clause)
+            }
+        }
+    }
+}
+
+/// The fixed id is arbitrary, so a `truth` about it holds of the id in `hand` too.
+pub fn for_hand(model: &Model, rule: &Rule, truth: &Clause, hand: usize) -> Result<Clause, Flaw> {
+    let entries = &rule.hands.get(hand).ok_or(Flaw::NoSuchPremise)?.entries;
+    let mut variables = truth.iter().flat_map(|literal| literal.term().variables());
+    if variables
+        .any(|variable| model.entry(rule.from, variable).is_some() && !entries.contains_key(&variable))
+    {
+        return Err(Flaw::EntryNotInHand);
+    }
+    Ok(truth.iter().map(|literal| literal.substitute(|variable| entries.get(&variable))).collect())
+}
+
+/// Where `t >= 0` holds of every id, and `t` is zero for an untouched one, the sum of `t` over all ids less
+/// its value for some distinct ids is at least zero. The clause says: two of those ids are one, or that holds.
+pub fn for_the_rest(model: &Model, rule: &Rule, truth: &Clause, hands: &[usize]) -> Result<Clause, Flaw> {
+    let [inequality] = truth.as_slice() else { return Err(Flaw::CannotBeSummed) };
+    let term = inequality.term();
+
+    let (mut totals, mut untouched) = (Vec::new(), term.constant().clone());
+    for (variable, coefficient) in term.terms() {
+        let total = model.entry(rule.from, *variable).and_then(|entry| entry.total.as_ref());
+        let total = total.ok_or(Flaw::CannotBeSummed)?;
+        totals.push((total.variable, coefficient.clone()));
+        untouched += coefficient * &total.first;
+    }
+    if !untouched.is_zero() {
+        return Err(Flaw::CannotBeSummed);
+    }
+
+    let mut rest = &Linear::new(totals, Int::ZERO) - term;
+    let mut clause = Clause::new();
+    for (position, hand) in hands.iter().enumerate() {
+        let hand = rule.hands.get(*hand).ok_or(Flaw::NoSuchPremise)?;
+        if term.variables().any(|variable| !hand.entries.contains_key(&variable)) {
+            return Err(Flaw::EntryNotInHand);
+        }
+        rest = &rest - &term.substitute(|variable| hand.entries.get(&variable));
+        clause.push(hand.is_fixed.clone());
+        for earlier in &hands[..position] {
+            clause.push(hand.is_same.get(earlier).ok_or(Flaw::HandsNotApart)?.clone());
+        }
+    }
+    clause.push(Inequality::non_negative(rest));
+    Ok(clause)
+}
