@@ -6,6 +6,9 @@ pub mod calendar;
 pub mod contract;
 
 pub mod goal;
+pub mod interpret;
+pub mod show;
 pub mod trace;
 
 pub mod value;
+pub mod walk;

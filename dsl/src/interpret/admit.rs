@@ -1,0 +1,53 @@
+//! What refuses an event before its body runs: its sender and its arguments.
+
+use super::evaluate::is_in_range;
+use super::{ArgumentFault, Refusal};
+use crate::contract::{Contract, Field, Type};
+use crate::trace::Call;
+use crate::value::Value;
+
+pub(super) fn admit<'c>(contract: &'c Contract, call: &Call) -> Result<(), Refusal<'c>> {
+    let event = &contract[call.event];
+    if event.senders.binary_search(&call.sender).is_err() {
+        return Err(Refusal::Sender);
+    }
+    admit_fields(contract, &event.parameters, &call.arguments)
+}
+
+fn admit_fields<'c>(
+    contract: &'c Contract,
+    fields: &'c [Field],
+    values: &[Value],
+) -> Result<(), Refusal<'c>> {
+    if fields.len() != values.len() {
+        return Err(Refusal::Malformed);
+    }
+    fields.iter().zip(values).try_for_each(|(field, value)| admit_value(contract, field, value))
+}
+
+fn admit_value<'c>(contract: &'c Contract, field: &'c Field, value: &Value) -> Result<(), Refusal<'c>> {
+    let refuse = |fault| Err(Refusal::Argument { field, value: value.clone(), fault });
+    match (&field.ty, value) {
+        (Type::Number(_), Value::Number(_)) if !is_in_range(value, &field.ty) => {
+            refuse(ArgumentFault::OutOfRange)
+        }
+        (Type::Number(numeric), Value::Number(number)) if !(number / &numeric.step).is_int() => {
+            refuse(ArgumentFault::FinerThanStep)
+        }
+        (Type::Number(_), Value::Number(_)) | (Type::Bool, Value::Bool(_)) | (Type::Id(_), Value::Id(_)) => {
+            Ok(())
+        }
+        (Type::Enum(id), Value::Variant(position)) if *position < contract[*id].variants.len() => Ok(()),
+        (Type::Record(record), Value::Record(values)) => {
+            admit_fields(contract, &contract[*record].fields, values)
+        }
+        (Type::List { max, .. }, Value::List(items)) if items.len() > *max => {
+            refuse(ArgumentFault::ListTooLong)
+        }
+        (Type::List { record, .. }, Value::List(items)) => items.iter().try_for_each(|item| match item {
+            Value::Record(values) => admit_fields(contract, &contract[*record].fields, values),
+            _ => Err(Refusal::Malformed),
+        }),
+        _ => Err(Refusal::Malformed),
+    }
+}

@@ -1,0 +1,337 @@
+//! Runs lines: lets time pass, takes steps, and keeps or undoes each.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::admit::admit;
+use super::books::Books;
+use super::evaluate::{Evaluated, Run, Stop};
+use super::index::{Index, is_enforced};
+use super::judge::{News, Stale};
+use super::{
+    Fault, Halt, MOST_REPEATS, MOST_STEP_WORK, MOST_TIMED_STEPS, Observer, Outcome, Refusal, State, StepEnd,
+    Turn,
+};
+use crate::calendar::Day;
+use crate::contract::{Contract, Due, PromiseId, TimerId};
+use crate::goal::Goal;
+use crate::trace::{Call, Line};
+use crate::value::{Number, Value};
+
+/// A trial of more steps than this runs on a copy, since its journal would outgrow the state.
+const MOST_JOURNALLED_STEPS: u64 = 1_000;
+
+/// A contract in a state, ready for the next line. Conservation is judged against the state that it was made in.
+#[derive(Clone, Debug)]
+pub struct Machine<'c> {
+    contract: &'c Contract,
+    index: Arc<Index<'c>>,
+    books: Books,
+    /// The day of each fixed timer's next turn.
+    next_due: Vec<Option<Day>>,
+    /// Promises with `old` to judge after the next step: what the last step changed is now old.
+    stale_after_step: Vec<Stale>,
+    /// The date has moved since the promises that read `now` were judged.
+    is_new_day: bool,
+    enforces: bool,
+    keeps_journal: bool,
+    work: u64,
+    budget: u64,
+    halted_at_start: Option<Halt>,
+}
+
+impl<'c> Machine<'c> {
+    pub fn new(contract: &'c Contract, state: State) -> Self {
+        let index = Arc::new(Index::new(contract));
+        let promises = (0..contract.promises.len()).map(PromiseId);
+        let mut machine = Self {
+            contract,
+            next_due: contract
+                .timers
+                .iter()
+                .zip(&state.fired)
+                .map(|(timer, turn)| timer.due_day(*turn))
+                .collect(),
+            books: Books::new(state, contract.units.len() + index.sums.len()),
+            stale_after_step: promises.filter(|id| contract[*id].reads_old).map(|id| (id, None)).collect(),
+            is_new_day: false,
+            enforces: index.enforces_anything,
+            index,
+            keeps_journal: false,
+            work: 0,
+            budget: u64::MAX,
+            halted_at_start: None,
+        };
+        if let Err(Stop::Halt(halt)) = machine.with_run(false, |run| run.judge_everything()) {
+            machine.halted_at_start = Some(halt);
+        }
+        machine.books.journal.clear();
+        machine
+    }
+
+    pub fn state(&self) -> &State {
+        &self.books.state
+    }
+
+    /// The same machine, but `enforced` refuses nothing.
+    pub fn without_enforcement(self) -> Self {
+        Self { enforces: false, ..self }
+    }
+
+    /// The same machine, but it halts once it has done about this much more work.
+    pub fn with_budget(self, work: u64) -> Self {
+        Self { budget: self.work.saturating_add(work), ..self }
+    }
+
+    /// The work done so far: about one unit for each expression evaluated.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// The promises that are broken, and the `possible` claims that are true, as last judged.
+    pub fn standing(&self) -> impl Iterator<Item = Goal> {
+        self.books.standing()
+    }
+
+    /// Tells the observer what the first state hits. Call it before the first line.
+    pub fn judge_first_state(&self, observer: &mut impl Observer) -> Outcome<'c> {
+        self.standing().for_each(|goal| observer.hit(goal));
+        self.halted_at_start.map_or(Outcome::Accepted, Outcome::Halted)
+    }
+
+    /// Runs the steps due up to the line's date, and then its event as often as it says.
+    pub fn run(&mut self, line: &Line, observer: &mut impl Observer) -> Outcome<'c> {
+        if let Some(halt) = self.halted_at_start {
+            return Outcome::Halted(halt);
+        }
+        if line.call.as_ref().is_some_and(|call| call.repeat > MOST_REPEATS) {
+            return Outcome::Halted(Halt::Repeats);
+        }
+        if let Some((term, now)) = self.contract.term.zip(self.state().now()) {
+            let passed = match line.date {
+                None => return Outcome::Refused(Refusal::Malformed),
+                Some(date) if date < term.first || term.last.is_some_and(|last| last < date) => {
+                    return Outcome::Refused(Refusal::OutsideTerm);
+                }
+                Some(date) if date < now => return Outcome::Refused(Refusal::OutOfOrder { now }),
+                Some(date) => self.pass_time(now, date, observer),
+            };
+            if let Err(halt) = passed {
+                return Outcome::Halted(halt);
+            }
+        }
+        line.call.as_ref().map_or(Outcome::Accepted, |call| self.send(call, observer))
+    }
+
+    fn send(&mut self, call: &Call, observer: &mut impl Observer) -> Outcome<'c> {
+        if let Err(refusal) = admit(self.contract, call) {
+            return Outcome::Refused(refusal);
+        }
+        for _ in 0..call.repeat {
+            match self.take(Turn::Event(call), observer) {
+                Outcome::Accepted => {}
+                stopped => return stopped,
+            }
+        }
+        Outcome::Accepted
+    }
+
+    /// The goals that a whole trace hits from here, this state included; `None` if a line is refused. The machine
+    /// is left as it was, at a cost that does not depend on the size of the state.
+    pub fn trial(&mut self, trace: &[Line]) -> Result<Option<BTreeSet<Goal>>, Halt> {
+        let days = trace.last().and_then(|line| line.date?.checked_sub(self.state().now()?)).unwrap_or(0);
+        let repeats = trace.iter().flat_map(|line| &line.call).map(|call| call.repeat);
+        if repeats.fold(days.unsigned_abs(), u64::saturating_add) > MOST_JOURNALLED_STEPS {
+            let mut copy = self.clone();
+            let hits = copy.hits_of(trace);
+            self.work = copy.work;
+            return hits;
+        }
+        let clock = (self.books.state.now, self.books.state.fired.clone(), self.next_due.clone());
+        let stale = (self.stale_after_step.clone(), self.is_new_day);
+        self.keeps_journal = true;
+        let hits = self.hits_of(trace);
+        self.keeps_journal = false;
+        self.books.roll_back(0);
+        (self.books.state.now, self.books.state.fired, self.next_due) = clock;
+        (self.stale_after_step, self.is_new_day) = stale;
+        hits
+    }
+
+    fn hits_of(&mut self, trace: &[Line]) -> Result<Option<BTreeSet<Goal>>, Halt> {
+        let mut hits = BTreeSet::new();
+        if let Outcome::Halted(halt) = self.judge_first_state(&mut hits) {
+            return Err(halt);
+        }
+        for line in trace {
+            match self.run(line, &mut hits) {
+                Outcome::Accepted | Outcome::Faulted => {}
+                Outcome::Refused(_) => return Ok(None),
+                Outcome::Halted(halt) => return Err(halt),
+            }
+        }
+        Ok(Some(hits))
+    }
+
+    /// Visits each day up to `date` on which a step is due or a promise has to be judged.
+    fn pass_time(&mut self, mut now: Day, date: Day, observer: &mut impl Observer) -> Result<(), Halt> {
+        let mut turns = 0;
+        while let Some(day) = self.next_busy_day(now).filter(|day| *day <= date) {
+            let is_later_day = day > now;
+            (now, self.books.state.now) = (day, Some(day));
+            self.is_new_day |= is_later_day;
+            self.work += self.contract.timers.len() as u64;
+            let timers = (0..self.contract.timers.len()).map(TimerId).map(Some);
+            for timer in timers.chain([None]) {
+                let turn = match timer {
+                    Some(timer) if self.comes_due(timer, day, is_later_day) => Turn::Timed(timer),
+                    None if self.is_new_day && !self.index.reading_now.is_empty() => Turn::Day,
+                    _ => continue,
+                };
+                turns += 1;
+                if turns > MOST_TIMED_STEPS {
+                    return Err(Halt::TimedSteps);
+                }
+                if let Outcome::Halted(halt) = self.take(turn, observer) {
+                    return Err(halt);
+                }
+            }
+        }
+        self.books.state.now = Some(date);
+        Ok(())
+    }
+
+    fn next_busy_day(&self, now: Day) -> Option<Day> {
+        let deadlines = self.contract.timers.iter().filter_map(|timer| match timer.due {
+            Due::OnVariable(variable) => match self.state().get(variable, None) {
+                Value::Number(day) => Day::try_from(day.floor()).ok().filter(|day| *day > now),
+                _ => None,
+            },
+            _ => None,
+        });
+        let tomorrow = (!self.index.reading_now.is_empty()).then_some(now + 1);
+        self.next_due.iter().flatten().copied().chain(deadlines).chain(tomorrow).min()
+    }
+
+    /// Whether the timer takes a turn today, which is then counted.
+    fn comes_due(&mut self, timer: TimerId, today: Day, is_later_day: bool) -> bool {
+        if let Due::OnVariable(variable) = self.contract[timer].due {
+            return is_later_day && *self.state().get(variable, None) == Value::Number(Number::from(today));
+        }
+        let is_due = self.next_due[timer.0] == Some(today);
+        if is_due {
+            self.books.state.fired[timer.0] += 1;
+            self.next_due[timer.0] = self.contract[timer].due_day(self.books.state.fired[timer.0]);
+        }
+        is_due
+    }
+
+    fn with_run<T>(&mut self, explains: bool, inside: impl FnOnce(&mut Run<'_, 'c>) -> T) -> T {
+        let mut run = Run {
+            contract: self.contract,
+            index: &self.index,
+            began: self.books.journal.len(),
+            books: &mut self.books,
+            locals: Vec::new(),
+            frame: 0,
+            sender: 0,
+            work_left: MOST_STEP_WORK,
+            step: None,
+            reached: Vec::new(),
+            faulty_call: None,
+            readings: explains.then(Vec::new),
+        };
+        let result = inside(&mut run);
+        self.work += 1 + MOST_STEP_WORK - run.work_left;
+        result
+    }
+
+    /// One step, or the judgement of a day: it either takes effect wholly or changes nothing.
+    fn take(&mut self, turn: Turn, observer: &mut impl Observer) -> Outcome<'c> {
+        if self.work > self.budget {
+            return Outcome::Halted(Halt::Budget);
+        }
+        let (contract, began) = (self.contract, self.books.journal.len());
+        let is_step = !matches!(turn, Turn::Day);
+        let mut stale = if is_step { self.stale_after_step.clone() } else { Vec::new() };
+        let reading_now = self.index.reading_now.iter().filter(|_| self.is_new_day).map(|id| (*id, None));
+        let (with_old, without_old): (Vec<_>, Vec<_>) =
+            reading_now.partition(|(id, _)| contract[*id].reads_old);
+        stale.extend(without_old.into_iter().chain(with_old.iter().filter(|_| is_step).cloned()));
+
+        let mut news = News::new();
+        let (result, reached, step, call, readings) = self.with_run(observer.wants_readings(), |run| {
+            let result = attempt(run, turn, stale, &mut news);
+            (result, std::mem::take(&mut run.reached), run.step, run.faulty_call, run.readings.take())
+        });
+        let readings = readings.unwrap_or_default();
+        let outcome = match (result, step) {
+            (Ok(now_old), _) => match self.refusing_promise(turn) {
+                Some(goal) => Outcome::Refused(Refusal::Enforced(goal)),
+                None => {
+                    self.is_new_day = false;
+                    if is_step {
+                        self.stale_after_step = now_old;
+                    } else {
+                        self.stale_after_step.retain(|stale| !with_old.contains(stale));
+                        self.stale_after_step.extend(with_old);
+                    }
+                    self.keep(turn, began, reached, news, observer);
+                    return Outcome::Accepted;
+                }
+            },
+            (Err(Stop::Refused(statement)), _) => Outcome::Refused(Refusal::Require { statement, readings }),
+            (Err(Stop::Fault(site)), Some(step)) => {
+                observer.fault(&Fault { turn, date: self.state().now(), step, site, call, readings });
+                observer.hit(Goal::NoFault(step, site));
+                Outcome::Faulted
+            }
+            (Err(Stop::Fault(_)), None) => Outcome::Halted(Halt::IllTyped),
+            (Err(Stop::Halt(halt)), _) => Outcome::Halted(halt),
+        };
+        self.books.roll_back(began);
+        outcome
+    }
+
+    fn refusing_promise(&self, turn: Turn) -> Option<Goal> {
+        let can_refuse = self.enforces && matches!(turn, Turn::Event(_));
+        can_refuse.then(|| self.standing().find(|goal| is_enforced(self.contract, *goal))).flatten()
+    }
+
+    fn keep(
+        &mut self,
+        turn: Turn,
+        began: usize,
+        reached: Vec<Goal>,
+        mut news: News,
+        observer: &mut impl Observer,
+    ) {
+        news.retain(|(goal, _)| self.books.stands(*goal));
+        let journal = &self.books.journal[began..];
+        observer.step(&StepEnd { turn, state: &self.books.state, newly_hit: &news, journal });
+        reached.into_iter().chain(news.into_iter().map(|(goal, _)| goal)).for_each(|goal| observer.hit(goal));
+        if !self.keeps_journal {
+            self.books.journal.clear();
+        }
+    }
+}
+
+/// Runs and judges a turn, and returns the promises with `old` that read what it changed.
+fn attempt<'c>(
+    run: &mut Run<'_, 'c>,
+    turn: Turn,
+    mut stale: Vec<Stale>,
+    news: &mut News,
+) -> Evaluated<'c, Vec<Stale>> {
+    let began = run.began;
+    match turn {
+        Turn::Event(call) => run.event(call)?,
+        Turn::Timed(timer) => run.timed_step(timer)?,
+        Turn::Day => {}
+    }
+    let changed = run.judge_changes(began, news)?;
+    let now_old = changed.iter().filter(|(promise, _)| run.contract[*promise].reads_old).cloned().collect();
+    stale.extend(changed);
+    run.judge_promises(&mut stale, began, news)?;
+    Ok(now_old)
+}

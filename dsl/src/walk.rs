@@ -1,0 +1,205 @@
+//! The parts of statements and expressions, for whatever has to visit them all.
+
+use std::collections::BTreeSet;
+
+use crate::contract::{
+    Body, Contract, Entry, Expr, ExprKind, FunctionId, Owner, PlaceId, RegisterId, Statement, StatementKind,
+    TimedWork,
+};
+
+impl Expr {
+    /// The expressions directly inside this one, in source order.
+    pub fn parts(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Literal(_) | Local(_) | Field(..) | Now | Sender | CountRegister(_) | CountList(_) => Vec::new(),
+            Read(entry) | Inflow(entry) | Outflow(entry) => entry.key.as_deref().into_iter().collect(),
+            Old(value) | Negate(value) | Abs(value) | Not(value) | AddMonths(value, _) => vec![value],
+            Round { value, .. } | Member { value, .. } => vec![value],
+            Add(parts) | Min(parts) | Max(parts) | And(parts) | Or(parts) => parts.iter().collect(),
+            Multiply(left, right) | Compare(_, left, right) | Implies(left, right) => vec![left, right],
+            Divide { dividend, divisor, .. } => vec![dividend, divisor],
+            If { condition, then, otherwise } => vec![condition, then, otherwise],
+            Match { subject, arms } => {
+                [&**subject].into_iter().chain(arms.iter().map(|arm| &arm.body)).collect()
+            }
+            Aggregate(aggregate) => [&aggregate.body].into_iter().chain(&aggregate.filter).collect(),
+            Call { arguments, .. } => arguments.iter().map(|argument| &argument.value).collect(),
+        }
+    }
+
+    /// Visits this expression and all inside it, but not the functions that they call.
+    pub fn visit<'c>(&'c self, visitor: &mut impl FnMut(&'c Expr)) {
+        visitor(self);
+        self.parts().into_iter().for_each(|part| part.visit(visitor));
+    }
+}
+
+impl Statement {
+    /// The statement's own expressions in source order, without those of its blocks.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        use StatementKind::*;
+        let key = |entry| Entry::key_expression(entry);
+        let parts = match &self.kind {
+            Require { condition, .. } | If { condition, .. } => [Some(condition), None, None],
+            Assert(check) => [Some(&check.condition), None, None],
+            Let { value, .. } | Append { value, .. } | Split { at: value, .. } => [Some(value), None, None],
+            Match { subject, .. } => [Some(subject), None, None],
+            Set { variable, value, .. } => [key(variable), Some(value), None],
+            Move { amount, from, to, .. } => [Some(amount), key(from), key(to)],
+            Debit { amount, from: entry, .. }
+            | Take { amount, from: entry, .. }
+            | Credit { amount, to: entry, .. }
+            | Spend { amount, bucket: entry, .. } => [Some(amount), key(entry), None],
+            Give { to, .. } => [key(to), None, None],
+            For { .. } => [None; 3],
+            Do { arguments, .. } => return arguments.iter().map(|argument| &argument.value).collect(),
+        };
+        parts.into_iter().flatten().collect()
+    }
+
+    /// The entries that the statement itself writes.
+    pub fn written(&self) -> impl Iterator<Item = &Entry> {
+        use StatementKind::*;
+        let entries = match &self.kind {
+            Move { from, to, .. } => [Some(from), Some(to)],
+            Set { variable: entry, .. } | Spend { bucket: entry, .. } => [Some(entry), None],
+            Debit { from, .. } | Take { from, .. } => [Some(from), None],
+            Credit { to, .. } | Give { to, .. } => [Some(to), None],
+            _ => [None, None],
+        };
+        entries.into_iter().flatten()
+    }
+
+    /// Visits this statement and those in its blocks, but not the actions that they run.
+    pub fn visit<'c>(&'c self, visitor: &mut impl FnMut(&'c Statement)) {
+        visitor(self);
+        let mut visit_all = |block: &'c [Statement]| block.iter().for_each(|inner| inner.visit(visitor));
+        match &self.kind {
+            StatementKind::If { then, otherwise, .. } => {
+                visit_all(&then.statements);
+                visit_all(&otherwise.statements);
+            }
+            StatementKind::Match { arms, .. } => arms.iter().for_each(|arm| visit_all(&arm.body.statements)),
+            StatementKind::For { body, .. } => visit_all(body),
+            _ => {}
+        }
+    }
+}
+
+impl Entry {
+    fn key_expression(&self) -> Option<&Expr> {
+        self.key.as_deref()
+    }
+}
+
+impl Contract {
+    /// Every declaration that holds statements or expressions.
+    pub fn owners(&self) -> impl Iterator<Item = Owner> {
+        use crate::contract::{ActionId, EventId, JoinId, PromiseId, TimerId};
+        let schedules = (0..self.timers.len()).map(|index| Owner::Schedule(TimerId(index)));
+        (0..self.events.len())
+            .map(|index| Owner::Event(EventId(index)))
+            .chain((0..self.joins.len()).map(|index| Owner::Join(JoinId(index))))
+            .chain(schedules.filter(|owner| self.body_of(*owner).is_some()))
+            .chain((0..self.actions.len()).map(|index| Owner::Action(ActionId(index))))
+            .chain((0..self.functions.len()).map(|index| Owner::Function(FunctionId(index))))
+            .chain((0..self.promises.len()).map(|index| Owner::Promise(PromiseId(index))))
+    }
+
+    pub fn heading_of(&self, owner: Owner) -> &crate::contract::Heading {
+        match owner {
+            Owner::Event(id) => &self[id].heading,
+            Owner::Join(id) => &self[id].heading,
+            Owner::Schedule(id) => &self[id].heading,
+            Owner::Action(id) => &self[id].heading,
+            Owner::Function(id) => &self[id].heading,
+            Owner::Promise(id) => &self[id].heading,
+        }
+    }
+
+    /// `None` for a promise or a refill.
+    pub fn body_of(&self, owner: Owner) -> Option<&Body> {
+        match owner {
+            Owner::Event(id) => Some(&self[id].body),
+            Owner::Join(id) => Some(&self[id].body),
+            Owner::Schedule(id) => match &self[id].work {
+                TimedWork::Schedule(body) => Some(body),
+                TimedWork::Refill(_) => None,
+            },
+            Owner::Action(id) => Some(&self[id].body),
+            Owner::Function(id) => Some(&self[id].body),
+            Owner::Promise(_) => None,
+        }
+    }
+
+    /// Visits every statement in the declaration's own text.
+    pub fn visit_statements<'c>(&'c self, owner: Owner, visitor: &mut impl FnMut(&'c Statement)) {
+        self.body_of(owner).iter().flat_map(|body| &body.statements).for_each(|each| each.visit(visitor));
+    }
+
+    /// Visits every expression in the declaration's own text.
+    pub fn visit_expressions<'c>(&'c self, owner: Owner, visitor: &mut impl FnMut(&'c Expr)) {
+        self.visit_statements(owner, &mut |each| {
+            each.expressions().iter().for_each(|part| part.visit(visitor))
+        });
+        match owner {
+            Owner::Function(id) => self[id].returns.visit(visitor),
+            Owner::Promise(id) => self[id].condition.visit(visitor),
+            _ => {}
+        }
+        self.body_of(owner)
+            .iter()
+            .flat_map(|body| &body.ensures)
+            .for_each(|check| check.condition.visit(visitor));
+    }
+
+    /// Visits the expression, all inside it, and once each the functions that it calls, however indirectly.
+    pub fn visit_through_calls<'c>(&'c self, expression: &'c Expr, visitor: &mut impl FnMut(&'c Expr)) {
+        let mut seen = BTreeSet::new();
+        let mut waiting = vec![None::<FunctionId>];
+        while let Some(next) = waiting.pop() {
+            let mut each = |part: &'c Expr| {
+                if let ExprKind::Call { function, .. } = part.kind
+                    && seen.insert(function)
+                {
+                    waiting.push(Some(function));
+                }
+                visitor(part);
+            };
+            match next {
+                None => expression.visit(&mut each),
+                Some(function) => self.visit_expressions(Owner::Function(function), &mut each),
+            }
+        }
+    }
+
+    /// The state that an expression reads, also through functions.
+    pub fn reads_of(&self, expression: &Expr) -> BTreeSet<Stored> {
+        let mut reads = BTreeSet::new();
+        self.visit_through_calls(expression, &mut |part| reads.extend(Stored::read_by(part)));
+        reads
+    }
+}
+
+/// A declaration that holds state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stored {
+    Place(PlaceId),
+    Register(RegisterId),
+}
+
+impl Stored {
+    /// What this expression reads itself, apart from its parts.
+    pub fn read_by(expression: &Expr) -> Option<Self> {
+        match &expression.kind {
+            ExprKind::Read(entry) | ExprKind::Inflow(entry) | ExprKind::Outflow(entry) => {
+                Some(Self::Place(entry.place))
+            }
+            ExprKind::Member { register, .. } | ExprKind::CountRegister(register) => {
+                Some(Self::Register(*register))
+            }
+            _ => None,
+        }
+    }
+}
