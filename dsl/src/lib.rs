@@ -4,11 +4,16 @@
 
 pub mod calendar;
 pub mod contract;
+pub mod diagnostic;
 
 pub mod goal;
 pub mod interpret;
 pub mod show;
+pub mod source_limits;
+pub mod syntax;
 pub mod trace;
 
 pub mod value;
 pub mod walk;
+
+pub use syntax::{normalise, tokens_of};

@@ -1,0 +1,19 @@
+//! How large a contract may be. Each limit is far above real use, and `docs/limits.md` lists them.
+
+pub const SOURCE_BYTES: usize = 64 << 20;
+pub const NAME_BYTES: usize = 1_000;
+/// In a number that is written, and in the numerator or denominator of a constant that is computed.
+pub const DIGITS: usize = 1_000;
+pub const DECIMALS: usize = 36;
+/// Brackets, blocks and operators inside one another, with calls expanded. A flat chain of `+`, `and` or `or`
+/// is one level.
+pub const NESTING: usize = 200;
+/// The terms that a contract gains when its calls, loops over enums, `_` arms and senders are written out.
+pub const EXPANSION: usize = 2_000_000;
+/// Of all places together that are keyed by an enum.
+pub const KEYED_ENTRIES: usize = 1_000_000;
+pub const LIST_LENGTH: usize = 1_000_000;
+/// The power of one unit in a product.
+pub const UNIT_POWER: i32 = 64;
+/// No more errors than this are reported.
+pub const ERRORS: usize = 100;

@@ -1,0 +1,277 @@
+//! A source as the grammar sees it.
+
+use std::borrow::Cow;
+
+use crate::calendar::Day;
+use crate::contract::{Comparison, Period, PromiseKind, Span};
+
+#[derive(Clone, Debug)]
+pub struct Name<'a> {
+    /// In NFC.
+    pub text: Cow<'a, str>,
+    pub span: Span,
+}
+
+/// A NUMBER, as it is written.
+#[derive(Clone, Copy, Debug)]
+pub struct Digits<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Date {
+    pub day: Day,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct File<'a> {
+    pub name: Name<'a>,
+    pub prose: Option<String>,
+    /// Of `contract NAME`.
+    pub span: Span,
+    pub declarations: Vec<Declaration<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Declaration<'a> {
+    /// For a term, the word `term`.
+    pub name: Name<'a>,
+    pub prose: Option<String>,
+    pub span: Span,
+    pub enforced: bool,
+    pub kind: DeclarationKind<'a>,
+}
+
+#[derive(Debug)]
+pub enum DeclarationKind<'a> {
+    Term {
+        first: Date,
+        last: Option<Date>,
+    },
+    Party {
+        legal_name: Option<String>,
+    },
+    Unit {
+        decimals: Option<Digits<'a>>,
+    },
+    Id,
+    Enum {
+        variants: Vec<Name<'a>>,
+    },
+    Record {
+        fields: Vec<Parameter<'a>>,
+    },
+    Alias(Box<Type<'a>>),
+    Const(Expr<'a>),
+    Place {
+        key: Option<Name<'a>>,
+        kind: Box<PlaceKind<'a>>,
+    },
+    Register {
+        members: Name<'a>,
+        capacity: Option<Expr<'a>>,
+    },
+    Promise {
+        kind: PromiseKind,
+        condition: Expr<'a>,
+    },
+    Function {
+        parameters: Vec<Parameter<'a>>,
+        result: Box<Type<'a>>,
+        body: Block<'a>,
+    },
+    Action {
+        parameters: Vec<Parameter<'a>>,
+        body: Block<'a>,
+    },
+    Event {
+        parameters: Vec<Parameter<'a>>,
+        senders: Vec<Name<'a>>,
+        body: Block<'a>,
+    },
+    /// `needed` is absent for `all`.
+    Join {
+        needed: Option<Digits<'a>>,
+        events: Vec<Name<'a>>,
+        body: Block<'a>,
+    },
+    Schedule {
+        due: Due<'a>,
+        body: Block<'a>,
+    },
+}
+
+#[derive(Debug)]
+pub enum PlaceKind<'a> {
+    Account { unit: Name<'a> },
+    Pool { unit: Name<'a>, first: Option<Expr<'a>>, capacity: Option<Expr<'a>> },
+    Bucket { unit: Name<'a>, capacity: Expr<'a>, refill: Expr<'a>, period: Period },
+    Variable { ty: Type<'a>, first: Expr<'a> },
+}
+
+#[derive(Debug)]
+pub enum Due<'a> {
+    Every { period: Period, from: Option<Date> },
+    On(Date),
+    OnVariable(Name<'a>),
+}
+
+#[derive(Debug)]
+pub struct Parameter<'a> {
+    pub name: Name<'a>,
+    pub ty: Type<'a>,
+}
+
+#[derive(Debug)]
+pub struct Type<'a> {
+    pub kind: TypeKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum TypeKind<'a> {
+    Named { exact: bool, name: Name<'a>, per: Option<Name<'a>>, range: Option<Box<Range<'a>>> },
+    List { record: Name<'a>, max: Option<Digits<'a>> },
+}
+
+#[derive(Debug)]
+pub struct Range<'a> {
+    pub low: Option<Expr<'a>>,
+    pub high: Option<Expr<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Block<'a> {
+    pub statements: Vec<Statement<'a>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Statement<'a> {
+    pub kind: StatementKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind<'a> {
+    Require { condition: Expr<'a>, message: Option<String> },
+    Assert(Expr<'a>),
+    Ensures(Expr<'a>),
+    Return(Expr<'a>),
+    Let { name: Name<'a>, value: Expr<'a> },
+    Set { variable: Place<'a>, value: Expr<'a> },
+    Append { value: Expr<'a>, register: Name<'a> },
+    Move { amount: Expr<'a>, from: Place<'a>, to: Place<'a> },
+    Debit { amount: Expr<'a>, from: Place<'a> },
+    Credit { amount: Expr<'a>, to: Place<'a> },
+    Take { name: Name<'a>, amount: Expr<'a>, from: Place<'a> },
+    Split { part: Name<'a>, rest: Name<'a>, whole: Name<'a>, at: Box<Expr<'a>> },
+    Give { funds: Name<'a>, to: Place<'a> },
+    Spend { amount: Expr<'a>, bucket: Place<'a> },
+    If { condition: Expr<'a>, then: Block<'a>, otherwise: Option<Else<'a>> },
+    Match { subject: Expr<'a>, arms: Vec<Arm<'a, Block<'a>>> },
+    For { binder: Name<'a>, over: Name<'a>, body: Block<'a> },
+    Do { action: Name<'a>, arguments: Vec<Expr<'a>> },
+}
+
+#[derive(Debug)]
+pub enum Else<'a> {
+    Block(Block<'a>),
+    If(Box<Statement<'a>>),
+}
+
+#[derive(Debug)]
+pub struct Arm<'a, T> {
+    /// Empty for `_`.
+    pub variants: Vec<Name<'a>>,
+    pub pattern: Span,
+    pub body: T,
+}
+
+/// A name, with a key or without.
+#[derive(Debug)]
+pub struct Place<'a> {
+    pub name: Name<'a>,
+    pub key: Option<Box<Expr<'a>>>,
+}
+
+#[derive(Debug)]
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind<'a> {
+    /// Its digits, and its unit.
+    Number(&'a str, Option<Name<'a>>),
+    Percent(&'a str),
+    Price(Box<Price<'a>>),
+    Date(Day),
+    Bool(bool),
+    Place(Place<'a>),
+    Parenthesised(Box<Expr<'a>>),
+    Negate(Box<Expr<'a>>),
+    Not(Box<Expr<'a>>),
+    /// Operators of one precedence, each with the operand after it.
+    Chain(Box<Expr<'a>>, Vec<(Operator, Expr<'a>)>),
+    Implies(Box<Expr<'a>>, Box<Expr<'a>>),
+    Compare(Comparison, Box<Expr<'a>>, Box<Expr<'a>>),
+    Member {
+        value: Box<Expr<'a>>,
+        register: Name<'a>,
+        negated: bool,
+    },
+    If {
+        condition: Box<Expr<'a>>,
+        then: Box<Expr<'a>>,
+        otherwise: Box<Expr<'a>>,
+    },
+    Match {
+        subject: Box<Expr<'a>>,
+        arms: Vec<Arm<'a, Expr<'a>>>,
+    },
+    Call {
+        function: Name<'a>,
+        arguments: Vec<Expr<'a>>,
+    },
+    Aggregate(Box<Aggregate<'a>>),
+}
+
+#[derive(Debug)]
+pub struct Price<'a> {
+    pub digits: &'a str,
+    pub unit: Name<'a>,
+    pub per: Name<'a>,
+}
+
+#[derive(Debug)]
+pub struct Aggregate<'a> {
+    pub function: Name<'a>,
+    pub body: Expr<'a>,
+    pub binder: Name<'a>,
+    pub over: Name<'a>,
+    pub filter: Option<Expr<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Plus,
+    Minus,
+    /// Also `of`.
+    Times,
+    Over,
+}
+
+impl Expr<'_> {
+    pub fn without_parentheses(&self) -> &Self {
+        match &self.kind {
+            ExprKind::Parenthesised(inner) => inner.without_parentheses(),
+            _ => self,
+        }
+    }
+}
