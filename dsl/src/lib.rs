@@ -3,6 +3,7 @@
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
 
 pub mod calendar;
+mod check;
 pub mod contract;
 pub mod diagnostic;
 
@@ -16,4 +17,9 @@ pub mod trace;
 pub mod value;
 pub mod walk;
 
+pub use check::{
+    Analysis, BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, DEFAULT_LIST_CAP, Definition, DefinitionKind, Reference,
+    analyse, compile,
+};
+pub use diagnostic::Diagnostic;
 pub use syntax::{normalise, tokens_of};

@@ -13,7 +13,9 @@ pub const EXPANSION: usize = 2_000_000;
 /// Of all places together that are keyed by an enum.
 pub const KEYED_ENTRIES: usize = 1_000_000;
 pub const LIST_LENGTH: usize = 1_000_000;
-/// The power of one unit in a product.
+/// The schedules, refills and judged days of a term that has an end.
+pub const TIMED_STEPS: u64 = crate::interpret::MOST_TIMED_STEPS;
+/// The units that one product multiplies and divides by.
 pub const UNIT_POWER: i32 = 64;
 /// No more errors than this are reported.
 pub const ERRORS: usize = 100;

@@ -6,6 +6,7 @@
 
 mod admit;
 mod books;
+pub(crate) mod closed;
 mod evaluate;
 mod execute;
 mod index;

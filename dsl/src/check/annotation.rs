@@ -1,0 +1,265 @@
+//! Types as a source writes them, and the constants in them.
+
+use dashu_int::{IBig, UBig};
+
+use super::ty::{Dimension, Ty, Typed};
+use super::{Checker, DefinitionKind as Kind};
+use crate::contract::{EnumId, KindId, Measure, Numeric, Per, RecordId, Span, Type, UnitId};
+use crate::diagnostic::codes;
+use crate::show;
+use crate::source_limits::{DECIMALS, LIST_LENGTH};
+use crate::syntax::tree::{self, Digits, ExprKind, Name, TypeKind};
+use crate::value::{Number, Value};
+
+/// Where a type is written, which decides what it may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Position {
+    EventParameter,
+    Field,
+    /// Of a function or an action.
+    Parameter,
+    Result,
+    Variable,
+    Alias,
+}
+
+/// The value of a NUMBER that the lexer has accepted.
+pub fn number_in(digits: &str) -> Number {
+    if let Ok(small) = digits.parse::<u64>() {
+        return small.into();
+    }
+    let digits = digits.replace('_', "");
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let numerator = format!("{whole}{fraction}").parse::<IBig>().unwrap_or_default();
+    Number::from_parts(numerator, UBig::from(10_u8).pow(fraction.len()))
+}
+
+impl<'a> Checker<'a> {
+    /// A whole number that is written, or `usize::MAX` for any larger one.
+    pub(super) fn count_in(&mut self, digits: Digits) -> Option<usize> {
+        let number = number_in(digits.text);
+        if !number.is_int() {
+            return self.fail(codes::BAD_LITERAL.at(digits.span, "expected a whole number"));
+        }
+        Some(number.floor().try_into().unwrap_or(usize::MAX))
+    }
+
+    pub(super) fn decimals(&mut self, digits: Digits) -> Option<usize> {
+        let decimals = self.count_in(digits)?;
+        if decimals > DECIMALS {
+            return self.fail(
+                codes::LIMIT.at(digits.span, format!("a unit has at most the limit of {DECIMALS} decimals")),
+            );
+        }
+        Some(decimals)
+    }
+
+    pub(super) fn numeric(&self, measure: Measure) -> Type {
+        Type::Number(Numeric { measure, step: self.step_of(measure), low: None, high: None, exact: false })
+    }
+
+    pub(super) fn declared_type(&mut self, name: &Name, kinds: &[Kind], wanted: &str) -> Option<Type> {
+        let symbol = self.find(name, kinds, wanted)?;
+        Some(match symbol.kind {
+            Kind::Unit => self.numeric(Measure::Unit(UnitId(symbol.index))),
+            Kind::Id => Type::Id(KindId(symbol.index)),
+            Kind::Enum => Type::Enum(EnumId(symbol.index)),
+            Kind::Record => self.ready(symbol, name).map(|()| Type::Record(RecordId(symbol.index)))?,
+            _ => self.ready(symbol, name).map(|()| self.contract.aliases[symbol.index].ty.clone())?,
+        })
+    }
+
+    /// A declared unit, or `days`.
+    pub(super) fn unit(&mut self, name: &Name) -> Option<Per> {
+        if name.text == "days" {
+            return Some(Per::Days);
+        }
+        if let Some(symbol) =
+            self.names.get(super::names::Space::Types, &name.text).filter(|symbol| symbol.kind == Kind::Unit)
+        {
+            self.refer(name.span, symbol.span);
+            return Some(Per::Unit(UnitId(symbol.index)));
+        }
+        match self.declared_type(name, &[Kind::Unit, Kind::Alias], "a unit")? {
+            Type::Number(Numeric { measure: Measure::Unit(unit), low: None, high: None, .. }) => {
+                Some(Per::Unit(unit))
+            }
+            _ => self.fail(
+                codes::WRONG_KIND
+                    .at(name.span, format!("expected a unit, but `{}` is another type", name.text)),
+            ),
+        }
+    }
+
+    /// A unit that the contract declares, as `what` has to be in.
+    pub(super) fn declared_unit(&mut self, name: &Name, what: &str) -> Option<UnitId> {
+        match self.unit(name)? {
+            Per::Unit(unit) => Some(unit),
+            Per::Days => {
+                let error = codes::WRONG_KIND
+                    .at(name.span, format!("{what} is in a declared unit, and `days` is built in"));
+                self.fail(error.help("declare a unit of your own: `unit working_day`"))
+            }
+        }
+    }
+
+    pub(super) fn measure(&mut self, unit: &Name, per: Option<&Name>) -> Option<Measure> {
+        Some(match per {
+            Some(per) => Measure::Price(self.declared_unit(unit, "a price")?, self.unit(per)?),
+            None => match self.unit(unit)? {
+                Per::Days => Measure::Days,
+                Per::Unit(unit) => Measure::Unit(unit),
+            },
+        })
+    }
+
+    fn named_type(&mut self, name: &Name) -> Option<Type> {
+        Some(match &*name.text {
+            "bool" => Type::Bool,
+            "Party" => Type::Enum(EnumId::PARTY),
+            "int" => self.numeric(Measure::Int),
+            "percent" => self.numeric(Measure::Percent),
+            "days" => self.numeric(Measure::Days),
+            "date" => self.need_term("`date`", name.span).map(|_| self.numeric(Measure::Date))?,
+            _ => self.declared_type(
+                name,
+                &[Kind::Unit, Kind::Id, Kind::Enum, Kind::Record, Kind::Alias],
+                "a type",
+            )?,
+        })
+    }
+
+    pub(super) fn annotation(&mut self, written: &'a tree::Type<'a>, position: Position) -> Option<Type> {
+        let span = written.span;
+        let ty = match &written.kind {
+            TypeKind::List { record, max } => self.list(record, *max, span)?,
+            TypeKind::Named { exact, name, per, range } => {
+                let named = match per {
+                    Some(per) => self.measure(name, Some(per)).map(|measure| self.numeric(measure))?,
+                    None => self.named_type(name)?,
+                };
+                match named {
+                    Type::Number(numeric) => {
+                        let numeric = Numeric { exact: *exact, ..numeric };
+                        Type::Number(match range {
+                            Some(range) => self.with_range(numeric, range, span)?,
+                            None => numeric,
+                        })
+                    }
+                    _ if *exact || range.is_some() => {
+                        let message =
+                            format!("`{}` is no number, so it has no range and cannot be `exact`", name.text);
+                        return self.fail(codes::MISPLACED_TYPE.at(span, message));
+                    }
+                    other => other,
+                }
+            }
+        };
+        self.placed(ty, position, span)
+    }
+
+    fn list(&mut self, record: &Name, max: Option<Digits>, span: Span) -> Option<Type> {
+        let Type::Record(record) = self.declared_type(record, &[Kind::Record, Kind::Alias], "a record")?
+        else {
+            return self.fail(codes::WRONG_KIND.at(record.span, "a list holds records"));
+        };
+        let length = max.map_or(Some(self.list_cap), |digits| self.count_in(digits))?;
+        if length > LIST_LENGTH {
+            let message =
+                format!("this list can be longer than the limit of {} elements", show::count(LIST_LENGTH));
+            return self.fail(codes::LIMIT.at(span, message));
+        }
+        Some(Type::List { record, max: length, has_max: max.is_some() })
+    }
+
+    fn with_range(&mut self, numeric: Numeric, range: &'a tree::Range<'a>, span: Span) -> Option<Numeric> {
+        let mut end = |end: &'a Option<tree::Expr<'a>>| match end {
+            Some(end) => self.range_end(end, numeric.measure).map(Some),
+            None => Some(None),
+        };
+        let (low, high) = (end(&range.low), end(&range.high));
+        self.narrowed(numeric, low?, high?, span)
+    }
+
+    /// The values of `numeric` between two ends, which move inwards to whole steps.
+    fn narrowed(
+        &mut self,
+        mut numeric: Numeric,
+        low: Option<Number>,
+        high: Option<Number>,
+        span: Span,
+    ) -> Option<Numeric> {
+        let (step, exact) = (&numeric.step, numeric.exact);
+        let low = low.map(|low| if exact { low } else { (low / step).ceil() * step });
+        let high = high.map(|high| if exact { high } else { (high / step).floor() * step });
+        numeric.low = numeric.low.into_iter().chain(low).max();
+        numeric.high = numeric.high.into_iter().chain(high).min();
+        if numeric.low.as_ref().zip(numeric.high.as_ref()).is_some_and(|(low, high)| low > high) {
+            let within = if numeric.measure == Measure::Date { " in the term" } else { "" };
+            return self.fail(codes::OUT_OF_RANGE.at(span, format!("this range holds no value{within}")));
+        }
+        Some(numeric)
+    }
+
+    fn range_end(&mut self, end: &'a tree::Expr<'a>, measure: Measure) -> Option<Number> {
+        let (sign, unsigned) = match &end.kind {
+            ExprKind::Negate(inner) => (-1, &**inner),
+            _ => (1, end),
+        };
+        if let (ExprKind::Number(digits, None), false) = (&unsigned.kind, measure == Measure::Date) {
+            let written_in = if measure == Measure::Percent { 100 } else { 1 };
+            return Some(number_in(digits) / Number::from(sign * written_in));
+        }
+        let (value, ty) = self.constant(end, "the end of a range")?;
+        match (&value, &ty) {
+            (Value::Number(number), Ty::Number(has))
+                if has.dimension.shared_with(&Dimension::of(measure)).is_some() =>
+            {
+                Some(number.clone())
+            }
+            _ => {
+                let found = Typed::new(crate::contract::ExprKind::Literal(value), end.span, ty);
+                self.mismatch(&found, &Ty::of(&self.numeric(measure)))
+            }
+        }
+    }
+
+    fn placed(&mut self, ty: Type, position: Position, span: Span) -> Option<Type> {
+        use Position::*;
+        let misplaced = match (&ty, position) {
+            (Type::List { .. }, EventParameter | Alias)
+            | (Type::Record(_), EventParameter | Parameter | Alias) => None,
+            (Type::List { .. }, _) => Some("only an event's parameter can be a list"),
+            (Type::Record(_), _) => Some("only a parameter or a list's element can be a record"),
+            (Type::Id(_), Variable) => {
+                Some("a variable cannot hold an id: keep ids in a register, or key the variable by them")
+            }
+            (Type::Number(Numeric { exact: true, .. }), EventParameter | Field | Variable | Alias) => {
+                Some("only a function's or action's parameter, or a function's result, can be `exact`")
+            }
+            _ => None,
+        };
+        if let Some(rule) = misplaced {
+            return self.fail(codes::MISPLACED_TYPE.at(span, rule));
+        }
+        match (ty, position, self.contract.term) {
+            (Type::Number(numeric), EventParameter | Field, Some(term))
+                if numeric.measure == Measure::Date =>
+            {
+                self.narrowed(numeric, Some(term.first.into()), term.last.map(Number::from), span)
+                    .map(Type::Number)
+            }
+            (Type::Number(numeric), EventParameter | Field, _)
+                if numeric.low.is_none() || numeric.high.is_none() =>
+            {
+                let error = codes::INPUT_WITHOUT_RANGE
+                    .at(span, "a number that comes from outside needs a range with both ends");
+                let name = show::measure(&self.contract, numeric.measure);
+                self.fail(
+                    error.help(format!("write the least and the most that it can be: `{name}[0 .. 100]`")),
+                )
+            }
+            (ty, ..) => Some(ty),
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Checks each kind of declaration, and then what concerns the whole contract.
+
+use foldhash::HashSet;
+
+use super::annotation::Position;
+use super::frame::{Frame, Meaning};
+use super::names::Space;
+use super::ty::Ty;
+use super::{Checker, DefinitionKind as Kind, each};
+use crate::contract::*;
+use crate::diagnostic::codes;
+use crate::interpret::closed::Evaluator;
+use crate::show;
+use crate::source_limits::TIMED_STEPS;
+use crate::syntax::tree::{self, DeclarationKind, Digits, Name};
+use crate::value::Value;
+
+impl<'a> Checker<'a> {
+    pub(super) fn declaration(&mut self, position: usize) -> Option<()> {
+        let (declaration, index) = (&self.file.declarations[position], self.names.indices[position]);
+        self.frame =
+            Frame { owner: self.owner_of(position), declaration: declaration.span, ..Frame::default() };
+        match &declaration.kind {
+            DeclarationKind::Term { .. }
+            | DeclarationKind::Party { .. }
+            | DeclarationKind::Unit { .. }
+            | DeclarationKind::Id
+            | DeclarationKind::Enum { .. } => {}
+            DeclarationKind::Record { fields } => {
+                let fields = each(fields.iter().map(|field| self.field(field, Position::Field)))?;
+                self.contract.records[index].fields = fields;
+            }
+            DeclarationKind::Alias(ty) => {
+                self.contract.aliases[index].ty = self.annotation(ty, Position::Alias)?
+            }
+            DeclarationKind::Const(value) => {
+                let (value, ty) = self.constant(value, "a `const`")?;
+                let type_name = Some(self.type_name(&ty));
+                let name_span = declaration.name.span;
+                let definition = self.definitions[..self.names.declared]
+                    .partition_point(|each| each.declaration < declaration.span);
+                debug_assert_eq!(self.definitions[definition].name_span, name_span);
+                self.definitions[definition].type_name = type_name;
+                self.contract.constants[index].value = value;
+                self.constant_types.insert(index, ty);
+            }
+            DeclarationKind::Place { key, kind } => {
+                self.place(PlaceId(index), declaration, key.as_ref(), kind)?
+            }
+            DeclarationKind::Register { members, capacity } => {
+                self.register(index, members, capacity.as_ref())?
+            }
+            DeclarationKind::Promise { kind, condition } => {
+                self.promise(index, &declaration.name, *kind, condition)?
+            }
+            DeclarationKind::Function { .. } | DeclarationKind::Action { .. } => self.callee(position)?,
+            DeclarationKind::Event { parameters, senders, body } => {
+                let parameters = self.parameters(parameters, Position::EventParameter);
+                let (senders, body) = (self.senders(senders), self.body(body));
+                let event = &mut self.contract.events[index];
+                (event.parameters, event.senders, event.body) = (parameters?, senders?, body?);
+            }
+            DeclarationKind::Join { needed, events, body } => {
+                let (quorum, body) = (self.quorum(*needed, events), self.body(body));
+                let join = &mut self.contract.joins[index];
+                ((join.needed, join.events), join.body) = (quorum?, body?);
+            }
+            DeclarationKind::Schedule { due, body } => {
+                let (due, body) = (self.due(due, declaration.name.span), self.body(body));
+                let timer = &mut self.contract.timers[index];
+                (timer.due, timer.work) = (due?, TimedWork::Schedule(body?));
+            }
+        }
+        self.expand(self.frame.effects.size.saturating_sub(self.frame.written), declaration.name.span)
+    }
+
+    pub(super) fn owner_of(&self, position: usize) -> Option<Owner> {
+        let index = self.names.indices[position];
+        Some(match self.file.declarations[position].kind {
+            DeclarationKind::Promise { .. } => Owner::Promise(PromiseId(index)),
+            DeclarationKind::Function { .. } => Owner::Function(FunctionId(index)),
+            DeclarationKind::Action { .. } => Owner::Action(ActionId(index)),
+            DeclarationKind::Event { .. } => Owner::Event(EventId(index)),
+            DeclarationKind::Join { .. } => Owner::Join(JoinId(index)),
+            DeclarationKind::Schedule { .. } => Owner::Schedule(TimerId(index)),
+            _ => return None,
+        })
+    }
+
+    fn field(&mut self, field: &'a tree::Parameter<'a>, position: Position) -> Option<Field> {
+        let ty = self.annotation(&field.ty, position)?;
+        Some(Field { name: field.name.text.to_string(), ty, span: field.name.span.to(field.ty.span) })
+    }
+
+    pub(super) fn parameters(
+        &mut self,
+        parameters: &'a [tree::Parameter<'a>],
+        position: Position,
+    ) -> Option<Vec<Field>> {
+        each(parameters.iter().map(|parameter| {
+            let field = self.field(parameter, position);
+            let meaning = field.as_ref().map_or(Meaning::Broken, |field| Meaning::Value(Ty::of(&field.ty)));
+            self.bind(&parameter.name, Kind::Parameter, meaning);
+            field
+        }))
+    }
+
+    /// The positions of the named declarations, none of which may be named twice.
+    fn distinct(&mut self, names: &[Name], kind: Kind) -> Option<Vec<usize>> {
+        let mut seen = HashSet::default();
+        each(names.iter().map(|name| {
+            let symbol = self.find(name, &[kind], kind.description())?;
+            if !seen.insert(symbol.index) {
+                return self
+                    .fail(codes::REPEATED_NAME.at(name.span, format!("`{}` is listed twice", name.text)));
+            }
+            Some(symbol.index)
+        }))
+    }
+
+    fn senders(&mut self, names: &[Name]) -> Option<Vec<usize>> {
+        if names.is_empty() {
+            let parties = self.contract.parties.len();
+            return self
+                .expand(parties.saturating_sub(1) / 8, self.frame.declaration)
+                .map(|()| (0..parties).collect());
+        }
+        let mut senders = self.distinct(names, Kind::Party)?;
+        senders.sort_unstable();
+        Some(senders)
+    }
+
+    fn quorum(&mut self, needed: Option<Digits>, names: &[Name]) -> Option<(usize, Vec<EventId>)> {
+        let events: Vec<EventId> = self.distinct(names, Kind::Event)?.into_iter().map(EventId).collect();
+        let Some(digits) = needed else { return Some((events.len(), events)) };
+        let needed = self.count_in(digits)?;
+        if !(1..=events.len()).contains(&needed) {
+            let message = format!("this join can wait for 1 to {} events, not {}", events.len(), digits.text);
+            return self.fail(codes::OUT_OF_RANGE.at(digits.span, message));
+        }
+        Some((needed, events))
+    }
+
+    fn due(&mut self, due: &tree::Due, name: Span) -> Option<Due> {
+        let term = self.need_term("a schedule", name)?;
+        if term.last.is_none() {
+            self.exit_here(ExitKind::EndlessTerm, name);
+        }
+        let mut in_term = |date: tree::Date| {
+            if date.day < term.first || term.last.is_some_and(|last| last < date.day) {
+                let error = codes::OUT_OF_RANGE.at(date.span, "this date lies outside the term");
+                return self.fail(error.label(term.span, "the term"));
+            }
+            Some(date.day)
+        };
+        Some(match *due {
+            tree::Due::On(date) => Due::On(in_term(date)?),
+            tree::Due::Every { period, from: Some(date) } => {
+                Due::Every { period, anchor: in_term(date)?, skipped: 0 }
+            }
+            tree::Due::Every { period, from: None } => Due::Every { period, anchor: term.first, skipped: 1 },
+            tree::Due::OnVariable(ref name) => {
+                let wanted = "a date variable without a key";
+                let symbol = self.find(name, &[Kind::Variable], wanted)?;
+                self.ready(symbol, name)?;
+                let variable = &self.contract.places[symbol.index];
+                if variable.key.is_some()
+                    || !matches!(&variable.ty, Type::Number(numeric) if numeric.measure == Measure::Date)
+                {
+                    let error = codes::WRONG_KIND
+                        .at(name.span, format!("expected {wanted}, and `{}` is none", name.text));
+                    return self.fail(error.label(symbol.span, "declared here"));
+                }
+                Due::OnVariable(PlaceId(symbol.index))
+            }
+        })
+    }
+
+    fn promise(
+        &mut self,
+        index: usize,
+        name: &Name,
+        kind: PromiseKind,
+        written: &'a tree::Expr<'a>,
+    ) -> Option<()> {
+        self.frame.allows_old = kind != PromiseKind::Possible;
+        self.frame.whole_promise = Some(written.without_parentheses().span);
+        let condition = self.condition(written)?;
+        if kind == PromiseKind::Ceiling {
+            if !is_ceiling(written) {
+                let error = codes::CEILING_FORM
+                    .at(written.span, "a ceiling has the form `a <= b`, or `all(a <= b for … in …)`");
+                self.report(error.help("write any other promise as an `invariant`"));
+            }
+            if let Some(bucket) =
+                self.names.get(Space::Values, &name.text).filter(|symbol| symbol.kind == Kind::Bucket)
+            {
+                let message = format!(
+                    "the ceiling `{}` has a bucket's name, and both would be `ceiling-safety/{0}`",
+                    name.text
+                );
+                self.report(codes::REPEATED_NAME.at(name.span, message).label(bucket.span, "the bucket"));
+            }
+        }
+        let promise = &mut self.contract.promises[index];
+        (promise.condition, promise.locals) = (condition, std::mem::take(&mut self.frame.locals));
+        (promise.reads_now, promise.reads_old) =
+            (self.frame.effects.now.is_some(), self.frame.effects.old.is_some());
+        Some(())
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.check_untouched_ids();
+        self.check_timed_steps();
+        let mut named = HashSet::default();
+        let exits = &mut self.contract.exits;
+        exits.sort_by_key(|exit| exit.span);
+        exits.retain(|exit| {
+            let is_of_a_name = matches!(exit.kind, ExitKind::EndlessTerm | ExitKind::UnboundedRegister);
+            !is_of_a_name || named.insert((exit.kind, exit.subject.clone()))
+        });
+        self.contract.source = self.source.into();
+    }
+
+    fn check_untouched_ids(&mut self) {
+        if self.sums_over_ids.is_empty() {
+            return;
+        }
+        let mut evaluator = Evaluator::in_first_state(&self.contract);
+        for (sum, locals, span) in std::mem::take(&mut self.sums_over_ids) {
+            match evaluator.untouched_term(&self.contract, &sum, locals) {
+                Ok(None) => {}
+                Ok(Some(Value::Number(term))) if term.is_zero() => {}
+                _ => {
+                    let message = "this sum has no end: every id that was never touched adds to it";
+                    let error = codes::SUM_OVER_IDS
+                        .at(span, message)
+                        .label(sum.body.span, "not zero for an untouched id");
+                    self.report(
+                        error.help("subtract the first value, or leave untouched ids out with `where`"),
+                    );
+                }
+            }
+        }
+    }
+
+    fn check_timed_steps(&mut self) {
+        let Some(Term { first, last: Some(last), span }) = self.contract.term else { return };
+        let judges_days = self.contract.promises.iter().any(|promise| promise.reads_now);
+        let mut steps = if judges_days { last.abs_diff(first) } else { 0 };
+        for timer in &self.contract.timers {
+            steps += if let Due::Every { .. } = timer.due { timer.turns_until(last) } else { 1 };
+            if steps > TIMED_STEPS {
+                break;
+            }
+        }
+        if steps > TIMED_STEPS {
+            let message =
+                format!("this term holds more than the limit of {} timed steps", show::count(TIMED_STEPS));
+            self.report(codes::LIMIT.at(span, message).help("shorten it, or leave out its end"));
+        }
+    }
+}
+
+fn is_ceiling(condition: &tree::Expr) -> bool {
+    match &condition.without_parentheses().kind {
+        tree::ExprKind::Compare(comparison, ..) => *comparison == Comparison::AtMost,
+        tree::ExprKind::Aggregate(aggregate) => {
+            aggregate.function.text == "all" && is_ceiling(&aggregate.body)
+        }
+        _ => false,
+    }
+}

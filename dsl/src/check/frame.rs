@@ -1,0 +1,254 @@
+//! What is known inside one declaration: its locals, what it may do there, and what it does.
+
+use foldhash::HashMap;
+
+use super::ownership::Ownership;
+use super::ty::{Ty, Typed};
+use super::{Checker, Definition, DefinitionKind};
+use crate::contract::{Exit, ExitKind, Local, LocalId, Owner, Site, SiteId, SiteKind, Span};
+use crate::diagnostic::codes;
+use crate::source_limits::{EXPANSION, NESTING};
+use crate::syntax::too_deep;
+use crate::syntax::tree::Name;
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Frame<'a> {
+    /// `None` in a declaration that holds only constants.
+    pub owner: Option<Owner>,
+    pub declaration: Span,
+    pub locals: Vec<Local>,
+    pub bindings: HashMap<&'a str, Binding>,
+    /// The bound names, innermost last.
+    pub scope: Vec<&'a str>,
+    pub ownership: Ownership,
+    pub effects: Effects,
+    pub allows_old: bool,
+    /// The one place where `all` or `any` may range over a kind of id.
+    pub whole_promise: Option<Span>,
+    pub depth: usize,
+    /// The terms checked so far, as they are written.
+    pub written: usize,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub local: LocalId,
+    pub span: Span,
+    pub meaning: Meaning,
+}
+
+#[derive(Clone)]
+pub enum Meaning {
+    Value(Ty),
+    Constant(Value, Ty),
+    /// A position in the frame's [`Ownership`].
+    Owned(usize),
+    /// Its definition has an error.
+    Broken,
+}
+
+impl Meaning {
+    pub fn of(value: &Typed) -> Self {
+        match &value.expr.kind {
+            crate::contract::ExprKind::Literal(constant) => {
+                Self::Constant(constant.clone(), value.ty.clone())
+            }
+            _ => Self::Value(value.ty.clone()),
+        }
+    }
+}
+
+/// What a piece of source does, with all that it calls. Each span is the first place to do so.
+#[derive(Clone, Copy, Default)]
+pub struct Effects {
+    pub now: Option<Span>,
+    pub sender: Option<Span>,
+    pub old: Option<Span>,
+    pub require: Option<Span>,
+    pub fault: Option<Span>,
+    /// Reads an id's own entry, or its membership of a register.
+    pub keyed_read: Option<Span>,
+    /// Reads any other state.
+    pub shared_read: Option<Span>,
+    /// The outermost local that it reads.
+    pub local: Option<(LocalId, Span)>,
+    /// Its terms, when calls and loops over enums are written out.
+    pub size: usize,
+    pub depth: usize,
+}
+
+impl Effects {
+    pub fn absorb(&mut self, other: Self) {
+        *self = Self {
+            now: self.now.or(other.now),
+            sender: self.sender.or(other.sender),
+            old: self.old.or(other.old),
+            require: self.require.or(other.require),
+            fault: self.fault.or(other.fault),
+            keyed_read: self.keyed_read.or(other.keyed_read),
+            shared_read: self.shared_read.or(other.shared_read),
+            local: self.local.into_iter().chain(other.local).min(),
+            size: self.size.saturating_add(other.size),
+            depth: self.depth.max(other.depth),
+        };
+    }
+
+    /// Where it reads something other than constants, ids' entries and the locals from `first_own` on.
+    pub fn outside_read(&self, first_own: usize) -> Option<Span> {
+        let local = self.local.filter(|(local, _)| local.0 < first_own).map(|(_, span)| span);
+        self.now.or(self.sender).or(self.old).or(self.shared_read).or(local)
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Checks one term, a level deeper.
+    pub(super) fn nested<T>(&mut self, span: Span, inside: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.has_given_up {
+            return None;
+        }
+        self.frame.written += 1;
+        self.frame.effects.size = self.frame.effects.size.saturating_add(1);
+        self.reach_depth(1, span)?;
+        self.frame.depth += 1;
+        let result = inside(self);
+        self.frame.depth -= 1;
+        result
+    }
+
+    pub(super) fn reach_depth(&mut self, below: usize, span: Span) -> Option<()> {
+        let depth = self.frame.depth + below;
+        self.frame.effects.depth = self.frame.effects.depth.max(depth);
+        if depth > NESTING { self.fail(too_deep(span)) } else { Some(()) }
+    }
+
+    /// Runs a check, and also returns its own effects, which the caller may go on to absorb.
+    pub(super) fn apart<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> (T, Effects) {
+        let outer = std::mem::take(&mut self.frame.effects);
+        let result = inside(self);
+        (result, std::mem::replace(&mut self.frame.effects, outer))
+    }
+
+    /// Runs a check whose result never runs in a step, so that its sites, branches and exits do not count.
+    pub(super) fn off_the_record<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let contract = &self.contract;
+        let (sites, branches, exits) = (contract.sites.len(), contract.branches.len(), contract.exits.len());
+        let sums = self.sums_over_ids.len();
+        let result = inside(self);
+        self.contract.sites.truncate(sites);
+        self.contract.branches.truncate(branches);
+        self.contract.exits.truncate(exits);
+        self.sums_over_ids.truncate(sums);
+        result
+    }
+
+    pub(super) fn expand(&mut self, terms: usize, span: Span) -> Option<()> {
+        self.expansion = self.expansion.saturating_add(terms);
+        if self.expansion <= EXPANSION || self.has_given_up {
+            return Some(());
+        }
+        let limit = crate::show::count(EXPANSION);
+        let message = format!(
+            "with its calls and loops written out, the contract grows past the limit of {limit} terms"
+        );
+        self.has_given_up = true;
+        self.fail(codes::LIMIT.at(span, message).help("call a function once, and name its result with `let`"))
+    }
+
+    pub(super) fn in_scope<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frame.scope.len();
+        let result = inside(self);
+        for name in self.frame.scope.drain(outer..) {
+            self.frame.bindings.remove(name);
+        }
+        result
+    }
+
+    pub(super) fn new_local(&mut self, name: &str, span: Span) -> LocalId {
+        self.frame.locals.push(Local { name: name.into(), span });
+        LocalId(self.frame.locals.len() - 1)
+    }
+
+    pub(super) fn bind(&mut self, name: &'a Name<'a>, kind: DefinitionKind, meaning: Meaning) -> LocalId {
+        let local = self.new_local(&name.text, name.span);
+        self.bind_to(local, name, kind, meaning);
+        local
+    }
+
+    pub(super) fn bind_to(
+        &mut self,
+        local: LocalId,
+        name: &'a Name<'a>,
+        kind: DefinitionKind,
+        meaning: Meaning,
+    ) {
+        self.refuse_shadowing(name);
+        let type_name = match &meaning {
+            Meaning::Value(ty) | Meaning::Constant(_, ty) => Some(self.type_name(ty)),
+            Meaning::Owned(owned) => {
+                Some(format!("owned {}", self.type_name(&Ty::of(self.frame.ownership.ty(*owned)))))
+            }
+            Meaning::Broken => None,
+        };
+        self.definitions.push(Definition {
+            kind,
+            name_span: name.span,
+            declaration: self.frame.declaration,
+            type_name,
+        });
+        if self.frame.bindings.insert(&name.text, Binding { local, span: name.span, meaning }).is_none() {
+            self.frame.scope.push(&name.text);
+        }
+    }
+
+    pub(super) fn note_local(&mut self, local: LocalId, span: Span) {
+        self.frame.effects.absorb(Effects { local: Some((local, span)), ..Effects::default() });
+    }
+
+    /// The sites of a constant are dropped once it is computed, so whom they belong to does not matter.
+    pub(super) fn owner(&self) -> Owner {
+        self.frame.owner.unwrap_or(Owner::Function(crate::contract::FunctionId(0)))
+    }
+
+    pub(super) fn site(&mut self, kind: SiteKind, span: Span) -> SiteId {
+        self.frame.effects.fault.get_or_insert(span);
+        self.contract.sites.push(Site { kind, span, owner: self.owner() });
+        SiteId(self.contract.sites.len() - 1)
+    }
+
+    /// An exit that the declaration being checked is to blame for.
+    pub(super) fn exit_here(&mut self, kind: ExitKind, span: Span) {
+        if let Some(owner) = self.frame.owner {
+            let subject = self.contract.heading_of(owner).name.clone();
+            self.contract.exits.push(Exit { kind, subject, span });
+        }
+    }
+
+    /// What the declaration is, if it has no `sender`.
+    pub(super) fn without_sender(&self) -> Option<&'static str> {
+        match self.frame.owner {
+            None => Some("a constant"),
+            Some(Owner::Promise(_)) => Some("a promise"),
+            Some(Owner::Schedule(_)) => Some("a schedule"),
+            Some(_) => None,
+        }
+    }
+
+    /// What the declaration is, if it cannot be refused.
+    pub(super) fn without_require(&self) -> Option<&'static str> {
+        match self.frame.owner {
+            Some(Owner::Event(_) | Owner::Action(_)) => None,
+            Some(Owner::Join(_)) => Some("a join"),
+            Some(Owner::Schedule(_)) => Some("a schedule"),
+            _ => Some("a function"),
+        }
+    }
+
+    pub(super) fn need_term(&mut self, what: &str, span: Span) -> Option<crate::contract::Term> {
+        self.contract.term.or_else(|| {
+            let error = codes::NEEDS_TERM
+                .at(span, format!("{what} needs a `term`: without one, a contract has no dates"));
+            self.fail(error.help("declare one: `term 2027-01-01 .. 2029-12-31`"))
+        })
+    }
+}

@@ -1,0 +1,226 @@
+//! The static checks: from a syntax tree to a [`Contract`].
+//!
+//! `names` declares everything first, `order` puts each declaration after those that it uses, and then each is
+//! checked once. A check that returns `None` has reported why, or depends on something that has: one mistake
+//! gives one error.
+
+mod annotation;
+mod arithmetic;
+mod builtin;
+mod call;
+mod declaration;
+mod expression;
+mod frame;
+mod names;
+mod order;
+mod ownership;
+mod place;
+mod statement;
+mod ty;
+
+use foldhash::HashMap;
+
+use crate::contract::{Aggregate, Contract, Span};
+use crate::diagnostic::{Diagnostic, codes};
+use crate::interpret::closed::Evaluator;
+use crate::source_limits::{ERRORS, SOURCE_BYTES};
+use crate::syntax::{lex::lex, normalise, parse, tree};
+use call::Callee;
+use frame::Frame;
+use names::Names;
+use ty::Ty;
+
+pub use builtin::BUILT_IN_FUNCTIONS;
+pub use names::BUILT_IN_TYPES;
+
+/// The length of a list without `max`, unless a profile says otherwise.
+pub const DEFAULT_LIST_CAP: usize = 5_000;
+
+/// The checked contract, or its errors in source order. Spans are offsets into [`normalise`]`(source)`.
+pub fn compile(source: &str, list_cap: usize) -> Result<Contract, Vec<Diagnostic>> {
+    analyse(source, list_cap).contract
+}
+
+/// What the static checks learn about a source, even one with errors.
+#[derive(Debug)]
+pub struct Analysis {
+    pub contract: Result<Contract, Vec<Diagnostic>>,
+    pub definitions: Vec<Definition>,
+    pub references: Vec<Reference>,
+    /// Calls that round a percentage to a whole number.
+    pub rounded_percentages: Vec<Span>,
+}
+
+/// A name that the source declares.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub kind: DefinitionKind,
+    pub name_span: Span,
+    /// The declaration that it is, or stands in.
+    pub declaration: Span,
+    /// The type of a constant or local, which the source may not spell out.
+    pub type_name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefinitionKind {
+    Party,
+    Unit,
+    Id,
+    Enum,
+    Variant,
+    Record,
+    Field,
+    Alias,
+    Constant,
+    Account,
+    Pool,
+    Bucket,
+    Variable,
+    Register,
+    Promise,
+    Function,
+    Action,
+    Event,
+    Join,
+    Schedule,
+    Parameter,
+    Local,
+}
+
+/// A use of a name.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    pub span: Span,
+    /// The [`Definition::name_span`] of what it names.
+    pub target: Span,
+}
+
+pub fn analyse(source: &str, list_cap: usize) -> Analysis {
+    if source.len() > SOURCE_BYTES {
+        let message = format!("this source is larger than the limit of {} MiB", SOURCE_BYTES >> 20);
+        return Analysis {
+            contract: Err(vec![codes::LIMIT.at(Span::default(), message)]),
+            definitions: Vec::new(),
+            references: Vec::new(),
+            rounded_percentages: Vec::new(),
+        };
+    }
+    let source = normalise(source);
+    let lexed = lex(&source);
+    let (file, syntax_errors) = parse(&lexed);
+    let mut checker = Checker::new(&source, &file, list_cap);
+    checker.check_file();
+    // What a broken statement or declaration would have declared is missing, so other errors would mislead.
+    let mut errors = if syntax_errors.is_empty() { checker.errors } else { syntax_errors };
+    errors.sort_by_key(|error| error.span.start);
+    errors.dedup_by(|later, earlier| (later.code, later.span) == (earlier.code, earlier.span));
+    errors.truncate(ERRORS);
+    Analysis {
+        contract: if errors.is_empty() { Ok(checker.contract) } else { Err(errors) },
+        definitions: checker.definitions,
+        references: checker.references,
+        rounded_percentages: checker.rounded_percentages,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Waiting,
+    Checked,
+    Failed,
+}
+
+struct Checker<'a> {
+    source: &'a str,
+    file: &'a tree::File<'a>,
+    list_cap: usize,
+    /// Holds a placeholder for each declaration that is not checked yet.
+    contract: Contract,
+    names: Names<'a>,
+    /// For each declaration.
+    progress: Vec<Progress>,
+    constant_types: HashMap<usize, Ty>,
+    /// The functions and actions, by their position among the declarations.
+    callees: HashMap<usize, Callee>,
+    frame: Frame<'a>,
+    evaluator: Evaluator,
+    /// Each with the locals that it needs. They are judged once every first value is known.
+    sums_over_ids: Vec<(Aggregate, usize, Span)>,
+    /// What counts towards [`EXPANSION`](crate::source_limits::EXPANSION).
+    expansion: usize,
+    keyed_entries: usize,
+    errors: Vec<Diagnostic>,
+    /// A limit on the whole contract is passed, or there are errors enough.
+    has_given_up: bool,
+    definitions: Vec<Definition>,
+    references: Vec<Reference>,
+    rounded_percentages: Vec<Span>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(source: &'a str, file: &'a tree::File<'a>, list_cap: usize) -> Self {
+        Self {
+            source,
+            file,
+            list_cap,
+            contract: Contract::default(),
+            names: Names::default(),
+            progress: vec![Progress::Waiting; file.declarations.len()],
+            constant_types: HashMap::default(),
+            callees: HashMap::default(),
+            frame: Frame::default(),
+            evaluator: Evaluator::stateless(),
+            sums_over_ids: Vec::new(),
+            expansion: 0,
+            keyed_entries: 0,
+            errors: Vec::new(),
+            has_given_up: false,
+            definitions: Vec::new(),
+            references: Vec::new(),
+            rounded_percentages: Vec::new(),
+        }
+    }
+
+    fn check_file(&mut self) {
+        self.declare_all();
+        for position in self.checking_order() {
+            if self.has_given_up {
+                return;
+            }
+            let errors = self.errors.len();
+            let is_sound = self.declaration(position).is_some() && self.errors.len() == errors;
+            self.progress[position] = if is_sound { Progress::Checked } else { Progress::Failed };
+        }
+        if self.errors.is_empty() {
+            self.finish();
+        }
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        self.errors.push(error);
+        self.has_given_up |= self.errors.len() >= ERRORS;
+    }
+
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.report(error);
+        None
+    }
+
+    /// The source's text for a message, in backticks, or "this" where it would be too long to help.
+    fn quote(&self, span: Span) -> String {
+        let text = &self.source[span.start..span.end];
+        if text.len() <= 40 && !text.contains('\n') { format!("`{text}`") } else { "this".into() }
+    }
+}
+
+/// Checks every item, also after one has failed, so that each reports its own errors.
+fn each<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let mut checked = Vec::with_capacity(items.size_hint().0);
+    let mut is_whole = true;
+    for item in items {
+        is_whole &= item.is_some();
+        checked.extend(item);
+    }
+    is_whole.then_some(checked)
+}
