@@ -1,0 +1,211 @@
+//! The bounded explicit-state model checker: a breadth-first search of every state that a contract can reach,
+//! with every sender, argument and date.
+//!
+//! `explore` searches any [`System`](system::System). There are two. `words` compiles the rules to machine
+//! words. `exact` runs the interpreter, and takes over where there are ids, fractions or larger numbers.
+//!
+//! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
+
+mod choices;
+mod clock;
+mod exact;
+mod explore;
+mod space;
+mod store;
+mod system;
+mod words;
+
+use std::collections::BTreeSet;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{self, Halt, Machine, State};
+use proof_manifest_dsl::trace::{Line, Trace};
+
+use choices::Choices;
+use exact::Exact;
+use explore::{Exploration, explore};
+use space::Space;
+use words::Words;
+
+/// Trying some arguments only ever finds runs, so it gets this part of the work.
+const SAMPLING_SHARE: u64 = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// In events; under a term with no end, in steps.
+    pub depth: u64,
+    /// A unit is about 0.1 µs of one core.
+    pub work: u64,
+    /// The bytes of stored states.
+    pub memory: u64,
+    /// Whether `enforced` promises refuse events.
+    pub enforcement: bool,
+    /// Whether states are one if they differ only in accounts and variables that nothing reads, or in a date
+    /// that nothing can tell from the day before.
+    pub reduction: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { depth: 10_000, work: 50_000_000, memory: 2 << 30, enforcement: true, reduction: true }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    /// One for each goal, in their order.
+    pub outcomes: Vec<Outcome>,
+    /// The distinct states found.
+    pub states: u64,
+    pub work: u64,
+    pub stop: Stop,
+    /// Depths count timed steps as well as events, since the term has no end.
+    pub counts_steps: bool,
+    /// The search ran on machine words, and not on the interpreter.
+    pub is_compiled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// By this run. If every argument was tried, none with fewer events does.
+    Hit(Trace),
+    /// No run hits it: these are all the states.
+    Exhausted { states: u64 },
+    /// No run of at most this depth hits it. The depth is at least 1.
+    Complete { depth: u64 },
+    /// Not even depth 1 was searched completely.
+    Unfinished,
+}
+
+/// Why the search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Exhausted,
+    AllHit,
+    Depth,
+    Work,
+    Memory,
+    /// There are more arguments or dates than the work allows, so only some were tried.
+    TooManyChoices,
+    Halted(Halt),
+}
+
+/// Searches from `start`, on all of rayon's threads. The report does not depend on their number.
+pub fn search(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Report {
+    search_with(contract, start, goals, limits, true)
+}
+
+/// The same search on the interpreter alone, for comparing the two.
+pub fn search_exactly(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Report {
+    search_with(contract, start, goals, limits, false)
+}
+
+fn search_with(
+    contract: &Contract,
+    start: &State,
+    goals: &[Goal],
+    limits: &Limits,
+    compiles: bool,
+) -> Report {
+    let mut report = Report {
+        outcomes: vec![Outcome::Unfinished; goals.len()],
+        states: 1,
+        work: 0,
+        stop: Stop::TooManyChoices,
+        counts_steps: contract.term.is_some_and(|term| term.last.is_none()),
+        is_compiled: false,
+    };
+    let root = match first_day(contract, start, goals, &mut report.outcomes) {
+        Ok(root) => root,
+        Err(halt) => return Report { stop: Stop::Halted(halt), ..report },
+    };
+    let space = Space::new(contract, root, limits);
+    let every = Choices::every(contract);
+    let first_level =
+        every.count(&space.ids_at_root()).saturating_mul(space.clock.first_level_days(space.root.now()));
+    if space.clock.covers_every_date() && first_level <= limits.work.min(1 << 40) {
+        let (found, traces) = run(&space, &every, goals, limits, compiles, &mut report);
+        (report.states, report.stop) = (found.states + u64::from(space.root != *start), found.stop);
+        let unhit = match (found.stop, found.depth) {
+            (Stop::Exhausted, _) => Outcome::Exhausted { states: report.states },
+            (_, Some(depth @ 1..)) => Outcome::Complete { depth },
+            _ => Outcome::Unfinished,
+        };
+        report
+            .outcomes
+            .iter_mut()
+            .filter(|outcome| !matches!(outcome, Outcome::Hit(_)))
+            .for_each(|outcome| *outcome = unhit.clone());
+        traces.into_iter().for_each(|(goal, trace)| report.outcomes[goal] = Outcome::Hit(trace));
+        if !matches!(found.stop, Stop::Work | Stop::Memory) || every.are_few() {
+            return report;
+        }
+    }
+    let limits = Limits { work: limits.work / SAMPLING_SHARE, ..*limits };
+    let (_, traces) = run(&space, &Choices::samples(contract), goals, &limits, compiles, &mut report);
+    traces.into_iter().for_each(|(goal, trace)| report.outcomes[goal] = Outcome::Hit(trace));
+    report
+}
+
+/// Judges the first state and runs the steps due on its day. After that, the date tells which steps have run.
+fn first_day(
+    contract: &Contract,
+    start: &State,
+    goals: &[Goal],
+    outcomes: &mut [Outcome],
+) -> Result<State, Halt> {
+    let mut machine = Machine::new(contract, start.clone());
+    let (mut at_first, mut that_day) = (BTreeSet::new(), BTreeSet::new());
+    let line = Line { date: start.now(), call: None };
+    machine.judge_first_state(&mut at_first);
+    if let interpret::Outcome::Halted(halt) = machine.run(&line, &mut that_day) {
+        return Err(halt);
+    }
+    for (goal, outcome) in goals.iter().zip(outcomes) {
+        if at_first.contains(goal) {
+            *outcome = Outcome::Hit(Vec::new());
+        } else if that_day.contains(goal) {
+            *outcome = Outcome::Hit(vec![line.clone()]);
+        }
+    }
+    Ok(machine.state().clone())
+}
+
+/// Searches for the goals that are not hit yet, and returns a trace for each position among them that it hits.
+fn run(
+    space: &Space,
+    choices: &Choices,
+    goals: &[Goal],
+    limits: &Limits,
+    compiles: bool,
+    report: &mut Report,
+) -> (Exploration, Vec<(usize, Trace)>) {
+    let open = || {
+        goals
+            .iter()
+            .zip(&report.outcomes)
+            .enumerate()
+            .filter(|(_, (_, outcome))| !matches!(outcome, Outcome::Hit(_)))
+    };
+    let wanted = system::Wanted::new(open().map(|(_, (goal, _))| *goal));
+    let compiled = compiles.then(|| Words::compile(space, choices, &wanted)).flatten();
+    let on_words = compiled.map(|mut words| explore(&mut words, wanted.len(), limits));
+    let exact = &mut Exact::new(space, choices, &wanted);
+    let (found, is_compiled) = match on_words {
+        Some(found) if !found.has_overflowed => (found, true),
+        overflowed => {
+            let spent = overflowed.map_or(0, |found| found.work);
+            let found =
+                explore(exact, wanted.len(), &Limits { work: limits.work.saturating_sub(spent), ..*limits });
+            (Exploration { work: found.work + spent, ..found }, false)
+        }
+    };
+    let path_to = |goal| found.paths[wanted.position(goal)?].as_ref();
+    let traces = open()
+        .filter_map(|(position, (goal, _))| Some((position, exact.trace_of(path_to(*goal)?)?)))
+        .collect();
+    report.work += found.work;
+    report.is_compiled = is_compiled;
+    (found, traces)
+}
