@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
                 debug_assert_eq!(self.definitions[definition].name_span, name_span);
                 self.definitions[definition].type_name = type_name;
                 self.contract.constants[index].value = value;
+                self.contract.constants[index].ty = self.type_to_show(&ty);
                 self.constant_types.insert(index, ty);
             }
             DeclarationKind::Place { key, kind } => {

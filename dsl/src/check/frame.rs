@@ -165,7 +165,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_local(&mut self, name: &str, span: Span) -> LocalId {
-        self.frame.locals.push(Local { name: name.into(), span });
+        self.frame.locals.push(Local { name: name.into(), span, ty: None });
         LocalId(self.frame.locals.len() - 1)
     }
 
@@ -183,6 +183,11 @@ impl<'a> Checker<'a> {
         meaning: Meaning,
     ) {
         self.refuse_shadowing(name);
+        self.frame.locals[local.0].ty = match &meaning {
+            Meaning::Value(ty) | Meaning::Constant(_, ty) => self.type_to_show(ty),
+            Meaning::Owned(owned) => Some(self.frame.ownership.ty(*owned).clone()),
+            Meaning::Broken => None,
+        };
         let type_name = match &meaning {
             Meaning::Value(ty) | Meaning::Constant(_, ty) => Some(self.type_name(ty)),
             Meaning::Owned(owned) => {

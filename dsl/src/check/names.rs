@@ -183,7 +183,7 @@ impl<'a> Checker<'a> {
             }
             DeclarationKind::Const(_) => (
                 Kind::Constant,
-                push(&mut contract.constants, Constant { heading, value: Value::Bool(true) }),
+                push(&mut contract.constants, Constant { heading, value: Value::Bool(true), ty: None }),
             ),
             DeclarationKind::Place { kind, .. } => self.reserve_place(heading, kind),
             DeclarationKind::Register { .. } => {

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use dashu_int::ops::{Abs, BitTest, Gcd, UnsignedAbs};
 
 use super::Checker;
-use crate::contract::{EnumId, Expr, ExprKind, KindId, Measure, Per, RecordId, Span, Type, UnitId};
+use crate::contract::{EnumId, Expr, ExprKind, KindId, Measure, Numeric, Per, RecordId, Span, Type, UnitId};
 use crate::diagnostic::codes;
 use crate::show;
 use crate::source_limits::{DIGITS, UNIT_POWER};
@@ -207,6 +207,37 @@ impl Checker<'_> {
                 _ => self.product_name(&dimension.powers()),
             },
         }
+    }
+
+    pub(super) fn type_to_show(&self, ty: &Ty) -> Option<Type> {
+        let quantity = match ty {
+            Ty::Bool => return Some(Type::Bool),
+            Ty::Enum(id) => return Some(Type::Enum(*id)),
+            Ty::Id(kind) => return Some(Type::Id(*kind)),
+            Ty::Record(record) => return Some(Type::Record(*record)),
+            Ty::List(record) => {
+                return Some(Type::List { record: *record, max: self.list_cap, has_max: false });
+            }
+            Ty::Number(quantity) => quantity,
+        };
+        let measure = match quantity.dimension.powers()[..] {
+            [] if quantity.dimension == Dimension::Date => Measure::Date,
+            [] if quantity.is_percent => Measure::Percent,
+            [] => Measure::Int,
+            [(Base::Days, 1)] => Measure::Days,
+            [(Base::Unit(unit), 1)] => Measure::Unit(unit),
+            [(Base::Unit(unit), 1), (Base::Days, -1)] => Measure::Price(unit, Per::Days),
+            [(Base::Unit(unit), 1), (Base::Unit(per), -1)]
+            | [(Base::Unit(per), -1), (Base::Unit(unit), 1)] => Measure::Price(unit, Per::Unit(per)),
+            _ => return None,
+        };
+        Some(Type::Number(Numeric {
+            measure,
+            step: self.step_of(measure),
+            low: None,
+            high: None,
+            exact: true,
+        }))
     }
 
     fn product_name(&self, powers: &[(Base, i32)]) -> String {

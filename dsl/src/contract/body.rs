@@ -11,6 +11,8 @@ pub struct LocalId(pub usize);
 pub struct Local {
     pub name: String,
     pub span: Span,
+    /// For showing its value, so without a range. `None` for a product of units that no type names.
+    pub ty: Option<super::Type>,
 }
 
 #[derive(Clone, Debug, Default)]

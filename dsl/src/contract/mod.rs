@@ -112,6 +112,8 @@ pub struct Party {
 pub struct Constant {
     pub heading: Heading,
     pub value: Value,
+    /// As for a [`Local`].
+    pub ty: Option<Type>,
 }
 
 /// A pool, account, bucket or variable: one entry, or one for each key.
@@ -127,6 +129,13 @@ pub struct Place {
     /// Whether some expression reads `inflow` of it. Totals that nothing reads are no part of a model's state.
     pub inflow_is_read: bool,
     pub outflow_is_read: bool,
+}
+
+impl Place {
+    /// Whether it is a pool or an account.
+    pub fn holds_value(&self) -> bool {
+        matches!(self.kind, PlaceKind::Pool { .. } | PlaceKind::Account)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -62,8 +62,7 @@ impl<'c> Index<'c> {
             sum_at_address: HashMap::default(),
             for_each_id: Vec::new(),
             reading_now: promises.clone().filter(|id| contract[*id].reads_now).collect(),
-            enforces_anything: contract.promises.iter().any(|promise| promise.enforced)
-                || contract.places.iter().any(|place| is_enforced_kind(&place.kind)),
+            enforces_anything: enforces_anything(contract),
             readers: (0..contract.places.len() + contract.registers.len())
                 .map(|_| Readers::default())
                 .collect(),
@@ -150,6 +149,12 @@ pub(super) fn over_ids(expression: &Expr) -> Option<&Aggregate> {
 
 fn is_enforced_kind(kind: &PlaceKind) -> bool {
     matches!(kind, PlaceKind::Pool { enforced: true, .. } | PlaceKind::Bucket { enforced: true, .. })
+}
+
+/// Whether some promise is `enforced`.
+pub fn enforces_anything(contract: &Contract) -> bool {
+    contract.promises.iter().any(|promise| promise.enforced)
+        || contract.places.iter().any(|place| is_enforced_kind(&place.kind))
 }
 
 /// Whether the run time refuses an event that would end with this goal hit.

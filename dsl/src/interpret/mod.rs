@@ -18,7 +18,7 @@ mod time;
 use std::collections::BTreeSet;
 
 pub use evaluate::round;
-pub use index::is_enforced;
+pub use index::{enforces_anything, is_enforced};
 pub use machine::Machine;
 pub use state::{Cell, State};
 
