@@ -1,0 +1,29 @@
+//! Random contracts, and an oracle that knows the truth about them by trying every run on the interpreter.
+//!
+//! Whatever gives verdicts is tested against the two. The oracle shares no code with it.
+
+mod generate;
+pub mod nets;
+mod oracle;
+
+use std::ops::Range;
+
+pub use generate::{Forms, random_source};
+pub use oracle::{Effort, Truth, every_goal, exhaust};
+use proof_manifest_dsl::contract::Contract;
+
+/// The checked form of [`random_source`]. Its `source` is the text.
+#[expect(clippy::panic, reason = "an ill-typed contract is a fault of the generator, and fails the test")]
+pub fn random_contract(seed: u64, forms: Forms) -> Contract {
+    let source = random_source(seed, forms);
+    proof_manifest_dsl::compile(&source, 2).unwrap_or_else(|errors| panic!("{source}\n{errors:#?}"))
+}
+
+/// The seeds that a test tries: its `usual` number of them, or those in `SEEDS=first..end` for a longer run.
+pub fn seeds(usual: u64) -> Range<u64> {
+    let asked = std::env::var("SEEDS").ok().and_then(|range| {
+        let (first, end) = range.split_once("..")?;
+        Some(first.parse().ok()?..end.parse().ok()?)
+    });
+    asked.unwrap_or(0..usual)
+}
