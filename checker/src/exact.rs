@@ -3,7 +3,6 @@
 //! No variable holds an id, so an id is nothing but its own entries and memberships. A row lists those of the
 //! touched ids in sorted order, without names: states that differ only in what their ids are called are one.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
@@ -16,7 +15,7 @@ use proof_manifest_dsl::value::{Number, Value};
 use crate::choices::Choices;
 use crate::space::Space;
 use crate::store::hash;
-use crate::system::{EFFORT_PER_WORK, Pass, Sink, System, TICK, Trouble, Wanted};
+use crate::system::{EFFORT_PER_WORK, Pass, Sink, System, TICK, Trouble, Visit, Wanted};
 
 pub struct Exact<'s> {
     space: &'s Space<'s>,
@@ -277,9 +276,7 @@ impl System for Exact<'_> {
     fn expand(
         &self,
         (): &mut (),
-        row: &[u64],
-        pass: Pass,
-        moves: Range<u64>,
+        Visit { row, pass, moves, .. }: Visit,
         sink: &mut impl Sink,
     ) -> Result<(), Trouble> {
         let (contract, counts) = (self.space.contract, &row[..self.of_ids.len()]);

@@ -11,8 +11,8 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::store::{Arrivals, SHARDS, StateId, Store, shard_of};
-use crate::system::{EFFORT_PER_WORK, Pass, Sink, System, TICK, Trouble};
+use crate::store::{Arrivals, Found, SHARDS, StateId, Store, shard_of};
+use crate::system::{EFFORT_PER_WORK, Pass, Sink, System, TICK, Trouble, Visit};
 use crate::{Limits, Stop};
 
 const TASKS_PER_BATCH: usize = 64;
@@ -93,8 +93,8 @@ struct Output {
 impl<S: System> Search<'_, S> {
     fn levels(&mut self) -> Result<(), Stop> {
         let (root, spread) = self.system.root();
-        let mut arrivals = vec![Arrivals::default(); SHARDS];
-        arrivals[shard_of(spread)].push(StateId::NONE, &root);
+        let mut arrivals = vec![Arrivals::new(self.system.width()); SHARDS];
+        arrivals[shard_of(spread)].push(StateId::NONE, TICK, &root);
         let mut level = Vec::new();
         self.store.add(&[&arrivals], false, &mut level);
         for depth in 0.. {
@@ -117,13 +117,13 @@ impl<S: System> Search<'_, S> {
     }
 
     /// Returns the states that are new.
-    fn pass(&mut self, level: &[StateId], pass: Pass) -> Result<Vec<StateId>, Stop> {
+    fn pass(&mut self, level: &[Found], pass: Pass) -> Result<Vec<Found>, Stop> {
         let (mut new, mut next) = (Vec::new(), (0, 0));
         while next.0 < level.len() {
             if self.open == 0 && !self.hits.is_empty() {
                 return Err(Stop::AllHit);
             }
-            if self.store.bytes().saturating_add(4 * (level.len() + new.len()) as u64) > self.limits.memory {
+            if self.store.bytes().saturating_add(8 * (level.len() + new.len()) as u64) > self.limits.memory {
                 return Err(Stop::Memory);
             }
             let tasks: Vec<Task> =
@@ -144,8 +144,8 @@ impl<S: System> Search<'_, S> {
     }
 
     /// `next` is the first state, and its first move, that no task has yet.
-    fn next_task(&self, level: &[StateId], pass: Pass, next: &mut (usize, u64)) -> Option<Task> {
-        let moves_of = |state: &StateId| {
+    fn next_task(&self, level: &[Found], pass: Pass, next: &mut (usize, u64)) -> Option<Task> {
+        let moves_of = |(state, _): &Found| {
             if pass == Pass::Settle { 1 } else { self.system.moves(self.store.row(*state)) }
         };
         let (first, most) = (next.0, self.system.moves_per_task());
@@ -165,11 +165,11 @@ impl<S: System> Search<'_, S> {
     }
 
     /// Fills an output for each task. A batch that passes a limit counts for nothing, however far its tasks came.
-    fn run_batch(&mut self, level: &[StateId], pass: Pass, tasks: &[Task]) -> Result<(), Stop> {
+    fn run_batch(&mut self, level: &[Found], pass: Pass, tasks: &[Task]) -> Result<(), Stop> {
         let mut outputs = std::mem::take(&mut self.outputs);
         while outputs.len() < tasks.len() {
             outputs.push(Output {
-                arrivals: vec![Arrivals::default(); SHARDS],
+                arrivals: vec![Arrivals::new(self.system.width()); SHARDS],
                 hits: HashMap::default(),
                 trouble: None,
             });
@@ -218,7 +218,7 @@ impl<S: System> Search<'_, S> {
 
     fn run_task(
         &self,
-        states: &[StateId],
+        states: &[Found],
         pass: Pass,
         task: &Task,
         output: &mut Output,
@@ -230,9 +230,15 @@ impl<S: System> Search<'_, S> {
         let mut sink =
             Collector { output, known: &self.hits, state: StateId::NONE, unreported: 0, effort, most };
         let result = self.with_worker(|worker| {
-            states.iter().try_for_each(|state| {
+            states.iter().try_for_each(|(state, came_by)| {
                 sink.state = *state;
-                self.system.expand(worker, self.store.row(*state), pass, task.moves.clone(), &mut sink)
+                let visit = Visit {
+                    row: self.store.row(*state),
+                    came_by: (*came_by).into(),
+                    pass,
+                    moves: task.moves.clone(),
+                };
+                self.system.expand(worker, visit, &mut sink)
             })
         });
         effort.fetch_add(sink.unreported, Ordering::Relaxed);
@@ -246,10 +252,9 @@ impl<S: System> Search<'_, S> {
             let by = moves.get(&state).copied().or_else(|| {
                 let mut finder = Finder { wanted: self.store.row(state), found: None };
                 for (pass, moves) in [(Pass::Settle, TICK..TICK + 1), (Pass::Advance, 0..u64::MAX)] {
+                    let visit = Visit { row: self.store.row(parent), came_by: TICK, pass, moves };
                     // The finder ends the expansion by pleading that it is out of work.
-                    let _ = self.with_worker(|worker| {
-                        self.system.expand(worker, self.store.row(parent), pass, moves, &mut finder)
-                    });
+                    let _ = self.with_worker(|worker| self.system.expand(worker, visit, &mut finder));
                 }
                 finder.found
             })?;
@@ -273,9 +278,9 @@ struct Collector<'t> {
 }
 
 impl Sink for Collector<'_> {
-    #[inline]
-    fn successor(&mut self, _: u64, row: &[u64], spread: u64) {
-        self.output.arrivals[shard_of(spread)].push(self.state, row);
+    #[inline(always)]
+    fn successor(&mut self, by: u64, row: &[u64], spread: u64) {
+        self.output.arrivals[shard_of(spread)].push(self.state, by, row);
     }
 
     #[inline]

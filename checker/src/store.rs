@@ -11,6 +11,10 @@ const POSITION_MASK: u32 = (1 << POSITION_BITS) - 1;
 /// Leaves room for what one batch can add.
 const MOST_IN_SHARD: usize = POSITION_MASK as usize - (1 << 23);
 
+const PAGE_STATES: usize = 1 << 10;
+/// So many rows are looked up together.
+const GROUP: usize = 32;
+
 /// A shard, and a position in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StateId(u32);
@@ -34,111 +38,180 @@ pub fn mix(word: u64) -> u64 {
 }
 
 pub fn hash(row: &[u64]) -> u64 {
-    row.iter().fold(0, |hash, word| mix(hash ^ word))
+    mix(row
+        .iter()
+        .fold(0, |hash: u64, word| (hash.rotate_left(26) ^ word).wrapping_mul(0xf135_7aea_2e62_a9c5)))
 }
 
-/// Rows on their way to one shard, each after a word that holds its length and its parent.
-#[derive(Clone, Default)]
-pub struct Arrivals(Vec<u64>);
+/// A state that is new, and the move that first led to it. That is 0 where rows differ in length.
+pub type Found = (StateId, u32);
+
+/// Rows on their way to one shard. Each follows a word that holds its parent, and its move or its length.
+#[derive(Clone)]
+pub struct Arrivals {
+    words: Vec<u64>,
+    has_lengths: bool,
+}
 
 impl Arrivals {
-    #[inline]
-    pub fn push(&mut self, parent: StateId, row: &[u64]) {
-        let head = (row.len() as u64) << 32 | u64::from(parent.0);
+    pub fn new(width: Option<usize>) -> Self {
+        Self { words: Vec::new(), has_lengths: width.is_none() }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, parent: StateId, by: u64, row: &[u64]) {
+        let note = if self.has_lengths { row.len() as u64 } else { u32::try_from(by).unwrap_or(0).into() };
+        self.words.push(note << 32 | u64::from(parent.0));
         match row {
-            [word] => self.0.extend([head, *word]),
-            _ => {
-                self.0.push(head);
-                self.0.extend_from_slice(row);
-            }
+            [word] => self.words.push(*word),
+            _ => self.words.extend_from_slice(row),
         }
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.words.clear();
     }
 
     pub fn words(&self) -> usize {
-        self.0.len()
+        self.words.len()
     }
 
-    fn iter(&self) -> impl Iterator<Item = (StateId, &[u64])> {
-        let mut rest = &self.0[..];
+    fn iter(&self, width: Option<usize>) -> impl Iterator<Item = (Found, &[u64])> {
+        let mut rest = &self.words[..];
         std::iter::from_fn(move || {
             let (head, tail) = rest.split_first()?;
-            let row;
-            (row, rest) = tail.split_at((head >> 32) as usize);
-            Some((StateId(*head as u32), row))
+            let (row, note) =
+                (width.unwrap_or((head >> 32) as usize), width.map_or(0, |_| (head >> 32) as u32));
+            rest = &tail[row..];
+            Some(((StateId(*head as u32), note), &tail[..row]))
         })
     }
+}
+
+/// Rows and their parents, in pages that never move, so that growing wastes no memory.
+#[derive(Clone, Default)]
+struct Page {
+    words: Vec<u64>,
+    /// Where each row ends, if they differ in length.
+    ends: Vec<usize>,
+    parents: Vec<StateId>,
 }
 
 #[derive(Clone, Default)]
 struct Shard {
     width: Option<usize>,
-    words: Vec<u64>,
-    /// Where each row ends, if they differ in length.
-    ends: Vec<usize>,
-    parents: Vec<StateId>,
+    pages: Vec<Page>,
+    states: usize,
+    /// The moves that led to the states which are not handed out yet.
+    moves: Vec<u32>,
+    words: usize,
     /// Open addressing. An entry is zero, or some bits of a row's hash above its position plus one.
     table: Vec<u32>,
 }
 
 impl Shard {
-    #[inline]
+    #[inline(always)]
     fn row(&self, position: usize) -> &[u64] {
+        let (Page { words, ends, .. }, position) =
+            (&self.pages[position / PAGE_STATES], position % PAGE_STATES);
         match self.width {
-            Some(width) => &self.words[position * width..][..width],
-            None => {
-                &self.words
-                    [position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]]
-            }
+            Some(width) => &words[position * width..][..width],
+            None => &words[position.checked_sub(1).map_or(0, |before| ends[before])..ends[position]],
         }
     }
 
     /// Where a search for the hash starts, and the bits of it that an entry keeps.
-    #[inline]
+    #[inline(always)]
     fn home(&self, hash: u64) -> (usize, u32) {
-        ((((hash >> 32) * self.table.len() as u64) >> 32) as usize, hash as u32 & !POSITION_MASK)
+        (((hash >> 32).wrapping_mul(self.table.len() as u64) >> 32) as usize, hash as u32 & !POSITION_MASK)
     }
 
-    /// The free entry for a row that is new, and what to write there apart from its position.
-    #[inline]
-    fn vacancy(&self, row: &[u64]) -> Option<(usize, u32)> {
-        let (mut at, tag) = self.home(hash(row));
+    /// The first entry from `at` on that is free, or holds a row that `is_sought`.
+    #[inline(always)]
+    fn probe(&self, mut at: usize, is_sought: impl Fn(u32) -> bool) -> usize {
+        while self.table[at] != 0 && !is_sought(self.table[at]) {
+            at = (at + 1) & (self.table.len() - 1);
+        }
+        at
+    }
+
+    /// Most of the time goes to waiting for memory. So each group's entries, and then their rows, are first read
+    /// in loops that branch on none of them, which lets the processor wait for them all at once.
+    fn add_all<'r>(&mut self, mut rows: impl Iterator<Item = (Found, &'r [u64])>) {
+        let mut group = [((StateId::NONE, 0), &[][..], 0); GROUP];
         loop {
-            let entry = self.table[at];
-            if entry == 0 {
-                return Some((at, tag));
+            let filled =
+                group.iter_mut().zip(&mut rows).map(|(slot, (parent, row))| *slot = (parent, row, hash(row)));
+            let count = filled.count();
+            if count == 0 {
+                return;
             }
-            if entry & !POSITION_MASK == tag && self.row((entry & POSITION_MASK) as usize - 1).iter().eq(row)
-            {
-                return None;
+            while (self.states + count) * 3 >= self.table.len() * 2 {
+                self.rebuild_table(self.table.len().max(8) * 2);
             }
-            at = if at + 1 == self.table.len() { 0 } else { at + 1 };
+            if self.states > PAGE_STATES {
+                let mut entries = [0; GROUP];
+                entries
+                    .iter_mut()
+                    .zip(&group[..count])
+                    .for_each(|(entry, row)| *entry = self.table[self.home(row.2).0]);
+                let first_word =
+                    |entry: &u32| self.row((entry & POSITION_MASK).saturating_sub(1) as usize).first();
+                std::hint::black_box(
+                    entries[..count].iter().filter_map(first_word).fold(0, |all, word| all ^ word),
+                );
+            }
+            group[..count].iter().for_each(|&(parent, row, hash)| self.add(parent, row, hash));
         }
     }
 
-    fn add(&mut self, parent: StateId, row: &[u64]) {
-        if self.parents.len() * 3 >= self.table.len() * 2 {
-            self.rebuild_table(self.table.len().max(8) * 2);
+    #[inline(always)]
+    fn add(&mut self, (parent, by): Found, row: &[u64], hash: u64) {
+        let (home, tag) = self.home(hash);
+        let at = self.probe(home, |entry| {
+            entry & !POSITION_MASK == tag && self.row((entry & POSITION_MASK) as usize - 1).iter().eq(row)
+        });
+        if self.table[at] != 0 {
+            return;
         }
-        let Some((at, tag)) = self.vacancy(row) else { return };
-        self.words.extend_from_slice(row);
+        if self.states.is_multiple_of(PAGE_STATES) {
+            // The first page grows as it fills, so that a small search stays small.
+            let states = self.states.min(PAGE_STATES);
+            let (words, parents) = (Vec::with_capacity(states * row.len()), Vec::with_capacity(states));
+            self.pages.push(Page { words, ends: Vec::new(), parents });
+        }
+        let page = &mut self.pages[self.states / PAGE_STATES];
+        page.words.extend_from_slice(row);
+        page.parents.push(parent);
+        self.moves.push(by);
         if self.width.is_none() {
-            self.ends.push(self.words.len());
+            page.ends.push(page.words.len());
         }
-        self.parents.push(parent);
-        self.table[at] = tag | self.parents.len() as u32;
+        self.words += row.len() + usize::from(self.width.is_none());
+        self.states += 1;
+        self.table[at] = tag | self.states as u32;
     }
 
+    /// `size` is a power of two.
     fn rebuild_table(&mut self, size: usize) {
-        self.table = vec![0; size];
-        for position in 0..self.parents.len() {
-            if let Some((at, tag)) = self.vacancy(self.row(position)) {
-                self.table[at] = tag | (position as u32 + 1);
-            }
+        self.table.clear();
+        self.table.resize(size, 0);
+        for position in 0..self.states {
+            let (home, tag) = self.home(hash(self.row(position)));
+            let at = self.probe(home, |_| false);
+            self.table[at] = tag | (position as u32 + 1);
         }
+    }
+
+    fn repack(&mut self, width: usize, rewrite: impl Fn(&[u64], &mut Vec<u64>)) {
+        let Some(old_width) = self.width.replace(width) else { return };
+        for page in &mut self.pages {
+            let mut words = Vec::with_capacity(page.parents.capacity() * width);
+            page.words.chunks(old_width).for_each(|row| rewrite(row, &mut words));
+            page.words = words;
+        }
+        self.words = self.states * width;
+        self.rebuild_table(self.table.len());
     }
 }
 
@@ -163,37 +236,39 @@ impl Store {
 
     pub fn parent(&self, state: StateId) -> Option<StateId> {
         let (shard, position) = state.parts();
-        Some(self.shards[shard].parents[position]).filter(|parent| *parent != StateId::NONE)
+        let page = &self.shards[shard].pages[position / PAGE_STATES];
+        Some(page.parents[position % PAGE_STATES]).filter(|parent| *parent != StateId::NONE)
     }
 
     /// Counted and not measured, so that every machine stops at the same state. `u64::MAX` once a shard is full.
     pub fn bytes(&self) -> u64 {
-        let bytes = |shard: &Shard| match shard.parents.len() {
+        let bytes = |shard: &Shard| match shard.states {
             MOST_IN_SHARD.. => u64::MAX,
-            states => (8 * (shard.words.len() + shard.ends.len()) + 4 * (states + shard.table.len())) as u64,
+            states => (8 * shard.words + 4 * (states + shard.table.len())) as u64,
         };
         self.shards.iter().map(bytes).fold(0, u64::saturating_add)
     }
 
     /// Adds the rows that each task has for each shard, in the order of the tasks, and lists those that are new.
-    pub fn add(&mut self, tasks: &[&[Arrivals]], in_parallel: bool, new: &mut Vec<StateId>) {
-        let before: [usize; SHARDS] = std::array::from_fn(|shard| self.shards[shard].parents.len());
+    pub fn add(&mut self, tasks: &[&[Arrivals]], in_parallel: bool, new: &mut Vec<Found>) {
         let add = |(number, shard): (usize, &mut Shard)| {
-            tasks
-                .iter()
-                .flat_map(|task| task[number].iter())
-                .for_each(|(parent, row)| shard.add(parent, row));
+            if tasks.iter().any(|task| task[number].words() > 0) {
+                let width = shard.width;
+                shard.add_all(tasks.iter().flat_map(|task| task[number].iter(width)));
+            }
         };
         if in_parallel {
             self.shards.par_iter_mut().enumerate().for_each(add);
         } else {
             self.shards.iter_mut().enumerate().for_each(add);
         }
-        for ((number, shard), before) in (0..).zip(&self.shards).zip(before) {
-            self.states += (shard.parents.len() - before) as u64;
+        for (number, shard) in (0..).zip(&mut self.shards).filter(|(_, shard)| !shard.moves.is_empty()) {
+            self.states += shard.moves.len() as u64;
+            let positions = shard.states - shard.moves.len()..shard.states;
             new.extend(
-                (before..shard.parents.len())
-                    .map(|position| StateId(number << POSITION_BITS | position as u32)),
+                positions
+                    .map(|position| StateId(number << POSITION_BITS | position as u32))
+                    .zip(shard.moves.drain(..)),
             );
         }
     }
@@ -201,14 +276,9 @@ impl Store {
     /// Rewrites every row. No state changes its id.
     pub fn repack(&mut self, rewrite: impl Fn(&[u64], &mut Vec<u64>) + Sync) {
         let mut sample = Vec::new();
-        if let Some(shard) = self.shards.iter().find(|shard| !shard.parents.is_empty()) {
+        if let Some(shard) = self.shards.iter().find(|shard| shard.states > 0) {
             rewrite(shard.row(0), &mut sample);
         }
-        self.shards.par_iter_mut().for_each(|shard| {
-            let mut words = Vec::with_capacity(shard.parents.len() * sample.len());
-            (0..shard.parents.len()).for_each(|position| rewrite(shard.row(position), &mut words));
-            (shard.words, shard.width) = (words, Some(sample.len()));
-            shard.rebuild_table(shard.table.len());
-        });
+        self.shards.par_iter_mut().for_each(|shard| shard.repack(sample.len(), &rewrite));
     }
 }

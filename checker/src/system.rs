@@ -43,6 +43,15 @@ pub enum Pass {
     Advance,
 }
 
+/// A state, and which of its moves to take.
+pub struct Visit<'r> {
+    pub row: &'r [u64],
+    /// A move that leads here from the level before, or [`TICK`] if none is known.
+    pub came_by: u64,
+    pub pass: Pass,
+    pub moves: Range<u64>,
+}
+
 pub trait Sink {
     /// `spread` is a hash of the state that does not depend on how it is packed.
     fn successor(&mut self, by: u64, row: &[u64], spread: u64);
@@ -79,14 +88,7 @@ pub trait System: Sync {
     /// How many moves are worth handing to a thread.
     fn moves_per_task(&self) -> u64;
 
-    fn expand(
-        &self,
-        worker: &mut Self::Worker,
-        row: &[u64],
-        pass: Pass,
-        moves: Range<u64>,
-        sink: &mut impl Sink,
-    ) -> Result<(), Trouble>;
+    fn expand(&self, worker: &mut Self::Worker, visit: Visit, sink: &mut impl Sink) -> Result<(), Trouble>;
 
     /// If a successor did not fit its row, makes rows wider, and returns what rewrites an old row as a new one.
     fn widen(&mut self, _workers: &mut [Self::Worker]) -> Option<impl Fn(&[u64], &mut Vec<u64>) + Sync> {

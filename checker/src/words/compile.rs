@@ -103,6 +103,7 @@ pub fn compile(space: &Space, choices: &Choices, wanted: &Wanted) -> Option<Rule
             |goal| is_wanted(goal) && !is_of_steps(goal) && !matches!(goal, Goal::Conservation(_)),
             false,
         )?,
+        accounts: compiler.slots.of_accounts(contract),
         now: compiler.slots.now,
         slots: compiler.builder.slots,
         registers: compiler.builder.registers,

@@ -24,6 +24,8 @@ impl Field {
 pub struct Layout {
     pub fields: Vec<Field>,
     pub width: usize,
+    /// For each bit of a row, the slot that it belongs to.
+    owners: Vec<u32>,
     /// For each slot, the least and the most that it is known to need.
     ranges: Vec<(i64, i64)>,
 }
@@ -45,8 +47,13 @@ impl Layout {
                 weight: crate::store::mix(slot),
             }
         });
-        let fields = fields.collect();
-        Self { fields, width: word as usize + 1, ranges }
+        let fields: Vec<Field> = fields.collect();
+        let width = word as usize + 1;
+        let mut owners = vec![0; width * 64];
+        for (field, slot) in fields.iter().zip(0..) {
+            owners[(field.word * 64 + field.shift) as usize..][..field.mask.count_ones() as usize].fill(slot);
+        }
+        Self { fields, width, owners, ranges }
     }
 
     /// A layout that also holds these values of slots. A range that grows at least doubles, so it grows seldom.
@@ -71,6 +78,32 @@ impl Layout {
         })
     }
 
+    /// Visits each slot that has one of these bits of a row's word.
+    #[inline(always)]
+    pub fn slots_in(&self, word: usize, mut bits: u64, mut visit: impl FnMut(usize, &Field)) {
+        while bits != 0 {
+            let slot = self.owners[word * 64 + bits.trailing_zeros() as usize] as usize;
+            let field = &self.fields[slot];
+            bits &= !(field.mask << field.shift);
+            visit(slot, field);
+        }
+    }
+
+    /// Changes slots that hold the row `from` to hold the row `to`, and returns what their spread gains. States
+    /// that are searched together differ in few slots.
+    #[inline]
+    pub fn update(&self, from: &mut [u64], to: &[u64], slots: &mut [i64]) -> u64 {
+        let mut gain = 0_u64;
+        for (word, (from, to)) in from.iter_mut().zip(to).enumerate() {
+            self.slots_in(word, std::mem::replace(from, *to) ^ to, |slot, field| {
+                let value = field.least.wrapping_add_unsigned(to >> field.shift & field.mask);
+                let change = value.wrapping_sub(std::mem::replace(&mut slots[slot], value));
+                gain = gain.wrapping_add(field.weight.wrapping_mul(change.cast_unsigned()));
+            });
+        }
+        gain
+    }
+
     /// Appends the row of slots that all fit.
     pub fn pack(&self, slots: impl Iterator<Item = i64>, words: &mut Vec<u64>) {
         let start = words.len();
@@ -81,9 +114,19 @@ impl Layout {
         }
     }
 
-    pub fn values<'r>(&'r self, row: &'r [u64]) -> impl Iterator<Item = i64> + 'r {
-        self.fields.iter().map(|field| {
-            field.least.wrapping_add_unsigned(row[field.word as usize] >> field.shift & field.mask)
-        })
+    /// What appends a row of this layout as one of the `wider`.
+    pub fn rewriter(self, wider: &Self) -> impl Fn(&[u64], &mut Vec<u64>) + Sync {
+        let mut least = Vec::new();
+        wider.pack(self.fields.iter().map(|field| field.least), &mut least);
+        move |row, words| {
+            let start = words.len();
+            words.extend_from_slice(&least);
+            for (word, bits) in row.iter().enumerate() {
+                self.slots_in(word, *bits, |slot, field| {
+                    let to = &wider.fields[slot];
+                    words[start + to.word as usize] += (bits >> field.shift & field.mask) << to.shift;
+                });
+            }
+        }
     }
 }

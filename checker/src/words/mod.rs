@@ -8,6 +8,8 @@ mod program;
 mod rule;
 mod slots;
 mod statement;
+mod swaps;
+mod watch;
 
 use std::ops::Range;
 
@@ -17,28 +19,35 @@ use proof_manifest_dsl::calendar::Day;
 use crate::choices::Choices;
 use crate::clock::Tick;
 use crate::space::Space;
-use crate::system::{Pass, Sink, System, TICK, Trouble, Wanted};
+use crate::system::{Pass, Sink, System, TICK, Trouble, Visit, Wanted};
 use layout::Layout;
 use program::{Processor, Stop};
 use rule::{Rule, Rules, Shift};
+use swaps::Swaps;
+use watch::Watch;
 
 /// What storing a successor costs, in operations.
 const SUCCESSOR_EFFORT: u64 = 12;
+
+/// So many are sooner unpacked than compared with the state before.
+const FEW_SLOTS: usize = 32;
 
 pub struct Words<'s> {
     space: &'s Space<'s>,
     choices: &'s Choices,
     rules: Rules,
     layout: Layout,
-    /// Slots, each with the events that need it to be above zero. Most slots of a large net are zero.
-    watched: Vec<(usize, Vec<usize>)>,
-    unwatched: Vec<usize>,
+    watch: Watch,
+    swaps: Swaps,
     /// No event has ids, but choices are counted by them.
     no_ids: Vec<u64>,
 }
 
 pub struct Worker {
     processor: Processor,
+    /// The row that the processor's slots hold between steps, if any, and its spread.
+    loaded: (Vec<u64>, u64),
+    candidates: Vec<u32>,
     digits: Vec<u64>,
     successor: Vec<u64>,
     ticks: HashMap<Day, Option<Tick>>,
@@ -59,27 +68,32 @@ impl<'s> Words<'s> {
         let mut rules = compile::compile(space, choices, wanted)?;
         let root = &rules.registers[..rules.slots];
         let mut ranges: Vec<(i64, i64)> = root.iter().map(|value| (0.min(*value), *value)).collect();
+        // Accounts wander both ways, and to widen them late is to rewrite every state.
+        for slot in rules.accounts.iter().cloned().flatten() {
+            ranges[slot] = (root[slot].saturating_sub(128), root[slot].saturating_add(127));
+        }
         if let Some(now) = rules.now.map(|now| now as usize) {
             ranges[now] = (root[now], space.contract.term?.last.unwrap_or(root[now]));
         }
         // A shift cannot mint, and its event needs no more than its body.
         let judges_steps =
             !rules.refuse.is_empty() || space.contract.promises.iter().any(|promise| promise.reads_old);
-        let (mut watched, mut unwatched) =
-            (std::collections::BTreeMap::<usize, Vec<usize>>::new(), Vec::new());
-        for (event, rule) in rules.events.iter_mut().enumerate() {
+        for rule in &mut rules.events {
             rule.shift.take_if(|_| judges_steps || !rule.joins.is_empty());
-            let needs = rule.guards.iter().filter(|guard| guard.least > 0);
-            match needs.min_by_key(|guard| root[guard.slot] > 0) {
-                Some(guard) => watched.entry(guard.slot).or_default().push(event),
-                None => unwatched.push(event),
-            }
         }
-        let (watched, no_ids) = (watched.into_iter().collect(), vec![0; space.contract.id_kinds.len()]);
-        Some(Self { space, choices, rules, layout: Layout::new(ranges), watched, unwatched, no_ids })
+        let (layout, no_ids) = (Layout::new(ranges), vec![0; space.contract.id_kinds.len()]);
+        Some(Self {
+            space,
+            choices,
+            watch: Watch::new(&rules, &layout),
+            swaps: Swaps::new(&rules),
+            rules,
+            layout,
+            no_ids,
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_event(
         &self,
         worker: &mut Worker,
@@ -88,11 +102,7 @@ impl<'s> Words<'s> {
         moves: &Range<u64>,
         sink: &mut impl Sink,
     ) -> Result<(), Trouble> {
-        let (rule, slots) = (&self.rules.events[event], &worker.processor.registers);
-        worker.processor.effort += 1;
-        if !rule.guards.iter().all(|guard| (guard.least..=guard.most).contains(&slots[guard.slot])) {
-            return Ok(());
-        }
+        let rule = &self.rules.events[event];
         if let Some(shift) = &rule.shift {
             return if moves.contains(&rule.moves.start) {
                 self.take_shift(worker, shift, origin, rule.moves.start, sink)
@@ -113,7 +123,7 @@ impl<'s> Words<'s> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_shift(
         &self,
         worker: &mut Worker,
@@ -213,16 +223,17 @@ impl<'s> Words<'s> {
         processor.roll_back(0);
     }
 
-    fn expand_state(
-        &self,
-        worker: &mut Worker,
-        row: &[u64],
-        pass: Pass,
-        moves: Range<u64>,
-        sink: &mut impl Sink,
-    ) -> Result<(), Trouble> {
-        let origin = Origin { row, spread: self.layout.unpack(row, &mut worker.processor.registers) };
-        worker.processor.effort += 4 + self.rules.slots as u64 / 2;
+    fn expand_state(&self, worker: &mut Worker, visit: Visit, sink: &mut impl Sink) -> Result<(), Trouble> {
+        let Visit { row, came_by, pass, moves } = visit;
+        let ((loaded, spread), slots) = (&mut worker.loaded, &mut worker.processor.registers);
+        if loaded.is_empty() || self.rules.slots <= FEW_SLOTS {
+            copy_row(loaded, row);
+            *spread = self.layout.unpack(row, slots);
+        } else {
+            *spread = spread.wrapping_add(self.layout.update(loaded, row, slots));
+        }
+        let origin = Origin { row, spread: *spread };
+        worker.processor.effort += 8 + self.rules.slots as u64 / 8;
         if pass == Pass::Settle {
             let result = worker.processor.run(&self.rules.judge_state);
             conclude(&mut worker.processor, result, 0, None, sink)?;
@@ -231,16 +242,15 @@ impl<'s> Words<'s> {
             self.try_tick(worker, origin, pass, sink)?;
         }
         if pass == Pass::Advance {
-            for (slot, events) in &self.watched {
-                if worker.processor.registers[*slot] > 0 {
-                    events
-                        .iter()
-                        .try_for_each(|event| self.try_event(worker, *event, origin, &moves, sink))?;
+            let slots = &worker.processor.registers;
+            worker.processor.effort += self.watch.enabled(&self.layout, row, slots, &mut worker.candidates);
+            let last = self.swaps.of_move(came_by);
+            for candidate in 0..worker.candidates.len() {
+                let event = worker.candidates[candidate] as usize;
+                if !self.swaps.could_have_come_first(event, last) {
+                    self.try_event(worker, event, origin, &moves, sink)?;
                 }
             }
-            self.unwatched
-                .iter()
-                .try_for_each(|event| self.try_event(worker, *event, origin, &moves, sink))?;
         }
         sink.spend(std::mem::take(&mut worker.processor.effort))
     }
@@ -295,6 +305,8 @@ impl System for Words<'_> {
         };
         Worker {
             processor,
+            loaded: (Vec::new(), 0),
+            candidates: Vec::new(),
             digits: Vec::new(),
             successor: Vec::new(),
             ticks: HashMap::default(),
@@ -322,20 +334,14 @@ impl System for Words<'_> {
         ((1 << 16) / (self.layout.width as u64 + 1)).max(self.rules.events.len() as u64 + 1)
     }
 
-    fn expand(
-        &self,
-        worker: &mut Worker,
-        row: &[u64],
-        pass: Pass,
-        moves: Range<u64>,
-        sink: &mut impl Sink,
-    ) -> Result<(), Trouble> {
-        self.expand_state(worker, row, pass, moves, sink).inspect_err(|_| {
+    fn expand(&self, worker: &mut Worker, visit: Visit, sink: &mut impl Sink) -> Result<(), Trouble> {
+        self.expand_state(worker, visit, sink).inspect_err(|_| {
             // The next task must find the worker as any other would be.
             let Processor { journal, hits, effort, .. } = &mut worker.processor;
             journal.clear();
             hits.clear();
             *effort = 0;
+            worker.loaded.0.clear();
         })
     }
 
@@ -343,10 +349,12 @@ impl System for Words<'_> {
         if workers.iter().all(|worker| worker.misfits.is_empty()) {
             return None;
         }
+        workers.iter_mut().for_each(|worker| worker.loaded.0.clear());
         let misfits = workers.iter_mut().flat_map(|worker| worker.misfits.drain());
         let wider =
             self.layout.widened(misfits.flat_map(|(slot, (least, most))| [(slot, least), (slot, most)]));
+        self.watch = Watch::new(&self.rules, &wider);
         let (old, new) = (std::mem::replace(&mut self.layout, wider), &self.layout);
-        Some(move |row: &[u64], words: &mut Vec<u64>| new.pack(old.values(row), words))
+        Some(old.rewriter(new))
     }
 }

@@ -82,9 +82,9 @@ impl Processor {
                     (to, add_months(&get(day).into(), &get(months).into()).try_into().ok())
                 }
                 Op::Sum(to, first, count) => {
-                    self.effort += u64::from(count / 4);
+                    self.effort += u64::from(count / 8);
                     let terms = &self.registers[first as usize..][..count as usize];
-                    (to, terms.iter().map(|term| i128::from(*term)).sum::<i128>().try_into().ok())
+                    (to, sum(terms))
                 }
                 Op::Load(to, from) => (to, Some(self.registers[at(from)])),
                 Op::Store(slot, value) | Op::Gain(slot, value) | Op::Lose(slot, value) => {
@@ -130,6 +130,18 @@ impl Processor {
         for (slot, value) in self.journal.drain(kept..).rev() {
             self.registers[slot] = value;
         }
+    }
+}
+
+#[inline]
+fn sum(terms: &[i64]) -> Option<i64> {
+    // Fewer than 2^32 terms below 2^31 cannot overflow, and this loop compiles to vector instructions.
+    let (total, bits) =
+        terms.iter().fold((0_i64, 0), |(total, bits), term| (total.wrapping_add(*term), bits | term));
+    if bits >> 31 == 0 {
+        Some(total)
+    } else {
+        terms.iter().map(|term| i128::from(*term)).sum::<i128>().try_into().ok()
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Rules {
     pub judge_state: Program,
     pub now: Option<Register>,
     pub slots: usize,
+    /// The slots that hold the balances of accounts.
+    pub accounts: Vec<Range<usize>>,
     /// What the registers hold at first: the root, and the constants.
     pub registers: Vec<i64>,
 }

@@ -1,6 +1,6 @@
 //! Which register holds each part of a state.
 
-use proof_manifest_dsl::contract::{Contract, Domain, JoinId, PlaceId, RegisterId, Type};
+use proof_manifest_dsl::contract::{Contract, Domain, JoinId, PlaceId, PlaceKind, RegisterId, Type};
 use proof_manifest_dsl::value::{Number, Value};
 
 use super::builder::Builder;
@@ -79,6 +79,16 @@ impl Slots {
         slots.now = root.now().map(|now| builder.allocate([now]));
         builder.slots = builder.registers.len();
         Some(slots)
+    }
+
+    pub fn of_accounts(&self, contract: &Contract) -> Vec<std::ops::Range<usize>> {
+        let accounts = (0..contract.places.len())
+            .map(PlaceId)
+            .filter(|id| matches!(contract[*id].kind, PlaceKind::Account));
+        let slots = |column: Column| {
+            self.first(column).map(|first| first as usize..(first + column.keys(contract)) as usize)
+        };
+        accounts.map(Column::Value).filter_map(slots).collect()
     }
 
     /// `None` if the state leaves it out.
