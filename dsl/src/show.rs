@@ -161,11 +161,12 @@ pub fn reading(contract: &Contract, expression: &Expr, read: &Value) -> String {
     match (&expression.kind, read) {
         (ExprKind::Now, Value::Number(day)) => date_number(day),
         (ExprKind::Old(inner), _) => reading(contract, inner, read),
-        _ => value(contract, read, &type_to_show(contract, expression).unwrap_or(Type::Bool)),
+        _ => value(contract, read, &type_of_name(contract, expression).unwrap_or(Type::Bool)),
     }
 }
 
-fn type_to_show(contract: &Contract, expression: &Expr) -> Option<Type> {
+/// The type of a name, entry or call, without its range.
+pub fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
     let locals = || {
         let stands_in = |span: Span| span.start <= expression.span.start && expression.span.end <= span.end;
         match contract.owners().find(|owner| stands_in(contract.heading_of(*owner).span)) {
@@ -193,7 +194,7 @@ fn type_to_show(contract: &Contract, expression: &Expr) -> Option<Type> {
         }
         ExprKind::Sender => Some(Type::Enum(EnumId::PARTY)),
         ExprKind::Call { function, .. } => Some(contract[*function].result_type.clone()),
-        ExprKind::Aggregate(aggregate) => type_to_show(contract, &aggregate.body),
+        ExprKind::Aggregate(aggregate) => type_of_name(contract, &aggregate.body),
         _ => None,
     }
 }

@@ -1,0 +1,172 @@
+//! The commands, and the options that several of them share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use proof_manifest::limits::SMALL_FILE_BYTES;
+use proof_manifest::text::nfc;
+use proof_manifest::{DateOrder, DecimalMark, LogFormat, Options};
+
+use crate::command::{check, diff, keygen, replay, seal, sign, verify};
+use crate::failure::{About, Outcome};
+use crate::files;
+
+/// Proves that a money contract cannot mint money, overdraw a pool or pass a ceiling, and seals the proofs in a
+/// manifest that the parties sign.
+#[derive(Parser)]
+#[command(name = "manifest", version)]
+#[command(
+    after_help = "Exit status: 0 all is well, 1 a finding, 2 could not run.\n\nExample:\n  manifest init lease\n  manifest check lease.contract"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: Colour,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(check::Check),
+    Genesis(seal::Genesis),
+    Keygen(keygen::Keygen),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
+    Amend(seal::Amend),
+    Diff(diff::Compare),
+    Replay(replay::Replay),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Colour {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Colour {
+    pub fn apply(self) {
+        match self {
+            Self::Auto => {}
+            Self::Always => anstream::ColorChoice::Always.write_global(),
+            Self::Never => anstream::ColorChoice::Never.write_global(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// How hard to work.
+#[derive(Args)]
+pub struct Effort {
+    /// The most events in a run that the bounded search looks at [default: 10000]
+    #[arg(long, value_name = "N", value_parser = whole)]
+    depth: Option<u64>,
+    /// The work that each engine may do, or `unlimited` [default: 50000000]
+    #[arg(long, value_name = "N", value_parser = budget)]
+    budget: Option<u64>,
+    /// A YAML file of options, least verdicts and lint levels
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+}
+
+impl Effort {
+    pub fn options(&self) -> Outcome<Options> {
+        let mut options = match &self.profile {
+            Some(path) => Options::from_profile(files::read(path, SMALL_FILE_BYTES)?).about(path)?,
+            None => Options::default(),
+        };
+        options.depth = self.depth.unwrap_or(options.depth);
+        options.budget = self.budget.unwrap_or(options.budget);
+        Ok(options)
+    }
+}
+
+/// How hard to work, and how much to demand.
+#[derive(Args)]
+pub struct Rigour {
+    #[command(flatten)]
+    effort: Effort,
+    /// Refuse BOUNDED and ENFORCED too
+    #[arg(long)]
+    strict: bool,
+    /// Let this obligation through, unless a run breaks it
+    #[arg(long, value_name = "ID")]
+    allow: Vec<String>,
+}
+
+impl Rigour {
+    pub fn options(&self) -> Outcome<Options> {
+        let mut options = self.effort.options()?;
+        options.strict |= self.strict;
+        options.allow.extend(self.allow.iter().map(|id| nfc(id).into_owned()));
+        Ok(options)
+    }
+}
+
+/// What settles a log that could be read in two ways.
+#[derive(Args)]
+#[command(next_help_heading = "Reading a log")]
+pub struct LogSpelling {
+    /// The log's encoding, such as windows-1252 [default: UTF-8, or what its BOM says]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// The decimal mark in CSV, which settles 1,234
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Mark>,
+    /// The order of a date's parts in CSV, which settles 03/04/2027
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<Order>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mark {
+    Point,
+    Comma,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    Dmy,
+    Mdy,
+    Ymd,
+}
+
+impl LogSpelling {
+    pub fn format(&self) -> LogFormat {
+        let mut format = LogFormat::default();
+        format.encoding.clone_from(&self.encoding);
+        format.decimal = self.decimal.map(|mark| match mark {
+            Mark::Point => DecimalMark::Point,
+            Mark::Comma => DecimalMark::Comma,
+        });
+        format.dates = self.dates.map(|order| match order {
+            Order::Dmy => DateOrder::DayMonthYear,
+            Order::Mdy => DateOrder::MonthDayYear,
+            Order::Ymd => DateOrder::YearMonthDay,
+        });
+        format
+    }
+}
+
+fn whole(text: &str) -> Result<u64, &'static str> {
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(|number| *number > 0)
+        .ok_or("it needs a whole number of at least 1")
+}
+
+fn budget(text: &str) -> Result<u64, &'static str> {
+    if text == "unlimited" { Ok(Options::UNLIMITED) } else { whole(text) }
+}
+
+/// A name or id as the contract holds it.
+pub fn name(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() { Err("it is empty") } else { Ok(nfc(text).into()) }
+}

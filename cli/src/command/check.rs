@@ -1,0 +1,117 @@
+//! `manifest check`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use proof_manifest::limits::MANIFEST_BYTES;
+use proof_manifest::{Engine, Options};
+
+use crate::arguments::{Rigour, name};
+use crate::failure::{About, Outcome, Status};
+use crate::subject::Subject;
+use crate::view::checked::Checked;
+use crate::{files, terminal, view};
+
+/// Run the static checks, then find a verdict for every obligation
+#[derive(Args)]
+#[command(after_help = "Example:\n  manifest check lease.contract --only ceiling-safety")]
+pub struct Check {
+    /// Contracts, which are checked in parallel
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    rigour: Rigour,
+    /// Check only the obligations whose ids start with this
+    #[arg(long, value_name = "ID-PREFIX", value_parser = name)]
+    only: Option<String>,
+    /// Use one engine alone
+    #[arg(long)]
+    engine: Option<EngineName>,
+    /// Save every counterexample and witness in this folder, as a log that `replay` takes
+    #[arg(long, value_name = "DIR")]
+    traces: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    Invariants,
+    Search,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+}
+
+impl Check {
+    pub fn run(self) -> Outcome {
+        let mut options = self.rigour.options()?;
+        options.only.clone_from(&self.only);
+        options.engine = self.engine.map(|engine| match engine {
+            EngineName::Invariants => Engine::Invariants,
+            EngineName::Search => Engine::Search,
+        });
+        let (mut status, mut for_sarif) = (Status::AllIsWell, Vec::new());
+        for result in terminal::in_parallel("checking", &self.files, |path| self.check(path, &options)) {
+            let checked = match result {
+                Ok(checked) => checked,
+                Err(failure) => {
+                    status = status.max(failure.report());
+                    continue;
+                }
+            };
+            status = status.max(Status::finding_if(checked.is_blocked(&options)));
+            match self.format {
+                Format::Text if self.files.len() > 1 => {
+                    terminal::print(&view::verdicts::brief(&checked, &options))
+                }
+                Format::Text => terminal::print(&view::verdicts::full(&checked, &options)),
+                Format::Json => terminal::print(&terminal::json(&view::json::checked(&checked))),
+                Format::Sarif => for_sarif.push(checked),
+            }
+        }
+        if self.format == Format::Sarif {
+            terminal::print(&terminal::json(&view::sarif::log(&for_sarif, &options)));
+        }
+        Ok(status)
+    }
+
+    fn check(&self, path: &Path, options: &Options) -> Outcome<Checked> {
+        let subject = Subject::from_bytes(&files::read(path, MANIFEST_BYTES)?, options);
+        if let Some(rejection) = subject.as_ref().err().and_then(|error| error.rejection()) {
+            return Ok(Checked::rejected(path, rejection));
+        }
+        let subject = subject.about(path)?;
+        subject.note_unchecked_signatures(path);
+        let checked = Checked::of(path, subject.report(path, options)?, options);
+        if let Some(folder) = &self.traces {
+            let position = self.files.iter().position(|file| file == path).unwrap_or(0);
+            let namesakes =
+                self.files[..position].iter().filter(|file| file.file_stem() == path.file_stem()).count();
+            let stem = files::named_after(
+                path,
+                &if namesakes == 0 { String::new() } else { format!("-{}", namesakes + 1) },
+            );
+            save_traces(&checked, &folder.join(stem))?;
+        }
+        Ok(checked)
+    }
+}
+
+fn save_traces(checked: &Checked, stem: &Path) -> Outcome<()> {
+    let (Some(report), Some(folder)) = (&checked.report, stem.parent()) else { return Ok(()) };
+    std::fs::create_dir_all(folder).about(folder)?;
+    for obligation in report.obligations() {
+        if let Some(log) = report.log_of(obligation) {
+            // No name holds a `+`, so two ids never share a file.
+            let path = files::with_ending(stem, &format!(".{}.jsonl", obligation.id.replace('/', "+")));
+            files::write(&path, log.as_bytes(), &[])?;
+        }
+    }
+    Ok(())
+}

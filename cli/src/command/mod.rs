@@ -1,0 +1,25 @@
+//! One module for each command: its options, and what it does.
+
+pub mod check;
+pub mod diff;
+pub mod keygen;
+pub mod replay;
+pub mod seal;
+pub mod sign;
+pub mod verify;
+
+use crate::arguments::Command;
+use crate::failure::Outcome;
+
+pub fn run(command: Command) -> Outcome {
+    match command {
+        Command::Check(command) => command.run(),
+        Command::Genesis(command) => command.run(),
+        Command::Keygen(command) => command.run(),
+        Command::Sign(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Amend(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Replay(command) => command.run(),
+    }
+}

@@ -1,0 +1,158 @@
+//! `manifest genesis` and `manifest amend`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use proof_manifest::limits::OPENING_LOG_BYTES;
+use proof_manifest::{Contract, Manifest, Options, Report, diff};
+
+use super::{keygen, sign};
+use crate::arguments::{LogSpelling, Rigour, name};
+use crate::failure::{About, Failure, Outcome, Status};
+use crate::subject::{prove, read_contract, read_manifest};
+use crate::view::checked::Checked;
+use crate::{files, terminal, view};
+
+/// Check a contract, and seal its first manifest
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  manifest genesis lease.contract --as tenant --key tenant.key --create-key"
+)]
+pub struct Genesis {
+    /// The contract
+    file: PathBuf,
+    /// Where to write the manifest [default: STEM.manifest.yaml]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    signer: Signer,
+    #[command(flatten)]
+    rigour: Rigour,
+}
+
+/// Check the next version of a contract, and seal it as an amendment
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  manifest amend lease.contract --previous lease.manifest.yaml --log events.jsonl"
+)]
+pub struct Amend {
+    /// The new version of the contract
+    file: PathBuf,
+    /// The manifest that it amends
+    #[arg(long, value_name = "MANIFEST")]
+    previous: PathBuf,
+    /// What has happened under the previous version; promises are then proven from where it ends
+    #[arg(long)]
+    log: Option<PathBuf>,
+    /// Where to write the manifest [default: STEM.SEQUENCE.manifest.yaml]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Accept this regression
+    #[arg(long, value_name = "ID", value_parser = name)]
+    accept: Vec<String>,
+    #[command(flatten)]
+    signer: Signer,
+    #[command(flatten)]
+    rigour: Rigour,
+    #[command(flatten)]
+    spelling: LogSpelling,
+}
+
+#[derive(Args)]
+struct Signer {
+    /// Also sign, as this party
+    #[arg(long = "as", value_name = "PARTY", requires = "key", value_parser = name)]
+    party: Option<String>,
+    /// The party's private key
+    #[arg(long, requires = "party")]
+    key: Option<PathBuf>,
+    /// Make the key if it does not exist
+    #[arg(long, requires = "key")]
+    create_key: bool,
+}
+
+impl Genesis {
+    pub fn run(self) -> Outcome {
+        let options = self.rigour.options()?;
+        let contract = read_contract(&self.file, &options)?;
+        self.signer.party.iter().try_for_each(|party| sign::require_party(party, &[&contract]))?;
+        let manifest = Manifest::seal(checked(&contract, &self.file, &options)?).about(&self.file)?;
+        let output = self.output.unwrap_or_else(|| files::named_after(&self.file, ".manifest.yaml"));
+        self.signer.write(&manifest, &output, &[&self.file])
+    }
+}
+
+impl Amend {
+    pub fn run(self) -> Outcome {
+        let mut options = self.rigour.options()?;
+        options.accept.extend(self.accept);
+        let previous = read_manifest(&self.previous, &options)?;
+        terminal::note(format!(
+            "{}: its proofs check; its signatures were not checked",
+            self.previous.display()
+        ));
+        let mut contract = read_contract(&self.file, &options)?;
+        self.signer
+            .party
+            .iter()
+            .try_for_each(|party| sign::require_party(party, &[&contract, previous.contract()]))?;
+        if let Some(log) = &self.log {
+            contract = contract
+                .opened_after(&previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
+                .about(log)?;
+        }
+        let report = checked(&contract, &self.file, &options)?;
+        let changes = diff(previous.report(), &report);
+        terminal::print(&format!("{}\n", view::changes::text(&changes)));
+        for id in options.accept.iter().filter(|id| changes.regressions().all(|change| change.id != **id)) {
+            terminal::note(format!("--accept {id} names no regression, and is not recorded"));
+        }
+        let manifest = previous.amend(report).about(&self.file)?;
+        terminal::say(format!("sequence {} is proven from {}", manifest.sequence(), manifest.proven_from()));
+        let output = self.output.unwrap_or_else(|| {
+            files::named_after(&self.file, &format!(".{}.manifest.yaml", manifest.sequence()))
+        });
+        let inputs: Vec<&Path> =
+            [&self.file, &self.previous].into_iter().chain(&self.log).map(PathBuf::as_path).collect();
+        self.signer.write(&manifest, &output, &inputs)
+    }
+}
+
+/// Proves, prints the verdicts, and goes on only if none blocks.
+fn checked(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+    let checked = Checked::of(path, prove(contract, path, options)?, options);
+    terminal::print(&format!("{}\n", view::verdicts::full(&checked, options)));
+    let is_blocked = checked.is_blocked(options);
+    checked
+        .report
+        .filter(|_| !is_blocked)
+        .ok_or_else(|| Failure::finding(format!("{}: nothing is sealed", path.display())))
+}
+
+impl Signer {
+    fn write(&self, manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Outcome {
+        let Some((party, key_path)) = self.party.as_ref().zip(self.key.as_ref()) else {
+            return write_manifest(manifest, output, inputs);
+        };
+        // Whatever is wrong with the key shows before the manifest is written.
+        let key = if self.create_key && !key_path.exists() {
+            let key = keygen::create(key_path, party)?;
+            terminal::say(format!(
+                "wrote {}; give the other parties this line for their allowed_signers:",
+                key_path.display()
+            ));
+            terminal::say(format!("  {}", keygen::signers_line(&key, party, key_path)?));
+            key
+        } else {
+            keygen::read(key_path)?
+        };
+        write_manifest(manifest, output, inputs)?;
+        sign::write_signature(manifest, output, party, &key)
+    }
+}
+
+fn write_manifest(manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Outcome {
+    let verb = if files::write(output, manifest.text().as_bytes(), inputs)? { "wrote" } else { "unchanged:" };
+    terminal::say(format!("{verb} {}", output.display()));
+    Ok(Status::AllIsWell)
+}

@@ -1,0 +1,115 @@
+//! `manifest sign`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use proof_manifest::internal::log_sha256;
+use proof_manifest::limits::{MANIFEST_BYTES, OPENING_LOG_BYTES};
+use proof_manifest::text::listed;
+use proof_manifest::{Contract, Manifest, SigningKey};
+
+use super::keygen;
+use crate::arguments::{LogSpelling, Rigour, name};
+use crate::failure::{About, Failure, Outcome, Status};
+use crate::subject::read_manifest;
+use crate::{files, terminal, view};
+
+/// Verify a manifest's proofs, show what it says, and sign it
+#[derive(Args)]
+#[command(after_help = "Example:\n  manifest sign lease.manifest.yaml --as landlord --key landlord.key")]
+pub struct Sign {
+    /// The manifest; the signature is written beside it, as MANIFEST.PARTY.sig
+    manifest: PathBuf,
+    /// Your name in the contract
+    #[arg(long = "as", value_name = "PARTY", value_parser = name)]
+    party: String,
+    /// Your OpenSSH Ed25519 private key
+    #[arg(long)]
+    key: PathBuf,
+    /// The manifest that it amends [default: the one in the same folder that has the right SHA-256]
+    #[arg(long, value_name = "MANIFEST")]
+    previous: Option<PathBuf>,
+    /// Your own log of the previous version, to check the opening against
+    #[arg(long)]
+    log: Option<PathBuf>,
+    #[command(flatten)]
+    rigour: Rigour,
+    #[command(flatten)]
+    spelling: LogSpelling,
+}
+
+impl Sign {
+    pub fn run(self) -> Outcome {
+        let (path, options) = (&self.manifest, self.rigour.options()?);
+        let manifest = read_manifest(path, &options)?;
+        let previous_path =
+            self.previous.clone().map_or_else(|| find_previous(&manifest, path), |given| Ok(Some(given)))?;
+        let previous = previous_path.as_ref().map(|path| read_manifest(path, &options)).transpose()?;
+        let versions: Vec<&Contract> =
+            [&manifest].into_iter().chain(&previous).map(Manifest::contract).collect();
+        require_party(&self.party, &versions)?;
+
+        terminal::print(&view::verdicts::sealed(&manifest, path));
+        if let Some(previous) = &previous {
+            terminal::print(&format!(
+                "\n{}",
+                view::changes::with_source(&manifest.follows(previous).about(path)?)
+            ));
+        }
+        terminal::say("");
+        match (&self.log, &previous) {
+            (Some(log), Some(previous)) => {
+                manifest
+                    .opens_from(previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
+                    .about(log)?;
+                terminal::say(format!("its opening is what {} gives", log.display()));
+            }
+            (Some(_), None) => {
+                return Err(Failure::at(
+                    path,
+                    "it is no amendment, so it has no opening to check against --log",
+                ));
+            }
+            (None, _) if manifest.contract().has_opening() => {
+                terminal::say("its opening was not checked; pass --log with your own log")
+            }
+            (None, _) => {}
+        }
+        manifest.meets(&options).about(path)?;
+        terminal::say("its proofs check; other signatures were not checked");
+        write_signature(&manifest, path, &self.party, &keygen::read(&self.key)?)
+    }
+}
+
+/// Nobody should sign an amendment without seeing what it changes.
+fn find_previous(manifest: &Manifest, path: &Path) -> Outcome<Option<PathBuf>> {
+    let Some(wanted) = manifest.previous() else { return Ok(None) };
+    let mut candidates = files::siblings(path).into_iter();
+    let found = candidates.find(|other| {
+        let is_yaml = other.is_file() && other.extension().is_some_and(|extension| extension == "yaml");
+        is_yaml && files::read(other, MANIFEST_BYTES).is_ok_and(|bytes| log_sha256(&bytes) == wanted)
+    });
+    found.map(Some).ok_or_else(|| {
+        Failure::at(path, "it is an amendment; pass --previous with the manifest that it amends")
+    })
+}
+
+pub fn require_party(party: &str, versions: &[&Contract]) -> Outcome<()> {
+    let parties: std::collections::BTreeSet<&str> =
+        versions.iter().flat_map(|contract| contract.parties()).collect();
+    if parties.contains(party) {
+        return Ok(());
+    }
+    Err(Failure::new(format!("the contract has no party `{party}`; it has {}", listed(parties))))
+}
+
+pub fn write_signature(manifest: &Manifest, path: &Path, party: &str, key: &SigningKey) -> Outcome {
+    let output = files::signature_path(path, party);
+    let verb = if files::write(&output, key.sign(manifest).about(path)?.as_bytes(), &[])? {
+        "wrote"
+    } else {
+        "unchanged:"
+    };
+    terminal::say(format!("{verb} {}, signed as {party}", output.display()));
+    Ok(Status::AllIsWell)
+}

@@ -1,0 +1,177 @@
+//! `manifest verify`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgGroup, Args};
+use proof_manifest::internal::{chains, log_sha256};
+use proof_manifest::limits::{OPENING_LOG_BYTES, SMALL_FILE_BYTES};
+use proof_manifest::{Manifest, Options, Signature, Signers};
+
+use crate::arguments::{Format, LogSpelling, Rigour};
+use crate::failure::{About, Failure, Outcome, Status};
+use crate::subject::{read_contract, read_manifest};
+use crate::view::verified::{Link, Verified};
+use crate::{files, terminal};
+
+/// Check a manifest again, or a chain of amendments in any order
+#[derive(Args)]
+#[command(group = ArgGroup::new("trust").required(true))]
+#[command(
+    after_help = "Example:\n  manifest verify lease.manifest.yaml lease.1.manifest.yaml --signers allowed_signers"
+)]
+pub struct Verify {
+    /// Manifests, with their signatures beside them
+    #[arg(required = true, value_name = "MANIFEST")]
+    manifests: Vec<PathBuf>,
+    /// Your own `allowed_signers`: the keys that you trust, by party
+    #[arg(long, value_name = "FILE", group = "trust")]
+    signers: Option<PathBuf>,
+    /// Do not look at signatures
+    #[arg(long, group = "trust")]
+    proofs_only: bool,
+    /// Also check that the latest manifest seals this file
+    #[arg(long, value_name = "FILE")]
+    contract: Option<PathBuf>,
+    /// Your own log, to check an amendment's opening against; once for each opening
+    #[arg(long)]
+    log: Vec<PathBuf>,
+    #[command(flatten)]
+    rigour: Rigour,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    spelling: LogSpelling,
+}
+
+impl Verify {
+    pub fn run(self) -> Outcome {
+        let options = self.rigour.options()?;
+        let signers = self.signers.as_deref().map(read_signers).transpose()?;
+        let (mut status, mut paths, mut manifests) = (Status::AllIsWell, Vec::new(), Vec::new());
+        let results =
+            terminal::in_parallel("verifying", &self.manifests, |path| read_manifest(path, &options));
+        for (path, result) in self.manifests.iter().zip(results) {
+            match result {
+                Ok(manifest) => {
+                    paths.push(path.as_path());
+                    manifests.push(manifest);
+                }
+                Err(failure) if failure.status == Status::Finding => {
+                    status = status.max(self.print(&Verified::refused(failure.message)))
+                }
+                Err(failure) => status = status.max(failure.report()),
+            }
+        }
+        let chains = chains(&manifests);
+        if chains.len() > 1 && (self.contract.is_some() || !self.log.is_empty()) {
+            return Err(Failure::new(
+                "--contract and --log are about one chain, and these manifests form several",
+            ));
+        }
+        for chain in chains {
+            let links = chain.iter().map(|position| Link::new(paths[*position], &manifests[*position]));
+            let mut verified = Verified::of(links.collect(), signers.is_some());
+            self.check_chain(&mut verified, signers.as_ref(), &options)?;
+            status = status.max(self.print(&verified));
+        }
+        Ok(status)
+    }
+
+    fn print(&self, verified: &Verified) -> Status {
+        terminal::print(&match self.format {
+            Format::Text => verified.text(),
+            Format::Json => terminal::json(&verified.json()),
+        });
+        Status::finding_if(!verified.passes())
+    }
+
+    fn check_chain(
+        &self,
+        verified: &mut Verified,
+        signers: Option<&Signers>,
+        options: &Options,
+    ) -> Outcome<()> {
+        let chain: Vec<(&Path, &Manifest)> =
+            verified.links.iter().map(|link| (link.path, link.manifest)).collect();
+        for (position, (path, manifest)) in chain.iter().enumerate() {
+            let previous = position.checked_sub(1).map(|before| chain[before].1);
+            match previous {
+                Some(previous) => {
+                    verified.links[position].changes =
+                        verified.record(manifest.follows(previous).about(path))?
+                }
+                None if manifest.sequence() > 0 && signers.is_some() => {
+                    let sequence = manifest.sequence();
+                    verified.problems.push(format!(
+                        "{}: the chain has a gap: sequence {sequence} verifies only with all before it",
+                        path.display()
+                    ));
+                }
+                None => {}
+            }
+            verified.record(manifest.meets(options).about(path))?;
+            if let Some(signers) = signers {
+                verified.links[position].signatures = signatures(signers, manifest, previous, path)?;
+            }
+        }
+        if let Some((path, (latest_path, latest))) = self.contract.as_ref().zip(chain.last()) {
+            let is_same = verified
+                .record(read_contract(path, options))?
+                .map(|given| given.source() == latest.contract().source());
+            if is_same == Some(false) {
+                let (path, sealed) = (path.display(), latest_path.display());
+                verified.problems.push(format!("{path}: it is not the contract that {sealed} seals; `manifest diff` shows how they differ"));
+            }
+        }
+        self.check_openings(verified, &chain)
+    }
+
+    /// A log belongs to the opening that states its SHA-256. Any others are taken in order.
+    fn check_openings(&self, verified: &mut Verified, chain: &[(&Path, &Manifest)]) -> Outcome<()> {
+        let mut unchecked: Vec<usize> =
+            (0..chain.len()).filter(|position| chain[*position].1.contract().has_opening()).collect();
+        let read = |path: &PathBuf| {
+            files::read(path, OPENING_LOG_BYTES).map(|log| (path.clone(), log_sha256(&log), log))
+        };
+        let mut logs = self.log.iter().map(read).collect::<Outcome<Vec<_>>>()?;
+        let states = |position: &usize, sha256: &str| chain[*position].1.opening_log_sha256() == Some(sha256);
+        logs.sort_by_key(|(_, sha256, _)| !unchecked.iter().any(|position| states(position, sha256)));
+        for (path, sha256, log) in logs {
+            if unchecked.is_empty() {
+                verified
+                    .problems
+                    .push(format!("{}: no opening is left to check against this log", path.display()));
+                continue;
+            }
+            let position = unchecked
+                .remove(unchecked.iter().position(|position| states(position, &sha256)).unwrap_or(0));
+            let Some(before) = position.checked_sub(1) else {
+                return Err(Failure::at(&path, "a log runs on the previous version; name that manifest too"));
+            };
+            let opened =
+                chain[position].1.opens_from(chain[before].1, &log, &self.spelling.format()).about(&path);
+            verified.links[position].is_opening_checked = verified.record(opened)?.is_some();
+        }
+        Ok(())
+    }
+}
+
+pub fn read_signers(path: &Path) -> Outcome<Signers> {
+    Signers::parse(files::read(path, SMALL_FILE_BYTES)?).about(path)
+}
+
+/// Judges the signatures that lie beside the manifest.
+pub fn signatures(
+    signers: &Signers,
+    manifest: &Manifest,
+    previous: Option<&Manifest>,
+    path: &Path,
+) -> Outcome<Vec<Signature>> {
+    let mut unreadable = None;
+    let signatures = signers.check(manifest, previous, |party| {
+        let path = Some(files::signature_path(path, party)).filter(|path| path.exists())?;
+        files::read(&path, SMALL_FILE_BYTES).map_err(|failure| unreadable = Some(failure)).ok()
+    });
+    unreadable.map_or(Ok(signatures), Err)
+}

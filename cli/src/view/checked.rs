@@ -1,0 +1,53 @@
+//! All that `check` learns of one file, before it is put in any format.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use proof_manifest::internal::{Explanation, explain};
+use proof_manifest::{Obligation, Options, Rejection, Report, Verdict};
+use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
+
+/// No more obligations than this are explained, the worst first.
+const MOST_EXPLANATIONS: usize = 20;
+
+pub struct Checked {
+    pub path: PathBuf,
+    /// Static errors, or lints.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` after a static error.
+    pub report: Option<Report>,
+    /// By the obligation's id.
+    pub explanations: BTreeMap<String, Explanation>,
+    rejected_source: String,
+}
+
+impl Checked {
+    pub fn rejected(path: &Path, rejection: &Rejection) -> Self {
+        let (diagnostics, rejected_source) = (rejection.diagnostics.clone(), rejection.source.clone());
+        Self { path: path.into(), diagnostics, report: None, explanations: BTreeMap::new(), rejected_source }
+    }
+
+    pub fn of(path: &Path, report: Report, _options: &Options) -> Self {
+        let mut unproven: Vec<&Obligation> =
+            report.obligations().iter().filter(|each| each.verdict != Verdict::Proven).collect();
+        unproven.sort_by_key(|each| std::cmp::Reverse(each.verdict));
+        let explained = unproven.into_iter().take(MOST_EXPLANATIONS);
+        let explanations = explained.map(|each| (each.id.clone(), explain(&report, each))).collect();
+        Self {
+            path: path.into(),
+            diagnostics: Vec::new(),
+            explanations,
+            report: Some(report),
+            rejected_source: String::new(),
+        }
+    }
+
+    pub fn source(&self) -> &str {
+        self.report.as_ref().map_or(&self.rejected_source, |report| report.contract().source())
+    }
+
+    pub fn is_blocked(&self, options: &Options) -> bool {
+        self.diagnostics.iter().any(|each| each.severity == Severity::Error)
+            || self.report.as_ref().is_none_or(|report| report.blockers(options).next().is_some())
+    }
+}

@@ -1,0 +1,105 @@
+//! The JSON of `check` and `replay`. `schemas/` defines it.
+
+use proof_manifest::internal::in_plain_words;
+use proof_manifest::text::Positions;
+use proof_manifest::{Obligation, Replay, Report};
+use serde_json::{Value, json};
+
+use super::checked::Checked;
+
+/// Leaves out the members that are null.
+pub fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(members) = &mut object {
+        members.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+/// A log in JSON Lines, as an array.
+pub fn trace(log: &str) -> Value {
+    log.lines().flat_map(serde_json::from_str::<Value>).collect()
+}
+
+pub fn properties(report: &Report) -> Value {
+    report
+        .properties()
+        .iter()
+        .map(|row| json!({"property": row.property, "verdict": row.verdict, "summary": row.summary}))
+        .collect()
+}
+
+pub fn obligation(report: &Report, each: &Obligation, positions: &Positions) -> Value {
+    let (line, column) = positions.of(each.span.start);
+    let invariants: Vec<&String> =
+        each.invariants.iter().map(|position| &report.invariants()[*position]).collect();
+    without_nulls(json!({
+        "id": each.id,
+        "property": each.property,
+        "subject": each.subject,
+        "verdict": each.verdict,
+        "statement": each.statement,
+        "method": each.method,
+        "message": in_plain_words(report.contract().checked(), each),
+        "line": line,
+        "column": column,
+        "prose": each.prose,
+        "trivial": each.trivial.then_some(true),
+        "depth": each.depth,
+        "states": each.states,
+        "assumptions": each.assumptions,
+        "invariants": invariants,
+        "cause": each.cause,
+    }))
+}
+
+pub fn checked(checked: &Checked) -> Value {
+    let positions = Positions::new(checked.source());
+    let diagnostics = checked.diagnostics.iter().map(|each| {
+        let ((line, column), (end_line, end_column)) =
+            (positions.of(each.span.start), positions.of(each.span.end));
+        without_nulls(json!({
+            "code": each.code,
+            "class": each.class.name(),
+            "severity": each.severity.name(),
+            "message": each.message,
+            "line": line,
+            "column": column,
+            "end_line": end_line,
+            "end_column": end_column,
+            "help": each.help,
+        }))
+    });
+    let obligations =
+        checked.report.iter().flat_map(|report| report.obligations().iter().map(move |each| (report, each)));
+    let obligations = obligations.map(|(report, each)| {
+        let mut object = obligation(report, each, &positions);
+        if let Some(explanation) = checked.explanations.get(&each.id) {
+            object["notes"] = json!(explanation.notes);
+            object["hint"] = json!(explanation.help);
+        }
+        object["trace"] = report.log_of(each).map_or(Value::Null, |log| trace(&log));
+        without_nulls(object)
+    });
+    json!({
+        "format": 1,
+        "file": checked.path.to_string_lossy(),
+        "contract": checked.report.as_ref().map(|report| report.contract().name()),
+        "diagnostics": diagnostics.collect::<Value>(),
+        "properties": checked.report.as_ref().map_or(json!([]), properties),
+        "obligations": obligations.collect::<Value>(),
+    })
+}
+
+pub fn replayed(replay: &Replay) -> Value {
+    let violations = replay.violations.iter();
+    let violations = violations.map(
+        |each| json!({"line": each.line, "id": each.id, "property": each.property, "subject": each.subject}),
+    );
+    json!({
+        "format": 1,
+        "refused": replay.refused,
+        "reached": replay.reached,
+        "violations": violations.collect::<Value>(),
+        "state": replay.state.iter().cloned().collect::<Value>(),
+    })
+}

@@ -1,0 +1,10 @@
+//! Results as text for a terminal, and as JSON for other tools.
+
+pub mod changes;
+pub mod checked;
+pub mod json;
+pub mod sarif;
+pub mod source;
+pub mod story;
+pub mod verdicts;
+pub mod verified;

@@ -1,0 +1,166 @@
+//! What `verify` found of one chain. It answers three questions apart: proofs, signatures and trust.
+
+use std::path::Path;
+
+use proof_manifest::text::{Positions, listed};
+use proof_manifest::{Diff, Manifest, Signature, SignatureStatus};
+use serde_json::{Value, json};
+
+use super::{changes, json, verdicts};
+use crate::failure::{Outcome, Status};
+use crate::terminal::{BAD, DOUBTFUL, GOOD, printable, styled};
+
+pub struct Verified<'m> {
+    /// By sequence. There are none if the proofs did not check.
+    pub links: Vec<Link<'m>>,
+    /// What is wrong, apart from signatures.
+    pub problems: Vec<String>,
+    checks_signatures: bool,
+}
+
+pub struct Link<'m> {
+    pub path: &'m Path,
+    pub manifest: &'m Manifest,
+    /// From the version before, if that was given and this one follows it.
+    pub changes: Option<Diff>,
+    pub signatures: Vec<Signature>,
+    pub is_opening_checked: bool,
+}
+
+impl<'m> Link<'m> {
+    pub fn new(path: &'m Path, manifest: &'m Manifest) -> Self {
+        Self { path, manifest, changes: None, signatures: Vec::new(), is_opening_checked: false }
+    }
+
+    fn opening(&self) -> &'static str {
+        match (self.manifest.contract().has_opening(), self.is_opening_checked) {
+            (false, _) => "none",
+            (true, true) => "checked",
+            (true, false) => "not checked",
+        }
+    }
+
+    fn json(&self) -> Value {
+        let (manifest, report) = (self.manifest, self.manifest.report());
+        let positions = Positions::new(manifest.contract().source());
+        let signatures = self.signatures.iter().map(|each| {
+            let status = match each.status {
+                SignatureStatus::Trusted => "trusted",
+                SignatureStatus::Untrusted => "untrusted",
+                SignatureStatus::SharedWith(_) => "shared",
+                SignatureStatus::Missing => "missing",
+                _ => "invalid",
+            };
+            json!({"party": each.party, "status": status, "key": each.fingerprint, "message": each.to_string()})
+        });
+        json!({
+            "file": self.path.to_string_lossy(),
+            "contract": manifest.contract().name(),
+            "sequence": manifest.sequence(),
+            "sha256": manifest.sha256(),
+            "previous": manifest.previous(),
+            "proven_from": manifest.proven_from(),
+            "opening": self.opening(),
+            "allowed": manifest.allowed().collect::<Value>(),
+            "accepted": manifest.accepted().collect::<Value>(),
+            "signatures": signatures.collect::<Value>(),
+            "changes": self.changes.as_ref().map(Diff::changes),
+            "properties": json::properties(report),
+            "obligations": report.obligations().iter().map(|each| json::obligation(report, each, &positions)).collect::<Value>(),
+        })
+    }
+}
+
+impl<'m> Verified<'m> {
+    pub fn of(links: Vec<Link<'m>>, checks_signatures: bool) -> Self {
+        Self { links, problems: Vec::new(), checks_signatures }
+    }
+
+    pub fn refused(problem: String) -> Self {
+        Self { links: Vec::new(), problems: vec![problem], checks_signatures: false }
+    }
+
+    /// A finding becomes a problem, and the checks go on. Any other failure ends them.
+    pub fn record<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
+        match outcome {
+            Err(failure) if failure.status == Status::Finding => {
+                self.problems.push(failure.message);
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    /// What is wrong with each signature that is not as wanted.
+    fn lacking(&self, is_as_wanted: fn(&SignatureStatus) -> bool) -> Vec<String> {
+        let all =
+            self.links.iter().flat_map(|link| link.signatures.iter().map(|each| (link.path.display(), each)));
+        all.filter(|(_, each)| !is_as_wanted(&each.status))
+            .map(|(path, each)| format!("{path}: {each}"))
+            .collect()
+    }
+
+    fn is_signed(&self) -> Option<bool> {
+        self.checks_signatures.then(|| self.lacking(SignatureStatus::is_valid).is_empty())
+    }
+
+    fn is_trusted(&self) -> Option<bool> {
+        self.checks_signatures.then(|| self.lacking(|status| *status == SignatureStatus::Trusted).is_empty())
+    }
+
+    fn all_problems(&self) -> Vec<String> {
+        [self.problems.clone(), self.lacking(|status| *status == SignatureStatus::Trusted)].concat()
+    }
+
+    pub fn passes(&self) -> bool {
+        self.all_problems().is_empty()
+    }
+
+    pub fn json(&self) -> Value {
+        json!({
+            "format": 1,
+            "verified": self.passes(),
+            "proofs": !self.links.is_empty(),
+            "signed": self.is_signed(),
+            "trusted": self.is_trusted(),
+            "problems": self.all_problems(),
+            "manifests": self.links.iter().map(Link::json).collect::<Value>(),
+        })
+    }
+
+    pub fn text(&self) -> String {
+        let mut text = String::new();
+        for link in &self.links {
+            text += &format!("{}\n", verdicts::sealed(link.manifest, link.path));
+            text.extend(link.changes.iter().map(|diff| changes::text(diff) + "\n"));
+        }
+        let answer = |question: &str, answer: Option<bool>| {
+            let (style, word) =
+                answer.map_or((DOUBTFUL, "not checked"), |yes| if yes { (GOOD, "yes") } else { (BAD, "NO") });
+            format!("{question:<29} {}\n", styled(style, word))
+        };
+        text += &answer("do the proofs check?", Some(!self.links.is_empty()));
+        text += &answer("has every party signed?", self.is_signed());
+        text += &answer("are their keys trusted?", self.is_trusted());
+        let unchecked = self
+            .links
+            .iter()
+            .filter(|link| link.opening() == "not checked")
+            .map(|link| link.manifest.sequence());
+        let unchecked = listed(unchecked);
+        if !unchecked.is_empty() {
+            text += &format!(
+                "the opening of sequence {unchecked} was not checked; pass --log with your own log\n"
+            );
+        }
+        if self.links.first().is_some_and(|first| first.manifest.sequence() > 0) {
+            text += "the earlier versions were not given, so the regressions from them were not checked\n";
+        }
+        text.extend(
+            self.all_problems()
+                .iter()
+                .map(|problem| format!("{}: {}\n", styled(BAD, "refused"), printable(problem))),
+        );
+        text
+    }
+}

@@ -1,0 +1,163 @@
+//! The next version of a contract, and chains of versions.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::contract::Contract;
+use crate::diff::{Diff, diff};
+use crate::error::{ErrorKind, Result};
+use crate::log::LogFormat;
+use crate::manifest::{Lineage, Manifest};
+use crate::opening::{Opening, SealedOpening};
+use crate::replay::final_state;
+use crate::report::Report;
+use crate::text::{listed, sha256};
+
+/// The SHA-256 that an opening records of its log. A BOM and CRLF line ends do not change it.
+pub fn log_sha256(log: &[u8]) -> String {
+    let log = log.strip_prefix("\u{feff}".as_bytes()).unwrap_or(log);
+    let kept = (0..log.len()).filter(|position| !log[*position..].starts_with(b"\r\n"));
+    sha256(kept.map(|position| log[position]).collect::<Vec<u8>>())
+}
+
+impl Contract {
+    /// This contract, but running from the state in which `log` leaves the previous version.
+    ///
+    /// Names carry over, and new ones start as declared.
+    pub fn opened_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Self> {
+        let (old, new) = (previous.contract().checked(), self.checked());
+        let state = SealedOpening::of(old, &final_state(previous.contract(), log, format)?, log_sha256(log));
+        let opening = state.carried_over(old, new).and_then(|sealed| Opening::read(new, &sealed));
+        let opening = opening
+            .map_err(|cause| ErrorKind::Amendment.because(format!("the state cannot carry over: {cause}")))?;
+        Ok(Self { opening: Some(Arc::new(opening)), ..self.clone() })
+    }
+}
+
+impl Manifest {
+    /// Seals the version after this one. The report's options must accept each regression.
+    pub fn amend(&self, report: Report) -> Result<Self> {
+        let accepted = regressions(&diff(self.report(), &report));
+        let unaccepted: Vec<&String> = accepted.difference(&report.options.accept).collect();
+        if !unaccepted.is_empty() {
+            let flags: Vec<String> = unaccepted.iter().map(|id| format!("--accept {id}")).collect();
+            let cause = format!("it has regressions; if the parties mean them, pass {}", flags.join(" "));
+            return Err(ErrorKind::Amendment.because(cause));
+        }
+        let sequence =
+            self.sequence().checked_add(1).ok_or(ErrorKind::Limit.because("the chain can get no longer"))?;
+        Self::seal_as(report, Lineage { sequence, previous: Some(self.sha256().into()), accepted })
+    }
+
+    /// Checks that this is the version after `previous`, and that it records exactly its regressions.
+    pub fn follows(&self, previous: &Self) -> Result<Diff> {
+        let (own, other) = (self.sequence(), previous.sequence());
+        let refuse = |cause: String| Err(ErrorKind::Unverified.because(cause));
+        if own == other {
+            return refuse(format!("the chain forks: two manifests have sequence {own}"));
+        }
+        if other.checked_add(1) != Some(own) {
+            return refuse(format!("the chain has a gap: sequence {own} does not follow sequence {other}"));
+        }
+        if self.previous() != Some(previous.sha256()) {
+            return refuse(format!(
+                "the chain has a foreign link: sequence {own} amends another manifest than this sequence {other}"
+            ));
+        }
+        let changes = diff(previous.report(), self.report());
+        let (found, accepted) = (regressions(&changes), &self.lineage.accepted);
+        if !found.is_subset(accepted) {
+            return refuse(format!(
+                "sequence {own} has a regression that it does not record as accepted: {}",
+                listed(found.difference(accepted))
+            ));
+        }
+        if found != *accepted {
+            return refuse(format!(
+                "sequence {own} accepts what is no regression: {}",
+                listed(accepted.difference(&found))
+            ));
+        }
+        Ok(changes)
+    }
+
+    /// The SHA-256 of the log that its opening was computed from.
+    pub fn opening_log_sha256(&self) -> Option<&str> {
+        self.contract().opening.as_ref().map(|opening| opening.log_sha256.as_str())
+    }
+
+    /// Computes the opening again from the caller's own log of the previous version.
+    pub fn opens_from(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<()> {
+        let refuse = |cause: String| {
+            Err(ErrorKind::Unverified.because(format!("sequence {}: {cause}", self.sequence())))
+        };
+        let sealed =
+            |contract: &Contract| contract.opening.as_ref().map(|opening| opening.sealed(contract.checked()));
+        let (Some(stated), Some(computed)) =
+            (sealed(self.contract()), sealed(&self.contract().opened_after(previous, log, format)?))
+        else {
+            return refuse(
+                "a log was given, but it has no opening: it is proven from the declared first state only"
+                    .into(),
+            );
+        };
+        let (stated_facts, computed_facts) = (facts(&stated), facts(&computed));
+        if stated_facts != computed_facts {
+            let position =
+                stated_facts.iter().zip(&computed_facts).take_while(|(one, other)| one == other).count();
+            let [stated, computed] = [&stated_facts, &computed_facts]
+                .map(|facts| facts.get(position).map_or("nothing more", |fact| fact));
+            return refuse(format!("its opening has {stated}, but the log gives {computed}"));
+        }
+        if stated.log_sha256 != computed.log_sha256 {
+            return refuse(
+                "the log gives the same opening, but it is not the file whose SHA-256 the opening states"
+                    .into(),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Sorts manifests into chains, and returns the positions of each chain's members by sequence.
+///
+/// Unless each contract among them has a genesis of its own, they are taken as one chain, so that
+/// [`Manifest::follows`] names what is wrong with it.
+pub fn chains(manifests: &[Manifest]) -> Vec<Vec<usize>> {
+    let mut order: Vec<usize> = (0..manifests.len()).collect();
+    order.sort_by_key(|position| manifests[*position].sequence());
+    let mut seen = BTreeSet::new();
+    order.retain(|position| seen.insert(manifests[*position].sha256()));
+    let (mut chains, mut names) = (Vec::<Vec<usize>>::new(), BTreeSet::new());
+    for &position in &order {
+        let manifest = &manifests[position];
+        let ends_in_previous = |chain: &&mut Vec<usize>| {
+            chain.last().map(|last| manifests[*last].sha256()) == manifest.previous()
+        };
+        match chains.iter_mut().find(ends_in_previous) {
+            Some(chain) => chain.push(position),
+            None if manifest.sequence() == 0 && names.insert(manifest.contract().name()) => {
+                chains.push(vec![position])
+            }
+            None => return vec![order],
+        }
+    }
+    chains
+}
+
+fn regressions(changes: &Diff) -> BTreeSet<String> {
+    changes.regressions().map(|change| change.id.clone()).collect()
+}
+
+/// Everything that an opening says of the state, one sentence a fact.
+fn facts(opening: &SealedOpening) -> Vec<String> {
+    let entries = opening.entries.iter().flat_map(|entry| {
+        let name = entry.key.as_ref().map_or(entry.name.clone(), |key| format!("{}[{key}]", entry.name));
+        let totals = [("inflow", &entry.inflow), ("outflow", &entry.outflow)];
+        let totals = totals.map(|(total, value)| Some(format!("{total}({name}) = {}", value.as_ref()?)));
+        [format!("{name} = {}", entry.value)].into_iter().chain(totals.into_iter().flatten())
+    });
+    let sets = opening.registers.iter().chain(&opening.joins);
+    let members = sets.flat_map(|set| set.members.iter().map(|member| format!("{member} in {}", set.name)));
+    opening.date.iter().map(|date| format!("the date {date}")).chain(entries).chain(members).collect()
+}

@@ -1,0 +1,97 @@
+//! A contract that has passed the static checks, or the reasons why it has not.
+
+use std::fmt;
+use std::sync::Arc;
+
+use proof_manifest_dsl as dsl;
+use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
+use proof_manifest_dsl::interpret::State;
+
+use crate::error::{ErrorKind, Result};
+use crate::opening::Opening;
+use crate::options::Options;
+use crate::text::{self, Positions};
+
+/// A contract that has passed the static checks, with the state that it runs from. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Contract {
+    pub(crate) checked: Arc<dsl::contract::Contract>,
+    pub(crate) list_cap: usize,
+    pub(crate) opening: Option<Arc<Opening>>,
+}
+
+impl Contract {
+    /// Runs the static checks on a source in UTF-8. A BOM and CRLF line ends make no difference.
+    pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
+        let source = text::decode(source.as_ref(), dsl::source_limits::SOURCE_BYTES).map_err(|error| {
+            let code = if error.kind() == ErrorKind::Limit { codes::LIMIT } else { codes::BAD_CHARACTER };
+            let diagnostic = code.at(Default::default(), error.to_string());
+            Rejection { source: String::new(), diagnostics: vec![diagnostic] }
+        })?;
+        match dsl::compile(&source, options.list_cap()) {
+            Ok(checked) => {
+                Ok(Self { checked: Arc::new(checked), list_cap: options.list_cap(), opening: None })
+            }
+            Err(diagnostics) => Err(Rejection { source, diagnostics }.into()),
+        }
+    }
+
+    /// The name after the word `contract`.
+    pub fn name(&self) -> &str {
+        &self.checked.heading.name
+    }
+
+    /// The source, without a BOM and with LF line ends.
+    pub fn source(&self) -> &str {
+        &self.checked.source
+    }
+
+    /// The names of the parties, in source order.
+    pub fn parties(&self) -> impl Iterator<Item = &str> {
+        self.checked.parties.iter().map(|party| party.heading.name.as_str())
+    }
+
+    /// Whether it runs from the opening of an amendment, and not from its declared first state.
+    pub fn has_opening(&self) -> bool {
+        self.opening.is_some()
+    }
+
+    /// The checked form, for the command line. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn checked(&self) -> &dsl::contract::Contract {
+        &self.checked
+    }
+
+    /// The state that promises are proven from. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn start(&self) -> State {
+        self.opening.as_ref().map_or_else(|| State::first(&self.checked), |opening| opening.state.clone())
+    }
+}
+
+/// The static errors of a source. It displays as the first of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rejection {
+    #[doc(hidden)]
+    pub source: String,
+    #[doc(hidden)]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Rejection {
+    /// Each error as `LINE:COLUMN: CODE: MESSAGE`.
+    pub fn messages(&self) -> impl Iterator<Item = String> {
+        let positions = Positions::new(&self.source);
+        self.diagnostics.iter().map(move |diagnostic| {
+            let (line, column) = positions.of(diagnostic.span.start);
+            format!("{line}:{column}: {}: {}", diagnostic.code, diagnostic.message)
+        })
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.messages().next().unwrap_or_default())
+    }
+}

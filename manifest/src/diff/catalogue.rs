@@ -1,0 +1,334 @@
+//! Each declaration of one version, by name, with what it means and how it is written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_dsl::contract::{
+    Contract, Due, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span, StatementKind,
+    TimedWork, Type,
+};
+use proof_manifest_dsl::value::Number;
+use proof_manifest_dsl::{show, tokens_of};
+
+use super::meaning::Reader;
+use super::term::{Term, Terms};
+use crate::opening::shape;
+
+#[derive(Default)]
+pub struct Catalogue {
+    /// By `KIND/NAME`.
+    pub declarations: BTreeMap<String, Declaration>,
+    /// By the id of their obligation.
+    pub promises: BTreeMap<String, Promise>,
+}
+
+pub struct Declaration {
+    /// `the event invoice`.
+    pub title: String,
+    pub meaning: Term,
+    pub prose: String,
+    pub text: String,
+    /// Its head and each of its statements, or else all of it.
+    pub parts: Vec<String>,
+    pub conduct: Option<Conduct>,
+}
+
+/// What a reader asks first about a body.
+pub struct Conduct {
+    pub senders: BTreeSet<String>,
+    pub guard: Term,
+    /// The pools and accounts that each statement moves value between.
+    pub routes: BTreeSet<Vec<String>>,
+    pub claims: Vec<(SiteId, Term)>,
+}
+
+pub struct Promise {
+    pub title: String,
+    pub condition: Term,
+    /// A `possible` claim is no version of an invariant.
+    pub is_possible: bool,
+    pub is_enforced: bool,
+    pub prose: String,
+    pub text: String,
+}
+
+pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
+    let mut writer = Writer { contract, terms, catalogue: Catalogue::default() };
+    writer.add_vocabulary();
+    writer.add_state();
+    contract.owners().for_each(|owner| writer.add_owner(owner));
+    writer.catalogue
+}
+
+struct Writer<'a> {
+    contract: &'a Contract,
+    terms: &'a mut Terms,
+    catalogue: Catalogue,
+}
+
+impl Writer<'_> {
+    fn tokens(&self, span: Span) -> String {
+        tokens_of(&self.contract.source, span)
+    }
+
+    fn add(&mut self, kind: &str, heading: &Heading, facts: String, body: Option<Term>) -> &mut Declaration {
+        let text = self.tokens(heading.span);
+        let declaration = Declaration {
+            title: format!("the {kind} {}", heading.name),
+            meaning: self.terms.other(facts, Vec::from_iter(body)),
+            prose: prose(heading),
+            parts: vec![text.clone()],
+            text,
+            conduct: None,
+        };
+        self.catalogue
+            .declarations
+            .entry(format!("{kind}/{}", heading.name))
+            .insert_entry(declaration)
+            .into_mut()
+    }
+
+    fn add_promise(
+        &mut self,
+        id: String,
+        title: String,
+        heading: &Heading,
+        condition: Term,
+        is_enforced: bool,
+    ) -> &mut Promise {
+        let (text, prose) = (self.tokens(heading.span), String::new());
+        let promise = Promise { title, condition, is_possible: false, is_enforced, prose, text };
+        self.catalogue.promises.entry(id).insert_entry(promise).into_mut()
+    }
+
+    fn type_facts(&self, ty: &Type) -> String {
+        let name = show::type_name(self.contract, ty);
+        match ty {
+            Type::Number(numeric) => format!("{name} {:?} {:?} {}", numeric.low, numeric.high, numeric.exact),
+            Type::List { max, .. } => format!("{name} {max}"),
+            _ => name,
+        }
+    }
+
+    /// A log gives fields by name, so their order means nothing.
+    fn field_facts(&self, fields: &[Field]) -> String {
+        let facts: BTreeSet<String> =
+            fields.iter().map(|field| format!("{}: {}", field.name, self.type_facts(&field.ty))).collect();
+        format!("{facts:?}")
+    }
+
+    fn add_vocabulary(&mut self) {
+        let contract = self.contract;
+        let name =
+            Heading { span: contract.heading.name_span, name: "name".into(), ..contract.heading.clone() };
+        self.add("contract", &name, contract.heading.name.clone(), None);
+        if let Some(term) = contract.term {
+            let heading = Heading { name: "term".into(), span: term.span, ..Heading::default() };
+            self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None);
+        }
+        for party in &contract.parties {
+            self.add("party", &party.heading, format!("{:?}", party.legal_name), None);
+        }
+        for unit in &contract.units {
+            self.add("unit", &unit.heading, unit.decimals.to_string(), None);
+        }
+        for kind in &contract.id_kinds {
+            self.add("id", kind, String::new(), None);
+        }
+        for each in contract.enums.iter().skip(1) {
+            self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None);
+        }
+        for record in &contract.records {
+            self.add("record", &record.heading, self.field_facts(&record.fields), None);
+        }
+        for alias in &contract.aliases {
+            self.add("type", &alias.heading, self.type_facts(&alias.ty), None);
+        }
+        for constant in &contract.constants {
+            let value = show::value(contract, &constant.value, constant.ty.as_ref().unwrap_or(&Type::Bool));
+            let facts = match &constant.ty {
+                Some(Type::Number(numeric)) if numeric.measure != Measure::Percent => {
+                    format!("{:?} {}", constant.value, show::measure(contract, numeric.measure))
+                }
+                _ => value.clone(),
+            };
+            self.add("const", &constant.heading, facts, None).parts =
+                vec![format!("{} = {value}", constant.heading.name)];
+        }
+    }
+
+    fn add_state(&mut self) {
+        let contract = self.contract;
+        let refills = contract.timers.iter().filter_map(|timer| match (&timer.work, timer.due) {
+            (TimedWork::Refill(place), Due::Every { period, .. }) => Some((place.0, period)),
+            _ => None,
+        });
+        let refills: BTreeMap<usize, _> = refills.collect();
+        for (position, place) in contract.places.iter().enumerate() {
+            let (heading, name, shape) = (&place.heading, &place.heading.name, shape(contract, place));
+            let mut at_most = |what: &str, limit: &Number| {
+                let (level, limit) =
+                    (self.terms.other(format!("{what} of {shape}"), []), self.terms.number(limit.clone()));
+                self.terms.at_most(level, limit, false)
+            };
+            let mut first = show::logged_value(contract, &place.first, &place.ty);
+            let kind = match &place.kind {
+                PlaceKind::Account => "account",
+                PlaceKind::Variable => "var",
+                PlaceKind::Pool { capacity, enforced } => {
+                    let (floor, capacity) = (
+                        at_most("debt", &Number::ZERO),
+                        capacity.as_ref().map(|limit| at_most("level", limit)),
+                    );
+                    self.add_promise(
+                        format!("pool-safety/{name}/floor"),
+                        format!("the floor of the pool {name}"),
+                        heading,
+                        floor,
+                        *enforced,
+                    );
+                    if let Some(capacity) = capacity {
+                        let (id, title) = (
+                            format!("pool-safety/{name}/capacity"),
+                            format!("the capacity of the pool {name}"),
+                        );
+                        self.add_promise(id, title, heading, capacity, *enforced);
+                    }
+                    "pool"
+                }
+                // A bucket's floor promises less the more it holds and the more it is given.
+                PlaceKind::Bucket { capacity, refill, enforced } => {
+                    let limits = vec![
+                        at_most("level", capacity),
+                        at_most(&format!("refill {:?}", refills.get(&position)), refill),
+                    ];
+                    let limits = self.terms.and(limits);
+                    self.add_promise(
+                        format!("ceiling-safety/{name}"),
+                        format!("the allowance {name}"),
+                        heading,
+                        limits,
+                        *enforced,
+                    );
+                    first.clear();
+                    "bucket"
+                }
+            };
+            self.add(kind, heading, format!("{shape} {} {first}", self.type_facts(&place.ty)), None);
+        }
+        for register in &contract.registers {
+            let (heading, name) = (&register.heading, &register.heading.name);
+            self.add("register", heading, show::type_name(contract, &register.members.ty()), None);
+            if let Some(capacity) = &register.capacity {
+                let (count, capacity) =
+                    (self.terms.other("members", []), self.terms.number(capacity.clone().into()));
+                let limit = self.terms.at_most(count, capacity, false);
+                self.add_promise(
+                    format!("pool-safety/{name}"),
+                    format!("the capacity of the register {name}"),
+                    heading,
+                    limit,
+                    false,
+                );
+            }
+        }
+    }
+
+    fn add_owner(&mut self, owner: Owner) {
+        let (contract, mut senders) = (self.contract, BTreeSet::new());
+        let heading = contract.heading_of(owner);
+        let positional = |fields: &[Field]| -> Vec<String> {
+            (0..fields.len()).map(|position| position.to_string()).collect()
+        };
+        let types = |fields: &[Field]| {
+            format!("{:?}", fields.iter().map(|field| self.type_facts(&field.ty)).collect::<Vec<_>>())
+        };
+        let (kind, facts, parameters) = match owner {
+            Owner::Promise(id) => {
+                let promise = &contract[id];
+                let condition = Reader::new(contract, self.terms, &promise.locals, Vec::new())
+                    .expression(&promise.condition);
+                let (property, kind) = match promise.kind {
+                    PromiseKind::Ceiling => ("ceiling-safety", "ceiling"),
+                    PromiseKind::Invariant => ("claims", "invariant"),
+                    PromiseKind::Possible => ("claims", "possible claim"),
+                };
+                let (id, title) =
+                    (format!("{property}/{}", heading.name), format!("the {kind} {}", heading.name));
+                let added = self.add_promise(id, title, heading, condition, promise.enforced);
+                (added.is_possible, added.prose) = (promise.kind == PromiseKind::Possible, prose(heading));
+                return;
+            }
+            Owner::Event(id) => {
+                let event = &contract[id];
+                senders.extend(
+                    event.senders.iter().map(|sender| contract.parties[*sender].heading.name.clone()),
+                );
+                let names = event.parameters.iter().map(|field| field.name.clone());
+                ("event", format!("{} {senders:?}", self.field_facts(&event.parameters)), names.collect())
+            }
+            Owner::Join(id) => {
+                let events: BTreeSet<_> =
+                    contract[id].events.iter().map(|event| &contract[*event].heading.name).collect();
+                ("join", format!("{} {events:?}", contract[id].needed), Vec::new())
+            }
+            Owner::Schedule(id) => {
+                let due = match contract[id].due {
+                    Due::OnVariable(variable) => contract[variable].heading.name.clone(),
+                    fixed => format!("{fixed:?}"),
+                };
+                ("schedule", due, Vec::new())
+            }
+            Owner::Action(id) => {
+                ("action", types(&contract[id].parameters), positional(&contract[id].parameters))
+            }
+            Owner::Function(id) => {
+                let function = &contract[id];
+                (
+                    "fn",
+                    types(&function.parameters) + &self.type_facts(&function.result_type),
+                    positional(&function.parameters),
+                )
+            }
+        };
+        let Some(body) = contract.body_of(owner) else { return };
+        let parameters: Vec<Term> =
+            parameters.iter().map(|name| self.terms.other(format!("parameter {name}"), [])).collect();
+        let mut reader = Reader::new(contract, self.terms, &body.locals, parameters.clone());
+        let (meaning, claims) = match owner {
+            Owner::Function(id) => reader.call(id, parameters),
+            _ => (reader.body(body), reader.claims),
+        };
+        let guards = reader.guards;
+        let mut conduct = Conduct { senders, guard: self.terms.and(guards), routes: BTreeSet::new(), claims };
+
+        let mut parts = vec![self.tokens(heading.span).split(" {").next().unwrap_or_default().to_owned()];
+        contract.visit_statements(owner, &mut |statement| {
+            let text = self.tokens(statement.span);
+            let has_blocks = matches!(
+                statement.kind,
+                StatementKind::If { .. } | StatementKind::Match { .. } | StatementKind::For { .. }
+            );
+            parts.push(
+                text.split_once(" {").filter(|_| has_blocks).map_or(&*text, |(head, _)| head).to_owned(),
+            );
+            let places =
+                statement.written().map(|entry| &contract[entry.place]).filter(|place| place.holds_value());
+            conduct.routes.insert(places.map(|place| place.heading.name.clone()).collect());
+        });
+        conduct.routes.remove(&Vec::new());
+        parts.extend(body.ensures.iter().map(|check| self.tokens(contract[check.site].span)));
+        if let Owner::Function(id) = owner {
+            parts.push(format!("return {}", self.tokens(contract[id].returns.span)));
+        }
+        let added = self.add(kind, heading, facts, Some(meaning));
+        (added.parts, added.conduct) = (parts, Some(conduct));
+    }
+}
+
+/// Where the lines break is layout.
+fn prose(heading: &Heading) -> String {
+    crate::text::nfc(heading.prose.as_deref().unwrap_or_default())
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,286 @@
+//! Compares what two versions declare and promise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_dsl::contract::{Contract, SiteId};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::obligation::{Obligation, Property, obligations_under};
+use proof_manifest_dsl::tokens_of;
+
+use super::catalogue::{Catalogue, Conduct, Declaration, Promise, catalogue};
+use super::term::{Term, Terms};
+use super::{ChangeKind, Changes, pairs};
+use crate::text::listed;
+
+use ChangeKind::{Change, Improvement, Regression};
+
+pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
+    let mut terms = Terms::default();
+    let catalogues = [catalogue(old, &mut terms), catalogue(new, &mut terms)];
+    let owed = [old, new].map(|contract| {
+        let properties =
+            [Property::Conservation, Property::CeilingSafety, Property::Claims, Property::FragmentExits];
+        properties
+            .iter()
+            .flat_map(|property| obligations_under(contract, property.name()))
+            .collect::<Vec<_>>()
+    });
+    let claim_ids = owed.each_ref().map(|owed| {
+        let sites = owed.iter().rev().filter_map(|each| match each.goal {
+            Some(Goal::NoFault(_, site)) => Some((site, each.id.as_str())),
+            _ => None,
+        });
+        sites.collect()
+    });
+    let comparison = Comparison { contracts: [old, new], catalogues: &catalogues, claim_ids, terms: &terms };
+    let [before, after] = &catalogues;
+    pairs(&before.promises, &after.promises)
+        .for_each(|(id, old, new)| comparison.promise(id, old, new, changes));
+    for (id, old, new) in pairs(&before.declarations, &after.declarations) {
+        comparison.declaration(id, old, new, changes);
+        comparison.claims([old, new], changes);
+    }
+    compare_obligations(&owed, changes);
+    compare_order(
+        "joins",
+        [old, new].map(|each| each.joins.iter().map(|join| &*join.heading.name).collect()),
+        changes,
+    );
+    compare_order(
+        "timers",
+        [old, new].map(|each| each.timers.iter().map(|timer| &*timer.heading.name).collect()),
+        changes,
+    );
+}
+
+/// Each array has the old version first.
+struct Comparison<'a> {
+    contracts: [&'a Contract; 2],
+    catalogues: &'a [Catalogue; 2],
+    claim_ids: [BTreeMap<SiteId, &'a str>; 2],
+    terms: &'a Terms,
+}
+
+impl Comparison<'_> {
+    /// The text, and after it each constant, type and function that it leans on and that is not as in the other version.
+    fn explained(&self, side: usize, text: &str) -> String {
+        let (own, other) = (&self.catalogues[side].declarations, &self.catalogues[1 - side].declarations);
+        let (mut seen, mut waiting, mut notes) = (BTreeSet::new(), vec![text], Vec::new());
+        while let Some(next) = waiting.pop().filter(|_| notes.len() < 8) {
+            let words = next.split([' ', '(', ')', '[', ']', ',', ':', '-']);
+            for id in words.flat_map(|word| ["const", "type", "fn"].map(|kind| format!("{kind}/{word}"))) {
+                let Some(used) = own.get(&id).filter(|used| used.text != text && used.parts[0] != text)
+                else {
+                    continue;
+                };
+                let twin = other.get(&id);
+                if twin.is_none_or(|twin| twin.meaning != used.meaning) && seen.insert(id) {
+                    let is_function = used.conduct.is_some();
+                    waiting.extend(is_function.then_some(&*used.text));
+                    if !is_function || twin.is_none_or(|twin| twin.text != used.text) {
+                        notes.push(if is_function { &used.text } else { &used.parts[0] });
+                    }
+                }
+            }
+        }
+        if notes.is_empty() { text.into() } else { format!("{text}, where {}", listed(notes)) }
+    }
+
+    fn promise(&self, id: &str, old: Option<&Promise>, new: Option<&Promise>, changes: &mut Changes) {
+        let texts =
+            || [(0, old), (1, new)].map(|(side, each)| each.map(|each| self.explained(side, &each.text)));
+        let mut note =
+            |kind, title: &str, what: &str| changes.note(id, kind, format!("{title} {what}"), texts());
+        match (old, new) {
+            (Some(old), None) => note(Regression, &old.title, "is dropped"),
+            (None, Some(new)) if new.is_enforced => {
+                note(Regression, &new.title, "is new, and the run time enforces it")
+            }
+            (None, Some(_)) if id.ends_with("/floor") => {}
+            (None, Some(new)) => note(Improvement, &new.title, "is new"),
+            (Some(old), Some(new)) => {
+                match (
+                    self.terms.entails(new.condition, old.condition),
+                    self.terms.entails(old.condition, new.condition),
+                ) {
+                    _ if old.is_possible != new.is_possible => {
+                        note(Regression, &old.title, &format!("becomes {}", new.title))
+                    }
+                    (true, true) => {}
+                    (true, false) => note(Improvement, &new.title, "is stronger"),
+                    (false, true) => note(Regression, &new.title, "is weaker"),
+                    (false, false) => {
+                        note(Regression, &new.title, "says something else, which need not be as strong")
+                    }
+                }
+                match (old.is_enforced, new.is_enforced) {
+                    (false, true) => note(Regression, &new.title, "is now enforced by the run time"),
+                    (true, false) => note(Change, &new.title, "is no longer enforced by the run time"),
+                    _ => {}
+                }
+                compare_prose(id, &new.title, [&old.prose, &new.prose], changes);
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn declaration(
+        &self,
+        id: &str,
+        old: Option<&Declaration>,
+        new: Option<&Declaration>,
+        changes: &mut Changes,
+    ) {
+        match (old, new) {
+            (Some(old), None) => {
+                let kind = if id.starts_with("party/") { Regression } else { Change };
+                changes.note(id, kind, format!("{} is removed", old.title), [Some(old.text.clone()), None]);
+            }
+            (None, Some(new)) => {
+                changes.note(id, Change, format!("{} is new", new.title), [None, Some(new.text.clone())])
+            }
+            (Some(old), Some(new)) => {
+                if old.meaning != new.meaning {
+                    let how = old
+                        .conduct
+                        .as_ref()
+                        .zip(new.conduct.as_ref())
+                        .map(|(old, new)| self.conduct(old, new));
+                    let how = how.filter(|how| !how.is_empty()).map_or("is changed".into(), listed);
+                    changes.note(
+                        id,
+                        Change,
+                        format!("{} {how}", new.title),
+                        self.differing_parts([old, new]),
+                    );
+                }
+                compare_prose(id, &new.title, [&old.prose, &new.prose], changes);
+            }
+            (None, None) => {}
+        }
+    }
+
+    fn conduct(&self, old: &Conduct, new: &Conduct) -> Vec<String> {
+        let mut how = Vec::new();
+        for (senders, others, what) in
+            [(&new.senders, &old.senders, "now also"), (&old.senders, &new.senders, "no longer")]
+        {
+            if !senders.is_subset(others) {
+                how.push(format!("can {what} be sent by {}", listed(senders.difference(others))));
+            }
+        }
+        match (self.terms.entails(new.guard, old.guard), self.terms.entails(old.guard, new.guard)) {
+            (true, true) => {}
+            (true, false) => how.push("has a tighter guard".into()),
+            (false, true) => how.push("has a looser guard".into()),
+            (false, false) => how.push("has another guard".into()),
+        }
+        how.extend((old.routes != new.routes).then(|| "moves value between other places".into()));
+        how
+    }
+
+    /// The statements that only one version has or, if they differ only in order, the whole of each.
+    fn differing_parts(&self, versions: [&Declaration; 2]) -> [Option<String>; 2] {
+        let parts = [0, 1].map(|side| {
+            versions[side].parts.iter().map(|part| self.explained(side, part)).collect::<Vec<_>>()
+        });
+        let own = [0, 1].map(|side| {
+            let others: BTreeSet<&String> = parts[1 - side].iter().collect();
+            parts[side].iter().filter(|part| !others.contains(part)).cloned().collect::<Vec<_>>()
+        });
+        if own.iter().all(Vec::is_empty) {
+            return versions.map(|version| Some(version.text.clone()));
+        }
+        own.map(|own| (!own.is_empty()).then(|| own.join("\n")))
+    }
+
+    /// An `assert` or `ensures` that some step reaches must be kept, or give way to a stronger one.
+    fn claims(&self, versions: [Option<&Declaration>; 2], changes: &mut Changes) {
+        let claims = [0, 1].map(|side| {
+            let all = versions[side]
+                .iter()
+                .flat_map(|version| &version.conduct)
+                .flat_map(|conduct| &conduct.claims);
+            all.filter_map(|(site, claim)| Some((*self.claim_ids[side].get(site)?, *site, *claim)))
+                .collect::<Vec<_>>()
+        });
+        let Some(title) = versions.iter().flatten().next().map(|version| &version.title) else { return };
+        let kept: BTreeSet<Term> = claims[1].iter().map(|(_, _, claim)| *claim).collect();
+        let had: BTreeSet<Term> = claims[0].iter().map(|(_, _, claim)| *claim).collect();
+        let shown = |side: usize, site: SiteId| {
+            let contract = self.contracts[side];
+            self.explained(side, &tokens_of(&contract.source, contract[site].span))
+        };
+        let fresh: Vec<_> = claims[1].iter().filter(|(_, _, claim)| !had.contains(claim)).take(100).collect();
+        for (id, site, claim) in claims[0].iter().filter(|(_, _, claim)| !kept.contains(claim)) {
+            if !fresh.iter().any(|(_, _, other)| self.terms.entails(*other, *claim)) {
+                let instead: Vec<String> = fresh.iter().take(3).map(|(_, site, _)| shown(1, *site)).collect();
+                let what = if instead.is_empty() {
+                    "drops a claim"
+                } else {
+                    "changes a claim, which need not be as strong"
+                };
+                let texts = [Some(shown(0, *site)), (!instead.is_empty()).then(|| instead.join("\n"))];
+                changes.note(id, Regression, format!("{title} {what}"), texts);
+            }
+        }
+    }
+}
+
+fn compare_prose(id: &str, title: &str, prose: [&String; 2], changes: &mut Changes) {
+    if prose[0] != prose[1] {
+        let texts = prose.map(|prose| (!prose.is_empty()).then(|| format!("/// {prose}")));
+        changes.note(id, Change, format!("{title} has other prose"), texts);
+    }
+}
+
+/// Fragment exits, and promises that no step can affect any longer.
+fn compare_obligations(owed: &[Vec<Obligation>; 2], changes: &mut Changes) {
+    let [old, new] = owed.each_ref().map(|owed| owed.iter().map(|each| (each.id.clone(), each)).collect());
+    for (id, old, new) in pairs(&old, &new) {
+        let texts = [old, new].map(|each| each.map(|each| each.statement.clone()));
+        match (old, new) {
+            (None, Some(new)) if new.exit.is_some() => {
+                changes.note(
+                    id,
+                    Regression,
+                    format!("{} now leaves the bounded linear fragment", new.subject),
+                    texts,
+                );
+            }
+            (Some(old), None) if old.exit.is_some() => {
+                changes.note(id, Improvement, format!("{} has one fragment exit fewer", old.subject), texts);
+            }
+            (Some(old), None) if old.property == Property::Conservation => {
+                changes.note(
+                    id,
+                    Regression,
+                    format!("the conservation of {} is dropped", old.subject),
+                    texts,
+                );
+            }
+            (Some(old), Some(new)) if new.trivial && !old.trivial => {
+                let sentence =
+                    format!("{} is now vacuous: no step writes anything that it reads", new.subject);
+                changes.note(id, Regression, sentence, texts);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn compare_order(what: &str, names: [Vec<&str>; 2], changes: &mut Changes) {
+    let shared = [0, 1].map(|side| {
+        let others: BTreeSet<&&str> = names[1 - side].iter().collect();
+        names[side].iter().filter(|name| others.contains(name)).copied().collect::<Vec<_>>().join(", ")
+    });
+    if shared[0] != shared[1] {
+        let kinds = if what == "joins" { "the joins" } else { "the schedules and refills" };
+        changes.note(
+            &format!("order/{what}"),
+            Change,
+            format!("{kinds} run in another order"),
+            shared.map(Some),
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! Proves that no run of a money contract can mint money, overdraw a pool or pass a ceiling, and seals the proofs
+//! in a manifest that the parties sign and anyone can verify.
+//!
+//! ```
+//! # #[cfg(feature = "prove")]
+//! # fn main() -> Result<(), proof_manifest::Error> {
+//! use proof_manifest::{Contract, Manifest, Options, SignatureStatus, Signers, SigningKey, diff, prove};
+//!
+//! let source = "
+//!     contract allowance
+//!     party parent
+//!     unit EUR
+//!     account child: EUR
+//!     pool savings: EUR = 100 EUR capacity 100 EUR
+//!     ceiling total: child <= 100 EUR
+//!     event pay(amount: EUR[1 .. 20]) by parent {
+//!       require amount <= savings
+//!       move amount from savings to child
+//!     }";
+//! let options = Options::default();
+//!
+//! // The drafter proves, seals and signs.
+//! let manifest = Manifest::seal(prove(&Contract::parse(source, &options)?, &options)?)?;
+//! let key = SigningKey::generate("parent")?;
+//! let signature = key.sign(&manifest)?;
+//!
+//! // A reader checks the proofs, their strength and the signatures: three questions apart.
+//! let received = Manifest::verify(manifest.text(), &options)?;
+//! received.meets(&options)?;
+//! let signers = Signers::parse(format!("parent {}", key.public_key()?))?;
+//! let signatures = signers.check(&received, None, |_party| Some(signature.clone().into_bytes()));
+//! assert!(signatures.iter().all(|each| each.status == SignatureStatus::Trusted));
+//!
+//! // Both versions are proven, but the second promises less.
+//! let raised = Contract::parse(source.replace("child <= 100", "child <= 500"), &options)?;
+//! let changes = diff(received.report(), &prove(&raised, &options)?);
+//! assert_eq!(changes.regressions().map(|change| &change.id).collect::<Vec<_>>(), ["ceiling-safety/total"]);
+//! # Ok(())
+//! # }
+//! # #[cfg(not(feature = "prove"))]
+//! # fn main() {}
+//! ```
+//!
+//! Without the default feature `prove`, the library has no solver, and still verifies, signs, compares and replays.
+//! It reads no files and prints nothing.
+
+#![warn(missing_docs)]
+
+mod amendment;
+mod contract;
+mod diff;
+mod document;
+mod error;
+mod evidence;
+mod explanation;
+mod judge;
+mod log;
+mod lower;
+mod manifest;
+mod opening;
+mod options;
+#[cfg(feature = "prove")]
+mod prove;
+mod replay;
+mod report;
+mod sign;
+mod story;
+mod summary;
+mod verdict;
+mod yaml;
+
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod text;
+
+pub use contract::{Contract, Rejection};
+pub use diff::{Change, ChangeKind, Diff, diff};
+pub use error::{Error, ErrorKind, Result};
+pub use log::{DateOrder, DecimalMark, LogFormat};
+pub use manifest::Manifest;
+pub use options::{Engine, LintLevel, Options};
+#[cfg(feature = "prove")]
+pub use prove::prove;
+pub use replay::{Replay, Violation, replay};
+pub use report::{Obligation, Report, Row};
+pub use sign::{Signature, SignatureStatus, Signers, SigningKey};
+pub use verdict::{Method, Verdict};
+
+/// What only the command line needs. No part of the stable interface.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::amendment::{chains, log_sha256};
+    pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
+    pub use crate::manifest::looks_like_a_manifest;
+    pub use crate::replay::{narrate, narrate_trace};
+    pub use crate::story::{Breach, Delta, Happening};
+}

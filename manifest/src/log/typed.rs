@@ -1,0 +1,240 @@
+//! Numbers and dates as people and spreadsheets spell them. What could mean two things is an error, never a guess.
+
+use jiff::civil::Date;
+use proof_manifest_dsl::calendar::{Day, day_of};
+
+use super::{DateOrder, DecimalMark};
+use crate::text::excerpt;
+
+/// Marks that only ever stand between thousands.
+const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
+
+/// Reads the numbers of one sheet.
+pub struct Numbers {
+    stated: Option<DecimalMark>,
+    /// In a file with commas between its cells, `1.500` is the log format's own spelling of one and a half.
+    point_is_usual: bool,
+    /// The first number that was read so, which a later decimal comma puts in doubt.
+    read_as_usual: Option<String>,
+}
+
+impl Numbers {
+    pub fn new(stated: Option<DecimalMark>, delimiter: u8) -> Self {
+        Self { stated, point_is_usual: delimiter == b',', read_as_usual: None }
+    }
+
+    /// The number in the log format's own spelling.
+    pub fn plain(&mut self, text: &str) -> Result<String, String> {
+        let negative = text.strip_prefix(['-', '−']).or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
+        let (sign, size) = negative.map_or(("", text.strip_prefix('+').unwrap_or(text)), |size| ("-", size));
+        let readings = (read_with(size, '.', ','), read_with(size, ',', '.'));
+        let ambiguous = |text: &str| {
+            format!(
+                "`{text}` has either decimals or thousands; pass --decimal point or --decimal comma to name the decimal mark"
+            )
+        };
+        let plain = match (self.stated, readings) {
+            (Some(DecimalMark::Point), (Some(plain), _)) | (Some(DecimalMark::Comma), (_, Some(plain))) => {
+                plain
+            }
+            (_, (None, None))
+                if size.contains(['e', 'E']) && size.replace(',', ".").parse::<f64>().is_ok() =>
+            {
+                return Err(format!(
+                    "`{}` has an exponent, so a spreadsheet may have dropped digits; write it out",
+                    excerpt(text)
+                ));
+            }
+            (_, (None, None)) => return Err(format!("`{}` is no number", excerpt(text))),
+            (Some(_), _) => {
+                return Err(format!(
+                    "`{}` does not have the decimal mark that --decimal names",
+                    excerpt(text)
+                ));
+            }
+            (None, (Some(point), Some(comma))) if point != comma => {
+                if !(self.point_is_usual && size.contains('.')) {
+                    return Err(ambiguous(text));
+                }
+                self.read_as_usual.get_or_insert_with(|| text.to_owned());
+                point
+            }
+            (None, (Some(plain), _)) => plain,
+            (None, (None, Some(plain))) => {
+                self.point_is_usual = false;
+                if let Some(earlier) = &self.read_as_usual {
+                    return Err(format!(
+                        "`{}` has a decimal comma, so the earlier {}",
+                        excerpt(text),
+                        ambiguous(earlier)
+                    ));
+                }
+                plain
+            }
+        };
+        Ok(format!("{sign}{plain}"))
+    }
+}
+
+/// The digits with a decimal point, if `text` is a well-formed number under these marks.
+fn read_with(text: &str, decimal: char, thousands: char) -> Option<String> {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let (whole, fraction) =
+        text.split_once(decimal).map_or((text, None), |(whole, fraction)| (whole, Some(fraction)));
+    let whole = if whole.is_empty() && fraction.is_some() { "0" } else { whole };
+    let spacer = whole.chars().find(|each| *each == thousands || SPACERS.contains(each));
+    let groups: Vec<&str> = whole.split(spacer.unwrap_or(thousands)).collect();
+    let is_grouped = match groups[..] {
+        [_] => true,
+        // India has groups of two before the last three digits.
+        [first, ref middle @ .., last] => {
+            let all_have = |length| middle.iter().all(|group| group.len() == length);
+            !first.starts_with('0')
+                && last.len() == 3
+                && ((first.len() <= 3 && all_have(3)) || (first.len() <= 2 && all_have(2)))
+        }
+        [] => false,
+    };
+    let is_number = is_grouped && groups.iter().copied().chain(fraction).all(is_digits);
+    is_number.then(|| groups.concat() + &fraction.map(|fraction| format!(".{fraction}")).unwrap_or_default())
+}
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// A time of day after the date is ignored.
+pub fn date(text: &str, order: Option<DateOrder>) -> Result<Day, String> {
+    let no_date = || format!("`{}` is no date; write it as 2027-01-31", excerpt(text));
+    let day = text
+        .split_once(':')
+        .and_then(|(front, _)| front.rsplit_once([' ', 'T']))
+        .map_or(text, |(day, _)| day);
+    let parts: Vec<&str> =
+        day.split(['-', '/', '.', ',', ' ', '\u{a0}']).filter(|part| !part.is_empty()).collect();
+    let named = |part: &str| {
+        let name = part.to_ascii_lowercase();
+        MONTHS
+            .iter()
+            .position(|month| name.len() >= 3 && month.starts_with(&name))
+            .map(|position| position as i8 + 1)
+    };
+    let on = |year: &str, month: &str, day: &str| {
+        let century = [(2, 2000), (4, 0)].into_iter().find(|(digits, _)| *digits == year.len())?.1;
+        let day = ["st", "nd", "rd", "th"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
+        let month = named(month).or_else(|| month.parse().ok())?;
+        Date::new(century + year.parse::<i16>().ok()?, month, day.parse().ok()?).ok().map(day_of)
+    };
+    let readings = match parts[..] {
+        [digits] if digits.len() == 8 && digits.is_ascii() => {
+            vec![on(&digits[..4], &digits[4..6], &digits[6..])]
+        }
+        [digits] if digits.len() == 5 && digits.parse::<u32>().is_ok() => {
+            return Err(format!(
+                "`{digits}` looks like a spreadsheet's day number; format the column as dates and save it again"
+            ));
+        }
+        [year, month, day] if year.len() == 4 && year.parse::<i16>().is_ok() => vec![on(year, month, day)],
+        [month, day, year] if named(month).is_some() => vec![on(year, month, day)],
+        [first, second, third] => match order {
+            Some(DateOrder::YearMonthDay) => vec![on(first, second, third)],
+            _ if named(second).is_some() => vec![on(third, second, first)],
+            Some(DateOrder::DayMonthYear) => vec![on(third, second, first)],
+            Some(DateOrder::MonthDayYear) => vec![on(third, first, second)],
+            // Wherever dates have points, the day comes before the month.
+            None if day.contains('.') && third.len() == 4 => vec![on(third, second, first)],
+            None => vec![on(third, second, first), on(third, first, second), on(first, second, third)],
+        },
+        _ => Vec::new(),
+    };
+    let mut readings = readings.into_iter().flatten();
+    let first = readings.next().ok_or_else(no_date)?;
+    if readings.any(|other| other != first) {
+        return Err(format!(
+            "`{text}` can be read as more than one date; pass --dates dmy, mdy or ymd to name the order"
+        ));
+    }
+    Ok(first)
+}
+
+#[cfg(test)]
+mod tests {
+    use proof_manifest_dsl::show;
+
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_only_where_it_has_one_meaning() {
+        for (text, plain) in [
+            ("1,234.50", "1234.50"),
+            ("1.234,50", "1234.50"),
+            ("1\u{a0}234,5", "1234.5"),
+            ("1'234'567", "1234567"),
+            ("1,234,567", "1234567"),
+            ("12,34,567.5", "1234567.5"),
+            ("0,125", "0.125"),
+            ("1234,567", "1234.567"),
+            ("(7,5)", "-7.5"),
+            (".5", "0.5"),
+        ] {
+            assert_eq!(Numbers::new(None, b';').plain(text).as_deref(), Ok(plain));
+        }
+        for (text, cause) in [
+            ("1,234", "--decimal"),
+            ("1.234", "--decimal"),
+            ("1.2E+06", "exponent"),
+            ("1 23", "no number"),
+            ("1,2,3", "no number"),
+        ] {
+            assert!(Numbers::new(None, b';').plain(text).unwrap_err().contains(cause), "{text}");
+        }
+        assert_eq!(Numbers::new(Some(DecimalMark::Comma), b';').plain("1.234").as_deref(), Ok("1234"));
+        assert!(Numbers::new(Some(DecimalMark::Comma), b';').plain("7.5").is_err());
+    }
+
+    #[test]
+    fn a_decimal_comma_puts_an_earlier_point_in_doubt() {
+        let mut numbers = Numbers::new(None, b',');
+        assert_eq!(numbers.plain("1.500").as_deref(), Ok("1.500"));
+        assert!(numbers.plain("2,5").unwrap_err().contains("the earlier `1.500`"));
+    }
+
+    #[test]
+    fn a_date_is_read_only_where_it_has_one_meaning() {
+        for text in [
+            "2027/4/3",
+            "20270403",
+            "03.04.2027",
+            "3 Apr 2027",
+            "April 3rd, 2027",
+            "03-Apr-27",
+            "2027-04-03T00:00:00Z",
+        ] {
+            assert_eq!(date(text, None).map(show::date).as_deref(), Ok("2027-04-03"), "{text}");
+        }
+        assert_eq!(date("4/13/2027 0:00", None).map(show::date).as_deref(), Ok("2027-04-13"));
+        assert_eq!(
+            date("03/04/27", Some(DateOrder::MonthDayYear)).map(show::date).as_deref(),
+            Ok("2027-03-04")
+        );
+        for (text, cause) in [
+            ("03/04/2027", "--dates"),
+            ("13/04/27", "--dates"),
+            ("46480", "day number"),
+            ("2027-02-30", "no date"),
+        ] {
+            assert!(date(text, None).unwrap_err().contains(cause), "{text}");
+        }
+    }
+}

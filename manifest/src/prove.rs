@@ -1,0 +1,78 @@
+//! Gathers evidence and puts it before the judge. Nothing here is trusted.
+
+use proof_manifest_checker::{self as checker, Limits, Stop};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::enforces_anything;
+
+use crate::contract::Contract;
+use crate::error::{Error, ErrorKind, Result};
+use crate::judge::{Judge, Ruling};
+use crate::options::{Engine, Options};
+use crate::report::{Attempts, Report};
+use crate::text::counted;
+
+/// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
+pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
+    Report::judged(contract, options, options.budget.max(Options::default().budget), |_, judge, _| {
+        let mut attempts = Attempts::new();
+        if !judge.goals().is_empty() && options.engine.is_none() {
+            let _ = judge.model();
+        }
+        if options.engine != Some(Engine::Invariants) {
+            by_search(judge, options, &mut attempts)?;
+        }
+        Ok(attempts)
+    })
+}
+
+fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> Result<()> {
+    let open: Vec<Goal> =
+        judge.goals().iter().copied().filter(|goal| judge.ruling(*goal).is_none()).collect();
+    if open.is_empty() {
+        return Ok(());
+    }
+    let reduction = options.engine.is_none();
+    let limits = Limits { depth: options.depth, work: options.budget, reduction, ..Limits::default() };
+    match judge.search(&open, &limits) {
+        Ok(report) => open.iter().for_each(|goal| note(attempts, *goal, &why_the_search_ended(&report))),
+        Err(error) => own_fault(error, &open, attempts)?,
+    }
+    // What holds because of a refusal may hold without it too.
+    let is_exhausted = |goal: &Goal| matches!(judge.ruling(*goal), Some(Ruling::Exhausted { .. }));
+    let exhausted: Vec<Goal> = open.into_iter().filter(is_exhausted).collect();
+    if enforces_anything(judge.contract()) && !exhausted.is_empty() {
+        judge.search(&exhausted, &Limits { enforcement: false, ..limits })?;
+    }
+    Ok(())
+}
+
+fn why_the_search_ended(report: &checker::Report) -> String {
+    let states = counted(report.states, "state");
+    match report.stop {
+        Stop::TooManyChoices => "the search of states could try only some of the arguments and dates".into(),
+        Stop::Depth => format!("the search reached its depth after {states}"),
+        Stop::Memory => format!("the search ran out of memory after {states}"),
+        Stop::Halted(halt) => format!("the search stopped, as {halt}"),
+        Stop::Work | Stop::Exhausted | Stop::AllHit => {
+            format!("the search used up its budget after {states}")
+        }
+    }
+}
+
+/// Evidence that the judge refuses leaves its goals open. A contradiction between checked evidence ends the run.
+fn own_fault(error: Error, goals: &[Goal], attempts: &mut Attempts) -> Result<()> {
+    let cause = match error.kind() {
+        ErrorKind::Internal => return Err(error),
+        ErrorKind::Limit => format!("a run was found but not replayed: {error}"),
+        _ => format!("the prover failed, which is a fault in this tool and not in the contract: {error}"),
+    };
+    goals.iter().for_each(|goal| note(attempts, *goal, &cause));
+    Ok(())
+}
+
+fn note(attempts: &mut Attempts, goal: Goal, what: &str) {
+    attempts
+        .entry(goal)
+        .and_modify(|earlier| *earlier += &format!("; {what}"))
+        .or_insert_with(|| what.to_owned());
+}
