@@ -9,6 +9,7 @@ pub mod diagnostic;
 
 pub mod goal;
 pub mod interpret;
+pub mod lower;
 pub mod obligation;
 pub mod show;
 pub mod source_limits;

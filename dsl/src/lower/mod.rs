@@ -1,0 +1,148 @@
+//! Turns a contract into a [`Model`] that allows every step which the interpreter takes.
+//!
+//! Each step's body is run once on symbols. Both sides of an `if` are run, each under its *path*, and what
+//! they write is gated by that path, so the model grows with the source and not with its paths.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `formula`, `interval`, `definition`, `terms`, `operations`, `fraction`, `months` | arithmetic on symbols |
+//! | `layout`, `encode` | the state's variables, and their values in a state of the interpreter |
+//! | `builder`, `expression`, `statement`, `cells`, `hands` | one step's body |
+//! | `lists`, `loops` | aggregates and `for` over a list |
+//! | `time`, `monthly`, `steps`, `promises` | the rules and the targets |
+//! | `decode`, `describe`, `matrix` | the way back to the contract's own terms |
+
+mod builder;
+mod cells;
+mod decode;
+mod definition;
+mod describe;
+mod encode;
+mod expression;
+mod formula;
+mod fraction;
+mod hands;
+mod interval;
+mod layout;
+mod lists;
+mod loops;
+mod matrix;
+mod monthly;
+mod months;
+mod operations;
+mod promises;
+mod statement;
+mod steps;
+mod symbol;
+mod terms;
+mod time;
+mod variable;
+
+use proof_manifest_kernel::{Clause, Inequality, Linear, Model, Var};
+
+pub use decode::Sending;
+pub use definition::Definition;
+pub use formula::Formula;
+pub use interval::Interval;
+pub use matrix::{EffectMatrix, Flow, effect_matrix};
+pub use variable::{Column, Key, Origin, Stored, Variable};
+
+use crate::contract::{Contract, Span, TimerId};
+use crate::goal::Goal;
+use crate::interpret::State;
+use crate::value::Value;
+use builder::Builder;
+
+/// Changes whenever the same source would give another model, since certificates name its parts by position.
+pub const MODEL_VERSION: u32 = 1;
+
+/// The rule that changes nothing. A promise about states is hit where it starts.
+pub const PROBE: usize = 0;
+
+/// A construct that has no model.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unsupported {
+    pub span: Span,
+    pub cause: String,
+}
+
+/// A model, and what its parts stand for.
+#[derive(Clone, Debug, Default)]
+pub struct Lowered {
+    /// Its targets are the goals that were asked for, in their order.
+    pub model: Model,
+    /// The promise behind each number in a rule's refusals.
+    pub enforced: Vec<Goal>,
+    pub state: Vec<Variable>,
+    pub turns: Vec<Turn>,
+    /// For each rule, its position among the turns.
+    pub turn_of_rule: Vec<usize>,
+    pub loops: Vec<LoopHead>,
+    /// Present in a model for searching.
+    pub narrowing: Option<Narrowing>,
+}
+
+/// What a run does between two states. It is one rule, or several if it loops over a list.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub kind: TurnKind,
+    /// Its own variables, which are numbered on from the state's.
+    pub variables: Vec<Variable>,
+    /// The day on which it happens, if the model keeps the date.
+    pub date: Option<Linear>,
+}
+
+#[derive(Clone, Debug)]
+pub enum TurnKind {
+    Probe,
+    Event(Sending),
+    /// A second rule lets time go on after a fault.
+    Timer(TimerId),
+    Day,
+}
+
+#[derive(Clone, Debug)]
+pub struct LoopHead {
+    pub turn: usize,
+    pub span: Span,
+    /// What holds if the `for` statement is reached at all.
+    pub path: Option<Inequality>,
+    /// Each variable that changes from one round to the next, and its value before the first.
+    pub carried: Vec<(Var, Linear)>,
+}
+
+/// Limits under which a model has no loops and is exact about ids. It then allows *less* than the interpreter,
+/// so it serves to find runs and never to prove.
+#[derive(Clone, Debug)]
+pub struct Narrowing {
+    /// For each kind, the ids that are followed: at least one. Any other id is untouched, and used in one step.
+    pub ids: Vec<Vec<Value>>,
+    pub longest_list: usize,
+}
+
+/// The model for proofs about the runs from `start`.
+pub fn lower(contract: &Contract, start: &State, goals: &[Goal]) -> Result<Lowered, Unsupported> {
+    Builder::new(contract, goals, None).build(start)
+}
+
+/// A model for finding runs from `start`.
+pub fn lower_for_search(
+    contract: &Contract,
+    start: &State,
+    goals: &[Goal],
+    narrowing: Narrowing,
+) -> Result<Lowered, Unsupported> {
+    Builder::new(contract, goals, Some(narrowing)).build(start)
+}
+
+impl Lowered {
+    /// A variable of the state, or of this turn.
+    pub fn variable(&self, turn: usize, variable: Var) -> &Variable {
+        let own = || &self.turns[turn].variables[variable.0 - self.state.len()];
+        self.state.get(variable.0).unwrap_or_else(own)
+    }
+}
+
+fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
+    clause.iter().flat_map(|literal| literal.term().variables())
+}
