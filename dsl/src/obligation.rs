@@ -450,7 +450,7 @@ fn written_by_steps(contract: &Contract) -> BTreeSet<Stored> {
 }
 
 /// Six hexadecimal digits of the text's FNV-1a hash. It only names: equal fingerprints are numbered apart.
-fn fingerprint(text: &str) -> String {
+pub fn fingerprint(text: &str) -> String {
     let hash =
         text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     format!("{:06x}", hash >> 8)

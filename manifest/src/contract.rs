@@ -56,6 +56,19 @@ impl Contract {
         self.opening.is_some()
     }
 
+    /// Another source from the same start. It must declare the same state, in the same order.
+    #[cfg(feature = "prove")]
+    pub(crate) fn edited(&self, source: &str) -> Result<Self> {
+        let options = Options { list_cap: Some(self.list_cap), ..Options::default() };
+        Ok(Self { opening: self.opening.clone(), ..Self::parse(source, &options)? })
+    }
+
+    /// A name that no name in the source starts with.
+    #[cfg(feature = "prove")]
+    pub(crate) fn fresh_name(&self) -> String {
+        format!("probe_{}", &text::sha256(self.source())[..16])
+    }
+
     /// The checked form, for the command line. No part of the stable interface.
     #[doc(hidden)]
     pub fn checked(&self) -> &dsl::contract::Contract {

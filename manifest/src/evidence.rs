@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::lower::MODEL_VERSION;
 use proof_manifest_checker::{Limits, Outcome};
 use proof_manifest_dsl::contract::Contract as Checked;
 use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::lower::MODEL_VERSION;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
 use serde::{Deserialize, Serialize};

@@ -46,6 +46,8 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "prove")]
+mod advice;
 mod amendment;
 mod contract;
 mod diff;
@@ -53,9 +55,9 @@ mod document;
 mod error;
 mod evidence;
 mod explanation;
+mod facts;
 mod judge;
 mod log;
-mod lower;
 mod manifest;
 mod opening;
 mod options;
@@ -90,8 +92,11 @@ pub use verdict::{Method, Verdict};
 /// What only the command line needs. No part of the stable interface.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "prove")]
+    pub use crate::advice::advise;
     pub use crate::amendment::{chains, log_sha256};
     pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
+    pub use crate::facts::facts;
     pub use crate::manifest::looks_like_a_manifest;
     pub use crate::replay::{narrate, narrate_trace};
     pub use crate::story::{Breach, Delta, Happening};

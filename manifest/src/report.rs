@@ -209,7 +209,7 @@ impl Report {
                     let Some((lowered, certificate)) = rulings.certified() else { continue };
                     let positions = lemmas.iter().map(|lemma| {
                         *position_of_lemma.entry(*lemma).or_insert_with(|| {
-                            let text = lowered.describe(&certificate.lemmas[*lemma]);
+                            let text = lowered.describe(checked, &certificate.lemmas[*lemma]);
                             *position_of_text.entry(text).or_insert_with_key(|text| {
                                 self.invariants.push(text.clone());
                                 self.invariants.len() - 1

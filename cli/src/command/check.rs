@@ -99,7 +99,7 @@ impl Check {
             );
             save_traces(&checked, &folder.join(stem))?;
         }
-        Ok(checked)
+        Ok(if self.format == Format::Json { checked } else { checked.with_advice() })
     }
 }
 

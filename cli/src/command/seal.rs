@@ -120,7 +120,7 @@ impl Amend {
 
 /// Proves, prints the verdicts, and goes on only if none blocks.
 fn checked(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
-    let checked = Checked::of(path, prove(contract, path, options)?, options);
+    let checked = Checked::of(path, prove(contract, path, options)?, options).with_advice();
     terminal::print(&format!("{}\n", view::verdicts::full(&checked, options)));
     let is_blocked = checked.is_blocked(options);
     checked

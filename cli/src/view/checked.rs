@@ -9,6 +9,8 @@ use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
 /// No more obligations than this are explained, the worst first.
 const MOST_EXPLANATIONS: usize = 20;
+#[cfg(feature = "prove")]
+const MOST_ADVICE: usize = 5;
 
 pub struct Checked {
     pub path: PathBuf,
@@ -40,6 +42,23 @@ impl Checked {
             report: Some(report),
             rejected_source: String::new(),
         }
+    }
+
+    /// The same, with advice on the first few violations, which costs further runs of the prover.
+    #[cfg(feature = "prove")]
+    pub fn with_advice(mut self) -> Self {
+        let violated =
+            self.report.iter().flat_map(|report| report.obligations().iter().map(move |each| (report, each)));
+        for (report, each) in violated.filter(|(_, each)| each.verdict == Verdict::Violated).take(MOST_ADVICE)
+        {
+            self.explanations.insert(each.id.clone(), proof_manifest::internal::advise(report, each));
+        }
+        self
+    }
+
+    #[cfg(not(feature = "prove"))]
+    pub fn with_advice(self) -> Self {
+        self
     }
 
     pub fn source(&self) -> &str {

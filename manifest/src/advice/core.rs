@@ -1,0 +1,88 @@
+//! Why something is dead: the guards that cannot be dropped without reviving it, found by dropping each in turn.
+
+use proof_manifest_dsl::contract::{Contract, Expr, ExprKind, Span, StatementKind};
+use proof_manifest_dsl::goal::{Goal, Step};
+
+use super::{contains, replaced, trial};
+use crate::explanation::Explanation;
+use crate::report::{Obligation, Report};
+use crate::text::listed;
+use crate::verdict::Verdict;
+
+const MOST_GUARDS: usize = 60;
+
+pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Explanation) {
+    let contract = report.contract().checked();
+    let still_dead_without = |dropped: &[Span]| {
+        let source = replaced(&contract.source, dropped.iter().map(|guard| (*guard, "true")));
+        let weakened = trial(report, report.contract(), &source, &dead.id)?;
+        let same = weakened
+            .obligations()
+            .iter()
+            .find(|each| each.id == dead.id && each.verdict == Verdict::Violated)?;
+        Some(
+            same.invariants
+                .iter()
+                .map(|position| format!("`{}`", weakened.invariants()[*position]))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let Some(mut invariants) = still_dead_without(&[]) else { return };
+    let home = contract
+        .owners()
+        .map(|owner| contract.heading_of(owner).span)
+        .find(|span| contains(*span, dead.span));
+    let is_own = |guard: &Span| home.is_some_and(|home| contains(home, *guard));
+
+    // The guards of other events go first, and all at once if they can, so that a core stays near home.
+    let (own, others): (Vec<Span>, Vec<Span>) = guards(contract).into_iter().partition(is_own);
+    let (mut dropped, mut core, mut waiting) = (Vec::new(), Vec::new(), vec![own, others]);
+    while let Some(mut group) = waiting.pop().filter(|_| core.len() < MOST_GUARDS) {
+        if group.is_empty() {
+            continue;
+        }
+        match still_dead_without(&[dropped.clone(), group.clone()].concat()) {
+            Some(needed) => (invariants, _) = (needed, dropped.append(&mut group)),
+            None if group.len() == 1 => core.append(&mut group),
+            None => waiting.extend([group.split_off(group.len() / 2), group]),
+        }
+    }
+    explanation.labels.extend(core.iter().map(|guard| (*guard, "this guard stands in the way".into())));
+
+    let faults_there = |each: &&Obligation| match (each.goal, dead.goal) {
+        (Some(Goal::NoFault(step, _)), Some(Goal::Taken(own))) => step == own && each.has_counterexample(),
+        _ => false,
+    };
+    let note = match report.obligations().iter().find(faults_there) {
+        Some(fault) => format!("a step that faults does not count, and this one can: see {}", fault.id),
+        None if invariants.is_empty() && !matches!(dead.goal, Some(Goal::Taken(Step::Join(_)))) => {
+            "its conditions contradict each other or the declared ranges, whatever the state".into()
+        }
+        None if invariants.is_empty() => "the events that it waits for can never all be accepted".into(),
+        None => format!(
+            "no reachable state lets it through, since every state has {}",
+            listed(invariants.iter().take(6))
+        ),
+    };
+    explanation.notes.push(note);
+    explanation.help = Some(format!("correct it or remove it; to seal it as dead, pass --allow {}", dead.id));
+}
+
+/// Each conjunct of each `require`.
+fn guards(contract: &Contract) -> Vec<Span> {
+    fn conjuncts(condition: &Expr) -> Vec<Span> {
+        match &condition.kind {
+            ExprKind::And(parts) => parts.iter().flat_map(conjuncts).collect(),
+            _ => vec![condition.span],
+        }
+    }
+    let mut guards = Vec::new();
+    for owner in contract.owners() {
+        contract.visit_statements(owner, &mut |statement| {
+            if let StatementKind::Require { condition, .. } = &statement.kind {
+                guards.extend(conjuncts(condition));
+            }
+        });
+    }
+    guards
+}
