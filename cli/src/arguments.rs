@@ -7,7 +7,9 @@ use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::text::nfc;
 use proof_manifest::{DateOrder, DecimalMark, LogFormat, Options};
 
-use crate::command::{check, diff, keygen, replay, seal, sign, verify};
+use crate::command::{
+    check, completions, diff, export, exposure, init, keygen, render, replay, seal, sign, verify,
+};
 use crate::failure::{About, Outcome};
 use crate::files;
 
@@ -36,6 +38,11 @@ pub enum Command {
     Amend(seal::Amend),
     Diff(diff::Compare),
     Replay(replay::Replay),
+    Exposure(exposure::Exposure),
+    Render(render::Render),
+    Export(export::Export),
+    Init(init::Init),
+    Completions(completions::Completions),
 }
 
 #[derive(Clone, Copy, ValueEnum)]

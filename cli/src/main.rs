@@ -4,6 +4,7 @@ mod arguments;
 mod command;
 mod failure;
 mod files;
+mod html;
 mod subject;
 mod terminal;
 mod view;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use proof_manifest::internal::looks_like_a_manifest;
 use proof_manifest::limits::MANIFEST_BYTES;
-use proof_manifest::{Contract, Manifest, Options, Report};
+use proof_manifest::{Contract, Exposure, Manifest, Options, Report};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::{files, terminal};
@@ -82,12 +82,32 @@ pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
     Contract::parse(bytes, options).about(path)
 }
 
+pub use prover::{exposure, prove};
+
 #[cfg(feature = "prove")]
-pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
-    proof_manifest::prove(contract, options).about(path)
+mod prover {
+    use super::*;
+
+    pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+        proof_manifest::prove(contract, options).about(path)
+    }
+
+    pub fn exposure(contract: &Contract, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
+        proof_manifest::exposure(contract, options).about(path)
+    }
 }
 
 #[cfg(not(feature = "prove"))]
-pub fn prove(_: &Contract, path: &Path, _: &Options) -> Outcome<Report> {
-    Err(Failure::at(path, "this build has no prover; install one with the default features"))
+mod prover {
+    use super::*;
+
+    const MISSING: &str = "this build has no prover; install one with the default features";
+
+    pub fn prove(_: &Contract, path: &Path, _: &Options) -> Outcome<Report> {
+        Err(Failure::at(path, MISSING))
+    }
+
+    pub fn exposure(_: &Contract, path: &Path, _: &Options) -> Outcome<Vec<Exposure>> {
+        Err(Failure::at(path, MISSING))
+    }
 }

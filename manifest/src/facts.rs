@@ -17,6 +17,7 @@ use crate::report::{Obligation, Report};
 use crate::text::{Positions, sha256};
 use crate::verdict::Method;
 
+/// `schemas/facts.schema.json` defines it.
 pub fn facts(report: &Report) -> Value {
     let contract = report.contract().checked();
     let mut graph = Graph {

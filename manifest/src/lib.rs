@@ -55,6 +55,7 @@ mod document;
 mod error;
 mod evidence;
 mod explanation;
+mod exposure;
 mod facts;
 mod judge;
 mod log;
@@ -79,6 +80,9 @@ pub mod text;
 pub use contract::{Contract, Rejection};
 pub use diff::{Change, ChangeKind, Diff, diff};
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "prove")]
+pub use exposure::exposure;
+pub use exposure::{End, Exposure};
 pub use log::{DateOrder, DecimalMark, LogFormat};
 pub use manifest::Manifest;
 pub use options::{Engine, LintLevel, Options};

@@ -8,7 +8,8 @@ use serde_json::json;
 
 use crate::arguments::Effort;
 use crate::failure::{Outcome, Status};
-use crate::subject::Subject;
+use crate::subject::{self, Subject};
+use crate::view::exposure::Shift;
 use crate::{terminal, view};
 
 /// Show what a counterparty must notice in a new version
@@ -21,6 +22,9 @@ pub struct Compare {
     new: PathBuf,
     #[command(flatten)]
     effort: Effort,
+    /// Do not work out how the exposure moves, which takes most of the time
+    #[arg(long)]
+    no_exposure: bool,
     /// How to print the result
     #[arg(long, default_value = "text")]
     format: Format,
@@ -39,10 +43,23 @@ impl Compare {
         let report = |path: &Path| Subject::read(path, &options)?.report_if_possible(path, &options);
         let (old, new) = (report(&self.old)?, report(&self.new)?);
         let changes = diff(&old, &new);
+        // Exposure follows from the meaning and the start, and costs far more than comparing those.
+        let may_move =
+            !changes.changes().is_empty() || old.contract().has_opening() || new.contract().has_opening();
+        let shifts = if cfg!(feature = "prove") && may_move && !self.no_exposure {
+            let before = subject::exposure(old.contract(), &self.old, &options)?;
+            Some(view::exposure::shifts(&before, &subject::exposure(new.contract(), &self.new, &options)?))
+        } else {
+            None
+        };
+        let sentences: Vec<String> = shifts.iter().flatten().map(|shift| shift.sentence('_')).collect();
         terminal::print(&match self.format {
-            Format::Text => view::changes::with_source(&changes),
-            Format::Json => terminal::json(&json!({"format": 1, "changes": changes.changes()})),
-            Format::Markdown => view::changes::markdown(&changes),
+            Format::Text => view::changes::with_source(&changes, &sentences),
+            Format::Json => {
+                let exposure: Option<Vec<_>> = shifts.map(|shifts| shifts.iter().map(Shift::json).collect());
+                terminal::json(&json!({"format": 1, "changes": changes.changes(), "exposure": exposure}))
+            }
+            Format::Markdown => view::changes::markdown(&changes, &sentences),
         });
         Ok(Status::finding_if(changes.regressions().next().is_some()))
     }

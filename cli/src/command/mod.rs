@@ -1,8 +1,13 @@
 //! One module for each command: its options, and what it does.
 
 pub mod check;
+pub mod completions;
 pub mod diff;
+pub mod export;
+pub mod exposure;
+pub mod init;
 pub mod keygen;
+pub mod render;
 pub mod replay;
 pub mod seal;
 pub mod sign;
@@ -21,5 +26,10 @@ pub fn run(command: Command) -> Outcome {
         Command::Amend(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::Exposure(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Completions(command) => Ok(command.run()),
     }
 }

@@ -42,8 +42,12 @@ pub fn text(diff: &Diff) -> String {
     if diff.changes().is_empty() { format!("{NO_CHANGE}\n") } else { groups.collect::<Vec<_>>().join("\n") }
 }
 
-pub fn with_source(diff: &Diff) -> String {
+pub fn with_source(diff: &Diff, exposure: &[String]) -> String {
     let (mut text, lines) = (text(diff), diff.source_diff());
+    if !exposure.is_empty() {
+        text += &format!("\n{}\n", styled(STRONG, "exposure"));
+        text.extend(exposure.iter().map(|sentence| format!("  {}\n", printable(sentence))));
+    }
     if !lines.is_empty() && !diff.changes().is_empty() {
         text += &format!("\n{}\n", styled(STRONG, "source"));
         for line in lines.lines() {
@@ -63,7 +67,7 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(text.split(|each| each != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
 }
 
-pub fn markdown(diff: &Diff) -> String {
+pub fn markdown(diff: &Diff, exposure: &[String]) -> String {
     if diff.changes().is_empty() {
         return "No change in meaning or prose.\n".into();
     }
@@ -77,6 +81,11 @@ pub fn markdown(diff: &Diff) -> String {
             text.extend(sides(change).map(|(side, line)| format!("  - {side}: {}\n", code(line))));
         }
         text.push('\n');
+    }
+    if !exposure.is_empty() {
+        let items: String =
+            exposure.iter().map(|sentence| format!("- {}\n", sentence.replace('_', "\\_"))).collect();
+        text += &format!("### Exposure\n\n{items}\n");
     }
     let lines = diff.source_diff();
     if !lines.is_empty() {

@@ -1,0 +1,36 @@
+//! `manifest exposure`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::arguments::{Effort, Format};
+use crate::failure::{Outcome, Status};
+use crate::subject::{self, Subject};
+use crate::{terminal, view};
+
+/// Show the least and the most that each account and pool can ever hold
+#[derive(Args)]
+#[command(after_help = "Example:\n  manifest exposure lease.contract")]
+pub struct Exposure {
+    /// A contract, or a manifest, which runs from its opening
+    file: PathBuf,
+    #[command(flatten)]
+    effort: Effort,
+    /// How to print the result
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+impl Exposure {
+    pub fn run(self) -> Outcome {
+        let options = self.effort.options()?;
+        let places =
+            subject::exposure(Subject::read(&self.file, &options)?.contract(), &self.file, &options)?;
+        terminal::print(&match self.format {
+            Format::Text => view::exposure::text(&places),
+            Format::Json => terminal::json(&view::exposure::json(&places)),
+        });
+        Ok(Status::AllIsWell)
+    }
+}

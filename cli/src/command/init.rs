@@ -1,0 +1,42 @@
+//! `manifest init`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use proof_manifest::{Contract, Options};
+
+use crate::failure::{Outcome, Status};
+use crate::files::{self, Secrecy};
+use crate::terminal;
+
+const STARTER: &str = include_str!("starter.contract");
+
+/// Write a small, commented contract that proves
+#[derive(Args)]
+#[command(after_help = "Example:\n  manifest init lease")]
+pub struct Init {
+    /// The file to write; `.contract` is added if it is missing
+    #[arg(default_value = "starter")]
+    name: PathBuf,
+}
+
+impl Init {
+    pub fn run(self) -> Outcome {
+        let path = match self.name.extension() {
+            _ if self.name.is_dir() => self.name.join("starter.contract"),
+            Some(extension) if extension == "contract" => self.name,
+            _ => files::with_ending(&self.name, ".contract"),
+        };
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace(|each: char| !each.is_alphanumeric(), "_");
+        let named = STARTER.replacen("contract starter", &format!("contract {name}"), 1);
+        // A file's name need not be one that a contract can have.
+        let source = if Contract::parse(&named, &Options::default()).is_ok() { &named } else { STARTER };
+        files::create(&path, source.as_bytes(), Secrecy::Public)?;
+        terminal::say(format!("wrote {0}; next, run: manifest check {0}", path.display()));
+        Ok(Status::AllIsWell)
+    }
+}

@@ -1,0 +1,119 @@
+//! `manifest render`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use proof_manifest::{Manifest, Options, Signers};
+
+use super::verify::{read_signers, signatures};
+use crate::arguments::{Effort, LogSpelling};
+use crate::failure::{About, Outcome, Status};
+use crate::html::{self, Version};
+use crate::subject::{self, Subject};
+use crate::{files, terminal};
+
+/// Write a report for people, as one HTML file
+#[derive(Args)]
+#[command(after_help = "Examples:
+  manifest render lease.manifest.yaml --signers allowed_signers
+  manifest render lease.manifest.yaml lease.1.manifest.yaml
+  manifest render lease.manifest.yaml --log events.csv")]
+pub struct Render {
+    /// A contract or a manifest
+    file: PathBuf,
+    /// A later version, for a redline of what it changes
+    #[arg(conflicts_with = "log")]
+    new: Option<PathBuf>,
+    /// A log, for a statement of account
+    #[arg(long)]
+    log: Option<PathBuf>,
+    /// Your own `allowed_signers`, to check who has signed
+    #[arg(long, value_name = "FILE")]
+    signers: Option<PathBuf>,
+    /// Where to write it [default: STEM.html, STEM.redline.html or STEM.statement.html]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    spelling: LogSpelling,
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let options = self.effort.options()?;
+        let signers = self.signers.as_deref().map(read_signers).transpose()?;
+        let reader = Reader { options: &options, signers: signers.as_ref() };
+        let first = reader.version(&self.file, None, self.log.is_none())?;
+        let (page, ending, is_finding) = match (&self.new, &self.log) {
+            (Some(path), _) => {
+                let second = reader.version(path, first.manifest.as_ref(), true)?;
+                let changes = proof_manifest::diff(&first.report, &second.report);
+                let is_finding = changes.regressions().next().is_some() || second.has_finding(&options);
+                (html::redline::page(&first, &second, &changes), ".redline.html", is_finding)
+            }
+            (None, Some(log)) => {
+                let statement = html::statement::Statement::of(
+                    &first,
+                    File::open(log).about(log)?,
+                    &self.spelling.format(),
+                )
+                .about(log)?;
+                (statement.page(), ".statement.html", statement.has_violations())
+            }
+            (None, None) => (html::report::page(&first), ".html", first.has_finding(&options)),
+        };
+        let named = files::named_after(self.new.as_ref().unwrap_or(&self.file), "");
+        let stem = if named.extension().is_some_and(|extension| extension == "manifest") {
+            named.with_extension("")
+        } else {
+            named
+        };
+        let output = self.output.clone().unwrap_or_else(|| files::with_ending(&stem, ending));
+        let inputs = [Some(&self.file), self.new.as_ref(), self.log.as_ref(), self.signers.as_ref()];
+        files::write(
+            &output,
+            page.as_bytes(),
+            &inputs.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>(),
+        )?;
+        terminal::say(format!(
+            "wrote {}{}",
+            output.display(),
+            if is_finding { "; it shows a finding" } else { "" }
+        ));
+        Ok(Status::finding_if(is_finding))
+    }
+}
+
+struct Reader<'a> {
+    options: &'a Options,
+    signers: Option<&'a Signers>,
+}
+
+impl Reader<'_> {
+    fn version(&self, path: &Path, earlier: Option<&Manifest>, wants_exposure: bool) -> Outcome<Version> {
+        let subject =
+            Subject::from_bytes(&files::read(path, proof_manifest::limits::MANIFEST_BYTES)?, self.options)
+                .about(path)?;
+        let manifest = subject.manifest().cloned();
+        let previous =
+            earlier.filter(|earlier| manifest.as_ref().is_some_and(|own| own.follows(earlier).is_ok()));
+        let signed = self
+            .signers
+            .zip(manifest.as_ref())
+            .map(|(signers, manifest)| signatures(signers, manifest, previous, path));
+        if signed.is_none() {
+            subject.note_unchecked_signatures(path);
+        }
+        let exposure = (wants_exposure && cfg!(feature = "prove"))
+            .then(|| subject::exposure(subject.contract(), path, self.options));
+        Ok(Version {
+            report: subject.report_if_possible(path, self.options)?,
+            signatures: signed.transpose()?,
+            exposure: exposure.transpose()?,
+            follows_the_earlier: previous.is_some(),
+            manifest,
+        })
+    }
+}
