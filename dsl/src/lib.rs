@@ -6,7 +6,7 @@ pub mod calendar;
 mod check;
 pub mod contract;
 pub mod diagnostic;
-
+mod format;
 pub mod goal;
 pub mod interpret;
 pub mod lower;
@@ -24,4 +24,5 @@ pub use check::{
     analyse, compile,
 };
 pub use diagnostic::Diagnostic;
+pub use format::format;
 pub use syntax::{normalise, tokens_of};

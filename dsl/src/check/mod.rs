@@ -14,17 +14,19 @@ mod frame;
 mod names;
 mod order;
 mod ownership;
+mod pattern;
 mod place;
+mod reading;
 mod statement;
 mod ty;
 
 use foldhash::HashMap;
 
 use crate::contract::{Aggregate, Contract, Span};
-use crate::diagnostic::{Diagnostic, codes};
+use crate::diagnostic::Diagnostic;
 use crate::interpret::closed::Evaluator;
-use crate::source_limits::{ERRORS, SOURCE_BYTES};
-use crate::syntax::{lex::lex, normalise, parse, tree};
+use crate::source_limits::ERRORS;
+use crate::syntax::{lex::lex, normalise, oversized, parse, tree};
 use call::Callee;
 use frame::Frame;
 use names::Names;
@@ -97,10 +99,9 @@ pub struct Reference {
 }
 
 pub fn analyse(source: &str, list_cap: usize) -> Analysis {
-    if source.len() > SOURCE_BYTES {
-        let message = format!("this source is larger than the limit of {} MiB", SOURCE_BYTES >> 20);
+    if let Some(error) = oversized(source) {
         return Analysis {
-            contract: Err(vec![codes::LIMIT.at(Span::default(), message)]),
+            contract: Err(vec![error]),
             definitions: Vec::new(),
             references: Vec::new(),
             rounded_percentages: Vec::new(),

@@ -14,6 +14,13 @@ pub use parse::{parse, too_deep};
 use token::Kind;
 
 use crate::contract::Span;
+use crate::diagnostic::{Diagnostic, codes};
+use crate::source_limits::SOURCE_BYTES;
+
+pub(crate) fn oversized(source: &str) -> Option<Diagnostic> {
+    let message = || format!("this source is larger than the limit of {} MiB", SOURCE_BYTES >> 20);
+    (source.len() > SOURCE_BYTES).then(|| codes::LIMIT.at(Span::default(), message()))
+}
 
 /// Undoes what editors and mail do to a text: drops a BOM, and ends every line with LF.
 ///
