@@ -8,7 +8,8 @@ use proof_manifest::text::nfc;
 use proof_manifest::{DateOrder, DecimalMark, LogFormat, Options};
 
 use crate::command::{
-    check, completions, diff, export, exposure, init, keygen, render, replay, seal, sign, verify,
+    check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, render, replay, seal, sign,
+    verify,
 };
 use crate::failure::{About, Outcome};
 use crate::files;
@@ -41,6 +42,9 @@ pub enum Command {
     Exposure(exposure::Exposure),
     Render(render::Render),
     Export(export::Export),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
+    Explain(explain::Explain),
     Init(init::Init),
     Completions(completions::Completions),
 }

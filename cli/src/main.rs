@@ -5,6 +5,7 @@ mod command;
 mod failure;
 mod files;
 mod html;
+mod lsp;
 mod subject;
 mod terminal;
 mod view;

@@ -23,11 +23,7 @@ pub struct Contract {
 impl Contract {
     /// Runs the static checks on a source in UTF-8. A BOM and CRLF line ends make no difference.
     pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
-        let source = text::decode(source.as_ref(), dsl::source_limits::SOURCE_BYTES).map_err(|error| {
-            let code = if error.kind() == ErrorKind::Limit { codes::LIMIT } else { codes::BAD_CHARACTER };
-            let diagnostic = code.at(Default::default(), error.to_string());
-            Rejection { source: String::new(), diagnostics: vec![diagnostic] }
-        })?;
+        let source = decode(source.as_ref())?;
         match dsl::compile(&source, options.list_cap()) {
             Ok(checked) => {
                 Ok(Self { checked: Arc::new(checked), list_cap: options.list_cap(), opening: None })
@@ -80,6 +76,19 @@ impl Contract {
     pub fn start(&self) -> State {
         self.opening.as_ref().map_or_else(|| State::first(&self.checked), |opening| opening.state.clone())
     }
+}
+
+fn decode(source: &[u8]) -> Result<String, Rejection> {
+    text::decode(source, dsl::source_limits::SOURCE_BYTES).map_err(|error| {
+        let code = if error.kind() == ErrorKind::Limit { codes::LIMIT } else { codes::BAD_CHARACTER };
+        Rejection { source: String::new(), diagnostics: vec![code.at(Default::default(), error.to_string())] }
+    })
+}
+
+/// The source in the standard layout, unless it has a syntax error.
+pub fn format(source: &[u8]) -> Result<String> {
+    let source = decode(source)?;
+    dsl::format(&source).map_err(|diagnostics| Rejection { source, diagnostics }.into())
 }
 
 /// The static errors of a source. It displays as the first of them.

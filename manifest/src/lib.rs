@@ -58,6 +58,7 @@ mod explanation;
 mod exposure;
 mod facts;
 mod judge;
+mod lint;
 mod log;
 mod manifest;
 mod opening;
@@ -66,6 +67,7 @@ mod options;
 mod prove;
 mod replay;
 mod report;
+mod reuse;
 mod sign;
 mod story;
 mod summary;
@@ -99,9 +101,12 @@ pub mod internal {
     #[cfg(feature = "prove")]
     pub use crate::advice::advise;
     pub use crate::amendment::{chains, log_sha256};
+    pub use crate::contract::format;
     pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
     pub use crate::facts::facts;
+    pub use crate::lint::{LINTS, lints};
     pub use crate::manifest::looks_like_a_manifest;
     pub use crate::replay::{narrate, narrate_trace};
+    pub use crate::reuse::{evidence_key, evidence_of, judge_again};
     pub use crate::story::{Breach, Delta, Happening};
 }

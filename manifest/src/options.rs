@@ -109,6 +109,7 @@ impl Options {
                 ErrorKind::Malformed.because(format!("`least` names `{name}`, which is none of {known}"))
             );
         }
+        crate::lint::refuse_unknown(profile.lints.keys())?;
         Ok(Self {
             depth: whole("depth", profile.depth, u64::MAX)?.unwrap_or(defaults.depth),
             budget: budget.unwrap_or(defaults.budget),

@@ -3,10 +3,13 @@
 pub mod check;
 pub mod completions;
 pub mod diff;
+pub mod explain;
 pub mod export;
 pub mod exposure;
+pub mod fmt;
 pub mod init;
 pub mod keygen;
+pub mod lsp;
 pub mod render;
 pub mod replay;
 pub mod seal;
@@ -29,6 +32,9 @@ pub fn run(command: Command) -> Outcome {
         Command::Exposure(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::Lsp(command) => command.run(),
+        Command::Explain(command) => command.run(),
         Command::Init(command) => command.run(),
         Command::Completions(command) => Ok(command.run()),
     }

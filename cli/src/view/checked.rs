@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use proof_manifest::internal::{Explanation, explain};
+use proof_manifest::internal::{Explanation, explain, lints};
 use proof_manifest::{Obligation, Options, Rejection, Report, Verdict};
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
@@ -29,7 +29,7 @@ impl Checked {
         Self { path: path.into(), diagnostics, report: None, explanations: BTreeMap::new(), rejected_source }
     }
 
-    pub fn of(path: &Path, report: Report, _options: &Options) -> Self {
+    pub fn of(path: &Path, report: Report, options: &Options) -> Self {
         let mut unproven: Vec<&Obligation> =
             report.obligations().iter().filter(|each| each.verdict != Verdict::Proven).collect();
         unproven.sort_by_key(|each| std::cmp::Reverse(each.verdict));
@@ -37,7 +37,7 @@ impl Checked {
         let explanations = explained.map(|each| (each.id.clone(), explain(&report, each))).collect();
         Self {
             path: path.into(),
-            diagnostics: Vec::new(),
+            diagnostics: lints(&report, options),
             explanations,
             report: Some(report),
             rejected_source: String::new(),

@@ -146,12 +146,10 @@ fn flaw_in_number(text: &str, span: Span) -> Option<Diagnostic> {
 
 fn stray(character: char, span: Span) -> Diagnostic {
     let (what, help) = match character {
-        '“' | '”' | '„' | '«' | '»' => {
-            ("a curly quote, as a word processor writes it,", "write `\"`")
-        }
+        '“' | '”' | '„' | '«' | '»' => ("a word processor's curly quote", "write `\"`"),
         '‘' | '’' | '\'' => ("a single quote", "a text stands in double quotes: `\"…\"`"),
-        '–' | '—' | '−' | '‑' => ("a dash, as a word processor writes it,", "write `-`"),
-        '…' => ("an ellipsis, as a word processor writes it,", "a range is written with `..`"),
+        '–' | '—' | '−' | '‑' => ("a word processor's dash", "write `-`"),
+        '…' => ("a word processor's ellipsis", "a range is written with `..`"),
         '\u{a0}' | '\u{202f}' | '\u{2007}' => ("a no-break space", "write a plain space, or `_` in a number"),
         '\u{feff}' | '\u{200b}' | '\u{ad}' | '\u{2060}' => ("an invisible character", "delete it"),
         _ if character.is_whitespace() => ("a special space", "write a plain space"),

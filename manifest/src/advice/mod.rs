@@ -14,7 +14,7 @@ use crate::report::{Obligation, Report};
 use crate::verdict::Verdict;
 
 /// A larger source gets no advice, since each edit is checked and proven anew.
-const MOST_SOURCE_BYTES: usize = 100_000;
+pub const MOST_SOURCE_BYTES: usize = 100_000;
 /// One edit may cost this part of the budget.
 const BUDGET_SHARE: u64 = 25;
 
@@ -34,7 +34,7 @@ pub fn advise(report: &Report, obligation: &Obligation) -> Explanation {
 }
 
 /// The verdicts under `prefix` for an edited source, if that passes the static checks.
-fn trial(report: &Report, contract: &Contract, source: &str, prefix: &str) -> Option<Report> {
+pub fn trial(report: &Report, contract: &Contract, source: &str, prefix: &str) -> Option<Report> {
     let budget = report.options.budget.min(Options::default().budget) / BUDGET_SHARE;
     let options =
         Options { only: Some(prefix.into()), engine: Some(Engine::Invariants), budget, ..Options::default() };
@@ -42,7 +42,7 @@ fn trial(report: &Report, contract: &Contract, source: &str, prefix: &str) -> Op
 }
 
 /// The spans must not overlap.
-fn replaced<'t>(source: &str, edits: impl IntoIterator<Item = (Span, &'t str)>) -> String {
+pub fn replaced<'t>(source: &str, edits: impl IntoIterator<Item = (Span, &'t str)>) -> String {
     let (mut source, mut edits) = (source.to_owned(), Vec::from_iter(edits));
     edits.sort_unstable();
     edits.into_iter().rev().for_each(|(span, text)| source.replace_range(span.start..span.end, text));

@@ -5,8 +5,8 @@
 
 mod catalogue;
 mod clauses;
-mod meaning;
-mod term;
+pub(crate) mod meaning;
+pub(crate) mod term;
 mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,0 +1,35 @@
+//! The figures of `docs/performance.md`, on contracts that are generated here.
+//!
+//! `cargo bench` runs every part, and `cargo bench -- spin replay` those that it names.
+
+mod measure;
+mod replay;
+mod scaling;
+mod spin;
+
+use std::path::Path;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+/// It writes its files in the folder, and prints a table.
+type Part = fn(&Path) -> Outcome;
+
+const PARTS: &[(&str, Part)] = &[
+    ("spin", spin::compare),
+    ("scaling", scaling::genesis),
+    ("front-end", scaling::front_end),
+    ("replay", replay::by_number_of_ids),
+];
+
+fn main() -> Outcome {
+    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    if let Some(unknown) = asked.iter().find(|word| PARTS.iter().all(|(name, _)| name != word)) {
+        return Err(format!("there is no benchmark named {unknown}").into());
+    }
+    for (name, part) in
+        PARTS.iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|word| word == name))
+    {
+        println!("\n## {name}\n");
+        part(tempfile::tempdir()?.path())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! What is known of a text, in a form that can pass from the prover's process to the server.
+
+use lsp_types::DiagnosticSeverity;
+use proof_manifest::internal::in_plain_words;
+use proof_manifest::{Obligation, Options, Report, Verdict};
+use proof_manifest_dsl::contract::Span;
+use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
+use serde::{Deserialize, Serialize};
+
+use crate::view::checked::Checked;
+use crate::view::story;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub problems: Vec<Problem>,
+    pub rulings: Vec<Ruling>,
+    /// If it is new, and so worth keeping.
+    pub evidence: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Span")]
+struct Offsets {
+    start: usize,
+    end: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Remark {
+    #[serde(with = "Offsets")]
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Problem {
+    pub blamed: Remark,
+    /// A diagnostic's code, or an obligation's id.
+    pub code: Option<String>,
+    pub severity: DiagnosticSeverity,
+    pub related: Vec<Remark>,
+    /// A title, and a replacement.
+    pub fix: Option<(String, Remark)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ruling {
+    /// What is claimed, and its verdict in words.
+    pub claim: Remark,
+    pub verdict: Verdict,
+    /// Whether the author wrote it as a promise, unlike a step's being free of faults or alive.
+    pub is_promise: bool,
+    pub invariants: Vec<String>,
+}
+
+fn with_help(message: String, help: &Option<String>) -> String {
+    help.iter().fold(message, |message, help| format!("{message}\nhelp: {help}"))
+}
+
+impl Findings {
+    pub fn failure(text: String) -> Self {
+        let blamed = Remark { span: Span::default(), text };
+        let problem = Problem {
+            blamed,
+            code: None,
+            severity: DiagnosticSeverity::WARNING,
+            related: Vec::new(),
+            fix: None,
+        };
+        Self { problems: vec![problem], ..Self::default() }
+    }
+
+    pub fn of_diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
+        let problem = |each: &Diagnostic| Problem {
+            blamed: Remark { span: each.span, text: with_help(each.message.clone(), &each.help) },
+            code: Some(each.code.into()),
+            severity: if each.severity == Severity::Error {
+                DiagnosticSeverity::ERROR
+            } else {
+                DiagnosticSeverity::WARNING
+            },
+            related: each
+                .labels
+                .iter()
+                .map(|label| Remark { span: label.span, text: label.message.clone() })
+                .collect(),
+            fix: None,
+        };
+        Self { problems: diagnostics.into_iter().map(problem).collect(), ..Self::default() }
+    }
+
+    pub fn of(checked: &Checked, options: &Options) -> Self {
+        let mut findings = Self::of_diagnostics(&checked.diagnostics);
+        if let Some(report) = &checked.report {
+            findings.problems.extend(report.blockers(options).map(|each| blocker(checked, report, each)));
+            findings.rulings = report.obligations().iter().map(|each| ruling(report, each)).collect();
+        }
+        findings
+    }
+}
+
+fn ruling(report: &Report, obligation: &Obligation) -> Ruling {
+    Ruling {
+        claim: Remark {
+            span: obligation.span,
+            text: in_plain_words(report.contract().checked(), obligation),
+        },
+        verdict: obligation.verdict,
+        is_promise: ["conservation", "pool-safety", "ceiling-safety", "claims"]
+            .contains(&obligation.property),
+        invariants: obligation
+            .invariants
+            .iter()
+            .map(|position| report.invariants()[*position].clone())
+            .collect(),
+    }
+}
+
+fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Problem {
+    let contract = report.contract().checked();
+    let explanation = checked.explanations.get(&obligation.id).cloned().unwrap_or_default();
+    let mut text = format!("{}: {}\n", obligation.verdict, in_plain_words(contract, obligation));
+    text.extend(explanation.notes.iter().map(|note| format!("note: {note}\n")));
+    text += &anstream::adapter::strip_str(&story::run(contract, &explanation.run)).to_string();
+    let labels = explanation.labels.iter().filter(|(_, label)| !label.is_empty());
+    Problem {
+        blamed: Remark {
+            span: explanation.labels.first().map_or(obligation.span, |(span, _)| *span),
+            text: with_help(text.trim_end().into(), &explanation.help),
+        },
+        code: Some(obligation.id.clone()),
+        severity: if obligation.verdict == Verdict::Violated {
+            DiagnosticSeverity::ERROR
+        } else {
+            DiagnosticSeverity::WARNING
+        },
+        related: labels.map(|(span, label)| Remark { span: *span, text: label.clone() }).collect(),
+        fix: explanation.fix.map(|fix| (fix.title, Remark { span: fix.span, text: fix.text })),
+    }
+}

@@ -1,0 +1,85 @@
+//! Findings as an editor shows them: diagnostics, quick fixes, and a verdict beside each promise.
+
+use std::collections::BTreeMap;
+
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Command, Diagnostic,
+    DiagnosticRelatedInformation, InlayHint, NumberOrString, PublishDiagnosticsParams, Range,
+};
+use proof_manifest_dsl::contract::Span;
+
+use super::document::Document;
+use super::findings::{Problem, Remark, Ruling};
+
+fn diagnostic(document: &Document, problem: &Problem) -> Diagnostic {
+    let related = |each: &Remark| DiagnosticRelatedInformation {
+        location: document.location(document.first_line_of(each.span)),
+        message: each.text.clone(),
+    };
+    Diagnostic {
+        range: document.range(document.first_line_of(problem.blamed.span)),
+        severity: Some(problem.severity),
+        code: problem.code.clone().map(NumberOrString::String),
+        source: Some("manifest".into()),
+        message: problem.blamed.text.clone(),
+        related_information: Some(problem.related.iter().map(related).collect()),
+        ..Diagnostic::default()
+    }
+}
+
+pub fn diagnostics(document: &Document) -> PublishDiagnosticsParams {
+    let diagnostics = document.findings.problems.iter().map(|each| diagnostic(document, each)).collect();
+    PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version))
+}
+
+fn shares_a_line(one: Range, other: Range) -> bool {
+    one.start.line <= other.end.line && other.start.line <= one.end.line
+}
+
+/// A fix is offered on the statement to blame, and on the promise that it breaks.
+pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionOrCommand> {
+    let offer = |problem: &Problem| {
+        let (title, replacement) = problem.fix.as_ref()?;
+        let mut places = problem.related.iter().chain([&problem.blamed]);
+        places.any(|each| shares_a_line(document.range(each.span), asked)).then(|| CodeAction {
+            title: title.clone(),
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![diagnostic(document, problem)]),
+            edit: Some(document.edit(&[replacement.span], &replacement.text)),
+            is_preferred: Some(true),
+            ..CodeAction::default()
+        })
+    };
+    document.findings.problems.iter().filter_map(offer).map(Into::into).collect()
+}
+
+/// The worst ruling on each promise.
+fn by_promise(document: &Document) -> BTreeMap<Span, &Ruling> {
+    let mut promises: Vec<&Ruling> =
+        document.findings.rulings.iter().filter(|each| each.is_promise).collect();
+    promises.sort_by_key(|each| each.verdict);
+    promises.into_iter().map(|each| (each.claim.span, each)).collect()
+}
+
+pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
+    let hints = by_promise(document).into_iter().map(|(span, ruling)| InlayHint {
+        position: document.position(span.end),
+        label: ruling.verdict.to_string().into(),
+        tooltip: Some(ruling.claim.text.clone().into()),
+        padding_left: Some(true),
+        padding_right: None,
+        kind: None,
+        text_edits: None,
+        data: None,
+    });
+    hints.filter(|hint| (asked.start.line..=asked.end.line).contains(&hint.position.line)).collect()
+}
+
+pub fn lenses(document: &Document) -> Vec<CodeLens> {
+    let lens = |(span, ruling): (Span, &Ruling)| CodeLens {
+        range: document.range(document.first_line_of(span)),
+        command: Some(Command::new(ruling.verdict.to_string(), String::new(), None)),
+        data: None,
+    };
+    by_promise(document).into_iter().map(lens).collect()
+}

@@ -1,0 +1,56 @@
+//! Every code has an explanation whose examples are true, and a message that someone has read.
+
+use proof_manifest_dsl::diagnostic::{Class, codes};
+
+use crate::{check, documents, run};
+
+const EVERY_LINT: &str = "{budget: 500_000, lints: {open-event: warn, unbounded-account: warn}}";
+
+/// The wrong and the right one, as `explain` prints them.
+fn examples(code: &str) -> [String; 2] {
+    let text = run(&format!("explain {code}"), &[]).text;
+    let (wrong, right) = text.split_once("\nWrong:\n").unwrap().1.split_once("\nRight:\n").unwrap();
+    [wrong, right].map(|example| textwrap::dedent(example).trim_start().into())
+}
+
+#[test]
+#[ignore = "needs the invariants engine"]
+fn each_wrong_example_has_its_code_and_each_right_one_has_none() {
+    for code in codes::ALL {
+        let [wrong, right] = examples(code.text).map(|source| check(&source, EVERY_LINT).codes());
+        assert!(wrong.iter().any(|found| found == code.text), "{}: {wrong:?}", code.text);
+        assert!(
+            right.iter().all(|found| found != code.text && found.starts_with('W')),
+            "{}: {right:?}",
+            code.text
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the invariants engine"]
+fn the_message_of_each_code() {
+    for code in codes::ALL {
+        let [wrong, _] = examples(code.text);
+        let text =
+            run("check a.contract --profile profile", &[("a.contract", &wrong), ("profile", EVERY_LINT)])
+                .text;
+        let severity = if code.class == Class::Lint { "warning" } else { "error" };
+        let message = text.split("\n\n").find(|each| each.starts_with(&format!("{severity}[{}]", code.text)));
+        insta::assert_snapshot!(code.text, message.unwrap());
+    }
+}
+
+#[test]
+fn the_list_and_the_docs_have_every_code() {
+    let (list, page) = (run("explain", &[]).text, documents::page("diagnostics"));
+    assert_eq!(list.lines().count(), codes::ALL.len());
+    codes::ALL.iter().for_each(|code| assert!(page.contains(&format!("| {} |", code.text)), "{}", code.text));
+}
+
+#[test]
+fn a_code_is_found_in_any_case_and_a_lint_by_name() {
+    assert_eq!(run("explain w0001", &[]).text, run("explain unused", &[]).text);
+    let unknown = run("explain E9999", &[]);
+    assert_eq!((unknown.status, unknown.text.contains("`E9999` is no code")), (2, true));
+}

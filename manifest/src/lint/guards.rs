@@ -1,0 +1,121 @@
+//! Questions about guards, put to the prover as claims in a copy of the source.
+
+use std::collections::BTreeMap;
+
+use proof_manifest_dsl::contract::{Event, Span, Statement, StatementKind, Type};
+use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
+use proof_manifest_dsl::syntax::lex::lex;
+
+use super::Context;
+use super::twins::{Pair, guard_of, preamble};
+use crate::advice::{MOST_SOURCE_BYTES, replaced, trial};
+use crate::report::{Obligation, Report};
+use crate::verdict::Verdict;
+
+const MOST_PAIRS: usize = 16;
+
+fn can_ask(context: &Context) -> bool {
+    !context.report.properties().is_empty() && context.contract.source.len() <= MOST_SOURCE_BYTES
+}
+
+fn claims(context: &Context, source: &str, prefix: &str) -> Vec<Obligation> {
+    let report = trial(context.report, context.report.contract(), source, prefix);
+    report.map(|report: Report| report.obligations).unwrap_or_default()
+}
+
+fn holds_unaided(claim: &Obligation) -> bool {
+    claim.verdict == Verdict::Proven && claim.assumptions.is_empty()
+}
+
+/// What stands between `require` and its `else`.
+fn condition<'c>(context: &'c Context, guard: &Statement) -> &'c str {
+    let text = context.text(guard.span);
+    let end = match (&guard.kind, &lex(text).tokens[..]) {
+        (StatementKind::Require { message: Some(_), .. }, [.., last, _else, _message, _end]) => last.span.end,
+        _ => text.len(),
+    };
+    &text["require".len()..end]
+}
+
+/// A false `assert` changes nothing, like a false `require`. So with one in the place of the other the runs are
+/// the same, and the claim holds exactly if the guard never refuses.
+pub fn always_true(context: &Context) -> Vec<Diagnostic> {
+    let (contract, mut guards) = (context.contract, Vec::new());
+    for owner in contract.owners() {
+        contract.visit_statements(owner, &mut |each| guards.extend(guard_of(each).map(|_| each)));
+    }
+    if guards.is_empty() || !can_ask(context) {
+        return Vec::new();
+    }
+    // Padding keeps every statement at its offset.
+    let as_claim = |guard: &&Statement| {
+        let claim = format!("assert {}", condition(context, guard));
+        let padding = " ".repeat(guard.span.end - guard.span.start - claim.len());
+        (guard.span, claim + &padding)
+    };
+    let edits: Vec<(Span, String)> = guards.iter().map(as_claim).collect();
+    let source = replaced(&contract.source, edits.iter().map(|(span, text)| (*span, &**text)));
+    let mut never_refuses = BTreeMap::new();
+    for claim in claims(context, &source, "claims/") {
+        *never_refuses.entry(claim.span.start).or_insert(true) &= holds_unaided(&claim);
+    }
+    // In dead code every guard is idle, and the verdict says more.
+    let dead = context.report.obligations().iter().filter(|each| each.is_reachability());
+    let dead: Vec<Span> =
+        dead.filter(|each| each.verdict == Verdict::Violated).map(|each| each.span).collect();
+    guards.retain(|guard| {
+        never_refuses.get(&guard.span.start) == Some(&true)
+            && !dead.iter().any(|span| (span.start..span.end).contains(&guard.span.start))
+    });
+    let warn = |guard: &Statement| {
+        codes::IDLE_GUARD
+            .at(guard.span, "this guard is always true, so it never refuses anything")
+            .help("check that it says what the clause means; if it is only meant as a claim, write `assert`")
+    };
+    guards.into_iter().map(warn).collect()
+}
+
+/// The pairs whose guards agree for all arguments, in every state that a run reaches.
+pub fn equivalent<'c>(context: &Context, mut pairs: Vec<Pair<'c>>) -> Vec<Pair<'c>> {
+    // The guards become functions, which take no lists.
+    pairs.retain(|[event, _]| !event.parameters.iter().any(|each| matches!(each.ty, Type::List { .. })));
+    pairs.truncate(MOST_PAIRS);
+    if pairs.is_empty() || !can_ask(context) {
+        return Vec::new();
+    }
+    let (probe, mut source) = (context.report.contract().fresh_name(), context.contract.source.clone());
+    for (number, pair) in pairs.iter().enumerate() {
+        source += &comparison(context, &format!("{probe}_{number}"), *pair);
+    }
+    let claims = claims(context, &source, &format!("claims/{probe}"));
+    let agrees = |number: usize| {
+        let mut own = claims.iter().filter(|each| each.subject == format!("{probe}_{number}")).peekable();
+        own.peek().is_some() && own.all(holds_unaided)
+    };
+    pairs.into_iter().enumerate().filter(|(number, _)| agrees(*number)).map(|(_, pair)| pair).collect()
+}
+
+/// An event that asserts that the two guards agree.
+fn comparison(context: &Context, name: &str, pair: Pair) -> String {
+    let parameters = |event: &Event| {
+        event.parameters.iter().map(|each| context.text(each.span)).collect::<Vec<_>>().join(", ")
+    };
+    let mut source = String::new();
+    for (side, event) in pair.into_iter().enumerate() {
+        let (mut lets, mut guards) = (String::new(), String::new());
+        for statement in preamble(event) {
+            match guard_of(statement) {
+                Some(_) => guards += &format!(" and ({})", condition(context, statement)),
+                None => lets += &format!("{}\n", context.text(statement.span)),
+            }
+        }
+        source +=
+            &format!("\nfn {name}_{side}({}) -> bool {{ {lets} return true{guards} }}", parameters(event));
+    }
+    let [first, _] = pair;
+    let arguments = first.parameters.iter().map(|each| &*each.name).collect::<Vec<_>>().join(", ");
+    let senders: Vec<&str> =
+        first.senders.iter().map(|party| &*context.contract.parties[*party].heading.name).collect();
+    let claim = format!("assert {name}_0({arguments}) == {name}_1({arguments})");
+    source + &format!("\nevent {name}({}) by {} {{ {claim} }}", parameters(first), senders.join(", "))
+}

@@ -1,0 +1,30 @@
+//! Evidence that is kept between the edits of a source. It is trusted no more than a stranger's.
+
+use proof_manifest_dsl::contract::Span;
+use proof_manifest_dsl::tokens_of;
+
+use crate::contract::Contract;
+use crate::error::{ErrorKind, Result};
+use crate::evidence::Evidence;
+use crate::options::Options;
+use crate::report::{Attempts, Report};
+use crate::text::sha256;
+
+/// A hash of all in a source that verdicts depend on, which leaves out its layout, comments and prose.
+pub fn evidence_key(source: &str) -> String {
+    sha256(tokens_of(source, Span { start: 0, end: source.len() }))
+}
+
+/// What [`judge_again`] takes. `None` for a report of only some obligations.
+pub fn evidence_of(report: &Report) -> Option<String> {
+    serde_json::to_string(report.evidence.as_ref()?).ok()
+}
+
+/// The verdicts that the evidence earns for this contract, once the kernel and the interpreter have checked it.
+pub fn judge_again(contract: &Contract, options: &Options, evidence: &str) -> Result<Report> {
+    let evidence: Evidence =
+        serde_json::from_str(evidence).map_err(|error| ErrorKind::Malformed.because(error))?;
+    Report::judged(contract, options, options.budget, |start, judge, obligations| {
+        evidence.offer(start, judge, obligations, options.depth, options.budget).map(|()| Attempts::new())
+    })
+}
