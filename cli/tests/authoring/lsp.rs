@@ -37,7 +37,7 @@ impl Editor {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|each| sender.send(each))
+            std::iter::from_fn(|| Message::read(&mut output).unwrap()).all(|each| sender.send(each).is_ok())
         });
         let mut editor =
             Self { server, messages, published: Vec::new(), text: text.into(), version: 1, requests: 0 };

@@ -1,0 +1,23 @@
+//! Lowering and every engine, on whatever passes the static checks. What is sealed has to verify.
+
+#![no_main]
+
+use proof_manifest::internal::explain;
+use proof_manifest::{Contract, ErrorKind, Manifest, Options, prove};
+
+libfuzzer_sys::fuzz_target!(|source: &[u8]| {
+    let mut options = Options::default();
+    (options.budget, options.depth) = (20_000, 20);
+    let Ok(contract) = Contract::parse(source, &options) else { return };
+    let report = match prove(&contract, &options) {
+        Ok(report) => report,
+        Err(error) => return assert_eq!(error.kind(), ErrorKind::Limit, "{error}"),
+    };
+    for obligation in report.obligations() {
+        let notes = explain(&report, obligation).notes;
+        assert!(!notes.iter().any(|note| note.contains("fault in this tool")), "{notes:?}");
+    }
+    if let Ok(manifest) = Manifest::seal(report) {
+        Manifest::verify(manifest.text(), &Options::default()).unwrap();
+    }
+});
