@@ -94,7 +94,7 @@ impl<'c> Judge<'c> {
         self.contract
     }
 
-    #[allow(dead_code, reason = "only the prover asks")]
+    #[cfg(feature = "prove")]
     pub fn start(&self) -> &State {
         &self.start
     }

@@ -1,8 +1,9 @@
 //! Gathers evidence and puts it before the judge. Nothing here is trusted.
 
-use proof_manifest_checker::{self as checker, Limits, Stop};
+use proof_manifest_checker::{self as checker, Limits, Outcome, Stop};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
+use proof_manifest_invariants::{Findings, Prover};
 
 use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
@@ -11,18 +12,61 @@ use crate::options::{Engine, Options};
 use crate::report::{Attempts, Report};
 use crate::text::counted;
 
+/// The prover and the search of states take turns, each longer than the last.
+const FIRST_STINT: u64 = 600_000;
+const STINT_GROWTH: u64 = 4;
+const SEARCH_SHARE: u64 = 2;
+
 /// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
 pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
     Report::judged(contract, options, options.budget.max(Options::default().budget), |_, judge, _| {
         let mut attempts = Attempts::new();
-        if !judge.goals().is_empty() && options.engine.is_none() {
-            let _ = judge.model();
+        if !judge.goals().is_empty() && options.engine != Some(Engine::Search) {
+            by_prover(judge, options, &mut attempts)?;
         }
         if options.engine != Some(Engine::Invariants) {
             by_search(judge, options, &mut attempts)?;
         }
         Ok(attempts)
     })
+}
+
+fn by_prover(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> Result<()> {
+    let Ok(lowered) = judge.model() else { return Ok(()) };
+    let (contract, start) = (judge.contract(), judge.start());
+    let mut prover = Prover::new(contract, start, lowered, options.budget);
+    let (mut stint, mut searched) = (FIRST_STINT, Vec::new());
+    loop {
+        prover.work_until(stint.min(options.budget));
+        let open = prover.open_goals();
+        if open.is_empty() || stint >= options.budget {
+            break;
+        }
+        // What a short search of states can settle is not worth more of the prover's work.
+        if options.engine.is_none() {
+            let limits = Limits { depth: options.depth, work: stint / SEARCH_SHARE, ..Limits::default() };
+            for (goal, outcome) in open.iter().zip(checker::search(contract, start, &open, &limits).outcomes)
+            {
+                match outcome {
+                    Outcome::Hit(trace) => searched.push((*goal, trace)),
+                    Outcome::Exhausted { .. } => {}
+                    Outcome::Complete { .. } | Outcome::Unfinished => continue,
+                }
+                prover.leave(*goal);
+            }
+        }
+        stint = stint.saturating_mul(STINT_GROWTH);
+    }
+    let Findings { certificate, traces, open } = prover.finish();
+    open.iter().for_each(|(goal, tried)| note(attempts, *goal, tried));
+    let claimed: Vec<Goal> = certificate.targets.keys().map(|target| judge.goals()[*target]).collect();
+    if !claimed.is_empty() {
+        judge.certify(certificate).or_else(|error| own_fault(error, &claimed, attempts))?;
+    }
+    for (goal, trace) in searched.into_iter().chain(traces) {
+        judge.replay(goal, trace).or_else(|error| own_fault(error, &[goal], attempts))?;
+    }
+    Ok(())
 }
 
 fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> Result<()> {

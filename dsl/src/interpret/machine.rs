@@ -83,6 +83,11 @@ impl<'c> Machine<'c> {
         Self { budget: self.work.saturating_add(work), ..self }
     }
 
+    /// As [`Self::with_budget`], in place.
+    pub fn allow(&mut self, work: u64) {
+        self.budget = self.work.saturating_add(work);
+    }
+
     /// The work done so far: about one unit for each expression evaluated.
     pub fn work(&self) -> u64 {
         self.work

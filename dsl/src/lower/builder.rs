@@ -28,7 +28,6 @@ pub(super) type Values = BTreeMap<Var, Linear>;
 
 pub(super) struct Builder<'c> {
     pub contract: &'c Contract,
-    pub goals: Vec<Goal>,
     targets: FxHashMap<Goal, usize>,
     pub lowered: Lowered,
     pub terms: Terms,
@@ -72,11 +71,10 @@ pub(super) struct Run {
 
 impl<'c> Builder<'c> {
     pub fn new(contract: &'c Contract, goals: &[Goal], narrowing: Option<Narrowing>) -> Self {
-        let mut lowered = Lowered { narrowing, ..Lowered::default() };
+        let mut lowered = Lowered { goals: goals.to_vec(), narrowing, ..Lowered::default() };
         lowered.model.targets = vec![Target::default(); goals.len()];
         let mut builder = Self {
             contract,
-            goals: goals.to_vec(),
             targets: goals.iter().enumerate().map(|(position, goal)| (*goal, position)).collect(),
             lowered,
             terms: Terms::default(),

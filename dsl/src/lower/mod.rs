@@ -69,8 +69,9 @@ pub struct Unsupported {
 /// A model, and what its parts stand for.
 #[derive(Clone, Debug, Default)]
 pub struct Lowered {
-    /// Its targets are the goals that were asked for, in their order.
     pub model: Model,
+    /// The goal behind each of the model's targets.
+    pub goals: Vec<Goal>,
     /// The promise behind each number in a rule's refusals.
     pub enforced: Vec<Goal>,
     pub state: Vec<Variable>,

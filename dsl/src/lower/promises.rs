@@ -59,7 +59,7 @@ impl Builder<'_> {
                 self.promises.about_steps.push((id, number));
             }
         }
-        for (target, goal) in self.goals.clone().into_iter().enumerate() {
+        for (target, goal) in self.lowered.goals.clone().into_iter().enumerate() {
             if let Some(kept) = self.kept_in_a_state(goal) {
                 self.probe_for(target, goal, &kept);
             }
@@ -142,7 +142,7 @@ impl Builder<'_> {
                     .extend(self.column_total(Column::Value(PlaceId(id))).terms().iter().cloned());
             }
         }
-        for (target, goal) in self.goals.clone().into_iter().enumerate() {
+        for (target, goal) in self.lowered.goals.clone().into_iter().enumerate() {
             if let Goal::Conservation(unit) = goal {
                 let total = Linear::new(std::mem::take(&mut holdings[unit.0]), Int::ZERO);
                 let first = total.evaluate(|variable| &self.lowered.model.start[variable.0]);

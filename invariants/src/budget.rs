@@ -1,0 +1,55 @@
+//! Work is counted, never timed, so that the same source gives the same result on any machine.
+
+use std::cell::Cell;
+
+/// One unit is about a tenth of a microsecond on a usual machine.
+#[derive(Debug)]
+pub struct Budget {
+    /// In sixteenths of a unit, which is about one arithmetic operation.
+    spent: Cell<u64>,
+    limit: Cell<u64>,
+}
+
+const TICKS_PER_UNIT: u64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfBudget;
+
+pub type Budgeted<T> = Result<T, OutOfBudget>;
+
+impl Budget {
+    pub fn of(units: u64) -> Self {
+        Self { spent: Cell::new(0), limit: Cell::new(units.saturating_mul(TICKS_PER_UNIT)) }
+    }
+
+    /// Counts so many arithmetic operations.
+    pub fn tick(&self, ticks: usize) {
+        self.spent.set(self.spent.get().saturating_add(ticks as u64));
+    }
+
+    pub fn spend(&self, units: u64) -> Budgeted<()> {
+        self.spent.set(self.spent.get().saturating_add(units.saturating_mul(TICKS_PER_UNIT)));
+        self.check()
+    }
+
+    pub fn check(&self) -> Budgeted<()> {
+        if self.spent.get() < self.limit.get() { Ok(()) } else { Err(OutOfBudget) }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get() / TICKS_PER_UNIT
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.get().saturating_sub(self.spent.get()) / TICKS_PER_UNIT
+    }
+
+    /// Lets `inside` spend at most so many of the units that are left.
+    pub fn at_most<T>(&self, units: u64, inside: impl FnOnce() -> T) -> T {
+        let share = self.spent.get().saturating_add(units.saturating_mul(TICKS_PER_UNIT));
+        let outer = self.limit.replace(self.limit.get().min(share));
+        let result = inside();
+        self.limit.set(outer);
+        result
+    }
+}

@@ -1,0 +1,276 @@
+//! Proposes lemmas. A proposal allows every example and rules out a point that stands in the way of a proof.
+//!
+//! The candidates are never listed: there are millions of clauses of three conditions. The examples are states
+//! of real runs, and the points at which earlier candidates turned out false.
+
+mod bits;
+mod examples;
+mod hull;
+pub mod preimage;
+mod vocabulary;
+pub mod weights;
+
+use std::rc::Rc;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
+
+use crate::budget::Budget;
+use crate::induction::Location;
+use crate::point::{Point, variables_of};
+use examples::{Examples, Rank};
+use vocabulary::Carriers;
+
+/// So many proposals are made at once. More save questions, and fewer keep proofs plain.
+const MOST_AT_ONCE: usize = 4;
+
+/// What candidates may look like. Each level has all that the earlier ones have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// The promises themselves, and the ends of pools.
+    Claims,
+    /// Single inequalities, and equalities.
+    Bounds,
+    /// Weights that a linear program finds.
+    Weights,
+    /// What holds under one condition.
+    Pairs,
+    /// Longer clauses, and conditions that lead to harm.
+    Preimages,
+}
+
+impl Level {
+    pub const ALL: [Self; 5] = [Self::Claims, Self::Bounds, Self::Weights, Self::Pairs, Self::Preimages];
+
+    pub fn next(self) -> Self {
+        Self::ALL.into_iter().find(|level| *level > self).unwrap_or(self)
+    }
+
+    fn rank(self) -> Rank {
+        if self < Self::Weights { Rank::Stated } else { Rank::Speculative }
+    }
+}
+
+pub struct Guess {
+    pub within: Location,
+    pub clause: Clause,
+    /// The contract claims it, or a proof of what it claims is likely to need it.
+    pub is_wanted: bool,
+}
+
+/// The states of real runs, and the vocabulary.
+pub struct Experience<'m> {
+    contract: &'m Contract,
+    lowered: &'m Lowered,
+    state: Examples,
+    has_vocabulary: bool,
+}
+
+impl<'m> Experience<'m> {
+    pub fn new(contract: &'m Contract, lowered: &'m Lowered) -> Self {
+        let mut state = Examples::default();
+        vocabulary::seeds(lowered).into_iter().for_each(|seed| state.add_seed(seed));
+        Self { contract, lowered, state, has_vocabulary: false }
+    }
+
+    pub fn add(&mut self, point: Point) {
+        self.state.add(Rc::new(point));
+    }
+
+    /// Adds to the vocabulary.
+    pub fn learn(&mut self, inequality: &Inequality) {
+        self.state.add_cut(inequality, Rank::Speculative);
+    }
+
+    pub fn allows(&self, clause: &Clause) -> bool {
+        self.state.allow(clause)
+    }
+
+    pub fn guesser(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
+        if level > Level::Claims {
+            if !std::mem::replace(&mut self.has_vocabulary, true) {
+                vocabulary::of_the_state(self.contract, self.lowered, &mut self.state);
+                budget.tick(400 * self.state.gauges().count());
+            }
+            self.state.catch_up(level.rank(), budget);
+        }
+        budget.tick(60 * self.state.gauges().count());
+        let loops = self.lowered.loops.iter().map(|_| None).collect();
+        Guesser { lowered: self.lowered, level, state: self.state.clone(), loops }
+    }
+}
+
+/// The examples of one level. A point that no candidate of this level rules out is taken to be reachable.
+pub struct Guesser<'m> {
+    lowered: &'m Lowered,
+    pub level: Level,
+    state: Examples,
+    loops: Vec<Option<(Carriers, Examples)>>,
+}
+
+impl Guesser<'_> {
+    pub fn add(&mut self, within: Location, point: Point, budget: &Budget) {
+        self.examples(within, budget).add(Rc::new(point));
+    }
+
+    /// The tightest bounds on single variables that every example keeps.
+    pub fn bounds(&mut self, budget: &Budget) -> Vec<Inequality> {
+        self.state.catch_up(self.level.rank(), budget);
+        self.state.bounds()
+    }
+
+    /// Adds to the vocabulary of a location.
+    pub fn learn(&mut self, within: Location, inequality: &Inequality, budget: &Budget) {
+        self.examples(within, budget).add_cut(inequality, Rank::Speculative);
+    }
+
+    /// The examples in loops were found without the latest vocabulary, which might have ruled them out.
+    pub fn forget_loops(&mut self) {
+        self.loops.fill_with(|| None);
+    }
+
+    fn examples(&mut self, within: Location, budget: &Budget) -> &mut Examples {
+        let Some(head) = within else { return &mut self.state };
+        let (_, examples) = self.loops[head].get_or_insert_with(|| {
+            let carriers = Carriers::of_loop(self.lowered, head);
+            let examples = carriers.vocabulary(self.lowered, head, &self.state);
+            budget.tick(600 * examples.gauges().count());
+            (carriers, examples)
+        });
+        examples
+    }
+
+    /// The simplest candidates that rule out the point at which the rule starts. `is_near` says which variables
+    /// the question was about.
+    pub fn against(
+        &mut self,
+        rule: &Rule,
+        point: &Point,
+        is_near: &dyn Fn(Var) -> bool,
+        budget: &Budget,
+    ) -> Vec<Guess> {
+        let model = &self.lowered.model;
+        let mut views = vec![point.clone()];
+        views.extend(point.distinct_hands(rule).into_iter().map(|hand| point.for_hand(rule, hand)));
+        let rest = (!model.entries.is_empty()).then(|| point.for_the_rest(model, rule));
+        let path = |head: &usize| self.lowered.loops[*head].path.as_ref();
+        let in_loop =
+            rule.from.filter(|head| path(head).is_none_or(|path| point.value(path.term()) >= Int::ZERO));
+        let locations: Vec<Location> = [None].into_iter().chain(in_loop.map(Some)).collect();
+
+        let level = self.level;
+        for shape in Shape::ALL.into_iter().filter(|shape| shape.level() <= level) {
+            for within in &locations {
+                let mut clauses: Vec<Clause> =
+                    views.iter().flat_map(|view| self.shaped(*within, shape, view, budget)).collect();
+                if let Some(rest) =
+                    rest.as_ref().filter(|_| clauses.is_empty() && shape.level() <= Level::Bounds)
+                {
+                    clauses = self.shaped(*within, shape, rest, budget);
+                    clauses.retain(|clause| {
+                        proof_manifest_kernel::for_the_rest(model, rule, clause, &[]).is_ok()
+                    });
+                }
+                clauses.retain(|clause| self.can_be_a_lemma(*within, clause));
+                clauses.sort_by_cached_key(|clause| {
+                    let far = variables_of(clause).filter(|variable| !is_near(*variable)).count();
+                    (!variables_of(clause).any(is_near), clause.len(), far + variables_of(clause).count())
+                });
+                clauses.truncate(if shape.level() <= Level::Bounds { MOST_AT_ONCE } else { 1 });
+                if !clauses.is_empty() {
+                    let escape = within.as_ref().and_then(path).map(Inequality::negated);
+                    let is_wanted = shape == Shape::Seed;
+                    let guess = |clause: Clause| Guess {
+                        within: *within,
+                        clause: clause.into_iter().chain(escape.clone()).collect(),
+                        is_wanted,
+                    };
+                    return clauses.into_iter().map(guess).collect();
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn can_be_a_lemma(&self, within: Location, clause: &Clause) -> bool {
+        let model = &self.lowered.model;
+        let mut kinds = variables_of(clause).filter_map(|variable| Some(model.entries.get(&variable)?.kind));
+        let first = kinds.next();
+        within.is_some() || (kinds.all(|kind| Some(kind) == first) && model.starts_with(clause))
+    }
+
+    fn shaped(&mut self, within: Location, shape: Shape, point: &Point, budget: &Budget) -> Vec<Clause> {
+        let (rank, lowered) = (self.level.rank(), self.lowered);
+        let examples = self.examples(within, budget);
+        if shape != Shape::Seed {
+            examples.catch_up(rank, budget);
+        }
+        // The rules state again all that was known before the loop.
+        let is_news = |variable: &Var| {
+            within
+                .is_none_or(|head| lowered.loops[head].carried.iter().any(|(carrier, _)| carrier == variable))
+        };
+        let mut clauses = match shape {
+            Shape::Seed => examples.seeds_against(point, budget),
+            Shape::Conditions(_) if examples.points().is_empty() => return vec![Clause::new()],
+            Shape::Conditions(size) => examples.clauses_against(point, size, rank, budget),
+            Shape::Equality => {
+                let halves = examples.equalities_against(point).into_iter();
+                halves.filter(|(given, _)| is_news(given)).map(|(_, half)| vec![half]).collect()
+            }
+            Shape::ConditionalEquality(rank) => {
+                let clauses = examples.conditional_equalities_against(point, rank, budget).into_iter();
+                clauses.filter(|(given, _)| is_news(given)).map(|(_, clause)| clause).collect()
+            }
+        };
+        clauses.retain(|clause| variables_of(clause).any(|variable| is_news(&variable)));
+        clauses
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Seed,
+    Conditions(usize),
+    Equality,
+    ConditionalEquality(Rank),
+}
+
+impl Shape {
+    const ALL: [Self; 7] = [
+        Self::Seed,
+        Self::Conditions(1),
+        Self::Equality,
+        Self::Conditions(2),
+        Self::ConditionalEquality(Rank::Stage),
+        Self::Conditions(4),
+        Self::ConditionalEquality(Rank::Stated),
+    ];
+
+    fn level(self) -> Level {
+        match self {
+            Self::Seed => Level::Claims,
+            Self::Conditions(1) | Self::Equality => Level::Bounds,
+            Self::Conditions(2) | Self::ConditionalEquality(Rank::Stage) => Level::Pairs,
+            Self::Conditions(_) | Self::ConditionalEquality(_) => Level::Preimages,
+        }
+    }
+}
+
+/// How the rule changes the state at this point; for a round of a loop, how it will.
+pub fn effect_of(lowered: &Lowered, number: usize, point: &Point) -> weights::Effect {
+    let changes = state_changes(lowered, number).map(|(variable, change)| (variable, point.value(change)));
+    Inequality::non_negative(Linear::new(changes.collect(), Int::ZERO)).term().clone()
+}
+
+/// What the rule adds to each state variable, or to what carries it.
+pub fn state_changes(lowered: &Lowered, number: usize) -> impl Iterator<Item = (Var, &Linear)> {
+    lowered.model.rules[number].changes.iter().filter_map(move |(variable, change)| {
+        let variable = match lowered.variable(lowered.turn_of_rule[number], *variable).origin {
+            proof_manifest_dsl::lower::Origin::Carried(of) => of,
+            _ => *variable,
+        };
+        lowered.model.is_state(variable).then_some((variable, change))
+    })
+}

@@ -1,0 +1,70 @@
+//! From one point at which a rule does harm to a region of such points: model-based projection, after
+//! Komuravelli, Gurfinkel and Chaki, "SMT-Based Model Checking for Recursive Programs" (2014).
+//!
+//! The projection is over fractions, so the region may be a little too large. It only ever suggests candidates.
+
+use std::collections::BTreeSet;
+
+use dashu_int::ops::Abs;
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+
+use crate::budget::Budget;
+use crate::point::Point;
+
+/// Up to this many pairs of bounds are combined, which loses nothing. Past it, the point picks one lower bound.
+const MOST_PAIRS: usize = 9;
+
+/// Inequalities over the kept variables, all true at the point, under which the clauses can be met.
+pub fn project<'a>(
+    clauses: impl Iterator<Item = &'a Clause>,
+    point: &Point,
+    is_kept: impl Fn(Var) -> bool,
+    budget: &Budget,
+) -> Vec<Inequality> {
+    let mut clauses: Vec<&Clause> = clauses.collect();
+    clauses.sort_by_key(|clause| clause.len());
+    let mut cube: BTreeSet<Inequality> = BTreeSet::new();
+    for clause in clauses {
+        if !clause.iter().any(|literal| cube.contains(literal)) {
+            let holding = clause.iter().filter(|literal| point.value(literal.term()) >= Int::ZERO);
+            cube.extend(holding.min_by_key(|literal| literal.term().terms().len()).cloned());
+        }
+    }
+    let mut cube = Vec::from_iter(cube);
+    let others: BTreeSet<Var> = cube.iter().flat_map(|literal| literal.term().variables()).collect();
+    for variable in others.into_iter().rev().filter(|variable| !is_kept(*variable)) {
+        budget.tick(60 * cube.len());
+        cube = eliminate(cube, variable, point);
+    }
+    cube
+}
+
+fn eliminate(cube: Vec<Inequality>, variable: Var, point: &Point) -> Vec<Inequality> {
+    let (mut lower, mut upper, mut rest) = (Vec::new(), Vec::new(), Vec::new());
+    for literal in cube {
+        match literal.term().coefficient(variable) {
+            None => rest.push(literal),
+            Some(weight) if *weight > Int::ZERO => lower.push((weight.clone(), literal.term().clone())),
+            Some(weight) => upper.push((weight.clone(), literal.term().clone())),
+        }
+    }
+    // The second term, with the first one's bound in the variable's place.
+    let combined = |(weight, bound): &(Int, Linear), (other_weight, other): &(Int, Linear)| {
+        let by = -other_weight * weight.signum();
+        Inequality::non_negative(Linear::weighted_sum([(&weight.abs(), other), (&by, bound)]))
+    };
+    let equality = lower.iter().find(|(_, term)| upper.iter().any(|(_, other)| *other == -term));
+    let tightest = lower
+        .iter()
+        .min_by(|(a, first), (b, second)| (point.value(first) * b).cmp(&(point.value(second) * a)));
+    let is_large = !upper.is_empty() && lower.len() * upper.len() > MOST_PAIRS;
+    match equality.or(tightest.filter(|_| is_large)) {
+        Some(chosen) => rest.extend(lower.iter().chain(&upper).map(|other| combined(chosen, other))),
+        None => rest.extend(lower.iter().flat_map(|low| upper.iter().map(|high| combined(low, high)))),
+    }
+    rest.retain(|literal| !literal.term().terms().is_empty());
+    // Of inequalities that differ only in their constants, the strongest comes first.
+    rest.sort();
+    rest.dedup_by(|later, earlier| later.term().terms() == earlier.term().terms());
+    rest
+}

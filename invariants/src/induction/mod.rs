@@ -1,0 +1,212 @@
+//! Finds an inductive invariant that rules out a target.
+//!
+//! It is Houdini (Flanagan and Leino, 2001), driven by the goal. A *duty* is one refutation that the kernel will
+//! ask for. Where a duty fails at some point, a candidate is proposed that rules the point out. If there is none,
+//! the lemma whose duty it was is retired. Only candidates that some refutation leans on get duties of their own.
+
+mod lemmas;
+mod publish;
+mod questions;
+mod strengthen;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_kernel::{Clause, Var, Writers};
+
+pub use lemmas::Location;
+pub use publish::certificate;
+
+use crate::budget::{Budget, Budgeted};
+use crate::guess::weights::Effect;
+use crate::guess::{Experience, Guess, Guesser, Level};
+use crate::point::{Point, denial, variables_of};
+use lemmas::{Argument, Lemmas, Status};
+use questions::{Questions, Reply};
+
+pub struct Induction<'m> {
+    lowered: &'m Lowered,
+    writers: Writers,
+    lemmas: Lemmas<'m>,
+    questions: Questions<'m>,
+    experience: Experience<'m>,
+    /// The columns of the effect matrix that have been seen.
+    effects: Vec<Effect>,
+    /// How many of the last of them come from points that may not be reachable.
+    doubtful_effects: usize,
+    /// By target and hit.
+    hits: BTreeMap<(usize, usize), Argument>,
+    proven: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Duty {
+    Hit { target: usize, hit: usize },
+    Kept { lemma: usize, rule: usize },
+}
+
+/// That a rule cannot be taken under some conditions.
+struct Question {
+    rule: usize,
+    prefix: Option<usize>,
+    assumed: Vec<Clause>,
+}
+
+impl<'m> Induction<'m> {
+    pub fn new(contract: &'m Contract, lowered: &'m Lowered, enforcement: bool) -> Self {
+        Self {
+            lowered,
+            writers: Writers::of(&lowered.model),
+            lemmas: Lemmas::new(&lowered.model),
+            questions: Questions::new(lowered, enforcement),
+            experience: Experience::new(contract, lowered),
+            effects: Vec::new(),
+            doubtful_effects: 0,
+            hits: BTreeMap::new(),
+            proven: BTreeSet::new(),
+        }
+    }
+
+    /// Takes in states that a real run has been in, and the effects of its steps.
+    pub fn observe(&mut self, points: &[Point], effects: &[Effect]) {
+        points.iter().for_each(|point| self.experience.add(point.clone()));
+        self.effects.splice(0..0, effects.iter().cloned());
+    }
+
+    /// Retires all candidates, and starts again from the states of real runs.
+    pub fn begin(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
+        self.lemmas.retire(|_, _| true);
+        self.effects.truncate(self.effects.len() - std::mem::take(&mut self.doubtful_effects));
+        self.experience.guesser(level, budget)
+    }
+
+    /// Whether the guesser's candidates are enough to rule out the target.
+    pub fn prove(&mut self, target: usize, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
+        let model = &self.lowered.model;
+        'afresh: loop {
+            let hits = (0..model.targets[target].hits.len()).map(|hit| Duty::Hit { target, hit });
+            let (mut duties, mut needed) = (VecDeque::from_iter(hits), BTreeSet::new());
+            while let Some(duty) = duties.pop_front() {
+                budget.spend(1)?;
+                if !self.argument(duty).is_some_and(|argument| self.lemmas.supports(argument))
+                    && !self.discharge(duty, guesser, budget)?
+                {
+                    match duty {
+                        Duty::Hit { .. } => return Ok(false),
+                        Duty::Kept { .. } => continue 'afresh,
+                    }
+                }
+                for lemma in self.argument(duty).iter().flat_map(|argument| &argument.lemmas).copied() {
+                    let proposal = &self.lemmas.all[lemma];
+                    if proposal.status == Status::Candidate && needed.insert(lemma) {
+                        let owing = self.writers.could_falsify(model, proposal.within, &proposal.clause);
+                        budget.tick(100 + 60 * owing.len());
+                        duties.extend(owing.into_iter().map(|rule| Duty::Kept { lemma, rule }));
+                    }
+                }
+            }
+            if needed.iter().all(|lemma| self.lemmas.all[*lemma].status == Status::Candidate) {
+                needed.into_iter().for_each(|lemma| self.lemmas.all[lemma].status = Status::Proven);
+                self.proven.insert(target);
+                return Ok(true);
+            }
+        }
+    }
+
+    pub fn has_proven(&self, target: usize) -> bool {
+        self.proven.contains(&target)
+    }
+
+    fn argument(&self, duty: Duty) -> Option<&Argument> {
+        match duty {
+            Duty::Hit { target, hit } => self.hits.get(&(target, hit)),
+            Duty::Kept { lemma, rule } => self.lemmas.all[lemma].kept.get(&rule),
+        }
+    }
+
+    fn question(&self, duty: Duty) -> Question {
+        let model = &self.lowered.model;
+        match duty {
+            Duty::Hit { target, hit } => {
+                let hit = &model.targets[target].hits[hit];
+                Question { rule: hit.rule, prefix: hit.prefix, assumed: hit.condition.clone() }
+            }
+            Duty::Kept { lemma, rule } => {
+                let after = self.lemmas.all[lemma].clause.iter().map(|each| model.rules[rule].after(each));
+                Question { rule, prefix: None, assumed: denial(&after.collect()) }
+            }
+        }
+    }
+
+    /// Finds the duty's refutation. Failing that, a lemma is retired.
+    fn discharge(&mut self, duty: Duty, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
+        let question = self.question(duty);
+        let is_wanted =
+            if let Duty::Kept { lemma, .. } = duty { self.lemmas.all[lemma].is_wanted } else { true };
+        let mut tries = 0;
+        loop {
+            let point = match (self.ask(&question, guesser, budget)?, duty) {
+                (Reply::At(point), _) => point,
+                (Reply::Never(argument), Duty::Hit { target, hit }) => {
+                    self.hits.insert((target, hit), argument);
+                    return Ok(true);
+                }
+                (Reply::Never(argument), Duty::Kept { lemma, rule }) => {
+                    self.lemmas.all[lemma].kept.insert(rule, argument);
+                    return Ok(true);
+                }
+            };
+            tries += 1;
+            if is_wanted && self.strengthen(&question, &point, tries, guesser, budget)? {
+                continue;
+            }
+            if let Duty::Kept { lemma, rule } = duty {
+                self.admit(
+                    self.lemmas.all[lemma].within,
+                    point.after(&self.lowered.model.rules[rule]),
+                    guesser,
+                    budget,
+                );
+            }
+            return Ok(false);
+        }
+    }
+
+    /// Proposes candidates until the question is refuted, or has a point that none rules out.
+    fn ask(&mut self, question: &Question, guesser: &mut Guesser, budget: &Budget) -> Budgeted<Reply> {
+        let rule = &self.lowered.model.rules[question.rule];
+        let mut near: Option<BTreeSet<Var>> = None;
+        loop {
+            let reply = self.questions.ask(
+                &self.lemmas,
+                question.rule,
+                question.prefix,
+                &question.assumed,
+                budget,
+            )?;
+            let Reply::At(point) = &reply else { return Ok(reply) };
+            let near = near.get_or_insert_with(|| {
+                question.assumed.iter().chain(&rule.clauses).flat_map(variables_of).collect()
+            });
+            let guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
+            let propose =
+                |Guess { within, clause, is_wanted }| self.lemmas.propose(within, clause, is_wanted);
+            if guesses.into_iter().filter_map(propose).count() == 0 {
+                return Ok(reply);
+            }
+        }
+    }
+
+    /// Takes the point to be reachable, and retires the candidates that it breaks.
+    fn admit(&mut self, within: Location, mut point: Point, guesser: &mut Guesser, budget: &Budget) {
+        if within.is_none() {
+            point.0.truncate(self.lowered.model.start.len());
+        }
+        self.lemmas.retire(|_, proposal| {
+            budget.tick(10);
+            proposal.within == within && !point.satisfies(&proposal.clause)
+        });
+        guesser.add(within, point, budget);
+    }
+}

@@ -1,0 +1,101 @@
+//! Shares the work among the searches for proofs and for runs, in rounds that grow, so that a slow search never
+//! starves a quick one.
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::lower::Lowered;
+
+use crate::budget::Budget;
+use crate::guess::Level;
+use crate::induction::Induction;
+use crate::runs::Runs;
+
+/// What the first round's walks cost. All else is measured by it.
+const FIRST_SHARE: u64 = 10_000;
+const GROWTH: u64 = 4;
+/// How many states of each round's walks become examples.
+const EXAMPLES_FOR_EACH_ROUND: usize = 128;
+
+/// The search for verdicts on some goals, with or without the run time's refusals.
+pub struct Inquiry<'c> {
+    lowered: &'c Lowered,
+    pub induction: Induction<'c>,
+    pub runs: Runs<'c>,
+    /// Each target that is still open, with the level at which its next proof is tried.
+    pub open: Vec<(usize, Level)>,
+    rounds: usize,
+}
+
+impl<'c> Inquiry<'c> {
+    pub fn new(
+        contract: &'c Contract,
+        start: &State,
+        lowered: &'c Lowered,
+        enforcement: bool,
+        replay_work: u64,
+    ) -> Self {
+        Self {
+            lowered,
+            induction: Induction::new(contract, lowered, enforcement),
+            runs: Runs::new(contract, start, &lowered.goals, lowered, enforcement, replay_work),
+            open: (0..lowered.goals.len()).map(|target| (target, Level::Claims)).collect(),
+            rounds: 0,
+        }
+    }
+
+    pub fn goals(&self) -> Vec<Goal> {
+        self.open.iter().map(|(target, _)| self.lowered.goals[*target]).collect()
+    }
+
+    pub fn forget_what_is_hit(&mut self) {
+        self.open.retain(|(target, _)| !self.runs.has_hit(self.lowered.goals[*target]));
+    }
+
+    pub fn round(&mut self, budget: &Budget) {
+        let share =
+            FIRST_SHARE.saturating_mul(GROWTH.saturating_pow(self.rounds as u32)).min(budget.left() / 8);
+        let sights = budget.at_most(share, || self.runs.walk(EXAMPLES_FOR_EACH_ROUND, budget));
+        self.induction.observe(&sights.points, &sights.effects);
+        self.forget_what_is_hit();
+
+        // Most goals are settled by the first levels, and most of the rest by a run.
+        let (cheap, dear) = Level::ALL.split_at(if self.rounds == 0 { 3 } else { 0 });
+        cheap.iter().for_each(|level| self.prove(*level, 8 * share, budget));
+        if !self.open.is_empty() {
+            let goals = self.goals();
+            budget.at_most(3 * share, || self.runs.solve_for(&goals, self.rounds, budget));
+            self.forget_what_is_hit();
+        }
+        dear.iter().for_each(|level| self.prove(*level, 3 * share, budget));
+        self.rounds += 1;
+    }
+
+    /// Tries the goals that have come to this level. One that runs out of work here also tries the next.
+    fn prove(&mut self, level: Level, work: u64, budget: &Budget) {
+        let is_due = |own: Level| own == level || (own.next() == level && self.rounds > 1);
+        let due: Vec<usize> =
+            (0..self.open.len()).filter(|position| is_due(self.open[*position].1)).collect();
+        if due.is_empty() {
+            return;
+        }
+        // The first level asks little of each goal, so there a large contract gets work in proportion.
+        let work = if level == Level::Claims { budget.left() / 2 } else { work };
+        budget.at_most(work, || {
+            let mut guesser = self.induction.begin(level, budget);
+            for (rank, position) in due.iter().enumerate() {
+                let (target, own) = &mut self.open[*position];
+                let share = budget.left() / (due.len() - rank).min(2) as u64;
+                if budget.at_most(share, || self.induction.prove(*target, &mut guesser, budget)) == Ok(false)
+                {
+                    *own = level.next();
+                }
+            }
+        });
+        self.open.retain(|(target, _)| !self.induction.has_proven(*target));
+        // Those that came last got least.
+        if !self.open.is_empty() {
+            self.open.rotate_right(1);
+        }
+    }
+}

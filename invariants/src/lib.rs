@@ -1,0 +1,133 @@
+//! The prover. It finds invariants with their refutations, and runs that hit goals.
+//!
+//! Nothing here is trusted: a certificate counts once the kernel has checked it, and a trace once the interpreter
+//! has replayed it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `solver` | integer linear arithmetic, with refutations |
+//! | `guess` | candidates for lemmas, place invariants among them |
+//! | `induction` | which candidates hold, and the certificate |
+//! | `runs` | counterexamples and witnesses |
+//! | `inquiry` | who works when |
+//!
+//! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
+
+mod budget;
+mod guess;
+mod induction;
+mod inquiry;
+mod point;
+mod runs;
+mod solver;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{State, enforces_anything};
+use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_dsl::trace::Trace;
+use proof_manifest_kernel::Certificate;
+
+use budget::Budget;
+use guess::Level;
+use inquiry::Inquiry;
+
+/// A proof that leans on a refusal is sought again without it for this many rounds.
+const ROUNDS_WITHOUT_ENFORCEMENT: usize = 3;
+
+/// Works on the targets of one model, in as many stints as its caller likes.
+pub struct Prover<'c> {
+    contract: &'c Contract,
+    start: &'c State,
+    lowered: &'c Lowered,
+    budget: Budget,
+    inquiry: Inquiry<'c>,
+}
+
+/// What a prover has found. None of it has been checked.
+pub struct Findings {
+    pub certificate: Certificate,
+    pub traces: Vec<(Goal, Trace)>,
+    /// The goals that are still open, each with what was tried.
+    pub open: Vec<(Goal, String)>,
+}
+
+impl<'c> Prover<'c> {
+    /// A unit of `work` is about 0.1 µs of one core.
+    pub fn new(contract: &'c Contract, start: &'c State, lowered: &'c Lowered, work: u64) -> Self {
+        Self {
+            contract,
+            start,
+            lowered,
+            budget: Budget::of(work),
+            inquiry: Inquiry::new(contract, start, lowered, true, work),
+        }
+    }
+
+    /// Works until no goal is open, or it has spent about this much since it was made.
+    pub fn work_until(&mut self, spent: u64) {
+        while !self.inquiry.open.is_empty() && self.budget.spent() < spent && self.budget.spend(100).is_ok() {
+            self.inquiry.round(&self.budget);
+        }
+    }
+
+    pub fn open_goals(&self) -> Vec<Goal> {
+        self.inquiry.goals()
+    }
+
+    /// Stops work on a goal that has been settled in another way.
+    pub fn leave(&mut self, goal: Goal) {
+        self.inquiry.open.retain(|(target, _)| self.lowered.goals[*target] != goal);
+    }
+
+    pub fn finish(mut self) -> Findings {
+        let unenforced = self.without_enforcement();
+        let certificate =
+            induction::certificate(&self.inquiry.induction, unenforced.as_ref().map(|each| &each.induction));
+        let open = self.inquiry.open.iter().map(|(target, level)| {
+            let goal = self.lowered.goals[*target];
+            (goal, attempt(*level, self.inquiry.runs.moves_searched(goal)))
+        });
+        let open = open.collect();
+        let traces = self
+            .lowered
+            .goals
+            .iter()
+            .filter_map(|goal| Some((*goal, self.inquiry.runs.trace(*goal)?)))
+            .collect();
+        Findings { certificate, traces, open }
+    }
+
+    /// What holds because of a refusal may hold without it too, which is the better verdict.
+    fn without_enforcement(&self) -> Option<Inquiry<'c>> {
+        let enforced = &self.inquiry.induction;
+        let leans = |target: &usize| enforced.has_proven(*target) && enforced.leans_on_a_refusal(*target);
+        let leaning: Vec<usize> = (0..self.lowered.goals.len())
+            .filter(|target| enforces_anything(self.contract) && leans(target))
+            .collect();
+        if leaning.is_empty() {
+            return None;
+        }
+        let budget = Budget::of(self.budget.left().max(self.budget.spent()));
+        let mut inquiry = Inquiry::new(self.contract, self.start, self.lowered, false, budget.left() / 8);
+        inquiry.open.retain(|(target, _)| leaning.binary_search(target).is_ok());
+        for _ in 0..ROUNDS_WITHOUT_ENFORCEMENT {
+            if !inquiry.open.is_empty() {
+                inquiry.round(&budget);
+            }
+        }
+        Some(inquiry)
+    }
+}
+
+fn attempt(level: Level, moves: usize) -> String {
+    let invariants = match level {
+        Level::Claims => "the budget ran out before an invariant was found",
+        Level::Bounds | Level::Weights => "no bound or weighted sum was found that proves it",
+        Level::Pairs | Level::Preimages => "no bound, weighted sum or short clause was found that proves it",
+    };
+    match moves {
+        0 => invariants.to_owned(),
+        _ => format!("{invariants}, and solving for the amounts of up to {moves} steps found no run"),
+    }
+}

@@ -1,0 +1,61 @@
+//! Values for all the variables of a rule, and how they look to other ids than the fixed one.
+
+use proof_manifest_kernel::{Clause, Int, Linear, Model, Rule, Var};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Point(pub Vec<Int>);
+
+pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
+    clause.iter().flat_map(|literal| literal.term().variables())
+}
+
+/// The clause is false: so is each of its inequalities.
+pub fn denial(clause: &Clause) -> Vec<Clause> {
+    clause.iter().map(|literal| vec![literal.negated()]).collect()
+}
+
+impl Point {
+    pub fn value(&self, term: &Linear) -> Int {
+        term.evaluate(|variable| &self.0[variable.0])
+    }
+
+    pub fn satisfies(&self, clause: &Clause) -> bool {
+        clause.iter().any(|literal| literal.holds(|variable| &self.0[variable.0]))
+    }
+
+    pub fn after(&self, rule: &Rule) -> Self {
+        let mut after = self.clone();
+        rule.changes.iter().for_each(|(variable, change)| after.0[variable.0] += self.value(change));
+        after
+    }
+
+    /// The same moment, had the id in this hand been the fixed one.
+    pub fn for_hand(&self, rule: &Rule, hand: usize) -> Self {
+        let mut view = self.clone();
+        rule.hands[hand].entries.iter().for_each(|(entry, own)| view.0[entry.0] = self.value(own));
+        view
+    }
+
+    /// The hands whose ids differ from the fixed id and from each other.
+    pub fn distinct_hands(&self, rule: &Rule) -> Vec<usize> {
+        let holds = |claim: &proof_manifest_kernel::Inequality| self.value(claim.term()) >= Int::ZERO;
+        let is_distinct = |hand: &usize| {
+            !holds(&rule.hands[*hand].is_fixed) && !rule.hands[*hand].is_same.values().any(holds)
+        };
+        (0..rule.hands.len()).filter(is_distinct).collect()
+    }
+
+    /// Each entry that has a total, as if one id held all that is neither fixed nor in hand.
+    pub fn for_the_rest(&self, model: &Model, rule: &Rule) -> Self {
+        let (mut view, hands) = (self.clone(), self.distinct_hands(rule));
+        let in_loop = rule.from.iter().flat_map(|head| &model.loops[*head].entries);
+        for (variable, entry) in model.entries.iter().chain(in_loop) {
+            let Some(total) = &entry.total else { continue };
+            let in_hand = hands.iter().filter_map(|hand| rule.hands[*hand].entries.get(variable));
+            let held = in_hand.map(|own| self.value(own)).chain([self.0[variable.0].clone()]);
+            let rest = held.fold(self.0[total.variable.0].clone(), |rest, own| rest - own + &total.first);
+            view.0[variable.0] = rest + &total.first;
+        }
+        view
+    }
+}

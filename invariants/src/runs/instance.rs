@@ -1,0 +1,153 @@
+//! One taking of a rule, in a solver that holds several.
+
+use proof_manifest_dsl::lower::{Definition, Lowered, Origin};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+
+use crate::budget::Budget;
+use crate::solver::Solver;
+
+/// Hands out variables that no clause has named.
+#[derive(Default)]
+pub struct Fresh(usize);
+
+impl Fresh {
+    pub fn variable(&mut self) -> Linear {
+        self.0 += 1;
+        Var(self.0 - 1).into()
+    }
+}
+
+pub fn equal(left: &Linear, right: &Linear) -> [Clause; 2] {
+    [vec![Inequality::at_most(left, right)], vec![Inequality::at_most(right, left)]]
+}
+
+/// Without the literals that are plainly false. `None` if one is plainly true.
+pub fn simplified(mut clause: Clause) -> Option<Clause> {
+    let is_true =
+        |literal: &Inequality| literal.term().as_number().is_some_and(|number| *number >= Int::ZERO);
+    if clause.iter().any(is_true) {
+        return None;
+    }
+    clause.retain(|literal| literal.term().as_number().is_none());
+    Some(clause)
+}
+
+/// In the solver's last solution.
+pub fn value_in(solver: &Solver, term: &Linear) -> Int {
+    let products =
+        term.terms().iter().map(|(variable, weight)| weight * solver.value(*variable).unwrap_or_default());
+    products.sum::<Int>() + term.constant()
+}
+
+#[derive(Clone)]
+pub struct Instance<'m> {
+    lowered: &'m Lowered,
+    pub rule: usize,
+    /// What stands for each variable of the state and of the turn.
+    terms: Vec<Linear>,
+}
+
+impl<'m> Instance<'m> {
+    pub fn new(lowered: &'m Lowered, rule: usize, state: &[Linear], fresh: &mut Fresh) -> Self {
+        let own = lowered.turns[lowered.turn_of_rule[rule]].variables.iter().map(|_| fresh.variable());
+        Self { lowered, rule, terms: state.iter().cloned().chain(own).collect() }
+    }
+
+    fn origin(&self, position: usize) -> &'m Origin {
+        &self.lowered.variable(self.lowered.turn_of_rule[self.rule], Var(position)).origin
+    }
+
+    /// The same call once more, where the stored variables have gained so much, with the clauses that define the
+    /// rest of the state there. The date is chosen anew.
+    pub fn again(
+        &self,
+        gain: impl Fn(Var) -> Linear,
+        fresh: &mut Fresh,
+        budget: &Budget,
+    ) -> (Self, Vec<Clause>) {
+        let mut again = self.clone();
+        for (position, term) in again.terms.iter_mut().enumerate() {
+            match self.origin(position) {
+                Origin::Stored(_) => *term = &*term + &gain(Var(position)),
+                Origin::Input { .. } | Origin::Identity { .. } => {}
+                _ => *term = fresh.variable(),
+            }
+        }
+        let givens = again.said(&self.lowered.model.givens, budget);
+        (again, givens)
+    }
+
+    pub fn term(&self, term: &Linear) -> Linear {
+        term.substitute(|variable| self.terms.get(variable.0))
+    }
+
+    pub fn said<'a>(&self, clauses: impl IntoIterator<Item = &'a Clause>, budget: &Budget) -> Vec<Clause> {
+        let said = |clause: &Clause| {
+            budget.tick(60 * clause.len());
+            simplified(
+                clause.iter().map(|literal| Inequality::non_negative(self.term(literal.term()))).collect(),
+            )
+        };
+        clauses.into_iter().filter_map(said).collect()
+    }
+
+    /// What has to hold for the rule to get as far as `prefix`.
+    pub fn clauses(&self, prefix: Option<usize>, enforcement: bool, budget: &Budget) -> Vec<Clause> {
+        let rule = &self.lowered.model.rules[self.rule];
+        let refusals =
+            rule.refusals.iter().filter(|_| enforcement && prefix.is_none()).map(|(_, clause)| clause);
+        self.said(rule.clauses[..prefix.unwrap_or(rule.clauses.len())].iter().chain(refusals), budget)
+    }
+
+    pub fn change(&self, variable: Var) -> Linear {
+        self.lowered.model.rules[self.rule]
+            .changes
+            .get(&variable)
+            .map(|change| self.term(change))
+            .unwrap_or_default()
+    }
+
+    pub fn after(&self, variable: Var) -> Linear {
+        &self.terms[variable.0] + &self.change(variable)
+    }
+
+    pub fn values(&self, solver: &Solver) -> Vec<Int> {
+        self.terms.iter().map(|term| value_in(solver, term)).collect()
+    }
+
+    /// For each product or month's end that the solution has wrong: a clause that is right about it.
+    pub fn corrections(&self, solver: &Solver, budget: &Budget) -> Vec<Clause> {
+        let values = self.values(solver);
+        let value = |variable: Var| &values[variable.0];
+        let mut corrections = Vec::new();
+        for (position, found) in values.iter().enumerate().skip(self.lowered.state.len()) {
+            let Origin::Defined(definition) = self.origin(position) else { continue };
+            let is_named = self.terms[position].variables().all(|own| solver.value(own).is_some());
+            if !is_named || definition.evaluate(&value) == *found {
+                continue;
+            }
+            let differs = |term: &Linear| {
+                let known = Linear::number(term.evaluate(value));
+                equal(term, &known).concat().iter().map(Inequality::negated).collect::<Clause>()
+            };
+            let cases = match definition {
+                Definition::Product(a, b) => {
+                    vec![(differs(a), b.times(&a.evaluate(value))), (differs(b), a.times(&b.evaluate(value)))]
+                }
+                Definition::AddMonths { day, months } => {
+                    vec![(
+                        [differs(day), differs(months)].concat(),
+                        Linear::number(definition.evaluate(&value)),
+                    )]
+                }
+                _ => Vec::new(),
+            };
+            for (escapes, result) in cases {
+                corrections.extend(
+                    equal(&Var(position).into(), &result).map(|half| [escapes.clone(), half].concat()),
+                );
+            }
+        }
+        self.said(&corrections, budget)
+    }
+}

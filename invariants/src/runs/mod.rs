@@ -1,0 +1,100 @@
+//! Looks for runs that hit goals: by random walks, and by solving for the amounts of a few moves.
+//!
+//! Every run is taken on the interpreter, so nothing here depends on the model being exact.
+
+mod arguments;
+mod instance;
+mod run;
+mod shrink;
+mod strides;
+mod symbolic;
+mod unroll;
+mod walk;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{Machine, State};
+use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_dsl::trace::Trace;
+
+pub use walk::Sights;
+
+use crate::budget::Budget;
+use run::{Hits, Run};
+use shrink::Shrinking;
+use symbolic::Symbolic;
+use walk::Walker;
+
+/// What making one witness plain may cost, and one counterexample, which people will study.
+const SHRINKING_WORK: [u64; 2] = [2_000, 400_000];
+
+pub struct Runs<'c> {
+    contract: &'c Contract,
+    first: Run<'c>,
+    hits: Hits,
+    walker: Walker<'c>,
+    symbolic: Symbolic<'c>,
+}
+
+impl<'c> Runs<'c> {
+    /// Replaying the runs that are solved for may cost `replay_work` in all.
+    pub fn new(
+        contract: &'c Contract,
+        start: &State,
+        goals: &[Goal],
+        lowered: &'c Lowered,
+        enforcement: bool,
+        replay_work: u64,
+    ) -> Self {
+        let machine = Machine::new(contract, start.clone());
+        let mut hits = Hits::wanted(goals.iter().copied());
+        let first = Run::begin(if enforcement { machine } else { machine.without_enforcement() }, &mut hits);
+        let walker = Walker::new(contract, lowered, first.clone());
+        Self {
+            contract,
+            first,
+            hits,
+            walker,
+            symbolic: Symbolic::new(contract, lowered, enforcement, replay_work),
+        }
+    }
+
+    pub fn has_hit(&self, goal: Goal) -> bool {
+        self.hits.of(goal).is_some()
+    }
+
+    /// Spends the whole budget.
+    pub fn walk(&mut self, states_wanted: usize, budget: &Budget) -> Sights {
+        self.walker.explore(states_wanted, &mut self.hits, budget)
+    }
+
+    /// `round` counts the calls so far: later ones look at more ids and longer lists.
+    pub fn solve_for(&mut self, goals: &[Goal], round: usize, budget: &Budget) {
+        self.symbolic.search(goals, round, &self.walker.outposts, &mut self.hits, budget);
+    }
+
+    /// Up to how many moves from the start no run was found.
+    pub fn moves_searched(&self, goal: Goal) -> usize {
+        self.symbolic.moves_searched(goal)
+    }
+
+    /// The plainest run found that hits the goal.
+    pub fn trace(&mut self, goal: Goal) -> Option<Trace> {
+        let work = SHRINKING_WORK[usize::from(!goal.is_reachability())];
+        let shrunk = |trace: &Trace| {
+            Shrinking { contract: self.contract, first: &self.first, goal, trace: trace.clone() }
+                .shrink(&Budget::of(work))
+        };
+        let trace = shrunk(self.hits.of(goal)?);
+        if goal.is_reachability() || trace.len() < 2 {
+            return Some(trace);
+        }
+        let mut shorter = Hits::wanted([goal]);
+        self.symbolic.search_shorter(goal, &trace, &self.first, &mut shorter, &Budget::of(work / 4));
+        Some(shorter.of(goal).map(shrunk).filter(|other| size(other) < size(&trace)).unwrap_or(trace))
+    }
+}
+
+fn size(trace: &Trace) -> (usize, u64) {
+    (trace.len(), trace.iter().flat_map(|line| &line.call).map(|call| call.repeat).sum())
+}

@@ -1,0 +1,125 @@
+//! A run on the interpreter, and the shortest run so far that hits each goal.
+
+use std::collections::BTreeMap;
+
+use proof_manifest_dsl::calendar::Day;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, StepEnd, Turn};
+use proof_manifest_dsl::trace::{Call, Line, Trace};
+
+use crate::budget::Budget;
+
+/// The interpreter does about this much of its own work for one unit of the budget.
+const WORK_PER_UNIT: u64 = 2;
+
+#[derive(Clone, Default)]
+pub struct Hits(BTreeMap<Goal, Option<Trace>>);
+
+impl Hits {
+    pub fn wanted(goals: impl IntoIterator<Item = Goal>) -> Self {
+        Self(goals.into_iter().map(|goal| (goal, None)).collect())
+    }
+
+    pub fn of(&self, goal: Goal) -> Option<&Trace> {
+        self.0.get(&goal)?.as_ref()
+    }
+
+    /// `trace` is called only if a trace of this length would be the shortest so far.
+    pub fn offer(&mut self, goal: Goal, length: usize, trace: impl FnOnce() -> Trace) {
+        if let Some(known) =
+            self.0.get_mut(&goal).filter(|known| known.as_ref().is_none_or(|known| length < known.len()))
+        {
+            *known = Some(trace());
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Run<'c> {
+    pub machine: Machine<'c>,
+    pub trace: Trace,
+}
+
+/// How far a line has come, and how far it had come at each hit.
+#[derive(Default)]
+struct Progress {
+    events: u64,
+    /// The day of the latest turn, unless that was the event's.
+    timed: Option<Day>,
+    has_faulted: bool,
+    hits: Vec<(Goal, u64, Option<Day>)>,
+}
+
+impl Observer for Progress {
+    fn hit(&mut self, goal: Goal) {
+        if self.hits.iter().all(|(known, ..)| *known != goal) {
+            self.hits.push((goal, self.events + u64::from(self.has_faulted), self.timed));
+        }
+    }
+
+    fn step(&mut self, end: &StepEnd) {
+        let is_event = matches!(end.turn, Turn::Event(_));
+        self.events += u64::from(is_event);
+        self.timed = end.state.now().filter(|_| !is_event);
+    }
+
+    fn fault(&mut self, fault: &Fault) {
+        self.has_faulted = matches!(fault.turn, Turn::Event(_));
+        self.timed = fault.date.filter(|_| !self.has_faulted);
+    }
+}
+
+impl<'c> Run<'c> {
+    pub fn begin(machine: Machine<'c>, hits: &mut Hits) -> Self {
+        machine.standing().for_each(|goal| hits.offer(goal, 0, Trace::new));
+        Self { machine, trace: Trace::new() }
+    }
+
+    /// Runs the line, keeps as much of it as took effect, and says whether all did.
+    pub fn push(&mut self, line: &Line, hits: &mut Hits, budget: &Budget) -> bool {
+        let (mut progress, work, day) =
+            (Progress::default(), self.machine.work(), self.machine.state().now());
+        self.machine.allow(budget.left().saturating_mul(WORK_PER_UNIT));
+        let outcome = self.machine.run(line, &mut progress);
+        let _ = budget.spend(4 + 4 * progress.events + (self.machine.work() - work) / WORK_PER_UNIT);
+        let part = |repeat: u64, date: Option<Day>| Line {
+            date,
+            call: line.call.as_ref().filter(|_| repeat > 0).map(|call| Call { repeat, ..call.clone() }),
+        };
+        for (goal, events, timed) in progress.hits {
+            let last = timed.map_or_else(|| part(events, line.date), |day| part(0, Some(day)));
+            let length = self.trace.len() + 1
+                - usize::from(self.trace.last().is_some_and(|known| absorbs(known, &last)));
+            hits.offer(goal, length, || {
+                let mut trace = self.trace.clone();
+                append(&mut trace, last);
+                trace
+            });
+        }
+        let now = self.machine.state().now();
+        if progress.events > 0 || now != day {
+            append(&mut self.trace, part(progress.events, now));
+        }
+        matches!(outcome, Outcome::Accepted)
+    }
+}
+
+fn absorbs(earlier: &Line, later: &Line) -> bool {
+    match (&earlier.call, &later.call) {
+        (None, _) => true,
+        (Some(a), Some(b)) => {
+            (earlier.date, a.event, a.sender) == (later.date, b.event, b.sender) && a.arguments == b.arguments
+        }
+        (Some(_), None) => false,
+    }
+}
+
+/// Adds a line, as a part of the last one where that means the same.
+pub fn append(trace: &mut Trace, mut line: Line) {
+    if let Some(last) = trace.pop_if(|last| absorbs(last, &line))
+        && let (Some(earlier), Some(later)) = (last.call, &mut line.call)
+    {
+        later.repeat += earlier.repeat;
+    }
+    trace.push(line);
+}

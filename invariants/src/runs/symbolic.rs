@@ -1,0 +1,274 @@
+//! Chooses where to unroll from and how far, and replays what the solver finds.
+
+use std::collections::BTreeMap;
+
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use proof_manifest_dsl::contract::{Contract, KindId};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::lower::{Lowered, Narrowing, PROBE, lower_for_search};
+use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::value::Value;
+use proof_manifest_kernel::{Int, Linear};
+
+use super::arguments::made_up_id;
+use super::run::{Hits, Run};
+use super::strides::{Stride, strides};
+use super::unroll::Unrolling;
+use crate::budget::{Budget, Budgeted};
+use crate::point::Point;
+
+/// From a state that a walk has reached, so many moves are solved for.
+const MOVES_FROM_AN_OUTPOST: usize = 2;
+/// Ids that are used once are numbered from here, clear of those that walks make up.
+const FIRST_PASSING_ID: usize = 1 << 40;
+
+pub struct Symbolic<'c> {
+    contract: &'c Contract,
+    lowered: &'c Lowered,
+    enforcement: bool,
+    replays: Budget,
+    passing_ids: usize,
+    searched: BTreeMap<Goal, usize>,
+    /// How many outposts have been set out from.
+    outposts_tried: usize,
+}
+
+/// A model for searching, and the goals that are its targets.
+struct Search<'a> {
+    lowered: Lowered,
+    goals: &'a [Goal],
+}
+
+impl<'c> Symbolic<'c> {
+    pub fn new(contract: &'c Contract, lowered: &'c Lowered, enforcement: bool, replay_work: u64) -> Self {
+        let (replays, searched) = (Budget::of(replay_work), BTreeMap::new());
+        Self {
+            contract,
+            lowered,
+            enforcement,
+            replays,
+            passing_ids: FIRST_PASSING_ID,
+            searched,
+            outposts_tried: 0,
+        }
+    }
+
+    pub fn moves_searched(&self, goal: Goal) -> usize {
+        self.searched.get(&goal).copied().unwrap_or(0)
+    }
+
+    fn model<'a>(
+        &self,
+        goals: &'a [Goal],
+        start: &State,
+        breadth: usize,
+        budget: &Budget,
+    ) -> Option<Search<'a>> {
+        let narrowing = Narrowing { ids: self.ids_to_follow(start, breadth), longest_list: breadth };
+        let lowered = lower_for_search(self.contract, start, goals, narrowing).ok()?;
+        let size: usize = lowered.model.rules.iter().map(|rule| 2 + rule.clauses.len()).sum();
+        budget.spend(20 * size as u64).ok()?;
+        Some(Search { lowered, goals })
+    }
+
+    /// Some that the state has touched, and at least one that it has not.
+    fn ids_to_follow(&self, state: &State, count: usize) -> Vec<Vec<Value>> {
+        let each = (0..self.contract.id_kinds.len()).map(KindId).map(|kind| {
+            let touched = state.touched_ids(kind);
+            let untouched = (0..).map(|number| made_up_id(self.contract, kind, number));
+            let untouched = untouched.filter(|id| touched.binary_search(id).is_err());
+            touched.iter().take(count - 1).cloned().chain(untouched).take(count).collect()
+        });
+        each.collect()
+    }
+
+    pub fn search(
+        &mut self,
+        goals: &[Goal],
+        round: usize,
+        outposts: &[(Run<'c>, Point)],
+        hits: &mut Hits,
+        budget: &Budget,
+    ) {
+        let first = &outposts[0].0;
+        let Some(mut search) = self.model(goals, first.machine.state(), (2 + round / 2).min(4), budget)
+        else {
+            return;
+        };
+        let is_done = |hits: &Hits| goals.iter().all(|goal| hits.of(*goal).is_some());
+        let share = budget.left() / 4;
+        let _ = budget.at_most(share, || self.deepen(&mut search, first, &[], usize::MAX, hits, budget));
+        if is_done(hits) {
+            return;
+        }
+        let strides = budget.at_most(share / 2, || strides(&search.lowered, &aims(&search, hits), budget));
+        if !strides.is_empty() {
+            let _ =
+                budget.at_most(share, || self.deepen(&mut search, first, &strides, usize::MAX, hits, budget));
+        }
+        for outpost in self.most_promising(goals, outposts) {
+            if is_done(hits) || budget.check().is_err() {
+                break;
+            }
+            self.outposts_tried += 1;
+            let strides = if self.outposts_tried.is_multiple_of(2) { &strides[..] } else { &[] };
+            let moves = MOVES_FROM_AN_OUTPOST + round / 3;
+            let _ = budget.at_most(share / 4, || {
+                self.deepen(&mut search, &outposts[outpost].0, strides, moves, hits, budget)
+            });
+        }
+    }
+
+    pub fn search_shorter(
+        &mut self,
+        goal: Goal,
+        known: &Trace,
+        first: &Run<'c>,
+        hits: &mut Hits,
+        budget: &Budget,
+    ) {
+        let goals = [goal];
+        if let Some(mut search) = self.model(&goals, first.machine.state(), 2, budget) {
+            let moves = known.len() - 1;
+            let _ = budget
+                .at_most(budget.left() / 2, || self.deepen(&mut search, first, &[], moves, hits, budget));
+            if hits.of(goal).is_none() {
+                let strides = budget
+                    .at_most(budget.left() / 3, || strides(&search.lowered, &aims(&search, hits), budget));
+                let _ = self.deepen(&mut search, first, &strides, moves, hits, budget);
+            }
+        }
+    }
+
+    /// By turns: the outposts nearest to each goal, the latest, and the earliest.
+    fn most_promising(&self, goals: &[Goal], outposts: &[(Run, Point)]) -> Vec<usize> {
+        let mut orders: Vec<Vec<usize>> =
+            vec![(1..outposts.len()).rev().collect(), (1..outposts.len()).collect()];
+        for target in self
+            .lowered
+            .model
+            .targets
+            .iter()
+            .zip(&self.lowered.goals)
+            .filter(|(_, goal)| goals.contains(goal))
+            .take(8)
+        {
+            let mut order: Vec<usize> = (1..outposts.len()).collect();
+            order.sort_by_cached_key(|outpost| self.distance(target.0, &outposts[*outpost].1));
+            orders.insert(0, order);
+        }
+        let mut is_listed = vec![false; outposts.len()];
+        let by_turns = (0..outposts.len() - 1).flat_map(|rank| orders.iter().map(move |order| order[rank]));
+        by_turns.filter(|outpost| !std::mem::replace(&mut is_listed[*outpost], true)).collect()
+    }
+
+    /// How far the state is from the clauses about it that a hit needs, in binary digits.
+    fn distance(&self, target: &proof_manifest_kernel::Target, point: &Point) -> Option<usize> {
+        let model = &self.lowered.model;
+        let each = target.hits.iter().take(8).map(|hit| {
+            let rule = &model.rules[hit.rule];
+            let clauses =
+                rule.clauses[..hit.prefix.unwrap_or(rule.clauses.len())].iter().chain(&hit.condition);
+            let about_the_state =
+                clauses.filter(|clause| crate::point::variables_of(clause).all(|read| model.is_state(read)));
+            let gap = |term: &Linear| point.value(term).min(Int::ZERO).unsigned_abs().bit_len();
+            about_the_state.filter_map(|clause| clause.iter().map(|literal| gap(literal.term())).min()).sum()
+        });
+        each.min()
+    }
+
+    /// Tries for each open goal with no move after the run, then with one, and so on.
+    fn deepen(
+        &mut self,
+        search: &mut Search,
+        run: &Run<'c>,
+        strides: &[Stride],
+        most_moves: usize,
+        hits: &mut Hits,
+        budget: &Budget,
+    ) -> Budgeted<()> {
+        let (contract, state) = (self.contract, run.machine.state());
+        let Some(narrowing) = &mut search.lowered.narrowing else { return Ok(()) };
+        let ids = self.ids_to_follow(state, narrowing.longest_list);
+        narrowing.ids = ids.clone();
+        let lowered = &search.lowered;
+        let Some((values, _)) = lowered.encode(contract, state) else { return Ok(()) };
+        let mut unrolling = Unrolling::from(lowered, values, self.enforcement);
+        let mut open: Vec<usize> = (0..search.goals.len()).collect();
+        for moves in 0..=most_moves {
+            open.retain(|target| hits.of(search.goals[*target]).is_none());
+            if open.is_empty() {
+                break;
+            }
+            if moves > 0 {
+                unrolling.extend(
+                    (0..lowered.model.rules.len()).filter(|rule| *rule != PROBE),
+                    strides,
+                    budget,
+                )?;
+            }
+            let mut still_open = Vec::new();
+            for (position, target) in open.iter().copied().enumerate() {
+                let goal = search.goals[target];
+                // A goal that is hard to decide must leave something for the others.
+                let share = budget.left() / (open.len() - position).min(3) as u64;
+                let outcome = budget.at_most(share, || {
+                    for hit in &lowered.model.targets[target].hits {
+                        if hits.of(goal).is_some() {
+                            break;
+                        }
+                        let mut name = |kind: KindId, followed: Option<usize>| {
+                            self.passing_ids += 1;
+                            followed.map_or_else(
+                                || made_up_id(contract, kind, self.passing_ids),
+                                |at| ids[kind.0][at].clone(),
+                            )
+                        };
+                        if let Some(lines) = unrolling.reach(contract, hit, &mut name, budget)? {
+                            self.replay(run.clone(), &lines, hits);
+                        }
+                    }
+                    budget.check()
+                });
+                if outcome.is_ok() {
+                    still_open.push(target);
+                    if run.trace.is_empty() {
+                        self.searched
+                            .entry(goal)
+                            .and_modify(|known| *known = moves.max(*known))
+                            .or_insert(moves);
+                    }
+                }
+            }
+            open = still_open;
+        }
+        Ok(())
+    }
+
+    pub fn replay(&self, mut run: Run, lines: &[Line], hits: &mut Hits) {
+        // One run that leads nowhere must not use up what later ones need.
+        self.replays.at_most(self.replays.left() / 2, || {
+            for line in lines {
+                let date = line.date.max(run.machine.state().now());
+                run.push(&Line { date, call: line.call.clone() }, hits, &self.replays);
+            }
+        });
+    }
+}
+
+/// The terms over the state that have to grow for an open goal to be hit.
+fn aims(search: &Search, hits: &Hits) -> Vec<Linear> {
+    let model = &search.lowered.model;
+    let open = model.targets.iter().zip(search.goals).filter(|(_, goal)| hits.of(**goal).is_none());
+    let literals = open.flat_map(|(target, _)| &target.hits).flat_map(|hit| hit.condition.iter().flatten());
+    let mut aims = Vec::new();
+    for literal in literals.take(32) {
+        let about_the_state = literal.term().terms().iter().filter(|(variable, _)| model.is_state(*variable));
+        let aim = Linear::new(about_the_state.cloned().collect(), Int::ZERO);
+        if !aims.contains(&aim) {
+            aims.push(aim);
+        }
+    }
+    aims
+}

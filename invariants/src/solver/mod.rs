@@ -1,0 +1,179 @@
+//! Decides whether clauses of linear inequalities have an integer solution, and shows why if they have none.
+//!
+//! There are no Boolean variables: a literal is a bound on a column of the simplex. The search assumes a literal
+//! only from a clause that the simplex's present values break, so clauses that do not matter cost next to nothing.
+
+mod integer;
+mod proof;
+mod rational;
+mod search;
+mod simplex;
+
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use rustc_hash::FxHashMap;
+
+pub use proof::Proof;
+pub use rational::Rational;
+
+use crate::budget::{Budget, Budgeted};
+use search::Search;
+use simplex::{Side, Simplex, Terms};
+
+/// The column whose form is empty. It stands in inequalities that have no variables.
+const NOTHING: usize = 0;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Literal {
+    column: usize,
+    side: Side,
+    bound: Rational,
+}
+
+impl Literal {
+    fn negated(&self) -> Self {
+        let past = Rational::from(if self.side == Side::Lower { -1 } else { 1 });
+        Self { column: self.column, side: self.side.other(), bound: &self.bound + &past }
+    }
+}
+
+pub struct Solver {
+    simplex: Simplex,
+    /// Each variable that a clause has named, with its column.
+    variables: Vec<(Var, usize)>,
+    column_of: FxHashMap<Var, usize>,
+    forms: FxHashMap<Terms, usize>,
+    clauses: Vec<Vec<Literal>>,
+    is_active: Vec<bool>,
+    /// Whether fractions count as solutions.
+    is_relaxed: bool,
+    search: Search,
+}
+
+pub enum Answer<'a> {
+    Solved,
+    Refuted(Proof<'a>),
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        let mut simplex = Simplex::default();
+        let forms = [(Terms::new(), simplex.add_form(Terms::new()))].into_iter().collect();
+        let (variables, column_of, clauses, is_active) = Default::default();
+        Self {
+            simplex,
+            variables,
+            column_of,
+            forms,
+            clauses,
+            is_active,
+            is_relaxed: false,
+            search: Search::default(),
+        }
+    }
+}
+
+impl Solver {
+    /// A solver for linear programs.
+    pub fn relaxed() -> Self {
+        Self { is_relaxed: true, ..Self::default() }
+    }
+
+    /// Gives the clause's number. They count from 0.
+    pub fn add(&mut self, clause: &Clause) -> usize {
+        let literals = clause.iter().map(|inequality| self.literal(inequality)).collect();
+        self.clauses.push(literals);
+        self.is_active.push(true);
+        self.clauses.len() - 1
+    }
+
+    pub fn set_active(&mut self, clause: usize, is_active: bool) {
+        self.is_active[clause] = is_active;
+    }
+
+    /// Names a variable before any clause does. It keeps this value unless something needs another.
+    pub fn prefer(&mut self, variable: Var, value: &Int) {
+        if !self.column_of.contains_key(&variable) {
+            let column = self.simplex.add_variable(value.into());
+            self.column_of.insert(variable, column);
+            self.variables.push((variable, column));
+        }
+    }
+
+    /// Solves the active clauses together with `assumed`.
+    pub fn solve(&mut self, assumed: &[Clause], budget: &Budget) -> Budgeted<Answer<'_>> {
+        self.clauses.truncate(self.is_active.len());
+        for clause in assumed {
+            budget.tick(clause.iter().map(|literal| 20 + 8 * literal.term().terms().len()).sum());
+            let literals = clause.iter().map(|inequality| self.literal(inequality)).collect();
+            self.clauses.push(literals);
+        }
+        let inputs = self.clauses.len();
+        let outcome = self.run(budget);
+        // What was assumed or learned is kept apart, so that numbers stay right when more is added.
+        self.search.own_clauses = self.clauses.split_off(self.is_active.len());
+        Ok(match outcome? {
+            None => Answer::Solved,
+            Some(conflict) => Answer::Refuted(Proof::new(self, inputs, conflict)),
+        })
+    }
+
+    /// In the last solution, rounded down. `None` if no clause names the variable.
+    pub fn value(&self, variable: Var) -> Option<Int> {
+        self.exact_value(variable).map(|value| value.to_int())
+    }
+
+    pub fn exact_value(&self, variable: Var) -> Option<Rational> {
+        self.column_of.get(&variable).map(|column| self.simplex.value(*column))
+    }
+
+    pub fn solution(&self) -> impl Iterator<Item = (Var, Int)> {
+        self.variables.iter().map(|(variable, column)| (*variable, self.simplex.value(*column).to_int()))
+    }
+
+    fn literal(&mut self, inequality: &Inequality) -> Literal {
+        let term = inequality.term();
+        let column = |(variable, weight): &(Var, Int)| {
+            self.prefer(*variable, &Int::ZERO);
+            (self.column_of[variable], Rational::from(weight))
+        };
+        let form = term.terms().iter().map(column).collect();
+        self.at_least(form, -&Rational::from(term.constant()))
+    }
+
+    /// The form's weights must be whole, and have no common divisor.
+    fn at_least(&mut self, mut form: Terms, bound: Rational) -> Literal {
+        form.sort_unstable_by_key(|(column, _)| *column);
+        let is_flipped = form.first().is_some_and(|(_, weight)| !weight.is_positive());
+        if is_flipped {
+            form.iter_mut().for_each(|(_, weight)| *weight = -&*weight);
+        }
+        let column = match (form.as_slice(), self.forms.get(&form)) {
+            ([(variable, _)], _) => *variable,
+            (_, Some(known)) => *known,
+            _ => {
+                let column = self.simplex.add_form(form.clone());
+                self.forms.insert(form, column);
+                column
+            }
+        };
+        if is_flipped {
+            Literal { column, side: Side::Upper, bound: -&bound }
+        } else {
+            Literal { column, side: Side::Lower, bound }
+        }
+    }
+
+    fn inequality(&self, literal: &Literal) -> Inequality {
+        let variable =
+            |column: usize| self.variables[self.variables.partition_point(|(_, own)| *own < column)].0;
+        let form = match &self.simplex.columns[literal.column].form {
+            Some(form) => Linear::new(
+                form.iter().map(|(column, weight)| (variable(*column), weight.to_int())).collect(),
+                Int::ZERO,
+            ),
+            None => variable(literal.column).into(),
+        };
+        let above = form.plus(-literal.bound.to_int());
+        Inequality::non_negative(if literal.side == Side::Lower { above } else { -&above })
+    }
+}
