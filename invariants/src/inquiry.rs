@@ -9,6 +9,7 @@ use proof_manifest_dsl::lower::Lowered;
 use crate::budget::Budget;
 use crate::guess::Level;
 use crate::induction::Induction;
+use crate::nets::{Coverability, Verdict};
 use crate::runs::Runs;
 
 /// What the first round's walks cost. All else is measured by it.
@@ -22,6 +23,8 @@ pub struct Inquiry<'c> {
     lowered: &'c Lowered,
     pub induction: Induction<'c>,
     pub runs: Runs<'c>,
+    /// Present if the model is a Petri net.
+    pub coverability: Option<Coverability<'c>>,
     /// Each target that is still open, with the level at which its next proof is tried.
     pub open: Vec<(usize, Level)>,
     rounds: usize,
@@ -39,6 +42,7 @@ impl<'c> Inquiry<'c> {
             lowered,
             induction: Induction::new(contract, lowered, enforcement),
             runs: Runs::new(contract, start, &lowered.goals, lowered, enforcement, replay_work),
+            coverability: None,
             open: (0..lowered.goals.len()).map(|target| (target, Level::Claims)).collect(),
             rounds: 0,
         }
@@ -48,16 +52,28 @@ impl<'c> Inquiry<'c> {
         self.open.iter().map(|(target, _)| self.lowered.goals[*target]).collect()
     }
 
-    pub fn forget_what_is_hit(&mut self) {
-        self.open.retain(|(target, _)| !self.runs.has_hit(self.lowered.goals[*target]));
+    fn forget_what_is_settled(&mut self) {
+        let is_settled = |target: usize| {
+            self.runs.has_hit(self.lowered.goals[target]) || self.induction.has_proven(target)
+        };
+        self.open.retain(|(target, _)| !is_settled(*target));
+    }
+
+    fn report(&self, after: impl std::fmt::Debug, budget: &Budget) {
+        log::debug!("round {}, {after:?}: {} spent, open {:?}", self.rounds, budget.spent(), self.goals());
     }
 
     pub fn round(&mut self, budget: &Budget) {
         let share =
             FIRST_SHARE.saturating_mul(GROWTH.saturating_pow(self.rounds as u32)).min(budget.left() / 8);
+        let share = share / self.cover(16 * share, budget);
+        if self.open.is_empty() {
+            return;
+        }
         let sights = budget.at_most(share, || self.runs.walk(EXAMPLES_FOR_EACH_ROUND, budget));
         self.induction.observe(&sights.points, &sights.effects);
-        self.forget_what_is_hit();
+        self.forget_what_is_settled();
+        self.report("walks", budget);
 
         // Most goals are settled by the first levels, and most of the rest by a run.
         let (cheap, dear) = Level::ALL.split_at(if self.rounds == 0 { 3 } else { 0 });
@@ -65,22 +81,48 @@ impl<'c> Inquiry<'c> {
         if !self.open.is_empty() {
             let goals = self.goals();
             budget.at_most(3 * share, || self.runs.solve_for(&goals, self.rounds, budget));
-            self.forget_what_is_hit();
+            self.forget_what_is_settled();
+            self.report("solving for runs", budget);
         }
         dear.iter().for_each(|level| self.prove(*level, 3 * share, budget));
         self.rounds += 1;
     }
 
+    /// Works on the targets that are questions of coverability. Gives by how much the other searches should
+    /// hold back: where no other target is open, they seldom add anything.
+    fn cover(&mut self, work: u64, budget: &Budget) -> u64 {
+        let Some(coverability) = &mut self.coverability else { return 1 };
+        let targets = self.open.iter().map(|(target, _)| *target);
+        let due: Vec<usize> = targets.filter(|target| coverability.can_decide(*target)).collect();
+        budget.at_most(work, || {
+            for (rank, target) in due.iter().enumerate() {
+                if budget.check().is_err() || self.runs.has_hit(self.lowered.goals[*target]) {
+                    continue;
+                }
+                let share = budget.left() / (due.len() - rank).min(2) as u64;
+                match budget.at_most(share, || coverability.work(*target, &self.induction, budget)) {
+                    Some(Verdict::Hit(trace)) => self.runs.replay(&trace),
+                    Some(Verdict::Proven(proof)) => self.induction.adopt(*target, proof),
+                    None => {}
+                }
+            }
+        });
+        let is_all = due.len() == self.open.len();
+        self.forget_what_is_settled();
+        self.report("coverability", budget);
+        if is_all { 16 } else { 1 }
+    }
+
     /// Tries the goals that have come to this level. One that runs out of work here also tries the next.
     fn prove(&mut self, level: Level, work: u64, budget: &Budget) {
-        let is_due = |own: Level| own == level || (own.next() == level && self.rounds > 1);
+        let is_due = |own: Level| own == level || (own.next() == level && self.rounds > 0);
         let due: Vec<usize> =
             (0..self.open.len()).filter(|position| is_due(self.open[*position].1)).collect();
         if due.is_empty() {
             return;
         }
         // The first level asks little of each goal, so there a large contract gets work in proportion.
-        let work = if level == Level::Claims { budget.left() / 2 } else { work };
+        let work = if level == Level::Claims { work.saturating_mul(1 + due.len() as u64 / 16) } else { work };
         budget.at_most(work, || {
             let mut guesser = self.induction.begin(level, budget);
             for (rank, position) in due.iter().enumerate() {
@@ -92,7 +134,8 @@ impl<'c> Inquiry<'c> {
                 }
             }
         });
-        self.open.retain(|(target, _)| !self.induction.has_proven(*target));
+        self.forget_what_is_settled();
+        self.report(level, budget);
         // Those that came last got least.
         if !self.open.is_empty() {
             self.open.rotate_right(1);

@@ -9,6 +9,7 @@
 //! | `guess` | candidates for lemmas, place invariants among them |
 //! | `induction` | which candidates hold, and the certificate |
 //! | `runs` | counterexamples and witnesses |
+//! | `nets` | both, for models that are Petri nets |
 //! | `inquiry` | who works when |
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
@@ -17,6 +18,7 @@ mod budget;
 mod guess;
 mod induction;
 mod inquiry;
+mod nets;
 mod point;
 mod runs;
 mod solver;
@@ -31,9 +33,24 @@ use proof_manifest_kernel::Certificate;
 use budget::Budget;
 use guess::Level;
 use inquiry::Inquiry;
+use nets::{Coverability, Net};
 
 /// A proof that leans on a refusal is sought again without it for this many rounds.
 const ROUNDS_WITHOUT_ENFORCEMENT: usize = 3;
+
+/// What the prover works on.
+pub struct Problem<'c> {
+    contract: &'c Contract,
+    start: &'c State,
+    lowered: &'c Lowered,
+    net: Option<Net>,
+}
+
+impl<'c> Problem<'c> {
+    pub fn new(contract: &'c Contract, start: &'c State, lowered: &'c Lowered) -> Self {
+        Self { contract, start, lowered, net: Net::of(lowered) }
+    }
+}
 
 /// Works on the targets of one model, in as many stints as its caller likes.
 pub struct Prover<'c> {
@@ -54,14 +71,10 @@ pub struct Findings {
 
 impl<'c> Prover<'c> {
     /// A unit of `work` is about 0.1 µs of one core.
-    pub fn new(contract: &'c Contract, start: &'c State, lowered: &'c Lowered, work: u64) -> Self {
-        Self {
-            contract,
-            start,
-            lowered,
-            budget: Budget::of(work),
-            inquiry: Inquiry::new(contract, start, lowered, true, work),
-        }
+    pub fn new(Problem { contract, start, lowered, net }: &'c Problem, work: u64) -> Self {
+        let mut inquiry = Inquiry::new(contract, start, lowered, true, work);
+        inquiry.coverability = net.as_ref().map(|net| Coverability::new(contract, lowered, net));
+        Self { contract, start, lowered, budget: Budget::of(work), inquiry }
     }
 
     /// Works until no goal is open, or it has spent about this much since it was made.
@@ -69,6 +82,10 @@ impl<'c> Prover<'c> {
         while !self.inquiry.open.is_empty() && self.budget.spent() < spent && self.budget.spend(100).is_ok() {
             self.inquiry.round(&self.budget);
         }
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.budget.spent()
     }
 
     pub fn open_goals(&self) -> Vec<Goal> {

@@ -3,7 +3,7 @@
 use proof_manifest_checker::{self as checker, Limits, Outcome, Stop};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
-use proof_manifest_invariants::{Findings, Prover};
+use proof_manifest_invariants::{Findings, Problem, Prover};
 
 use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
@@ -34,7 +34,8 @@ pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
 fn by_prover(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> Result<()> {
     let Ok(lowered) = judge.model() else { return Ok(()) };
     let (contract, start) = (judge.contract(), judge.start());
-    let mut prover = Prover::new(contract, start, lowered, options.budget);
+    let problem = Problem::new(contract, start, lowered);
+    let mut prover = Prover::new(&problem, options.budget);
     let (mut stint, mut searched) = (FIRST_STINT, Vec::new());
     loop {
         prover.work_until(stint.min(options.budget));

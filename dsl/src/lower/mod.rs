@@ -10,6 +10,7 @@
 //! | `builder`, `expression`, `statement`, `cells`, `hands` | one step's body |
 //! | `lists`, `loops` | aggregates and `for` over a list |
 //! | `time`, `monthly`, `steps`, `promises` | the rules and the targets |
+//! | `lots` | inequalities made tighter where a variable moves in whole lots |
 //! | `decode`, `describe`, `matrix` | the way back to the contract's own terms |
 
 mod builder;
@@ -26,6 +27,7 @@ mod interval;
 mod layout;
 mod lists;
 mod loops;
+mod lots;
 mod matrix;
 mod monthly;
 mod months;

@@ -52,7 +52,12 @@ impl<'c> Builder<'c> {
             self.end_turn(TurnKind::Day, date);
         }
         self.spend(0);
-        self.unsupported.map_or(Ok(self.lowered), Err)
+        self.unsupported.map_or(Ok(()), Err)?;
+        // A model for searching sets out from other states than its start.
+        if self.lowered.narrowing.is_none() {
+            super::lots::tighten(&mut self.lowered.model);
+        }
+        Ok(self.lowered)
     }
 
     fn end_turn(&mut self, kind: TurnKind, date: Option<Linear>) {

@@ -1,9 +1,9 @@
 //! The terms and figures from which candidates are built: those of the promises, guards, ranges and first values.
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
-use proof_manifest_dsl::lower::{Column, Lowered, Origin, PROBE, Stored};
+use proof_manifest_dsl::lower::{Column, Definition, Lowered, Origin, PROBE, Stored};
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examples::{Examples, Rank};
 use crate::point::variables_of;
@@ -13,12 +13,14 @@ const MOST_STAGES: usize = 12;
 /// Differences are tried among variables of one measure, if there are at most this many.
 const MOST_COMPARED: usize = 16;
 
+/// So many choices in one assigned value are looked into.
+const MOST_ALTERNATIVES: usize = 4;
+
 /// The clauses that the contract itself claims.
 pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
     let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
-    let mut seeds: Vec<Clause> =
-        denied.map(|hit| hit.condition.iter().map(|clause| clause[0].negated()).collect()).collect();
+    let mut seeds: Vec<Clause> = denied.map(|hit| claim(&hit.condition)).collect();
     for (position, variable) in lowered.state.iter().enumerate() {
         if matches!(variable.origin, Origin::Stored(_)) && variable.usual != variable.bounds {
             let term = Linear::from(Var(position));
@@ -31,6 +33,17 @@ pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
     seeds.sort();
     seeds.dedup();
     seeds
+}
+
+/// That not all these inequalities hold. Of two about one term, the first is the contract's own.
+fn claim(condition: &[Clause]) -> Clause {
+    let mut terms = FxHashSet::default();
+    condition
+        .iter()
+        .flatten()
+        .filter(|each| terms.insert(each.term().terms()))
+        .map(Inequality::negated)
+        .collect()
 }
 
 /// The vocabulary between steps.
@@ -56,6 +69,7 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
     for hit in model.targets.iter().flat_map(|target| &target.hits) {
         conditions[hit.rule].extend(&hit.condition);
     }
+    let mut settings = Vec::new();
     for (number, rule) in model.rules.iter().enumerate() {
         let reader = Reader { lowered, turn: lowered.turn_of_rule[number] };
         let refusals = rule.refusals.iter().map(|(_, clause)| clause);
@@ -66,8 +80,9 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
                 examples.add_cut(&Inequality::non_negative(atom.term().clone().plus(-shift)), Rank::Stated);
             }
         }
-        assignments(&reader, rule, examples);
+        settings.extend(assignments(&reader, rule, examples));
     }
+    offsets(settings, examples);
     differences(contract, lowered, examples);
 
     // A lemma can be summed over ids only if it is tight at an untouched one.
@@ -100,6 +115,27 @@ impl Reader<'_> {
         }
     }
 
+    /// The term, and what it comes to on either side of an `if`, `min` or `max` that gives its value.
+    fn alternatives(&self, term: &Linear) -> Vec<Linear> {
+        let mut all = vec![term.clone()];
+        for next in 0..MOST_ALTERNATIVES {
+            let Some(term) = all.get(next).cloned() else { break };
+            let sides =
+                term.variables().filter(|read| !self.lowered.model.is_state(*read)).find_map(|read| {
+                    match &self.lowered.variable(self.turn, read).origin {
+                        Origin::Defined(
+                            Definition::Choice { then: a, otherwise: b, .. }
+                            | Definition::Min(a, b)
+                            | Definition::Max(a, b),
+                        ) => Some([a, b].map(|side| term.substitute(|each| (each == read).then_some(side)))),
+                        _ => None,
+                    }
+                });
+            all.extend(sides.into_iter().flatten());
+        }
+        all
+    }
+
     fn about_the_state(&self, term: &Linear) -> Linear {
         let kept =
             term.terms().iter().filter_map(|(read, weight)| Some((self.counterpart(*read)?, weight.clone())));
@@ -107,17 +143,42 @@ impl Reader<'_> {
     }
 }
 
-/// What is true just after a rule: a variable equals what it was set to, or lies a fixed way from another.
-fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) {
+/// What is true just after a rule: a variable equals what it was set to, or lies a fixed way from another. Gives
+/// each variable with each value that the rule may set it to.
+fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Linear, Linear)> {
     let written = rule.changes.iter().filter(|(variable, _)| reader.lowered.model.is_state(**variable));
     let values: Vec<(Linear, Linear)> = written
         .map(|(variable, change)| (Linear::from(*variable), &Linear::from(*variable) + change))
         .collect();
+    let mut settings = Vec::new();
     for (position, (variable, value)) in values.iter().enumerate() {
-        examples.add_level(&(variable - &reader.about_the_state(value)), Rank::Stated);
+        for (rank, value) in reader.alternatives(value).iter().enumerate() {
+            let value = reader.about_the_state(value);
+            if rank == 0 || value.terms().len() < 2 {
+                examples.add_level(&(variable - &value), Rank::Stated);
+            }
+            settings.push((value, variable.clone()));
+        }
         for (other, its_value) in values[..position].iter().take(MOST_COMPARED) {
             if let Some(gap) = (value - its_value).as_number() {
                 examples.add_level(&(variable - other).plus(-gap), Rank::Stated);
+            }
+        }
+    }
+    settings
+}
+
+/// Two variables that are each set a fixed way from a third, as deadlines are from the date, bound each other.
+fn offsets(mut settings: Vec<(Linear, Linear)>, examples: &mut Examples) {
+    settings.retain(|(value, variable)| value.terms().len() == 1 && value.terms() != variable.terms());
+    settings.sort();
+    settings.dedup();
+    for group in
+        settings.chunk_by(|(a, _), (b, _)| a.terms() == b.terms()).filter(|each| each.len() <= MOST_COMPARED)
+    {
+        for (position, (value, variable)) in group.iter().enumerate() {
+            for (other_value, other) in &group[..position] {
+                examples.add_level(&(&(variable - value) - &(other - other_value)), Rank::Speculative);
             }
         }
     }

@@ -35,13 +35,11 @@ impl Argument {
         }
         Self { refutation, lemmas, uses_a_refusal }
     }
+}
 
-    /// The refutation, for a certificate that numbers the lemmas in its own way.
-    pub fn renumbered(&self, number: &impl Fn(usize) -> usize) -> Refutation {
-        let mut refutation = self.refutation.clone();
-        premises_of(&mut refutation).filter_map(lemma_of).for_each(|lemma| *lemma = number(*lemma));
-        refutation
-    }
+pub fn renumbered(mut refutation: Refutation, number: &impl Fn(usize) -> usize) -> Refutation {
+    premises_of(&mut refutation).filter_map(lemma_of).for_each(|lemma| *lemma = number(*lemma));
+    refutation
 }
 
 fn premises_of(refutation: &mut Refutation) -> impl Iterator<Item = &mut Premise> {
@@ -129,7 +127,14 @@ impl<'m> Lemmas<'m> {
     }
 
     /// Makes the clause a candidate. `None` if it may be assumed already.
-    pub fn propose(&mut self, within: Location, mut clause: Clause, is_wanted: bool) -> Option<usize> {
+    pub fn propose(&mut self, within: Location, clause: Clause, is_wanted: bool) -> Option<usize> {
+        let (number, is_new) = self.revive(within, clause);
+        self.all[number].is_wanted |= is_wanted;
+        is_new.then_some(number)
+    }
+
+    /// Lets the clause be assumed, and gives its number and whether that is new.
+    pub fn revive(&mut self, within: Location, mut clause: Clause) -> (usize, bool) {
         clause.sort();
         clause.dedup();
         let number = *self.numbers.entry((within, clause.clone())).or_insert(self.all.len());
@@ -138,19 +143,17 @@ impl<'m> Lemmas<'m> {
                 within,
                 clause,
                 status: Status::Retired,
-                is_wanted,
+                is_wanted: false,
                 kept: BTreeMap::new(),
             });
         }
-        let proposal = &mut self.all[number];
-        if proposal.status != Status::Retired {
-            return None;
+        let is_new = self.all[number].status == Status::Retired;
+        if is_new {
+            self.all[number].status = Status::Candidate;
+            self.candidates.push(number);
+            self.edit_lists(number, |list| list.push(Truth::Lemma(number)));
         }
-        proposal.status = Status::Candidate;
-        proposal.is_wanted |= is_wanted;
-        self.candidates.push(number);
-        self.edit_lists(number, |list| list.push(Truth::Lemma(number)));
-        Some(number)
+        (number, is_new)
     }
 
     /// Retires each candidate for which `is_refuted` holds.

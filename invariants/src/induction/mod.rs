@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Var, Writers};
+use proof_manifest_kernel::{Clause, Lemma, Refutation, Var, Writers};
 
 pub use lemmas::Location;
 pub use publish::certificate;
@@ -22,10 +22,11 @@ use crate::budget::{Budget, Budgeted};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
 use crate::point::{Point, denial, variables_of};
-use lemmas::{Argument, Lemmas, Status};
+use lemmas::{Argument, Lemmas, Status, renumbered};
 use questions::{Questions, Reply};
 
 pub struct Induction<'m> {
+    contract: &'m Contract,
     lowered: &'m Lowered,
     writers: Writers,
     lemmas: Lemmas<'m>,
@@ -38,6 +39,14 @@ pub struct Induction<'m> {
     /// By target and hit.
     hits: BTreeMap<(usize, usize), Argument>,
     proven: BTreeSet<usize>,
+}
+
+/// A proof of one target that was found in another way. Its refutations number its own lemmas from 0.
+#[derive(Default)]
+pub struct Proof {
+    /// Each clause is sorted, and comes with its refutations by rule.
+    pub lemmas: Vec<(Clause, BTreeMap<usize, Refutation>)>,
+    pub hits: Vec<Refutation>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +65,7 @@ struct Question {
 impl<'m> Induction<'m> {
     pub fn new(contract: &'m Contract, lowered: &'m Lowered, enforcement: bool) -> Self {
         Self {
+            contract,
             lowered,
             writers: Writers::of(&lowered.model),
             lemmas: Lemmas::new(&lowered.model),
@@ -114,8 +124,36 @@ impl<'m> Induction<'m> {
         }
     }
 
+    pub fn rules_owing(&self, clause: &Clause) -> Vec<usize> {
+        self.writers.could_falsify(&self.lowered.model, None, clause)
+    }
+
+    pub fn adopt(&mut self, target: usize, proof: Proof) {
+        let (clauses, kept): (Vec<_>, Vec<_>) = proof.lemmas.into_iter().unzip();
+        let numbers: Vec<usize> =
+            clauses.into_iter().map(|clause| self.lemmas.revive(None, clause).0).collect();
+        let argument = |refutation| Argument::new(renumbered(refutation, &|own| numbers[own]));
+        for (number, kept) in numbers.iter().zip(kept) {
+            let proposal = &mut self.lemmas.all[*number];
+            if std::mem::replace(&mut proposal.status, Status::Proven) != Status::Proven {
+                proposal.kept =
+                    kept.into_iter().map(|(rule, refutation)| (rule, argument(refutation))).collect();
+            }
+        }
+        self.hits.extend(
+            proof.hits.into_iter().enumerate().map(|(hit, refutation)| ((target, hit), argument(refutation))),
+        );
+        self.proven.insert(target);
+    }
+
     pub fn has_proven(&self, target: usize) -> bool {
         self.proven.contains(&target)
+    }
+
+    fn shown(&self, lemma: usize) -> String {
+        let proposal = &self.lemmas.all[lemma];
+        let lemma = Lemma { within: proposal.within, clause: proposal.clause.clone(), kept: BTreeMap::new() };
+        self.lowered.describe(self.contract, &lemma)
     }
 
     fn argument(&self, duty: Duty) -> Option<&Argument> {
@@ -157,11 +195,13 @@ impl<'m> Induction<'m> {
                     return Ok(true);
                 }
             };
+            log::trace!("nothing rules out {:?} before rule {}", point.0, question.rule);
             tries += 1;
             if is_wanted && self.strengthen(&question, &point, tries, guesser, budget)? {
                 continue;
             }
             if let Duty::Kept { lemma, rule } = duty {
+                log::trace!("rule {rule} breaks {}", self.shown(lemma));
                 self.admit(
                     self.lemmas.all[lemma].within,
                     point.after(&self.lowered.model.rules[rule]),

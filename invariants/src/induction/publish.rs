@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_kernel::{Certificate, Lemma};
 
 use super::Induction;
-use super::lemmas::{Argument, Status};
+use super::lemmas::{Argument, Status, renumbered};
 
 impl Induction<'_> {
     fn arguments_for(&self, target: usize) -> impl Iterator<Item = (usize, &Argument)> {
@@ -56,12 +56,16 @@ pub fn certificate(enforced: &Induction, unenforced: Option<&Induction>) -> Cert
         let number = |lemma: usize| numbers.get(&key(lemma)).copied().unwrap_or(usize::MAX);
         certificate.lemmas.extend(own.into_iter().map(|lemma| {
             let proposal = &induction.lemmas.all[lemma];
-            let kept = proposal.kept.iter().map(|(rule, argument)| (*rule, argument.renumbered(&number)));
+            let kept = proposal
+                .kept
+                .iter()
+                .map(|(rule, argument)| (*rule, renumbered(argument.refutation.clone(), &number)));
             Lemma { within: proposal.within, clause: proposal.clause.clone(), kept: kept.collect() }
         }));
         for target in targets {
-            let hits =
-                induction.arguments_for(target).map(|(hit, argument)| (hit, argument.renumbered(&number)));
+            let hits = induction
+                .arguments_for(target)
+                .map(|(hit, argument)| (hit, renumbered(argument.refutation.clone(), &number)));
             certificate.targets.insert(target, hits.collect());
         }
     }

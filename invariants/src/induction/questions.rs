@@ -21,7 +21,7 @@ pub enum Reply {
 
 pub struct Questions<'m> {
     lowered: &'m Lowered,
-    enforcement: bool,
+    pub enforcement: bool,
     solvers: Vec<Option<RuleSolver>>,
 }
 

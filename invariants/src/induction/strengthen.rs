@@ -1,19 +1,21 @@
 //! Property-directed strengthening: candidates made for one failed duty, from the region in which it fails.
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, for_hand, for_the_rest};
 
 use super::questions::Reply;
 use super::{Induction, Question};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::preimage::project;
-use crate::guess::weights::weigh;
+use crate::guess::weights::{Effect, weigh};
 use crate::guess::{Guesser, Level, effect_of, state_changes};
 use crate::point::Point;
 
 /// One duty gets at most this many candidates of its own.
 const MOST_TRIES: usize = 6;
 /// The search for one set of weights adds at most this many columns to the effect matrix.
-const MOST_NEW_EFFECTS: usize = 24;
+const MOST_NEW_EFFECTS: usize = 12;
+/// The search for the worst effect of a rule asks at most this many questions.
+const MOST_WORSENINGS: usize = 10;
 
 impl Induction<'_> {
     /// Whether something was added that may rule out the point.
@@ -30,17 +32,31 @@ impl Induction<'_> {
         }
         let model = &self.lowered.model;
         let rule = &model.rules[question.rule];
-        let clauses =
-            || rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())].iter().chain(&question.assumed);
-        let harm = project(clauses(), point, |variable| model.is_state(variable), budget);
+        let own = &rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())];
+        let refusals =
+            if self.questions.enforcement && question.prefix.is_none() { &rule.refusals[..] } else { &[] };
+        let refusals = refusals.iter().map(|(_, clause)| clause);
+        let all: Vec<&Clause> = own.iter().chain(refusals).chain(&question.assumed).collect();
+        let clauses = || all.iter().copied();
+        let mut harms = vec![project(clauses(), point, |variable| model.is_state(variable), budget)];
+        if !model.entries.is_empty() {
+            let about_ids = self.bounds_of_each_id(rule, point, guesser, budget);
+            let is_shared = |variable| model.is_state(variable) && !model.entries.contains_key(&variable);
+            harms.push(project(all.iter().copied().chain(&about_ids), point, is_shared, budget));
+            harms.dedup();
+        }
 
-        if let Some(bound) = self.place_invariant(&harm, point, guesser, budget)? {
-            self.experience.learn(&bound);
-            guesser.learn(None, &bound, budget);
+        for harm in &harms {
+            let Some(bound) = self.place_invariant(harm, point, guesser, budget)? else { continue };
+            self.learn(&bound, guesser, budget);
             guesser.forget_loops();
-            if self.lemmas.propose(None, vec![bound], false).is_some() {
+            if let Some(lemma) = self.lemmas.propose(None, vec![bound], false) {
+                log::trace!("weights give {}", self.shown(lemma));
                 return Ok(true);
             }
+        }
+        if guesser.level < Level::Preimages {
+            return Ok(false);
         }
         if let Some(head) = rule.from {
             let is_held = |variable| model.is_state(variable) || model.loops[head].frame.contains(&variable);
@@ -48,16 +64,36 @@ impl Induction<'_> {
                 .iter()
                 .for_each(|each| guesser.learn(rule.from, each, budget));
         }
-        if guesser.level < Level::Pairs {
-            return Ok(false);
-        }
-        for inequality in &harm {
-            self.experience.learn(inequality);
-            guesser.learn(None, inequality, budget);
-        }
+        harms.iter().flatten().for_each(|inequality| self.learn(inequality, guesser, budget));
         let guesses = guesser.against(rule, point, &|_| true, budget).into_iter();
-        let is_wanted = guesser.level == Level::Preimages;
-        Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, is_wanted)).count() > 0)
+        Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, true)).count() > 0)
+    }
+
+    fn learn(&mut self, inequality: &Inequality, guesser: &mut Guesser, budget: &Budget) {
+        self.experience.learn(inequality);
+        guesser.learn(None, inequality, budget);
+    }
+
+    /// The likely bounds on one id's entries, said of each id at hand and of all the rest. They tie an entry to
+    /// its total.
+    fn bounds_of_each_id(
+        &self,
+        rule: &Rule,
+        point: &Point,
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Vec<Clause> {
+        let (model, mut said) = (&self.lowered.model, Vec::new());
+        for bound in guesser.bounds(budget) {
+            let Some(entry) = bound.term().variables().find(|read| model.entries.contains_key(read)) else {
+                continue;
+            };
+            let (bound, mut hands) = (vec![bound], point.distinct_hands(rule));
+            hands.retain(|hand| rule.hands[*hand].entries.contains_key(&entry));
+            said.extend(hands.iter().filter_map(|hand| for_hand(model, rule, &bound, *hand).ok()));
+            said.extend(for_the_rest(model, rule, &bound, &hands).ok().into_iter().chain([bound]));
+        }
+        said
     }
 
     /// A weighted sum that no rule raises, and that is too low for the harm. Whenever some rule can raise the
@@ -69,7 +105,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
-        let (lowered, model) = (self.lowered, &self.lowered.model);
+        let model = &self.lowered.model;
         let mut harm = harm.to_vec();
         harm.extend(
             guesser.bounds(budget).into_iter().filter(|bound| point.value(bound.term()) >= Int::ZERO),
@@ -84,25 +120,47 @@ impl Induction<'_> {
                 return Ok(None);
             }
             // A step with a loop counts by its rounds.
-            for (number, _) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
-                let weighted =
-                    |(variable, change): (Var, _)| Some((bound.term().coefficient(variable)?, change));
-                let gain = Linear::weighted_sum(state_changes(lowered, number).filter_map(weighted));
-                budget.tick(30);
-                if gain.as_number().is_some_and(|gain| *gain >= Int::ZERO) {
-                    continue;
-                }
-                let assumed = vec![vec![Inequality::non_negative(gain).negated()]];
-                if let Reply::At(point) =
-                    self.ask(&Question { rule: number, prefix: None, assumed }, guesser, budget)?
-                {
+            for (rule, _) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
+                if let Some(effect) = self.worst_effect(rule, bound.term(), guesser, budget)? {
                     self.doubtful_effects += 1;
-                    self.effects.push(effect_of(lowered, number, &point));
+                    self.effects.push(effect);
                     continue 'weigh;
                 }
             }
             return Ok(Some(bound));
         }
         Ok(None)
+    }
+
+    /// An effect by which the rule lowers the term by about as much as it can, if it can. A milder one would move
+    /// the next weights only a little.
+    fn worst_effect(
+        &mut self,
+        rule: usize,
+        term: &Linear,
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Budgeted<Option<Effect>> {
+        let weighted = |(variable, change): (Var, _)| Some((term.coefficient(variable)?, change));
+        let loss = -&Linear::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted));
+        budget.tick(30);
+        let (mut worst, mut reached, mut beyond) =
+            (None, Int::ZERO, loss.as_number().map(|loss| loss.clone() + Int::ONE));
+        for asked in 0..MOST_WORSENINGS {
+            let wanted: Int = match &beyond {
+                Some(beyond) if *beyond <= &reached + 1 => break,
+                _ if asked < 2 => &reached + 1,
+                Some(beyond) => (reached.clone() + beyond) / 2,
+                None => &reached * 8,
+            };
+            let assumed = vec![vec![Inequality::non_negative(loss.clone().plus(-&wanted))]];
+            match self.ask(&Question { rule, prefix: None, assumed }, guesser, budget)? {
+                Reply::At(point) => {
+                    (worst, reached) = (Some(effect_of(self.lowered, rule, &point)), point.value(&loss))
+                }
+                Reply::Never(_) => beyond = Some(wanted),
+            }
+        }
+        Ok(worst)
     }
 }

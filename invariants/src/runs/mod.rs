@@ -78,6 +78,11 @@ impl<'c> Runs<'c> {
         self.symbolic.moves_searched(goal)
     }
 
+    /// Takes a run that was found in another way.
+    pub fn replay(&mut self, trace: &Trace) {
+        self.symbolic.replay(self.first.clone(), trace, &mut self.hits);
+    }
+
     /// The plainest run found that hits the goal.
     pub fn trace(&mut self, goal: Goal) -> Option<Trace> {
         let work = SHRINKING_WORK[usize::from(!goal.is_reachability())];

@@ -65,11 +65,11 @@ impl<'c> Symbolic<'c> {
         breadth: usize,
         budget: &Budget,
     ) -> Option<Search<'a>> {
+        let rules = &self.lowered.model.rules;
+        let cost = 20 * rules.iter().map(|rule| 2 + rule.clauses.len() as u64).sum::<u64>();
+        budget.spend(Some(cost).filter(|cost| *cost < budget.left())?).ok()?;
         let narrowing = Narrowing { ids: self.ids_to_follow(start, breadth), longest_list: breadth };
-        let lowered = lower_for_search(self.contract, start, goals, narrowing).ok()?;
-        let size: usize = lowered.model.rules.iter().map(|rule| 2 + rule.clauses.len()).sum();
-        budget.spend(20 * size as u64).ok()?;
-        Some(Search { lowered, goals })
+        Some(Search { lowered: lower_for_search(self.contract, start, goals, narrowing).ok()?, goals })
     }
 
     /// Some that the state has touched, and at least one that it has not.

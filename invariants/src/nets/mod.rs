@@ -1,0 +1,172 @@
+//! Decides targets of models that are Petri nets, which stay tractable at thousands of pools and events.
+//!
+//! A backward search proves and a forward one finds runs. They work side by side, each on a budget of its own, so
+//! the result does not depend on the number of threads.
+
+mod backward;
+mod equation;
+mod fences;
+mod forward;
+mod net;
+mod proof;
+
+use std::collections::BTreeMap;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::lower::{Lowered, PROBE, TurnKind};
+use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::value::Value;
+
+pub use net::Net;
+
+use crate::budget::Budget;
+use crate::induction::{Induction, Proof};
+use backward::Backward;
+use equation::Equation;
+use fences::Fences;
+use forward::Forward;
+use net::{Marking, Role};
+
+/// One search keeps about this many entries at most, of some tens of bytes each.
+const MOST_STORED: usize = 8_000_000;
+/// So many targets are searched for at a time.
+const MOST_SEARCHES: usize = 4;
+/// How long the two searches work before they compare notes.
+const TURN: u64 = 200_000;
+
+enum Outcome {
+    Covered { transitions: Vec<usize>, demand: usize },
+    Never,
+    GivenUp,
+}
+
+pub enum Verdict {
+    Hit(Trace),
+    Proven(Proof),
+}
+
+struct Search {
+    /// The target's hits that need only places which can be marked, each with what it needs.
+    demands: Vec<(usize, Marking)>,
+    backward: Backward,
+    forward: Vec<Forward>,
+}
+
+pub struct Coverability<'c> {
+    contract: &'c Contract,
+    lowered: &'c Lowered,
+    net: &'c Net,
+    fences: Fences<'c>,
+    forward_equation: Equation<'c>,
+    searches: BTreeMap<usize, Search>,
+}
+
+impl<'c> Coverability<'c> {
+    pub fn new(contract: &'c Contract, lowered: &'c Lowered, net: &'c Net) -> Self {
+        Self {
+            contract,
+            lowered,
+            net,
+            fences: Fences::new(net),
+            forward_equation: Equation::new(net),
+            searches: BTreeMap::new(),
+        }
+    }
+
+    /// Whether the target only asks that pools hold enough.
+    pub fn can_decide(&self, target: usize) -> bool {
+        let model = &self.lowered.model;
+        model.targets[target].hits.iter().all(|hit| self.net.demands(model, hit).is_some())
+    }
+
+    fn begin(&self, target: usize) -> Search {
+        let (net, model) = (self.net, &self.lowered.model);
+        let demands = model.targets[target].hits.iter().enumerate().filter_map(|(number, hit)| {
+            let demand = net.demands(model, hit)?;
+            demand
+                .iter()
+                .all(|(variable, _)| net.roles[variable.0] != Role::NeverMarked)
+                .then(|| (number, net.on_places(&demand)))
+        });
+        let demands: Vec<(usize, Marking)> = demands.collect();
+        let backward = Backward::new(net, demands.iter().map(|(_, demand)| demand.clone()).collect());
+        Search { demands, backward, forward: Vec::new() }
+    }
+
+    /// Goes on with a target that it can decide, for as long as the budget lasts.
+    pub fn work(&mut self, target: usize, induction: &Induction, budget: &Budget) -> Option<Verdict> {
+        let net = self.net;
+        let mut search = self.searches.remove(&target).unwrap_or_else(|| self.begin(target));
+        let _ = budget.spend((search.demands.len() + net.variables.len() / 16) as u64);
+        let mut outcome = None;
+        // Short turns, since neither side can stop the other without making the result a matter of timing.
+        while outcome.is_none() && budget.check().is_ok() {
+            let turn = budget.left().min(TURN);
+            let (fences, equation, Search { demands, backward, forward }) =
+                (&mut self.fences, &mut self.forward_equation, &mut search);
+            let ((back, spent), forth) = rayon::join(
+                || {
+                    let own = Budget::of(turn);
+                    (backward.search(net, fences, &own), own.spent())
+                },
+                || {
+                    let count = forward.len() as u64;
+                    let mut each =
+                        forward.iter_mut().map(|each| each.search(net, equation, &Budget::of(turn / count)));
+                    each.find(|outcome| matches!(outcome, Ok(Outcome::Covered { .. })))
+                },
+            );
+            let _ = budget.spend(if forward.is_empty() { spent } else { turn }.max(1));
+            outcome = [Some(back), forth]
+                .into_iter()
+                .flatten()
+                .flatten()
+                .find(|each| !matches!(each, Outcome::GivenUp));
+            if let Some((_, nearest)) = backward
+                .nearest
+                .filter(|(_, nearest)| forward.first().is_none_or(|each| each.demand != *nearest))
+            {
+                *forward = [true, false]
+                    .map(|is_led| Forward::new(net, nearest, demands[nearest].1.clone(), is_led))
+                    .into();
+            }
+        }
+        log::debug!(
+            "{} markings in the basis, {} fences",
+            search.backward.basis.markings.len(),
+            self.fences.all.len()
+        );
+        match outcome {
+            Some(Outcome::Covered { transitions, demand }) => {
+                let last = self.lowered.model.targets[target].hits[search.demands[demand].0].rule;
+                let rules = transitions
+                    .into_iter()
+                    .map(|each| net.transitions[each].rule)
+                    .chain((last != PROBE).then_some(last));
+                rules.map(|rule| self.line(rule)).collect::<Option<Trace>>().map(Verdict::Hit)
+            }
+            Some(_) => {
+                let (model, basis) = (&self.lowered.model, &search.backward.basis);
+                proof::Writer { model, net, fences: &mut self.fences, basis, budget }
+                    .proof(target, induction)
+                    .map(Verdict::Proven)
+            }
+            None => {
+                self.searches.extend((self.searches.len() < MOST_SEARCHES).then_some((target, search)));
+                None
+            }
+        }
+    }
+
+    fn line(&self, rule: usize) -> Option<Line> {
+        let TurnKind::Event(sending) = &self.lowered.turns[self.lowered.turn_of_rule[rule]].kind else {
+            return None;
+        };
+        // These events have no arguments, so no value is read and no id is named.
+        let call =
+            sending.call(self.contract, &|variable| &self.lowered.model.start[variable.0], &mut |_, _| {
+                Value::Bool(false)
+            });
+        Some(Line { date: None, call: Some(call?) })
+    }
+}

@@ -1,0 +1,188 @@
+//! Writes a finished backward search as lemmas and refutations. Their shapes are known, so no solver is asked.
+
+use std::collections::BTreeMap;
+
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Model, Node, Premise, Refutation, Truth, Var};
+use rustc_hash::FxHashMap;
+
+use super::backward::Basis;
+use super::fences::Fences;
+use super::net::{Net, Place, Role, lower_bound};
+use crate::budget::Budget;
+use crate::induction::{Induction, Proof};
+use crate::point::denial;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Claim {
+    NotNegative(Var),
+    NeverMarked(Var),
+    Trap(usize),
+    Fence(usize),
+    /// No run covers this member of the basis.
+    Member(usize),
+}
+
+/// For each variable: the most that it is known to be at least, and why.
+type Floors = BTreeMap<Var, (i32, Premise)>;
+
+pub struct Writer<'a, 'n> {
+    pub model: &'a Model,
+    pub net: &'a Net,
+    pub fences: &'a mut Fences<'n>,
+    pub basis: &'a Basis,
+    pub budget: &'a Budget,
+}
+
+#[derive(Default)]
+struct Claims {
+    all: Vec<Claim>,
+    numbers: FxHashMap<Claim, usize>,
+}
+
+impl Claims {
+    fn cite(&mut self, claim: Claim) -> Premise {
+        let number = *self.numbers.entry(claim).or_insert(self.all.len());
+        self.all.extend((number == self.all.len()).then_some(claim));
+        Premise::Truth(Truth::Lemma(number))
+    }
+}
+
+impl Writer<'_, '_> {
+    /// `None` only if the search was wrong.
+    pub fn proof(&mut self, target: usize, induction: &Induction) -> Option<Proof> {
+        let (mut claims, mut proof) = (Claims::default(), Proof::default());
+        for hit in &self.model.targets[target].hits {
+            let floors = self.floors(hit.rule, hit.prefix, &hit.condition);
+            proof.hits.push(self.refute_marking(&floors, &mut claims)?);
+        }
+        while let Some(&claim) = claims.all.get(proof.lemmas.len()) {
+            let clause = self.clause(claim);
+            let mut kept = BTreeMap::new();
+            for rule in induction.rules_owing(&clause) {
+                let after: Clause =
+                    clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
+                let assumed = if let Claim::Member(_) = claim { denial(&after) } else { Vec::new() };
+                let floors = self.floors(rule, None, &assumed);
+                self.budget.tick(200);
+                let refutation = match claim {
+                    Claim::NotNegative(_) | Claim::Trap(_) if self.never_marked(&floors).is_none() => {
+                        sum_of(Premise::Known(0), &clause[0], &floors, &mut claims)
+                    }
+                    _ => self.refute_marking(&floors, &mut claims)?,
+                };
+                kept.insert(rule, refutation);
+            }
+            proof.lemmas.push((clause, kept));
+        }
+        Some(proof)
+    }
+
+    fn clause(&self, claim: Claim) -> Clause {
+        let variable = |place: &Place| self.net.variables[*place as usize];
+        let sum = |places: &[Place]| {
+            Linear::new(places.iter().map(|place| (variable(place), Int::ONE)).collect(), Int::ZERO)
+        };
+        let terms = match claim {
+            Claim::NotNegative(variable) => vec![variable.into()],
+            Claim::NeverMarked(variable) => vec![-&Linear::from(variable)],
+            Claim::Trap(trap) => vec![sum(&self.fences.traps[trap]).plus(-1)],
+            Claim::Fence(fence) => vec![self.room(fence)],
+            Claim::Member(member) => {
+                let below = |(place, least): &(Place, i32)| (-&Linear::from(variable(place))).plus(least - 1);
+                self.basis.markings[member].iter().map(below).collect()
+            }
+        };
+        terms.into_iter().map(Inequality::non_negative).collect()
+    }
+
+    /// How much less the fence's places and traps hold than at the start.
+    fn room(&self, fence: usize) -> Linear {
+        let fence = &self.fences.all[fence];
+        let in_traps = fence
+            .traps
+            .iter()
+            .flat_map(|(trap, weight)| self.fences.traps[*trap].iter().map(move |place| (*place, *weight)));
+        let weights = fence.places.iter().copied().chain(in_traps);
+        let held = Linear::new(
+            weights.map(|(place, weight)| (self.net.variables[place as usize], Int::from(-weight))).collect(),
+            Int::ZERO,
+        );
+        let first = held.evaluate(|variable| &self.model.start[variable.0]);
+        held.plus(-first)
+    }
+
+    /// The kernel starts with `assumed` on its stack of known clauses.
+    fn floors(&self, rule: usize, prefix: Option<usize>, assumed: &[Clause]) -> Floors {
+        let own = self.model.rules[rule].clauses.iter().take(prefix.unwrap_or(usize::MAX));
+        let known = assumed.iter().rev().zip((0..).map(Premise::Known));
+        let mut floors = Floors::new();
+        for (clause, premise) in own.zip((0..).map(Premise::Rule)).chain(known) {
+            if let Some((variable, least)) = lower_bound(clause)
+                && floors.get(&variable).is_none_or(|(known, _)| *known < least)
+            {
+                floors.insert(variable, (least, premise));
+            }
+        }
+        floors
+    }
+
+    fn never_marked(&self, floors: &Floors) -> Option<Var> {
+        floors.keys().copied().find(|variable| self.net.roles[variable.0] == Role::NeverMarked)
+    }
+
+    /// No run gets to where all the floors hold.
+    fn refute_marking(&mut self, floors: &Floors, claims: &mut Claims) -> Option<Refutation> {
+        if let Some(variable) = self.never_marked(floors) {
+            let premises = [claims.cite(Claim::NeverMarked(variable)), floors.get(&variable)?.1.clone()];
+            return Some(vec![Node::Farkas(premises.map(|premise| (premise, Int::ONE)).into())]);
+        }
+        let marking = self
+            .net
+            .on_places(&floors.iter().map(|(variable, (least, _))| (*variable, *least)).collect::<Vec<_>>());
+        let is_cited = |member: &usize| claims.numbers.contains_key(&Claim::Member(*member));
+        let member = self.basis.below(&marking, self.budget).max_by_key(|member| (is_cited(member), *member));
+        if let Some(fence) =
+            self.fences.known(&marking, self.budget).filter(|_| !member.as_ref().is_some_and(is_cited))
+        {
+            return Some(self.by_fence(fence, floors, claims));
+        }
+        let mut refutation = vec![Node::Cases(claims.cite(Claim::Member(member?)))];
+        for (place, _) in &self.basis.markings[member?] {
+            let floor = match &floors.get(&self.net.variables[*place as usize])?.1 {
+                Premise::Known(depth) => Premise::Known(depth + 1),
+                other => other.clone(),
+            };
+            refutation.push(Node::Farkas(vec![(Premise::Known(0), Int::ONE), (floor, Int::ONE)]));
+        }
+        Some(refutation)
+    }
+
+    fn by_fence(&self, number: usize, floors: &Floors, claims: &mut Claims) -> Refutation {
+        let fence = &self.fences.all[number];
+        self.budget.tick(20 * fence.places.len());
+        // The lemma is in lowest terms.
+        let scale = if fence.traps.is_empty() { Int::ONE } else { self.room(number).common_divisor() };
+        let mut weighted = vec![(claims.cite(Claim::Fence(number)), scale)];
+        weighted.extend(
+            fence.traps.iter().map(|(trap, weight)| (claims.cite(Claim::Trap(*trap)), Int::from(*weight))),
+        );
+        let places = fence
+            .places
+            .iter()
+            .map(|(place, weight)| (self.net.variables[*place as usize], Int::from(*weight)));
+        weighted.extend(places.map(|(variable, weight)| (floor_of(variable, floors, claims), weight)));
+        vec![Node::Farkas(weighted)]
+    }
+}
+
+fn floor_of(variable: Var, floors: &Floors, claims: &mut Claims) -> Premise {
+    floors
+        .get(&variable)
+        .map_or_else(|| claims.cite(Claim::NotNegative(variable)), |(_, premise)| premise.clone())
+}
+
+/// `denied` says that the inequality's variables are too low together, which their floors contradict.
+fn sum_of(denied: Premise, inequality: &Inequality, floors: &Floors, claims: &mut Claims) -> Refutation {
+    let each = inequality.term().variables().map(|variable| floor_of(variable, floors, claims));
+    vec![Node::Farkas([denied].into_iter().chain(each).map(|premise| (premise, Int::ONE)).collect())]
+}
