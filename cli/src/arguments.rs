@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::text::nfc;
-use proof_manifest::{DateOrder, DecimalMark, LogFormat, Options};
+use proof_manifest::{DateOrder, DecimalMark, LogFormat, Manifest, Options};
 
 use crate::command::{
     check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, render, replay, seal, sign,
@@ -133,6 +133,9 @@ pub struct LogSpelling {
     /// The order of a date's parts in CSV, which settles 03/04/2027
     #[arg(long, value_name = "ORDER")]
     dates: Option<Order>,
+    /// A CSV column that is no part of the log, such as remarks
+    #[arg(long, value_name = "HEADER")]
+    ignore_column: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -152,6 +155,7 @@ impl LogSpelling {
     pub fn format(&self) -> LogFormat {
         let mut format = LogFormat::default();
         format.encoding.clone_from(&self.encoding);
+        format.ignored_columns.clone_from(&self.ignore_column);
         format.decimal = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,
             Mark::Comma => DecimalMark::Comma,
@@ -162,6 +166,23 @@ impl LogSpelling {
             Order::Ymd => DateOrder::YearMonthDay,
         });
         format
+    }
+}
+
+/// How a reader checks an amendment's opening against a log.
+#[derive(Args)]
+pub struct OpeningCheck {
+    /// Accept a log that gives the same opening, but is not the very file that the drafter used
+    #[arg(long, requires = "log")]
+    pub balances_only: bool,
+    #[command(flatten)]
+    spelling: LogSpelling,
+}
+
+impl OpeningCheck {
+    pub fn run(&self, manifest: &Manifest, previous: &Manifest, log: &[u8]) -> proof_manifest::Result<()> {
+        let check = if self.balances_only { Manifest::opens_as_after } else { Manifest::opens_from };
+        check(manifest, previous, log, &self.spelling.format())
     }
 }
 

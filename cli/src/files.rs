@@ -52,15 +52,19 @@ pub fn siblings(path: &Path) -> Vec<PathBuf> {
     paths
 }
 
+fn is_signature(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "sig")
+}
+
 fn is_signed(path: &Path) -> bool {
     let start = with_ending(path, ".");
     siblings(path).iter().any(|other| {
-        other.extension().is_some_and(|extension| extension == "sig")
+        is_signature(other)
             && other.as_os_str().as_encoded_bytes().starts_with(start.as_os_str().as_encoded_bytes())
     })
 }
 
-/// Writes a result, unless that would replace a key, a contract, a signed file or one of `inputs`.
+/// Writes a result, unless that would replace a key, a contract, a signature, a signed file or one of `inputs`.
 ///
 /// Returns whether anything changed.
 pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
@@ -90,6 +94,9 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
         .is_some_and(|first| first.ends_with("PRIVATE KEY-----") || first.starts_with("ssh-"))
     {
         return Err(refuse("a key"));
+    }
+    if is_signature(&target) && !bytes.starts_with(b"-----BEGIN SSH SIGNATURE-----") {
+        return Err(refuse("a signature"));
     }
     if is_signed(path) || is_signed(&target) {
         return Err(refuse("signed (a .sig file lies beside it)"));

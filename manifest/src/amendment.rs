@@ -86,8 +86,21 @@ impl Manifest {
         self.contract().opening.as_ref().map(|opening| opening.log_sha256.as_str())
     }
 
-    /// Computes the opening again from the caller's own log of the previous version.
+    /// Computes the opening again from the log of the previous version, and checks that log's SHA-256.
     pub fn opens_from(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<()> {
+        self.opens_as_after(previous, log, format)?;
+        if self.opening_log_sha256() == Some(&log_sha256(log)) {
+            return Ok(());
+        }
+        Err(ErrorKind::Unverified.because(format!(
+            "sequence {}: the log gives the same state, but it is not the file whose SHA-256 the opening states; \
+             if it is your own copy, pass --balances-only",
+            self.sequence()
+        )))
+    }
+
+    /// Like [`Manifest::opens_from`], but any log will do that ends in the opening's state.
+    pub fn opens_as_after(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<()> {
         let refuse = |cause: String| {
             Err(ErrorKind::Unverified.because(format!("sequence {}: {cause}", self.sequence())))
         };
@@ -108,12 +121,6 @@ impl Manifest {
             let [stated, computed] = [&stated_facts, &computed_facts]
                 .map(|facts| facts.get(position).map_or("nothing more", |fact| fact));
             return refuse(format!("its opening has {stated}, but the log gives {computed}"));
-        }
-        if stated.log_sha256 != computed.log_sha256 {
-            return refuse(
-                "the log gives the same opening, but it is not the file whose SHA-256 the opening states"
-                    .into(),
-            );
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use proof_manifest::text::listed;
 use proof_manifest::{Contract, Manifest, SigningKey};
 
 use super::keygen;
-use crate::arguments::{LogSpelling, Rigour, name};
+use crate::arguments::{OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::read_manifest;
 use crate::{files, terminal, view};
@@ -35,7 +35,7 @@ pub struct Sign {
     #[command(flatten)]
     rigour: Rigour,
     #[command(flatten)]
-    spelling: LogSpelling,
+    opening: OpeningCheck,
 }
 
 impl Sign {
@@ -59,10 +59,10 @@ impl Sign {
         terminal::say("");
         match (&self.log, &previous) {
             (Some(log), Some(previous)) => {
-                manifest
-                    .opens_from(previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
-                    .about(log)?;
-                terminal::say(format!("its opening is what {} gives", log.display()));
+                self.opening.run(&manifest, previous, &files::read(log, OPENING_LOG_BYTES)?).about(log)?;
+                let rest =
+                    if self.opening.balances_only { "; its log's SHA-256 was not confirmed" } else { "" };
+                terminal::say(format!("its opening is what {} gives{rest}", log.display()));
             }
             (Some(_), None) => {
                 return Err(Failure::at(

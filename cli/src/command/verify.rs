@@ -7,10 +7,10 @@ use proof_manifest::internal::{chains, log_sha256};
 use proof_manifest::limits::{OPENING_LOG_BYTES, SMALL_FILE_BYTES};
 use proof_manifest::{Manifest, Options, Signature, Signers};
 
-use crate::arguments::{Format, LogSpelling, Rigour};
+use crate::arguments::{Format, OpeningCheck, Rigour};
 use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::{read_contract, read_manifest};
-use crate::view::verified::{Link, Verified};
+use crate::view::verified::{Link, Opening, Verified};
 use crate::{files, terminal};
 
 /// Check a manifest again, or a chain of amendments in any order
@@ -41,7 +41,7 @@ pub struct Verify {
     #[arg(long, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    spelling: LogSpelling,
+    opening: OpeningCheck,
 }
 
 impl Verify {
@@ -149,9 +149,11 @@ impl Verify {
             let Some(before) = position.checked_sub(1) else {
                 return Err(Failure::at(&path, "a log runs on the previous version; name that manifest too"));
             };
-            let opened =
-                chain[position].1.opens_from(chain[before].1, &log, &self.spelling.format()).about(&path);
-            verified.links[position].is_opening_checked = verified.record(opened)?.is_some();
+            let opened = self.opening.run(chain[position].1, chain[before].1, &log).about(&path);
+            if verified.record(opened)?.is_some() {
+                verified.links[position].opening =
+                    if states(&position, &sha256) { Opening::Checked } else { Opening::BalancesChecked };
+            }
         }
         Ok(())
     }

@@ -24,20 +24,23 @@ pub struct Link<'m> {
     /// From the version before, if that was given and this one follows it.
     pub changes: Option<Diff>,
     pub signatures: Vec<Signature>,
-    pub is_opening_checked: bool,
+    pub opening: Opening,
+}
+
+/// What is known of a manifest's opening.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opening {
+    None,
+    NotChecked,
+    /// Another file than the one that it states gives the same state.
+    BalancesChecked,
+    Checked,
 }
 
 impl<'m> Link<'m> {
     pub fn new(path: &'m Path, manifest: &'m Manifest) -> Self {
-        Self { path, manifest, changes: None, signatures: Vec::new(), is_opening_checked: false }
-    }
-
-    fn opening(&self) -> &'static str {
-        match (self.manifest.contract().has_opening(), self.is_opening_checked) {
-            (false, _) => "none",
-            (true, true) => "checked",
-            (true, false) => "not checked",
-        }
+        let opening = if manifest.contract().has_opening() { Opening::NotChecked } else { Opening::None };
+        Self { path, manifest, changes: None, signatures: Vec::new(), opening }
     }
 
     fn json(&self) -> Value {
@@ -60,7 +63,12 @@ impl<'m> Link<'m> {
             "sha256": manifest.sha256(),
             "previous": manifest.previous(),
             "proven_from": manifest.proven_from(),
-            "opening": self.opening(),
+            "opening": match self.opening {
+                Opening::None => "none",
+                Opening::NotChecked => "not checked",
+                Opening::BalancesChecked => "balances checked",
+                Opening::Checked => "checked",
+            },
             "allowed": manifest.allowed().collect::<Value>(),
             "accepted": manifest.accepted().collect::<Value>(),
             "signatures": signatures.collect::<Value>(),
@@ -142,16 +150,16 @@ impl<'m> Verified<'m> {
         text += &answer("do the proofs check?", Some(!self.links.is_empty()));
         text += &answer("has every party signed?", self.is_signed());
         text += &answer("are their keys trusted?", self.is_trusted());
-        let unchecked = self
-            .links
-            .iter()
-            .filter(|link| link.opening() == "not checked")
-            .map(|link| link.manifest.sequence());
-        let unchecked = listed(unchecked);
-        if !unchecked.is_empty() {
-            text += &format!(
-                "the opening of sequence {unchecked} was not checked; pass --log with your own log\n"
-            );
+        for (opening, words) in [
+            (Opening::Checked, "is what the log gives"),
+            (Opening::BalancesChecked, "is what the log gives; its log's SHA-256 was not confirmed"),
+            (Opening::NotChecked, "was not checked; pass --log with your own log"),
+        ] {
+            let links = self.links.iter().filter(|link| link.opening == opening);
+            let sequences = listed(links.map(|link| link.manifest.sequence()));
+            if !sequences.is_empty() {
+                text += &format!("the opening of sequence {sequences} {words}\n");
+            }
         }
         if self.links.first().is_some_and(|first| first.manifest.sequence() > 0) {
             text += "the earlier versions were not given, so the regressions from them were not checked\n";

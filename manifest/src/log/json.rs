@@ -147,7 +147,12 @@ impl<'c> JsonReader<'c> {
 pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
-        excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause)).into()
+        let cause = excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause));
+        if error.is_data() {
+            cause.into()
+        } else {
+            format!("it is not JSON at column {}: {cause}", error.column())
+        }
     })
 }
 

@@ -27,6 +27,8 @@ pub struct LogFormat {
     pub decimal: Option<DecimalMark>,
     /// What `03/04/2027` means in CSV.
     pub dates: Option<DateOrder>,
+    /// The headers of CSV columns that are no part of the log, such as remarks.
+    pub ignored_columns: Vec<String>,
 }
 
 /// The mark before a number's decimals.

@@ -1,6 +1,6 @@
 //! A log as CSV: the columns `date`, `event`, `by` and `repeat`, and one for each parameter.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use csv::{ReaderBuilder, StringRecord};
 use proof_manifest_dsl::contract::{Contract, EnumId, Field, Measure, Type};
@@ -12,10 +12,12 @@ use super::json::{self, JsonReader};
 use super::typed::{self, Numbers};
 use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, spelling, unreadable};
 use crate::error::{ErrorKind, Result};
-use crate::limits::{LOG_DIGITS, TITLE_LINES};
+use crate::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
 use crate::text::{excerpt, nfc};
 
 const OWN_COLUMNS: [&str; 4] = ["date", "event", "by", "repeat"];
+/// A quoted cell can hold many lines. The margin is for what the reader buffers ahead.
+const ROW_BYTES: u64 = LOG_LINE_BYTES as u64 + (1 << 16);
 
 pub(super) fn read(
     contract: &Contract,
@@ -28,10 +30,16 @@ pub(super) fn read(
     let mut sheet =
         Sheet::new(contract, headers, format, delimiter).map_err(|cause| malformed(header_line, cause))?;
     // With a line end after every record, the reader always stands on the line after it.
-    let mut reader = dialect(delimiter).from_reader(lines.input.chain(&b"\n"[..]));
+    let mut reader = dialect(delimiter).from_reader(lines.input.chain(&b"\n"[..]).take(ROW_BYTES));
     let mut record = StringRecord::new();
     loop {
+        let first_line = header_line + reader.position().line();
+        reader.get_mut().set_limit(ROW_BYTES);
         let read = reader.read_record(&mut record);
+        if reader.get_ref().limit() == 0 {
+            let cause = format!("line {first_line} starts a row that is past the limit; is a quote left open?");
+            return Err(ErrorKind::Limit.because(cause));
+        }
         let last_line = header_line + reader.position().line() - 1;
         match read.as_ref().map_err(csv::Error::kind) {
             Ok(true) => {}
@@ -40,8 +48,9 @@ pub(super) fn read(
             Err(_) => return Err(malformed(last_line, NOT_UTF8)),
         }
         let number = last_line - record.as_slice().matches('\n').count() as u64;
-        if record.iter().any(|cell| !cell.trim().is_empty()) {
-            each(number, sheet.line(&record).map_err(|cause| malformed(number, cause))?)?;
+        let filled = sheet.filled(&record);
+        if !filled.is_empty() {
+            each(number, sheet.line(filled).map_err(|cause| malformed(number, cause))?)?;
         }
     }
 }
@@ -105,6 +114,7 @@ struct Sheet<'c> {
     json: JsonReader<'c>,
     /// Of each column: one of [`OWN_COLUMNS`], `args.` and a parameter's name, or nothing.
     columns: Vec<String>,
+    ignored: Vec<usize>,
     numbers: Numbers,
     dates: Option<DateOrder>,
 }
@@ -121,8 +131,13 @@ impl<'c> Sheet<'c> {
             .iter()
             .flat_map(|event| &event.parameters)
             .map(|parameter| parameter.name.as_str());
-        let mut columns = Vec::<String>::new();
+        let (mut columns, mut ignored) = (Vec::<String>::new(), Vec::new());
         for header in &headers {
+            if format.ignored_columns.iter().any(|name| folded(name) == folded(header)) {
+                ignored.push(columns.len());
+                columns.push(String::new());
+                continue;
+            }
             let name = header
                 .split_once('.')
                 .filter(|(front, _)| folded(front) == "args")
@@ -137,13 +152,17 @@ impl<'c> Sheet<'c> {
             columns.push(column);
         }
         let numbers = Numbers::new(format.decimal, delimiter);
-        Ok(Self { contract, json: JsonReader::new(contract), columns, numbers, dates: format.dates })
+        Ok(Self { contract, json: JsonReader::new(contract), columns, ignored, numbers, dates: format.dates })
     }
 
-    fn line(&mut self, record: &StringRecord) -> Result<Line, String> {
+    /// The cells that say something, each with its column.
+    fn filled<'r>(&self, record: &'r StringRecord) -> Vec<(usize, &'r str)> {
+        let cells = record.iter().map(trimmed).enumerate();
+        cells.filter(|(column, cell)| !cell.is_empty() && !self.ignored.contains(column)).collect()
+    }
+
+    fn line(&mut self, mut filled: Vec<(usize, &str)>) -> Result<Line, String> {
         let contract = self.contract;
-        let mut filled: Vec<(usize, &str)> =
-            record.iter().map(trimmed).enumerate().filter(|(_, cell)| !cell.is_empty()).collect();
         let mut take = |columns: &[String], name: &str| {
             let position =
                 filled.iter().position(|(column, _)| columns.get(*column).is_some_and(|own| own == name))?;
@@ -178,7 +197,10 @@ impl<'c> Sheet<'c> {
             let (cell, event) = (excerpt(cell), &contract[event].heading.name);
             return Err(match self.columns.get(*column).and_then(|name| name.strip_prefix("args.")) {
                 Some(name) => {
-                    format!("`{event}` has no field `{}`, but that column holds `{cell}`", excerpt(name))
+                    format!(
+                        "`{event}` has no field `{}`, but that column holds `{cell}`; for a column of remarks, pass --ignore-column",
+                        excerpt(name)
+                    )
                 }
                 None => format!(
                     "`{cell}` stands in a column without a header; a cell that holds the delimiter needs quotes"
@@ -213,9 +235,7 @@ impl<'c> Sheet<'c> {
                 } else {
                     show::measure(contract, numeric.measure)
                 };
-                self.numbers.plain(
-                    cell.strip_suffix(&unit).or_else(|| cell.strip_prefix(&unit)).unwrap_or(cell).trim(),
-                )?
+                self.numbers.plain(typed::without_unit(cell, &unit))?
             }
             Type::Bool => match &*folded(cell) {
                 "true" | "yes" | "1" => "true".into(),

@@ -9,6 +9,24 @@ use crate::text::excerpt;
 /// Marks that only ever stand between thousands.
 const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
 
+/// What a cell that is formatted as currency shows in place of the unit's name.
+const SIGNS: [(&str, &[&str]); 5] = [
+    ("$", &["USD", "CAD", "AUD", "NZD"]),
+    ("€", &["EUR"]),
+    ("£", &["GBP"]),
+    ("¥", &["JPY", "CNY"]),
+    ("kr", &["SEK", "NOK", "DKK", "ISK"]),
+];
+
+/// Without the name or sign of its own unit. That of another unit stays, and is no number.
+pub fn without_unit<'c>(cell: &'c str, unit: &str) -> &'c str {
+    let signs = SIGNS.iter().filter(|(_, units)| units.contains(&unit)).map(|(sign, _)| *sign);
+    // In `kr.50`, the point may end the sign or start the decimals.
+    let after = |mark: &str| cell.strip_prefix(mark).filter(|rest| !rest.starts_with('.'));
+    let mut marks = [unit].into_iter().chain(signs);
+    marks.find_map(|mark| cell.strip_suffix(mark).or_else(|| after(mark))).unwrap_or(cell).trim()
+}
+
 /// Reads the numbers of one sheet.
 pub struct Numbers {
     stated: Option<DecimalMark>,

@@ -5,7 +5,7 @@ use std::fmt;
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{HashAlg, LineEnding, PrivateKey};
 
-use super::NAMESPACE;
+use super::{NAMESPACE, tidied};
 use crate::error::{Error, ErrorKind, Result};
 use crate::manifest::Manifest;
 use crate::{limits, text};
@@ -38,7 +38,7 @@ impl SigningKey {
         if text.starts_with("ssh-") {
             return Err(malformed("it is a public key; signing needs the private one".into()));
         }
-        let mut key = PrivateKey::from_openssh(text.trim())
+        let mut key = PrivateKey::from_openssh(tidied(&text))
             .map_err(|error| malformed(format!("it is no OpenSSH private key ({error})")))?;
         if !key.algorithm().is_ed25519() {
             return Err(malformed(format!(

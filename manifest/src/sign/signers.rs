@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 use ssh_key::public::KeyData;
 use ssh_key::{HashAlg, PublicKey, SshSig};
 
-use super::NAMESPACE;
+use super::{NAMESPACE, tidied};
 use crate::error::{ErrorKind, Result};
 use crate::manifest::Manifest;
 use crate::{limits, text};
@@ -133,7 +133,7 @@ impl Signers {
 fn signer(manifest: &Manifest, signature: &[u8]) -> Result<KeyData, String> {
     let unreadable = |error: &dyn fmt::Display| format!("cannot be read ({error})");
     let text = text::decode(signature, limits::SMALL_FILE_BYTES).map_err(|error| unreadable(&error))?;
-    let signature = SshSig::from_pem(text.trim()).map_err(|error| unreadable(&error))?;
+    let signature = SshSig::from_pem(tidied(&text)).map_err(|error| unreadable(&error))?;
     if signature.namespace() != NAMESPACE {
         return Err(format!(
             "was made for the namespace `{}`, not `{NAMESPACE}`",

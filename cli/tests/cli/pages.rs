@@ -1,0 +1,105 @@
+//! The HTML reports, as text and in a real browser.
+
+use crate::support::{Folder, GRANT, draw, edited, has};
+
+const MARKUP: &str = "<script>document.title='taken'</script><img src=x>";
+
+/// A signed report, a flawed one, a redline and a statement, with markup wherever a user can put text.
+fn rendered() -> Folder {
+    let folder = Folder::with_grant();
+    let source = GRANT.replace("The Town", MARKUP).replace("Clause 1", MARKUP).replace("A club", MARKUP)
+        + &format!(
+            "id Note register notes: Note\nevent note(text: Note) {{ require fund > 9 EUR else \"{MARKUP}\" append text to notes }}\n"
+        );
+    folder.write("grant.contract", &source);
+    folder.write("flawed.contract", edited(&source, "award = 12", "award = 11"));
+    folder.write("raised.contract", edited(&source, "award = 12", "award = 20"));
+    let note =
+        format!("{{\"event\": \"note\", \"by\": \"club\", \"args\": {{\"text\": \"{MARKUP}\\u001b\"}}}}\n");
+    folder.write("log", note.clone() + &draw(5) + &note);
+    folder.run("genesis grant.contract --as funder --key funder").exits(0);
+    folder.run("sign grant.manifest.yaml --as club --key club").exits(0);
+    folder.run("render grant.manifest.yaml --signers signers").exits(0).says("wrote grant.html");
+    folder.run("render flawed.contract").exits(1);
+    folder.run("render grant.manifest.yaml raised.contract").exits(1);
+    folder.run("render grant.manifest.yaml --log log").exits(0);
+    folder
+}
+
+const PAGES: [(&str, &[&str]); 4] = [
+    (
+        "grant.html",
+        &[
+            "signed, with a trusted key",
+            "What is not proven",
+            "What is promised",
+            "can ever hold",
+            "How money flows",
+        ],
+    ),
+    ("flawed.html", &["nobody has signed it", "VIOLATED", "The run that shows it", "broken here"]),
+    (
+        "raised.redline.html",
+        &["1 regression", "The ceiling total is weaker", "1 change", "<ins>+const award = 20 EUR"],
+    ),
+    (
+        "grant.statement.html",
+        &["refused 1", "signature not checked", "Closing balances", "ceiling total: 12 EUR"],
+    ),
+];
+
+#[track_caller]
+fn assert_has_in_order(page: &str, parts: &[&str]) {
+    parts
+        .iter()
+        .fold(page, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in {rest}")).1);
+    assert!(page.contains("&lt;script&gt;"), "{page}");
+    for banned in ["<script", "<img", "<link", "http://", "https://", "\u{1b}"] {
+        assert!(!page.contains(banned), "{banned} in {page}");
+    }
+}
+
+#[test]
+fn each_page_says_what_it_must_and_keeps_text_as_text() {
+    let folder = rendered();
+    PAGES.iter().for_each(|(name, parts)| assert_has_in_order(&folder.read(name), parts));
+}
+
+#[test]
+fn a_page_never_shows_a_signature_that_does_not_count_as_good() {
+    let folder = Folder::with_signed_grant();
+    folder.write("signers", format!("funder {}", folder.read("funder.pub")));
+    folder.run("render m0.yaml --signers signers -o page").exits(1);
+    assert_eq!(folder.read("page").matches("signed, with a trusted key").count(), 1);
+    assert!(folder.read("page").contains("is not trusted for club"));
+}
+
+#[test]
+fn a_browser_shows_each_page_on_a_phone_and_prints_it_on_a4() {
+    if !has("chromium", "the reports in a browser") {
+        return;
+    }
+    let folder = rendered();
+    let chromium = |arguments: &str| {
+        let script = format!(
+            "[ $(id -u) = 0 ] && as_root=--no-sandbox
+            chromium --headless $as_root --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
+              --host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --allow-file-access-from-files {arguments}"
+        );
+        folder.shell(&script).exits(0).stdout
+    };
+    let frames: String =
+        PAGES.iter().map(|(name, _)| format!("<iframe width=360 src={name}></iframe>")).collect();
+    let measure = "onload = () => document.body.textContent = [...document.querySelectorAll('iframe')].map(frame => {
+        const page = frame.contentDocument, root = page.documentElement;
+        return [page.querySelector('h1').innerText, root.scrollWidth <= root.clientWidth, page.scripts.length + page.images.length];
+      }).join(' ')";
+    folder.write("phone.html", format!("{frames}<script>{measure}</script>"));
+    let measured = chromium("--dump-dom phone.html");
+    assert!(measured.contains(&["grant,true,0"; 4].join(" ")), "{measured}");
+
+    chromium("--print-to-pdf=page.pdf flawed.html");
+    let pdf = String::from_utf8_lossy(&std::fs::read(folder.path("page.pdf")).unwrap()).into_owned();
+    let size = pdf.split("/MediaBox [0 0 ").nth(1).unwrap().split([' ', ']']).take(2);
+    assert_eq!(size.map(|points| points.parse::<f64>().unwrap().round()).collect::<Vec<_>>(), [595.0, 842.0]);
+}
