@@ -12,5 +12,9 @@ pub const OPENING_LOG_BYTES: usize = 512 << 20;
 pub const LOG_DIGITS: usize = 1_000;
 /// Of a number in an opening, which may have grown during a run.
 pub const OPENING_DIGITS: usize = 20_000;
+/// The entries of accounts and pools whose exposure is worked out.
+pub const EXPOSED_ENTRIES: usize = 500;
+/// Of an export in SMT-LIB.
+pub const SMT_BYTES: usize = 256 << 20;
 /// The lines that may stand above a spreadsheet's header.
 pub const TITLE_LINES: usize = 50;

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- spin replay` those that it names.
 
+mod ledger;
 mod measure;
 mod replay;
 mod scaling;
@@ -18,6 +19,7 @@ const PARTS: &[(&str, Part)] = &[
     ("scaling", scaling::genesis),
     ("front-end", scaling::front_end),
     ("replay", replay::by_number_of_ids),
+    ("ledger", ledger::beside_parsing),
 ];
 
 fn main() -> Outcome {

@@ -1,5 +1,6 @@
 //! Logs as people keep them.
 
+use proof_manifest::limits::LOG_LINE_BYTES;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, as_windows_saves_it, each, files_in};
@@ -141,4 +142,12 @@ fn an_id_cannot_steer_the_terminal() {
         let run = replay(&log, options).exits(0).says("=1+1");
         assert!(!run.stdout.contains("\u{1b}[2J") && !run.stdout.contains(['\u{9b}', '\u{202e}']), "{run}");
     }
+}
+
+#[test]
+fn an_open_quote_does_not_swallow_a_long_log() {
+    let rest = format!("{}\n", "x".repeat(999)).repeat(LOG_LINE_BYTES / 900);
+    replay(sheet("2027-04-03", "\"5") + &rest, "")
+        .exits(2)
+        .says("line 2 starts a row that is past the limit");
 }

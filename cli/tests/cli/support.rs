@@ -64,7 +64,7 @@ pub fn has(program: &str, needed_for: &str) -> bool {
     if !is_installed {
         assert!(std::env::var_os("REQUIRE_TOOLS").is_none(), "{program} is not installed");
         // Unlike `eprintln`, this is not captured.
-        writeln!(std::io::stderr(), "skipped, as {program} is not installed: {needed_for}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped, as {program} is not installed: {needed_for}");
     }
     is_installed
 }

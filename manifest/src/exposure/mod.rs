@@ -1,6 +1,12 @@
 //! The least and the most that each account and pool can ever hold.
 
 #[cfg(feature = "prove")]
+mod climb;
+#[cfg(feature = "prove")]
+mod plan;
+#[cfg(feature = "prove")]
+mod probe;
+#[cfg(feature = "prove")]
 mod search;
 
 #[cfg(feature = "prove")]

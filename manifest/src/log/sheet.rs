@@ -37,7 +37,8 @@ pub(super) fn read(
         reader.get_mut().set_limit(ROW_BYTES);
         let read = reader.read_record(&mut record);
         if reader.get_ref().limit() == 0 {
-            let cause = format!("line {first_line} starts a row that is past the limit; is a quote left open?");
+            let cause =
+                format!("line {first_line} starts a row that is past the limit; is a quote left open?");
             return Err(ErrorKind::Limit.because(cause));
         }
         let last_line = header_line + reader.position().line() - 1;

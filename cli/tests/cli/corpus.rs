@@ -1,0 +1,118 @@
+//! The corpus: its verdicts, its frozen manifests and its chain of amendments.
+
+use std::collections::BTreeMap;
+
+use proof_manifest::Verdict;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, each, files_in};
+
+/// Checks the verdicts against the `// expect` lines, and replays every trace.
+fn assert_as_labelled(path: &str) {
+    let folder = Folder::new();
+    let (source, run) = (folder.read(path), folder.run(&format!("check {path} --format json")));
+    let labels = source.lines().filter_map(|line| line.strip_prefix("// expect ")?.split_once(' '));
+    let (mut expected, mut worst): (BTreeMap<&str, &str>, _) = (labels.collect(), BTreeMap::new());
+    let report = run.json();
+    for obligation in each(&report["obligations"]) {
+        let [id, property, subject] =
+            ["id", "property", "subject"].map(|name| obligation[name].as_str().unwrap());
+        let verdict: Verdict = serde_json::from_value(obligation["verdict"].clone()).unwrap();
+        let name =
+            if property == "fragment-exits" { property.into() } else { format!("{property}/{subject}") };
+        worst.entry(name).and_modify(|known| *known = verdict.max(*known)).or_insert(verdict);
+        if let Some(trace) = obligation.get("trace") {
+            folder.write("log", each(trace).map(|line| format!("{line}\n")).collect::<String>());
+            let replayed = folder.run(&format!("replay {path} log --format json")).json();
+            let is_shown = match verdict {
+                Verdict::Violated => each(&replayed["violations"]).any(|each| each["id"] == id),
+                _ => each(&replayed["reached"]).any(|each| each == id),
+            };
+            assert!(
+                is_shown && replayed["refused"] == json!([]),
+                "{path}: the trace of {id} gives {replayed}"
+            );
+        }
+    }
+    for (name, verdict) in &worst {
+        let wanted = expected.remove(&**name).unwrap_or("PROVEN");
+        assert!(
+            wanted.split('|').any(|each| each == verdict.to_string()),
+            "{path}: {name} is {verdict}, not {wanted}"
+        );
+    }
+    assert!(expected.is_empty(), "{path} has no {expected:?}");
+    run.exits(i32::from(worst.values().any(|verdict| *verdict > Verdict::Bounded)));
+}
+
+#[test]
+fn realistic_contracts_get_their_verdicts() {
+    files_in("corpus", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
+fn contracts_with_ids_deadlines_and_actions_get_their_verdicts() {
+    files_in("corpus/extensions", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
+fn flawed_contracts_get_their_verdicts() {
+    files_in("corpus/flawed", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
+fn the_number_of_threads_changes_no_byte() {
+    let folder = Folder::new();
+    for name in ["it_support", "every_row", "vat_invoice", "extensions/crowdfunding"] {
+        let sealed = |threads: u8| {
+            folder
+                .shell(&format!(
+                    "RAYON_NUM_THREADS={threads} manifest genesis corpus/{name}.contract -o m.yaml"
+                ))
+                .exits(0);
+            folder.read("m.yaml")
+        };
+        assert_eq!(sealed(1), sealed(3), "{name}");
+    }
+}
+
+#[test]
+fn a_manifest_shows_an_invariant_that_nobody_wrote() {
+    let report = Folder::new().run("check corpus/it_support.contract --format json").json();
+    let capacity =
+        each(&report["obligations"]).find(|each| each["id"] == "pool-safety/retention/capacity").unwrap();
+    let ties_the_pools = |invariant: &Value| {
+        ["10 * retention", "budget"].iter().all(|part| invariant.to_string().contains(part))
+    };
+    assert!(each(&capacity["invariants"]).any(ties_the_pools), "{capacity}");
+}
+
+#[test]
+fn every_edge_of_the_facts_joins_two_of_their_nodes() {
+    let folder = Folder::new();
+    for (name, kind) in [
+        ("de_minimis_aid", "assumption"),
+        ("flawed/lost_ore", "counterexample"),
+        ("extensions/workshop_lease", "receipt"),
+    ] {
+        let facts = folder.run(&format!("export corpus/{name}.contract --to facts")).exits(0).json();
+        let nodes: BTreeMap<&str, &Value> =
+            each(&facts["nodes"]).map(|node| (node["id"].as_str().unwrap(), &node["kind"])).collect();
+        assert_eq!(nodes.len(), each(&facts["nodes"]).count(), "{name} repeats an id");
+        assert!(nodes.values().any(|each| *each == kind), "{name} has no {kind}");
+        for edge in each(&facts["edges"]) {
+            assert!(
+                ["from", "to"].iter().all(|end| nodes.contains_key(edge[end].as_str().unwrap())),
+                "{name}: {edge}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_effect_matrix_has_a_column_for_each_flow() {
+    let matrix = Folder::new().run("export corpus/amendments/lifts.0.contract --to matrix").exits(0).json();
+    let effects: Value = each(&matrix["columns"]).map(|column| column["effects"].clone()).collect();
+    assert_eq!(effects, json!([{"fees": 1, "budget": -1}, {"owner_bank": -1, "bonuses": 1}]));
+}

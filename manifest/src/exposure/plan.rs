@@ -1,0 +1,180 @@
+//! A recipe for a run, such as "order as much as is accepted, wait a week and invoice, for as long as that helps".
+//!
+//! A plan is short however long its run is, so a small random change to it is often a useful one.
+
+use fastrand::Rng;
+use proof_manifest_dsl::contract::{Contract, EventId, Field, Numeric, Type};
+use proof_manifest_dsl::value::{Number, Value};
+
+const MOST_PHASES: usize = 5;
+const MOST_MOVES: usize = 8;
+const ROUNDS: [u32; 7] = [1, 1, 2, 3, 10, u32::MAX, u32::MAX];
+const CALENDAR_WAITS: [i64; 6] = [1, 7, 31, 92, 366, 36_600];
+
+pub type Plan = Vec<Phase>;
+
+/// Moves that are made in turn, again and again. One that the contract refuses is skipped.
+#[derive(Clone)]
+pub struct Phase {
+    pub moves: Vec<Move>,
+    pub rounds: u32,
+}
+
+#[derive(Clone)]
+pub struct Move {
+    pub days_before: i64,
+    pub event: EventId,
+    pub sender: usize,
+    pub arguments: Vec<Choice>,
+}
+
+#[derive(Clone)]
+pub enum Choice {
+    Fixed(Value),
+    /// An id that the run has not used yet.
+    NewId,
+    /// The most that the contract accepts, from `low` upward in steps.
+    Most {
+        low: Number,
+        high: Number,
+        step: Number,
+    },
+    Record(Vec<Choice>),
+    List(Vec<Choice>),
+}
+
+pub struct Planner<'c> {
+    contract: &'c Contract,
+    /// The contract's own numbers, where its behaviour is likely to change.
+    figures: Vec<Number>,
+    rng: Rng,
+}
+
+impl<'c> Planner<'c> {
+    pub fn new(contract: &'c Contract, figures: Vec<Number>) -> Self {
+        Self { contract, figures, rng: Rng::with_seed(0) }
+    }
+
+    /// The same on any machine, which a random `usize` is not.
+    pub fn below(&mut self, end: usize) -> usize {
+        self.rng.u64(..end as u64) as usize
+    }
+
+    fn one_of<T: Clone>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())].clone()
+    }
+
+    /// A plan near `parent`, which may borrow from `other`. The contract must have an event.
+    pub fn varied(&mut self, parent: &Plan, other: &Plan) -> Plan {
+        let mut plan = if self.below(6) == 0 { Plan::new() } else { parent.clone() };
+        loop {
+            let position = self.below(plan.len() + 1);
+            match self.below(8) {
+                _ if plan.is_empty() => plan.push(self.phase()),
+                0 => plan.insert(position, self.phase()),
+                1 => drop(plan.splice(position..position, other.iter().cloned())),
+                2 if plan.len() > 1 => drop(plan.remove(position % plan.len())),
+                _ => {
+                    let phases = plan.len();
+                    self.vary(&mut plan[position % phases]);
+                }
+            }
+            if self.rng.bool() {
+                plan.truncate(MOST_PHASES);
+                return plan;
+            }
+        }
+    }
+
+    fn vary(&mut self, phase: &mut Phase) {
+        let (position, length) = (self.below(phase.moves.len()), phase.moves.len());
+        match self.below(8) {
+            0 => phase.rounds = self.one_of(&ROUNDS),
+            1 | 2 if length < MOST_MOVES => phase.moves.insert(self.below(length + 1), self.any_move()),
+            3 if length > 1 => drop(phase.moves.remove(position)),
+            4 => phase.moves[position].days_before = self.wait(),
+            _ => {
+                let own = &mut phase.moves[position];
+                let mut fresh = self.move_of(own.event);
+                match self.below(own.arguments.len() + 1) {
+                    0 => own.sender = fresh.sender,
+                    number => own.arguments[number - 1] = fresh.arguments.swap_remove(number - 1),
+                }
+            }
+        }
+    }
+
+    fn phase(&mut self) -> Phase {
+        let length = 1 + self.below(MOST_MOVES.min(self.contract.events.len() + 1));
+        Phase { moves: (0..length).map(|_| self.any_move()).collect(), rounds: self.one_of(&ROUNDS) }
+    }
+
+    fn any_move(&mut self) -> Move {
+        let event = EventId(self.below(self.contract.events.len()));
+        self.move_of(event)
+    }
+
+    fn move_of(&mut self, event: EventId) -> Move {
+        let declared = &self.contract[event];
+        let days_before = if self.below(3) == 0 { self.wait() } else { 0 };
+        Move {
+            days_before,
+            event,
+            sender: self.one_of(&declared.senders),
+            arguments: self.choices(&declared.parameters),
+        }
+    }
+
+    fn wait(&mut self) -> i64 {
+        let own =
+            self.figure().and_then(|figure| i64::try_from(figure.floor()).ok()).filter(|days| *days < 2_000);
+        match (self.below(4), own) {
+            (0, _) => 0,
+            (1, Some(days)) => days + self.rng.i64(0..=1),
+            _ => self.one_of(&CALENDAR_WAITS),
+        }
+    }
+
+    fn figure(&mut self) -> Option<Number> {
+        let position = self.below(self.figures.len().max(1));
+        self.figures.get(position).cloned()
+    }
+
+    fn choices(&mut self, fields: &[Field]) -> Vec<Choice> {
+        fields.iter().map(|field| self.choice(&field.ty)).collect()
+    }
+
+    fn choice(&mut self, ty: &Type) -> Choice {
+        let contract = self.contract;
+        match ty {
+            Type::Bool => Choice::Fixed(Value::Bool(self.rng.bool())),
+            Type::Enum(id) => Choice::Fixed(Value::Variant(self.below(contract[*id].variants.len()))),
+            Type::Id(_) if self.rng.bool() => Choice::NewId,
+            Type::Id(_) => Choice::Fixed(Value::Id(self.one_of(&["A", "A", "B"]).into())),
+            Type::Record(id) => Choice::Record(self.choices(&contract[*id].fields)),
+            Type::List { record, max, .. } => {
+                let length = self.one_of(&[0, 1, 1, 1, 2]).min(*max);
+                Choice::List((0..length).map(|_| self.choice(&Type::Record(*record))).collect())
+            }
+            Type::Number(numeric) => self.number(numeric),
+        }
+    }
+
+    fn number(&mut self, Numeric { low, high, step, .. }: &Numeric) -> Choice {
+        // Only a date under a term without an end has no high end.
+        let low = low.clone().unwrap_or_default();
+        let high = high.clone().unwrap_or_else(|| &low + Number::from(36_600));
+        let in_range = |number: Number| {
+            (Number::from((number / step).floor()) * step).max(low.clone()).min(high.clone())
+        };
+        let (least_positive, figure) = (in_range(step.clone()), in_range(self.figure().unwrap_or_default()));
+        let share = in_range(&high / Number::from(self.one_of(&[2, 4, 10, 100])));
+        let high = match self.below(10) {
+            0 => return Choice::Fixed(Value::Number(in_range(low.clone()))),
+            1 => return Choice::Fixed(Value::Number(figure)),
+            2 => share,
+            _ => in_range(high.clone()),
+        };
+        Choice::Most { low: least_positive, high, step: step.clone() }
+    }
+}

@@ -1,0 +1,107 @@
+//! Exposure against known answers, its own runs, and random ones.
+
+use fastrand::Rng;
+use proof_manifest::{Contract, Exposure, LogFormat, Options, exposure, replay};
+use proof_manifest_dsl::contract::{Domain, PlaceId};
+use proof_manifest_dsl::interpret::{Machine, State};
+use proof_manifest_dsl::show;
+use proof_manifest_dsl::value::{Number, Value};
+
+use crate::runs::random_run;
+use crate::{corpus, parsed};
+
+fn number(text: &str) -> Number {
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    format!("{whole}{decimals}/1{}", "0".repeat(decimals.len())).parse().unwrap()
+}
+
+fn exposure_of(contract: &Contract) -> Vec<Exposure> {
+    exposure(contract, &Options::default()).unwrap()
+}
+
+fn exact_ends(contract: &Contract) -> Vec<String> {
+    let ends = exposure_of(contract).into_iter().map(|each| {
+        for end in [&each.least, &each.most] {
+            assert_eq!(end.bound.as_ref(), Some(&end.reached), "{}", each.place);
+        }
+        format!("{} {} {}", each.place, each.least.reached, each.most.reached)
+    });
+    ends.collect()
+}
+
+fn named(name: &str) -> Contract {
+    corpus(&["", "extensions"]).into_iter().find(|each| each.name() == name).unwrap()
+}
+
+#[test]
+fn it_is_exact_for_an_escrow_and_a_framework() {
+    assert_eq!(
+        exact_ends(&named("escrow")),
+        ["buyer_bank -48500.00 0.00", "seller_bank 0.00 48500.00", "held 0.00 48500.00"]
+    );
+    let lots = |place| {
+        [("hardware", 25), ("software", 15), ("services", 10)]
+            .map(|(lot, most)| format!("{place}[{lot}] 0.00 {most}000000.00"))
+    };
+    let expected =
+        [&["treasury -40000000.00 0.00".to_owned()][..], &lots("supplier_bank"), &lots("committed")].concat();
+    assert_eq!(exact_ends(&named("framework")), expected);
+}
+
+#[test]
+fn what_has_no_end_gets_no_bound_and_a_refusal_is_named() {
+    let places = exposure_of(&parsed(
+        "contract a party p unit EUR account bank: EUR account shop: EUR enforced pool till: EUR capacity 70 EUR
+        event fill(x: EUR[1 .. 9]) { move x from bank to till }
+        event empty { move till from till to shop }",
+    ));
+    let bounds: Vec<_> =
+        places.iter().map(|each| [&each.least, &each.most].map(|end| end.bound.as_deref())).collect();
+    assert_eq!(bounds, [[None, Some("0")], [Some("0"), None], [Some("0"), Some("70")]]);
+    assert_eq!(places[2].most.assumptions, ["pool-safety/till/capacity"]);
+}
+
+#[test]
+fn each_run_ends_where_it_says_and_no_random_run_passes_a_bound() {
+    // All of the corpus takes a while.
+    let contracts = match std::env::var_os("SEEDS") {
+        Some(_) => corpus(&["", "extensions"]),
+        None => ["it_support", "royalty_advance", "every_row", "crowdfunding"].map(named).into(),
+    };
+    for contract in contracts {
+        let (checked, places) = (contract.checked(), exposure_of(&contract));
+        for (each, end) in places.iter().flat_map(|each| [(each, &each.least), (each, &each.most)]) {
+            let state = replay(&contract, end.log.as_bytes(), &LogFormat::default()).unwrap().state;
+            match state.iter().find(|(name, _)| *name == each.place) {
+                Some((_, balance)) => assert_eq!(*balance, end.reached, "{}", each.place),
+                None => {
+                    assert!(end.log.is_empty() || state.iter().any(|(_, balance)| *balance == end.reached))
+                }
+            }
+        }
+        for seed in proof_manifest_testkit::seeds(30) {
+            let mut machine = Machine::new(checked, State::first(checked));
+            for line in random_run(checked, &mut Rng::with_seed(seed), 200) {
+                machine.run(&line, &mut ());
+                assert_within(&contract, machine.state(), &places);
+            }
+        }
+    }
+}
+
+fn assert_within(contract: &Contract, state: &State, places: &[Exposure]) {
+    let checked = contract.checked();
+    for (id, place) in (0..).map(PlaceId).zip(&checked.places).filter(|(_, place)| place.holds_value()) {
+        for key in state.keys(id) {
+            let name = match place.key {
+                Some(Domain::Id(kind)) => format!("{}[{}]", place.heading.name, checked[kind].name),
+                _ => show::entry(checked, id, key.as_ref()),
+            };
+            let Exposure { least, most, .. } = places.iter().find(|each| each.place == name).unwrap();
+            let Value::Number(held) = state.get(id, key.as_ref()) else { panic!("{name} holds no number") };
+            let is_within = least.bound.iter().all(|low| number(low) <= *held)
+                && most.bound.iter().all(|high| *held <= number(high));
+            assert!(is_within, "{} reaches {name} = {held}", contract.name());
+        }
+    }
+}
