@@ -69,6 +69,7 @@ mod replay;
 mod report;
 mod reuse;
 mod sign;
+mod smt;
 mod story;
 mod summary;
 mod verdict;
@@ -108,5 +109,6 @@ pub mod internal {
     pub use crate::manifest::looks_like_a_manifest;
     pub use crate::replay::{narrate, narrate_trace};
     pub use crate::reuse::{evidence_key, evidence_of, judge_again};
+    pub use crate::smt::{horn_clauses, proof_steps};
     pub use crate::story::{Breach, Delta, Happening};
 }

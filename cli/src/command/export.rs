@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use proof_manifest::internal::facts;
+use proof_manifest::internal::{facts, horn_clauses, proof_steps};
 use proof_manifest_dsl::lower::effect_matrix;
 use serde_json::{Value, json};
 
-use crate::arguments::Effort;
-use crate::failure::{Outcome, Status};
+use crate::arguments::{Effort, name};
+use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::Subject;
 use crate::{files, terminal};
 
@@ -21,6 +21,9 @@ pub struct Export {
     /// What to write
     #[arg(long, value_name = "FORM")]
     to: Form,
+    /// For `horn`: ask whether a run hits an obligation whose id starts so
+    #[arg(long, value_name = "ID-PREFIX", value_parser = name)]
+    only: Option<String>,
     /// Where to write it [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -28,8 +31,12 @@ pub struct Export {
     effort: Effort,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Form {
+    /// Each proof step, as a query that an SMT solver must answer `unsat`
+    Smtlib,
+    /// The model, as Horn clauses that are `sat` if no run of it breaks a promise
+    Horn,
     /// The effect matrix, as JSON
     Matrix,
     /// A JSON graph of declarations, obligations, results and evidence
@@ -38,9 +45,14 @@ enum Form {
 
 impl Export {
     pub fn run(self) -> Outcome {
+        if self.only.is_some() && self.to != Form::Horn {
+            return Err(Failure::at(&self.file, "--only goes with --to horn alone"));
+        }
         let options = self.effort.options()?;
         let subject = Subject::read(&self.file, &options)?;
         let text = match self.to {
+            Form::Smtlib => proof_steps(&subject.report(&self.file, &options)?).about(&self.file)?,
+            Form::Horn => horn_clauses(subject.contract(), self.only.as_deref()).about(&self.file)?,
             Form::Matrix => terminal::json(&matrix(&subject)),
             Form::Facts => terminal::json(&facts(&subject.report(&self.file, &options)?)),
         };

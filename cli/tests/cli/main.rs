@@ -1,13 +1,15 @@
 //! The `manifest` binary, used as its users use it.
 
-#![cfg(all(test, unix))]
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod amendments;
+mod corpus;
 mod faults;
 mod forgery;
-mod limits;
 mod logs;
 mod options;
 mod pages;
 mod signing;
+mod solvers;
 mod support;

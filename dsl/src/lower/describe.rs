@@ -34,6 +34,10 @@ struct Speaker<'a> {
 }
 
 impl Lowered {
+    pub fn name_in_the_state(&self, contract: &Contract, variable: Var) -> String {
+        Speaker { contract, lowered: self, turn: 0, in_loop: false, depth: 0 }.name(variable)
+    }
+
     pub fn describe(&self, contract: &Contract, lemma: &Lemma) -> String {
         let head = lemma.within.and_then(|within| self.loops.get(within));
         let turn = head.map_or(0, |head| head.turn);

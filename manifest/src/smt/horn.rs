@@ -1,0 +1,192 @@
+//! The model as constrained Horn clauses, with no part of any proof in them.
+//!
+//! Each location has a predicate: `between` for the place between steps, and `loop0`, `loop1`, … for the loops.
+//! Each start is a fact, each rule an implication, and each way to hit a goal implies `false`. So `sat` says that
+//! no run of the model hits any of the goals.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_dsl::contract::Domain;
+use proof_manifest_dsl::obligation::obligations_under;
+use proof_manifest_kernel::{Clause, Linear, Model, Rule, Var, for_hand, for_the_rest};
+
+use super::{Named, Script, terms, too_long};
+use crate::contract::Contract;
+use crate::error::{ErrorKind, Result};
+use crate::evidence::Start;
+use crate::limits::SMT_BYTES;
+
+/// Asks about the obligations whose ids start with `only`. Without it, about all that say that nothing goes wrong.
+pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
+    let owed = obligations_under(contract.checked(), only.unwrap_or_default()).into_iter();
+    let (ids, goals): (Vec<_>, Vec<_>) = owed
+        .filter_map(|each| Some((each.id, each.goal?)))
+        .filter(|(_, goal)| only.is_some() || !goal.is_reachability())
+        .unzip();
+    if let (Some(prefix), []) = (only, &goals[..]) {
+        let cause = format!("no obligation about runs has an id that starts with `{prefix}`");
+        return Err(ErrorKind::Malformed.because(cause));
+    }
+    let starts: Vec<Start> = goals.iter().map(|goal| Start::of(contract, *goal)).collect();
+    if starts.iter().any(|start| *start != starts[0]) {
+        let cause =
+            "--only selects both promises, which hold from the opening, and reachability, which does not";
+        return Err(ErrorKind::Malformed.because(cause));
+    }
+    let named = Named::lower(contract, starts.first().copied().unwrap_or(Start::Opening), &goals)?;
+    let model = &named.lowered.model;
+    // Every implication spells the whole state, so a wide model can be refused before it is written.
+    let hits: usize = model.targets.iter().map(|target| target.hits.len()).sum();
+    if (model.rules.len() + hits).saturating_mul(model.start.len()) > SMT_BYTES / "(x0 Int) x0 ".len() {
+        return Err(too_long());
+    }
+    let is_keyed_by_id = |place: &_| matches!(place, Some(Domain::Id(_)));
+    let follows_hands = contract.checked().places.iter().any(|place| is_keyed_by_id(&place.key));
+    let encoder = Encoder { model, follows_hands };
+
+    let mut script = Script::default();
+    script
+        .comment(format!("{}: `sat` means that no run of its model hits any goal below.", contract.name()))?;
+    script.line("(set-logic HORN)")?;
+    named.list_the_state(&mut script)?;
+    for location in [None].into_iter().chain((0..model.loops.len()).map(Some)) {
+        let sorts: Vec<&str> = encoder.held_at(location).map(|_| "Int").collect();
+        script.line(format!("(declare-fun {} ({}) Bool)", predicate(location), sorts.join(" ")))?;
+    }
+    script.comment("the start")?;
+    for changed in [&BTreeMap::new()].into_iter().chain(&model.other_starts) {
+        let first = |variable: Var| changed.get(&variable).unwrap_or(&model.start[variable.0]).clone();
+        let mut fact = Implication::default();
+        let head = fact.holds(None, encoder.held_at(None).map(|variable| Linear::number(first(variable))));
+        script.line(fact.implying(&head))?;
+    }
+    for (number, rule) in model.rules.iter().enumerate() {
+        if rule.from != rule.to || !rule.changes.is_empty() {
+            script.comment(named.rule(number))?;
+            script.line(encoder.step(rule))?;
+        }
+    }
+    for (id, target) in ids.iter().zip(&model.targets) {
+        script.comment(id)?;
+        for hit in &target.hits {
+            script
+                .line(encoder.taking(&model.rules[hit.rule], hit.prefix, &hit.condition).implying("false"))?;
+        }
+    }
+    script.line("(check-sat)")?;
+    Ok(script.0)
+}
+
+fn predicate(location: Option<usize>) -> String {
+    location.map_or("between".into(), |number| format!("loop{number}"))
+}
+
+struct Encoder<'m> {
+    model: &'m Model,
+    /// Whether what holds of the fixed id is also said of each id in hand. That makes implications non-linear,
+    /// which solvers find harder, so it is left out where an id has nothing but its place in a register.
+    follows_hands: bool,
+}
+
+impl Encoder<'_> {
+    fn held_at(&self, location: Option<usize>) -> impl Iterator<Item = Var> {
+        let frame = location.into_iter().flat_map(|number| &self.model.loops[number].frame);
+        (0..self.model.start.len()).map(Var).chain(frame.copied())
+    }
+
+    fn step(&self, rule: &Rule) -> String {
+        let mut implication = self.taking(rule, None, &[]);
+        let unchanged = Linear::default();
+        let after =
+            |variable: Var| &Linear::from(variable) + rule.changes.get(&variable).unwrap_or(&unchanged);
+        let head = implication.holds(rule.to, self.held_at(rule.to).map(after));
+        implication.implying(&head)
+    }
+
+    /// A run is where the rule starts, and its clauses hold, as far as `prefix` says, and `condition` too.
+    fn taking(&self, rule: &Rule, prefix: Option<usize>, condition: &[Clause]) -> Implication {
+        let mut implication = Implication::default();
+        let reached = implication.holds(rule.from, self.held_at(rule.from).map(Linear::from));
+        implication.body.push(reached);
+        for hand in rule.hands.iter().filter(|_| self.follows_hands) {
+            let own = self.held_at(rule.from).map(|variable| match self.model.entry(rule.from, variable) {
+                Some(_) => hand.entries.get(&variable).cloned(),
+                None => Some(variable.into()),
+            });
+            let reached = implication.holds(rule.from, own);
+            implication.body.push(reached);
+        }
+
+        let mut clauses = self.givens(rule);
+        clauses.extend_from_slice(&rule.clauses[..prefix.unwrap_or(rule.clauses.len())]);
+        clauses.extend(rule.refusals.iter().filter(|_| prefix.is_none()).map(|(_, clause)| clause.clone()));
+        clauses.extend_from_slice(condition);
+        implication.bind(clauses.iter().flat_map(terms::variables_of));
+        implication.body.extend(terms::clauses(&clauses));
+        implication
+    }
+
+    /// The givens, with what the kernel's two rules about ids make of them.
+    fn givens(&self, rule: &Rule) -> Vec<Clause> {
+        let mut clauses = self.model.givens.clone();
+        for given in &self.model.givens {
+            let hands = 0..rule.hands.len();
+            clauses.extend(hands.clone().filter_map(|hand| for_hand(self.model, rule, given, hand).ok()));
+            let apart = hands.map(|hand| vec![hand]).chain([Vec::new()]);
+            clauses.extend(apart.filter_map(|hands| for_the_rest(self.model, rule, given, &hands).ok()));
+        }
+        clauses
+    }
+}
+
+#[derive(Default)]
+struct Implication {
+    variables: BTreeSet<Var>,
+    /// How many variables `y0`, `y1`, … it has of its own.
+    own: usize,
+    body: Vec<String>,
+    equations: Vec<String>,
+}
+
+impl Implication {
+    fn bind(&mut self, variables: impl Iterator<Item = Var>) {
+        self.variables.extend(variables);
+    }
+
+    /// A location's predicate on these values, where `None` is any value. Solvers want distinct variables as its
+    /// arguments, so any other term gets a name.
+    fn holds(
+        &mut self,
+        location: Option<usize>,
+        values: impl Iterator<Item = impl Into<Option<Linear>>>,
+    ) -> String {
+        let mut used = BTreeSet::new();
+        let arguments = values.map(Into::into).map(|value| {
+            self.bind(value.iter().flat_map(Linear::variables));
+            if let Some(term) = &value
+                && let Some(first) = term.variables().next()
+                && *term == first.into()
+                && used.insert(first)
+            {
+                return terms::variable(first);
+            }
+            let name = format!("y{}", self.own);
+            self.own += 1;
+            self.equations.extend(value.map(|term| format!("(= {name} {})", terms::linear(&term))));
+            name
+        });
+        terms::applied(&predicate(location), arguments)
+    }
+
+    fn implying(self, head: &str) -> String {
+        let own = (0..self.own).map(|number| format!("y{number}"));
+        let names = self.variables.into_iter().map(terms::variable).chain(own);
+        let bound: Vec<String> = names.map(|name| format!("({name} Int)")).collect();
+        let implication = format!("(=> {} {head})", terms::all(self.body.into_iter().chain(self.equations)));
+        if bound.is_empty() {
+            format!("(assert {implication})")
+        } else {
+            format!("(assert (forall ({}) {implication}))", bound.join(" "))
+        }
+    }
+}

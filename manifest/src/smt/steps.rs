@@ -1,0 +1,179 @@
+//! Each step of a checked certificate as a query that must be `unsat`.
+//!
+//! A query asserts the premises that the step's refutation cites, and the denial of what the step shows. It leaves
+//! out the refutation itself, so a solver that agrees has done the arithmetic in its own way.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_kernel::{
+    self as kernel, Certificate, Clause, Model, Node, Premise, Refutation, Truth, Var,
+};
+
+use super::{Named, Script, terms};
+use crate::error::{ErrorKind, Result};
+use crate::evidence::Start;
+use crate::report::{Obligation, Report};
+use crate::verdict::Method;
+
+/// The steps of every proof in the report that rests on an invariant.
+pub fn proof_steps(report: &Report) -> Result<String> {
+    let (contract, mut script) = (report.contract(), Script::default());
+    script.comment(format!("{}: every query below must be `unsat`.", contract.name()))?;
+    script.line("(set-logic QF_LIA)")?;
+    for from in [Start::Opening, Start::First] {
+        let Some(text) = report.evidence.as_ref().and_then(|evidence| evidence.certificate(from)) else {
+            continue;
+        };
+        let certificate = kernel::text::read(text).map_err(|error| ErrorKind::Internal.because(error))?;
+        let judged = report.obligations.iter().filter_map(|each| Some((each, each.goal?)));
+        let (obligations, goals): (Vec<_>, Vec<_>) =
+            judged.filter(|(_, goal)| Start::of(contract, *goal) == from).unzip();
+        let named = Named::lower(contract, from, &goals)?;
+        script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
+        script.line("(push 1)")?;
+        named.list_the_state(&mut script)?;
+        let (declared, defined) = Default::default();
+        Steps { named: &named, certificate: &certificate, script: &mut script, declared, defined }
+            .write(&obligations)?;
+        script.line("(pop 1)")?;
+    }
+    for each in report.obligations.iter().filter(|each| each.method != Method::Invariant) {
+        script.comment(format!("{} is {}, and rests on no invariant.", each.id, each.verdict))?;
+    }
+    Ok(script.0)
+}
+
+struct Steps<'a> {
+    named: &'a Named<'a>,
+    certificate: &'a Certificate,
+    script: &'a mut Script,
+    declared: BTreeSet<Var>,
+    defined: BTreeSet<String>,
+}
+
+impl<'a> Steps<'a> {
+    fn model(&self) -> &'a Model {
+        &self.named.lowered.model
+    }
+
+    fn write(&mut self, obligations: &[&Obligation]) -> Result<()> {
+        let (named, model) = (self.named, self.model());
+        for (number, given) in model.givens.iter().enumerate() {
+            self.holds_at_the_start(&format!("given {number}"), given)?;
+        }
+        for (number, lemma) in self.certificate.lemmas.iter().enumerate() {
+            let name = format!("lemma {number}");
+            self.script
+                .comment(format!("{name}: {}", named.lowered.describe(named.contract.checked(), lemma)))?;
+            if lemma.within.is_none() {
+                self.holds_at_the_start(&name, &lemma.clause)?;
+            }
+            for (rule, refutation) in &lemma.kept {
+                let after = lemma.clause.iter().map(|literal| model.rules[*rule].after(literal));
+                let denial: Vec<Clause> = after.map(|literal| vec![literal.negated()]).collect();
+                self.refute(
+                    &format!("{name} holds after {}", named.rule(*rule)),
+                    *rule,
+                    refutation,
+                    &denial,
+                )?;
+            }
+        }
+        for (target, refutations) in &self.certificate.targets {
+            for (hit, refutation) in model.targets[*target].hits.iter().zip(refutations.values()) {
+                let claim = format!("{} is not hit in {}", obligations[*target].id, named.rule(hit.rule));
+                self.refute(&claim, hit.rule, refutation, &hit.condition)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn holds_at_the_start(&mut self, name: &str, clause: &Clause) -> Result<()> {
+        let model = self.model();
+        let variables: BTreeSet<Var> = terms::variables_of(clause).collect();
+        let starts = model.other_starts.iter().map(Some).chain([None]).map(|changed| {
+            let first = |variable: &Var| {
+                changed.and_then(|own| own.get(variable)).unwrap_or(&model.start[variable.0])
+            };
+            let equations = variables.iter().map(|each| (*each, terms::number(first(each))));
+            equations.map(|(each, value)| format!("(= {} {value})", terms::variable(each))).collect()
+        });
+        let denial: Vec<Clause> = clause.iter().map(|literal| vec![literal.negated()]).collect();
+        for start in starts.collect::<BTreeSet<Vec<String>>>() {
+            self.query(&format!("{name} holds at the start"), start, &denial)?;
+        }
+        Ok(())
+    }
+
+    fn refute(&mut self, claim: &str, rule: usize, refutation: &Refutation, denial: &[Clause]) -> Result<()> {
+        let cited = refutation.iter().flat_map(|node| match node {
+            Node::Cases(premise) => vec![premise],
+            Node::Split(_) => Vec::new(),
+            Node::Farkas(sum) => sum.iter().map(|(premise, _)| premise).collect(),
+        });
+        let cited: BTreeMap<String, &Premise> =
+            cited.filter_map(|each| Some((name(rule, each)?, each))).collect();
+        for (name, premise) in &cited {
+            if self.defined.insert(name.clone()) {
+                let clause = self
+                    .clause(rule, premise)
+                    .ok_or_else(|| ErrorKind::Internal.because(format!("there is no {name}")))?;
+                self.declare(&clause)?;
+                self.script.line(format!("(define-fun {name} () Bool {})", terms::clause(&clause)))?;
+            }
+        }
+        self.query(claim, cited.into_keys().collect(), denial)
+    }
+
+    /// The kernel has accepted the certificate, so each premise exists and may be used here.
+    fn clause(&self, rule: usize, premise: &Premise) -> Option<Clause> {
+        let (model, rule) = (self.model(), &self.model().rules[rule]);
+        let clause_of = |truth: &Truth| match truth {
+            Truth::Given(position) => &model.givens[*position],
+            Truth::Lemma(position) => &self.certificate.lemmas[*position].clause,
+        };
+        match premise {
+            Premise::Known(_) => None,
+            Premise::Rule(position) => Some(rule.clauses[*position].clone()),
+            Premise::Refusal(position) => Some(rule.refusals[*position].1.clone()),
+            Premise::Truth(truth) => Some(clause_of(truth).clone()),
+            Premise::ForHand(truth, hand) => kernel::for_hand(model, rule, clause_of(truth), *hand).ok(),
+            Premise::ForTheRest(truth, hands) => {
+                kernel::for_the_rest(model, rule, clause_of(truth), hands).ok()
+            }
+        }
+    }
+
+    fn query(&mut self, claim: &str, premises: Vec<String>, denial: &[Clause]) -> Result<()> {
+        denial.iter().try_for_each(|clause| self.declare(clause))?;
+        self.script.comment(claim)?;
+        let (premises, denial) = (terms::all(premises), terms::all(terms::clauses(denial)));
+        self.script.line(format!("(push 1)\n(assert {premises})\n(assert {denial})\n(check-sat)\n(pop 1)"))
+    }
+
+    fn declare(&mut self, clause: &Clause) -> Result<()> {
+        let mut new = terms::variables_of(clause).filter(|variable| self.declared.insert(*variable));
+        new.try_for_each(|variable| {
+            self.script.line(format!("(declare-const {} Int)", terms::variable(variable)))
+        })
+    }
+}
+
+/// `None` for what a refutation has come to know on its own way.
+fn name(rule: usize, premise: &Premise) -> Option<String> {
+    let name_of = |truth: &Truth| match truth {
+        Truth::Given(position) => format!("given{position}"),
+        Truth::Lemma(position) => format!("lemma{position}"),
+    };
+    Some(match premise {
+        Premise::Known(_) => return None,
+        Premise::Rule(position) => format!("rule{rule}.clause{position}"),
+        Premise::Refusal(position) => format!("rule{rule}.refusal{position}"),
+        Premise::Truth(truth) => name_of(truth),
+        Premise::ForHand(truth, hand) => format!("rule{rule}.{}.hand{hand}", name_of(truth)),
+        Premise::ForTheRest(truth, hands) => {
+            let hands: String = hands.iter().map(|hand| format!(".{hand}")).collect();
+            format!("rule{rule}.{}.rest{hands}", name_of(truth))
+        }
+    })
+}
