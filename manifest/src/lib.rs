@@ -55,6 +55,7 @@ mod document;
 mod error;
 mod evidence;
 mod explanation;
+mod export;
 mod exposure;
 mod facts;
 mod judge;
@@ -69,7 +70,6 @@ mod replay;
 mod report;
 mod reuse;
 mod sign;
-mod smt;
 mod story;
 mod summary;
 mod verdict;
@@ -104,11 +104,11 @@ pub mod internal {
     pub use crate::amendment::{chains, log_sha256};
     pub use crate::contract::format;
     pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
+    pub use crate::export::{horn_clauses, models, proof_steps};
     pub use crate::facts::facts;
     pub use crate::lint::{LINTS, lints};
     pub use crate::manifest::looks_like_a_manifest;
     pub use crate::replay::{narrate, narrate_trace};
     pub use crate::reuse::{evidence_key, evidence_of, judge_again};
-    pub use crate::smt::{horn_clauses, proof_steps};
     pub use crate::story::{Breach, Delta, Happening};
 }

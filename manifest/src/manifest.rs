@@ -106,13 +106,14 @@ impl Manifest {
                 .offer(start, judge, obligations, sealed.depth, options.budget)
                 .map(|()| Attempts::new())
         })?;
+        refuse_blockers(&report.blockers(&sealed).collect::<Vec<_>>())
+            .map_err(|error| ErrorKind::Unverified.because(format!("by its own evidence, {error}")))?;
         let lineage =
             Lineage { sequence: document.sequence, previous: document.previous, accepted: document.accepted };
         let rebuilt = yaml::write(&File::of(&report, &lineage)?)?;
         if rebuilt != text {
             return Err(first_difference(&text, &rebuilt));
         }
-        refuse_blockers(&report.blockers(&sealed).collect::<Vec<_>>())?;
         Ok(Self { sha256: text::sha256(&text), text, report, lineage })
     }
 

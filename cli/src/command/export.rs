@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use proof_manifest::internal::{facts, horn_clauses, proof_steps};
+use proof_manifest::internal::{facts, horn_clauses, models, proof_steps};
 use proof_manifest_dsl::lower::effect_matrix;
 use serde_json::{Value, json};
 
@@ -37,6 +37,8 @@ enum Form {
     Smtlib,
     /// The model, as Horn clauses that are `sat` if no run of it breaks a promise
     Horn,
+    /// The model that the certificate is about, for a second checker
+    Model,
     /// The effect matrix, as JSON
     Matrix,
     /// A JSON graph of declarations, obligations, results and evidence
@@ -53,6 +55,7 @@ impl Export {
         let text = match self.to {
             Form::Smtlib => proof_steps(&subject.report(&self.file, &options)?).about(&self.file)?,
             Form::Horn => horn_clauses(subject.contract(), self.only.as_deref()).about(&self.file)?,
+            Form::Model => models(&subject.report(&self.file, &options)?).about(&self.file)?,
             Form::Matrix => terminal::json(&matrix(&subject)),
             Form::Facts => terminal::json(&facts(&subject.report(&self.file, &options)?)),
         };

@@ -92,14 +92,14 @@ fn a_weaker_verdict_cannot_be_raised() {
     assert_refused(
         &folder,
         &edited(&honest, "allowed:\n    - dead-branches/never", "allowed: []"),
-        "in allowed",
+        "by its own evidence, dead-branches/never is VIOLATED",
     );
 }
 
 #[test]
 fn a_bound_cannot_be_made_deeper_or_a_proof() {
     let folder = Folder::with_grant();
-    // The 31st square passes the ceiling.
+    // The 30th square just reaches the ceiling.
     let source = "contract squares party funder party club var n: int[0 .. 99] = 0 var total: int = 0
         ceiling small: total <= 9_455
         event add { require n < 30 set n = n + 1 set total = total + n * n }";
@@ -109,8 +109,9 @@ fn a_bound_cannot_be_made_deeper_or_a_proof() {
     assert_refused(&folder, &edited(&honest, "- depth: 7", "- depth: 8"), "it claims depth 8");
     assert_refused(&folder, &edited(&honest, "- depth: 7\n        ", "- "), "does not run out of states");
 
-    let flawed = source.replace("n < 30", "n < 31");
-    let deeper = sealed(&folder, &flawed, "--depth 7").replace("depth: 7", "depth: 31");
+    let lower = |text: &str| text.replace("9_455", "9_454");
+    let deeper =
+        edited(&lower(&honest), &sha256(source), &sha256(lower(source))).replace("depth: 7", "depth: 30");
     assert_refused(&folder, &deeper, "finds a run that the manifest says does not exist");
 }
 
@@ -129,7 +130,11 @@ fn evidence_must_be_this_contracts_own() {
     let other = sealed(&folder, &GRANT.replace("require amount <= fund", "require 2 * amount <= fund"), "");
     let at = |text: &str| text.find("  evidence:").unwrap();
     assert_refused(&folder, &[&honest[..at(&honest)], &other[at(&other)..]].concat(), "forged.yaml: ");
-    assert_refused(&folder, &honest[..honest.find("    certificates:").unwrap()], "give `verdict: UNKNOWN`");
+    assert_refused(
+        &folder,
+        &honest[..honest.find("    certificates:").unwrap()],
+        "conservation/EUR is UNKNOWN",
+    );
     let witness = between(&honest, "{\"amount\": ", "}");
     assert_refused(
         &folder,

@@ -1,4 +1,6 @@
-//! The exports in SMT-LIB, and what Z3 makes of them.
+//! The exports of the model and its proofs, and what Z3 makes of them.
+
+use proof_manifest::text::sha256;
 
 use crate::support::{DEAD_EVENT, Folder, GRANT, edited, has};
 
@@ -26,6 +28,13 @@ fn z3(script: &str) -> String {
     let folder = Folder::new();
     folder.write("script", script);
     folder.shell("z3 -smt2 script").exits(0).stdout
+}
+
+#[test]
+fn the_model_is_the_one_whose_hash_is_sealed() {
+    let folder = Folder::with_signed_grant();
+    let model = folder.run("export m0.yaml --to model").exits(0).stdout;
+    assert!(folder.read("m0.yaml").contains(&sha256(&model)), "{model}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! The model and its proofs in SMT-LIB 2.6, for other people's solvers.
+//! The model and its proofs, for other people's checkers and solvers.
 //!
-//! Variables and predicates are numbered. A contract's own words stand only in comments, each on one line.
+//! In SMT-LIB, variables and predicates are numbered. A contract's own words stand only in comments, each on one line.
 
 mod horn;
 mod steps;
@@ -12,13 +12,43 @@ pub use steps::proof_steps;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::lower::{Lowered, TurnKind, lower};
-use proof_manifest_kernel::Var;
+use proof_manifest_kernel::{self as kernel, Certificate, Var};
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
 use crate::evidence::Start;
 use crate::limits::SMT_BYTES;
+use crate::report::{Obligation, Report};
 use crate::text::printable;
+
+/// The model behind each of the report's certificates, in the very text that its `model-sha256` is the hash of.
+pub fn models(report: &Report) -> Result<String> {
+    Ok(Proof::all_of(report)?.iter().map(|proof| proof.named.lowered.model.to_string()).collect())
+}
+
+/// A certificate that the kernel has accepted.
+struct Proof<'r> {
+    from: Start,
+    named: Named<'r>,
+    certificate: Certificate,
+    /// The one behind each of the model's targets.
+    obligations: Vec<&'r Obligation>,
+}
+
+impl<'r> Proof<'r> {
+    fn all_of(report: &'r Report) -> Result<Vec<Self>> {
+        let contract = report.contract();
+        let sealed = |from| Some((from, report.evidence.as_ref()?.certificate(from)?));
+        let proofs = [Start::Opening, Start::First].into_iter().filter_map(sealed).map(|(from, text)| {
+            let certificate = kernel::text::read(text).map_err(|error| ErrorKind::Internal.because(error))?;
+            let judged = report.obligations.iter().filter_map(|each| Some((each, each.goal?)));
+            let (obligations, goals): (Vec<_>, Vec<_>) =
+                judged.filter(|(_, goal)| Start::of(contract, *goal) == from).unzip();
+            Ok(Self { from, named: Named::lower(contract, from, &goals)?, certificate, obligations })
+        });
+        proofs.collect()
+    }
+}
 
 /// A file of commands, which refuses to grow past its limit.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use proof_manifest_kernel::{
     self as kernel, Certificate, Clause, Model, Node, Premise, Refutation, Truth, Var,
 };
 
-use super::{Named, Script, terms};
+use super::{Named, Proof, Script, terms};
 use crate::error::{ErrorKind, Result};
 use crate::evidence::Start;
 use crate::report::{Obligation, Report};
@@ -20,15 +20,7 @@ pub fn proof_steps(report: &Report) -> Result<String> {
     let (contract, mut script) = (report.contract(), Script::default());
     script.comment(format!("{}: every query below must be `unsat`.", contract.name()))?;
     script.line("(set-logic QF_LIA)")?;
-    for from in [Start::Opening, Start::First] {
-        let Some(text) = report.evidence.as_ref().and_then(|evidence| evidence.certificate(from)) else {
-            continue;
-        };
-        let certificate = kernel::text::read(text).map_err(|error| ErrorKind::Internal.because(error))?;
-        let judged = report.obligations.iter().filter_map(|each| Some((each, each.goal?)));
-        let (obligations, goals): (Vec<_>, Vec<_>) =
-            judged.filter(|(_, goal)| Start::of(contract, *goal) == from).unzip();
-        let named = Named::lower(contract, from, &goals)?;
+    for Proof { from, named, certificate, obligations } in Proof::all_of(report)? {
         script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
         script.line("(push 1)")?;
         named.list_the_state(&mut script)?;
