@@ -2,6 +2,9 @@
 
 use crate::contract::Span;
 
+/// The pairs of letters that one suggestion may compare: enough for thousands of names.
+const SUGGESTION_WORK: usize = 1_000_000;
+
 /// Its spans are offsets into the source after [`normalise`](crate::normalise).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,10 +108,17 @@ impl Diagnostic {
     pub(crate) fn did_you_mean<'a>(self, written: &str, candidates: impl Iterator<Item = &'a str>) -> Self {
         let written = written.to_lowercase();
         let tolerance = (written.chars().count() / 3).clamp(1, 4);
-        let nearest = candidates
-            .filter(|candidate| candidate.len().abs_diff(written.len()) <= 2 * tolerance)
-            .map(|candidate| (strsim::osa_distance(&written, &candidate.to_lowercase()), candidate))
-            .min();
+        let (mut nearest, mut work) = (None, 0);
+        for candidate in candidates {
+            let is_near = candidate.len().abs_diff(written.len()) <= 2 * tolerance;
+            work += if is_near { 16 + candidate.len() * written.len() } else { 1 };
+            if work > SUGGESTION_WORK {
+                return self;
+            }
+            let distance =
+                is_near.then(|| (strsim::osa_distance(&written, &candidate.to_lowercase()), candidate));
+            nearest = nearest.into_iter().chain(distance).min();
+        }
         match nearest {
             Some((distance, name)) if distance <= tolerance => self.help(format!("did you mean `{name}`?")),
             _ => self,

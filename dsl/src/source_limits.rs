@@ -1,6 +1,8 @@
 //! How large a contract may be. Each limit is far above real use, and `docs/limits.md` lists them.
 
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Words, signs and comments together.
+pub const TOKENS: usize = 16_000_000;
 pub const NAME_BYTES: usize = 1_000;
 /// In a number that is written, and in the numerator or denominator of a constant that is computed.
 pub const DIGITS: usize = 1_000;

@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet, Title};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use proof_manifest::internal::Explanation;
+use proof_manifest::text::Positions;
 use proof_manifest::{Obligation, Verdict};
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
 use crate::terminal::printable;
 
+/// Labels are shown together if their lines lie within so many bytes. A longer line is named, and not shown.
+const MOST_SHOWN_BYTES: usize = 32_000;
+
 pub fn diagnostics(path: &Path, source: &str, diagnostics: &[Diagnostic]) -> String {
+    let file = File::new(path, source);
     let shown = diagnostics.iter().map(|diagnostic| {
         let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         if source.is_empty() {
@@ -22,7 +27,7 @@ pub fn diagnostics(path: &Path, source: &str, diagnostics: &[Diagnostic]) -> Str
         let others = diagnostic.labels.iter().map(|label| (label.span, label.message.clone()));
         let labels: Vec<_> = [(diagnostic.span, String::new())].into_iter().chain(others).collect();
         let title = level.primary_title(printable(&diagnostic.message)).id(diagnostic.code);
-        render(title, path, source, &labels, &[], diagnostic.help.as_deref()) + "\n"
+        file.render(title, &labels, &[], diagnostic.help.as_deref()) + "\n"
     });
     shown.collect()
 }
@@ -37,32 +42,72 @@ pub fn explanation(
     let level = if blocks || obligation.verdict == Verdict::Violated { Level::ERROR } else { Level::WARNING };
     let level = level.with_name(obligation.verdict.to_string());
     let title = level.primary_title(printable(&explanation.message)).id(&obligation.id);
-    render(title, path, source, &explanation.labels, &explanation.notes, explanation.help.as_deref())
+    File::new(path, source).render(
+        title,
+        &explanation.labels,
+        &explanation.notes,
+        explanation.help.as_deref(),
+    )
 }
 
-/// The first label is the one to blame.
-fn render(
-    title: Title,
-    path: &Path,
-    source: &str,
-    labels: &[(Span, String)],
-    notes: &[String],
-    help: Option<&str>,
-) -> String {
-    let annotations = labels.iter().enumerate().map(|(position, (span, label))| {
-        let kind = if position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-        let start = source.floor_char_boundary(span.start);
-        let marked = &source[start..source.ceil_char_boundary(span.end).max(start)];
-        // A declaration is marked by its first line.
-        let annotation = kind.span(start..start + marked.split('\n').next().unwrap_or_default().len());
-        if label.is_empty() { annotation } else { annotation.label(printable(label)) }
-    });
-    let name = path.to_string_lossy();
-    let snippet = Snippet::source(source).path(printable(&name)).annotations(annotations);
-    let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
-    let group = Group::with_title(title)
-        .element(snippet)
-        .elements(notes)
-        .elements(help.map(|help| Level::HELP.message(printable(help))));
-    Renderer::styled().render(&[group]) + "\n"
+struct File<'s> {
+    name: String,
+    source: &'s str,
+    positions: Positions<'s>,
+}
+
+impl<'s> File<'s> {
+    fn new(path: &Path, source: &'s str) -> Self {
+        Self { name: printable(&path.to_string_lossy()).into(), source, positions: Positions::new(source) }
+    }
+
+    /// The first label is the one to blame.
+    fn render(
+        &self,
+        title: Title,
+        labels: &[(Span, String)],
+        notes: &[String],
+        help: Option<&str>,
+    ) -> String {
+        let mut group = Group::with_title(title);
+        if let Some(together) = self.snippet(labels, true) {
+            group = group.element(together);
+        } else {
+            for (position, label) in labels.iter().enumerate() {
+                let (line, column) = self.positions.of(label.0.start);
+                group = match self.snippet(std::slice::from_ref(label), position == 0) {
+                    Some(alone) => group.element(alone),
+                    None => group.element(Origin::path(&self.name).line(line).char_column(column)),
+                };
+            }
+        }
+        let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        let group = group.elements(notes).elements(help.map(|help| Level::HELP.message(printable(help))));
+        Renderer::styled().render(&[group]) + "\n"
+    }
+
+    /// The renderer reads all that it is given, so it gets only the lines from the first label to the last.
+    fn snippet<'a>(
+        &'a self,
+        labels: &'a [(Span, String)],
+        blames: bool,
+    ) -> Option<Snippet<'a, Annotation<'a>>> {
+        let starts = labels.iter().map(|(span, _)| self.source.floor_char_boundary(span.start));
+        let (first, last) = (starts.clone().min()?, starts.clone().max()?);
+        let from = self.source[..first].rfind('\n').map_or(0, |end| end + 1);
+        let to = self.source[last..].find('\n').map_or(self.source.len(), |length| last + length + 1);
+        let annotations = starts.zip(labels).enumerate().map(|(position, (start, (span, label)))| {
+            let kind =
+                if blames && position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let marked = &self.source[start..self.source.ceil_char_boundary(span.end).max(start)];
+            // A declaration is marked by its first line.
+            let annotation =
+                kind.span(start - from..start - from + marked.split('\n').next().unwrap_or_default().len());
+            if label.is_empty() { annotation } else { annotation.label(printable(label)) }
+        });
+        (to - from <= MOST_SHOWN_BYTES).then(|| {
+            let lines = Snippet::source(&self.source[from..to]).line_start(self.positions.of(from).0);
+            lines.path(&self.name).annotations(annotations)
+        })
+    }
 }

@@ -14,7 +14,6 @@ fn blocks<'p>(page: &'p str, tag: &str) -> Vec<&'p str> {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn every_contract_is_proven_tidy_and_free_of_lints() {
     for page in ["language", "cookbook"].map(page) {
         let contracts = blocks(&page, "contract");

@@ -14,7 +14,6 @@ fn examples(code: &str) -> [String; 2] {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn each_wrong_example_has_its_code_and_each_right_one_has_none() {
     for code in codes::ALL {
         let [wrong, right] = examples(code.text).map(|source| check(&source, EVERY_LINT).codes());
@@ -28,7 +27,6 @@ fn each_wrong_example_has_its_code_and_each_right_one_has_none() {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn the_message_of_each_code() {
     for code in codes::ALL {
         let [wrong, _] = examples(code.text);

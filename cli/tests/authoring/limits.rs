@@ -11,6 +11,8 @@ use proof_manifest_dsl::source_limits::*;
 use crate::Ran;
 
 const HEAD: &str = "contract c party p unit EUR\n";
+const PAYMENT: &str =
+    "account a: EUR pool b: EUR = 9 EUR capacity 9 EUR ceiling c: a <= 9 EUR event e { move b from b to a }";
 
 /// Under a cap of 1 GB on the address space, where a shell can set one.
 fn capped(folder: &Path, arguments: &str) -> Ran {
@@ -73,6 +75,21 @@ fn call(rest: &str) -> String {
 #[test]
 fn source_bytes() {
     assert_source_limit(SOURCE_BYTES, "limit", |size| padded("", size - HEAD.len()));
+}
+
+#[test]
+fn words_signs_and_comments() {
+    assert_source_limit(TOKENS, "limit", |size| "//\n".repeat(size - HEAD.split_whitespace().count()));
+    assert_limit(0, "words, signs and comments", "check c", |size| {
+        vec![("c", HEAD.to_owned() + &"(".repeat(size * 60_000_000))]
+    });
+}
+
+#[test]
+fn a_message_names_a_very_long_line_and_does_not_show_it() {
+    let source = format!("{HEAD}party q \"{}\" party q", "é".repeat(100_000));
+    let text = crate::run("check c", &[("c", &source)]).text;
+    assert!(text.contains("c:2:100018") && text.len() < 1_000, "{}", text.len());
 }
 
 #[test]
@@ -209,8 +226,7 @@ fn sealed(folder: &Path, clauses: &str) -> String {
 #[track_caller]
 fn assert_forgery_limit(most: usize, cause: &str, forgery: impl Fn(&str, usize) -> String) {
     let folder = tempfile::tempdir().unwrap();
-    let clauses = "account a: EUR pool b: EUR = 9 EUR capacity 9 EUR ceiling c: a <= 9 EUR event e { move b from b to a }";
-    let honest = sealed(folder.path(), clauses);
+    let honest = sealed(folder.path(), PAYMENT);
     for size in [most, most + 1] {
         fs::write(folder.path().join("forged"), forgery(&honest, size)).unwrap();
         let Ran { status, text } = capped(folder.path(), "verify forged --proofs-only");
@@ -241,8 +257,41 @@ fn with_step(honest: &str, step: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
-fn numbers_and_depth_of_a_certificate() {
+fn a_refutation_of_any_depth_is_judged() {
+    let folder = tempfile::tempdir().unwrap();
+    let honest = sealed(folder.path(), PAYMENT);
+    let step = honest.lines().find_map(|line| line.split_once("\"hit ")).unwrap().1;
+    let (number, nodes) = step.split_once(' ').unwrap();
+    let deep = format!("hit {number} {}{nodes}", "(-1) ".repeat(300_000));
+    fs::write(folder.path().join("m"), honest.replacen(&format!("hit {step}"), &deep, 1)).unwrap();
+    let Ran { status, text } = capped(folder.path(), "verify m --proofs-only");
+    assert_eq!((status, text.contains("the kernel refuses")), (1, true), "{text}");
+}
+
+#[test]
+fn numbers_of_an_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    sealed(folder.path(), "var n: int = 31337");
+    fs::write(folder.path().join("log"), "").unwrap();
+    assert_eq!(capped(folder.path(), "amend c --previous m --log log -o next").status, 0);
+    let honest = fs::read_to_string(folder.path().join("next")).unwrap();
+    for size in [OPENING_DIGITS, OPENING_DIGITS + 1] {
+        fs::write(
+            folder.path().join("next"),
+            honest.replace("\"31337\"", &format!("\"{}\"", "9".repeat(size))),
+        )
+        .unwrap();
+        let Ran { status, text } = capped(folder.path(), "verify next --proofs-only");
+        assert_eq!(
+            (status, text.contains("digits")),
+            if size > OPENING_DIGITS { (1, true) } else { (0, false) },
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn numbers_of_a_certificate() {
     assert_forgery_limit(5_000, "digits", |honest, size| {
         with_step(honest, &format!("hit 999 {}*0", "9".repeat(size)))
     });

@@ -46,7 +46,6 @@ fn never_read() {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn twin_events() {
     let pair = |guard: &str, by: &str| {
         format!(
@@ -68,7 +67,6 @@ fn twin_events() {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn idle_guard() {
     let guarded = |guard| {
         format!("event part(a: EUR[1 .. 9]) {{ require a <= budget {guard} move a from budget to seller }}")

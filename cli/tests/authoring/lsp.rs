@@ -163,7 +163,6 @@ fn errors_come_as_one_types_in_columns_of_utf_16() {
 }
 
 #[test]
-#[ignore = "needs the invariants engine"]
 fn a_violation_is_shown_and_its_quick_fix_proves_every_promise() {
     let mut editor = Editor::open("lsp --stdio", json!({"textDocument": {"inlayHint": {}}}), SOURCE);
     let found = editor.diagnostics(2);

@@ -86,6 +86,7 @@ fn chain<'a>(mut input: Tokens<'a>, first: Expr<'a>, level: Level) -> Parsed<'a,
         others.push((operator, operand));
         input = rest;
     }
+    others.shrink_to_fit();
     Ok((input, ExprKind::Chain(first.into(), others)))
 }
 

@@ -17,7 +17,8 @@ use super::token::{Kind, Token};
 use crate::calendar::{Day, day_of};
 use crate::contract::Span;
 use crate::diagnostic::{Diagnostic, codes};
-use crate::source_limits::{DIGITS, ERRORS, NAME_BYTES};
+use crate::show;
+use crate::source_limits::{DIGITS, ERRORS, NAME_BYTES, TOKENS};
 
 type Text<'a> = LocatedSpan<&'a str>;
 type Scanned<'a, T> = IResult<Text<'a>, T, ()>;
@@ -53,6 +54,16 @@ pub fn lex(source: &str) -> Lexed<'_> {
         };
         let Ok((rest, kind)) = token_or_comment(start) else { break };
         let span = Span { start: start.location_offset(), end: rest.location_offset() };
+        if tokens.len() + comments.len() == TOKENS {
+            let message = format!(
+                "this source has more than the limit of {} words, signs and comments",
+                show::count(TOKENS)
+            );
+            // An invalid token keeps the parser from reporting more.
+            (tokens, comments) = (vec![Token { kind: Kind::Invalid, span }], Vec::new());
+            errors.push(codes::LIMIT.at(span, message));
+            break;
+        }
         input = rest;
         let Some(kind) = kind else {
             comments.push(span);
@@ -64,6 +75,7 @@ pub fn lex(source: &str) -> Lexed<'_> {
         errors.extend(flaw.filter(|_| !text.starts_with(is_hidden)));
     }
     tokens.push(Token { kind: Kind::End, span: Span { start: source.len(), end: source.len() } });
+    tokens.shrink_to_fit();
     Lexed { source, tokens, comments, errors: RefCell::new(errors) }
 }
 

@@ -35,6 +35,7 @@ pub fn parse<'a>(lexed: &'a Lexed<'a>) -> (File<'a>, Vec<Diagnostic>) {
             }
         }
     }
+    file.declarations.shrink_to_fit();
     (file, lexed.errors.take())
 }
 
@@ -273,6 +274,7 @@ pub fn commas<'a, T>(
             items.push(next);
             input = rest;
             if comma.is_none() || input.kind() == closer {
+                items.shrink_to_fit();
                 return Ok((input, items));
             }
         }
