@@ -21,6 +21,8 @@ mod inquiry;
 mod nets;
 mod point;
 mod runs;
+#[cfg(test)]
+mod simulation;
 mod solver;
 
 use proof_manifest_dsl::contract::Contract;

@@ -3,12 +3,16 @@
 //! Whatever gives verdicts is tested against the two. The oracle shares no code with it.
 
 mod generate;
+mod mutants;
 pub mod nets;
 mod oracle;
+pub mod wander;
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 pub use generate::{Forms, random_source};
+pub use mutants::{Mutant, mutants};
 pub use oracle::{Effort, Truth, every_goal, exhaust};
 use proof_manifest_dsl::contract::Contract;
 
@@ -26,4 +30,15 @@ pub fn seeds(usual: u64) -> Range<u64> {
         Some(first.parse().ok()?..end.parse().ok()?)
     });
     asked.unwrap_or(0..usual)
+}
+
+/// The contracts in a folder of the corpus, by name. `""` is the realistic ones.
+#[expect(clippy::expect_used, reason = "a test cannot go on without the corpus")]
+pub fn corpus(folder: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus").join(folder);
+    let files = folder.read_dir().expect("the corpus is missing").flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|end| end == "contract")).collect();
+    paths.sort();
+    paths
 }

@@ -178,7 +178,7 @@ fn every_value(contract: &Contract, ty: &Type, ids: usize) -> Vec<Value> {
     match ty {
         Type::Bool => vec![Value::Bool(false), Value::Bool(true)],
         Type::Enum(id) => (0..contract[*id].variants.len()).map(Value::Variant).collect(),
-        Type::Id(_) => (0..ids).map(|id| Value::Id(format!("id-{id}").into())).collect(),
+        Type::Id(_) => (0..ids).map(crate::wander::id).collect(),
         Type::Number(numeric) => {
             let low = numeric.low.clone().unwrap_or_default();
             let high = numeric.high.clone().unwrap_or_else(|| &low + Number::from(ENDLESS_DAYS));

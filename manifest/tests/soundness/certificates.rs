@@ -1,0 +1,154 @@
+//! The prover's own certificates for the corpus, each with one piece of damage.
+
+use proof_manifest::{Contract, Options};
+use proof_manifest_dsl::lower::lower;
+use proof_manifest_dsl::obligation::obligations;
+use proof_manifest_invariants::Prover;
+use proof_manifest_kernel::{
+    Certificate, Flaw, Inequality, Int, Model, Node, Part, Premise, Refutation, Truth, check,
+};
+use proof_manifest_testkit::{corpus, seeds};
+
+struct Proof {
+    name: String,
+    model: Model,
+    certificate: Certificate,
+}
+
+fn proofs() -> &'static [Proof] {
+    static PROOFS: std::sync::OnceLock<Vec<Proof>> = std::sync::OnceLock::new();
+    let proof = |path| {
+        let contract = Contract::parse(std::fs::read(path).unwrap(), &Options::default()).unwrap();
+        let (checked, start, budget) = (contract.checked(), contract.start(), 4 * crate::BUDGET);
+        let goals = obligations(checked).into_iter().filter_map(|each| each.goal);
+        let goals = Vec::from_iter(goals.filter(|goal| !goal.is_reachability()));
+        let lowered = lower(checked, &start, &goals).unwrap();
+        let mut prover = Prover::new(checked, &start, &lowered, budget);
+        prover.work_until(budget);
+        let certificate = prover.finish().certificate;
+        check(&lowered.model, &certificate).unwrap();
+        Proof { name: contract.name().into(), model: lowered.model, certificate }
+    };
+    PROOFS.get_or_init(|| [corpus(""), corpus("extensions")].concat().into_iter().map(proof).collect())
+}
+
+fn parts(certificate: &Certificate) -> Vec<Part> {
+    let lemmas = certificate.lemmas.iter().enumerate();
+    let kept = lemmas.flat_map(|(lemma, each)| each.kept.keys().map(move |&rule| Part::Kept { lemma, rule }));
+    let targets = certificate.targets.iter();
+    kept.chain(targets.flat_map(|(&target, hits)| hits.keys().map(move |&hit| Part::Hit { target, hit })))
+        .collect()
+}
+
+/// Takes the refutation out of the certificate, and puts back what `edit` makes of it.
+fn edit(certificate: &mut Certificate, part: Part, edit: impl FnOnce(Refutation) -> Option<Refutation>) {
+    let (all, number) = match part {
+        Part::Kept { lemma, rule } => (&mut certificate.lemmas[lemma].kept, rule),
+        Part::Hit { target, hit } => (certificate.targets.get_mut(&target).unwrap(), hit),
+        _ => panic!("{part:?} has no refutation"),
+    };
+    let edited = edit(all.remove(&number).unwrap());
+    all.extend(edited.map(|refutation| (number, refutation)));
+}
+
+/// Damages a few refutations of each proof, one at a time. The kernel must blame that one, for one of the flaws.
+#[track_caller]
+fn assert_refused(flaws: &[Flaw], damage: impl Fn(Refutation) -> Option<Refutation>) {
+    let mut refused = 0;
+    for Proof { name, model, certificate } in proofs() {
+        let damaged = parts(certificate).into_iter().filter_map(|part| {
+            let mut damaged = certificate.clone();
+            edit(&mut damaged, part, &damage);
+            (damaged != *certificate).then_some((part, damaged))
+        });
+        for (part, damaged) in damaged.take(seeds(12).count()) {
+            let rejection = check(model, &damaged).map(drop).expect_err(&format!("{name}: {part:?}"));
+            assert!(
+                rejection.part == part && flaws.contains(&rejection.flaw),
+                "{name}: {part:?}: {rejection}"
+            );
+            refused += 1;
+        }
+    }
+    assert!(refused > 0, "no certificate had anything to damage");
+}
+
+/// The refutation with `change` made to the first premise for which it gives `Some`.
+fn with_premise(mut nodes: Refutation, change: impl Fn(&Premise) -> Option<Premise>) -> Option<Refutation> {
+    let mut premises = nodes.iter_mut().flat_map(|node| match node {
+        Node::Cases(premise) => vec![premise],
+        Node::Farkas(summands) => summands.iter_mut().map(|(premise, _)| premise).collect(),
+        Node::Split(_) => Vec::new(),
+    });
+    premises.find_map(|premise| change(premise).map(|changed| *premise = changed));
+    Some(nodes)
+}
+
+fn with_multiplier(mut nodes: Refutation, factor: i8) -> Option<Refutation> {
+    // A premise that is a leaf all alone has no variables, and any multiple of it will do.
+    nodes.iter_mut().rev().find_map(|node| match node {
+        Node::Farkas(summands) if summands.len() > 1 => summands.last_mut().map(|(_, by)| *by *= factor),
+        _ => None,
+    });
+    Some(nodes)
+}
+
+#[test]
+fn a_wrong_multiplier() {
+    assert_refused(&[Flaw::VariablesDoNotCancel], |nodes| with_multiplier(nodes, 2));
+    assert_refused(&[Flaw::MultiplierNotPositive], |nodes| with_multiplier(nodes, 0));
+    assert_refused(&[Flaw::MultiplierNotPositive], |nodes| with_multiplier(nodes, -1));
+}
+
+#[test]
+fn a_missing_branch() {
+    assert_refused(&[Flaw::MissingBranch], |nodes| Some(nodes[..nodes.len() - 1].to_vec()));
+}
+
+#[test]
+fn a_missing_rule_or_hit() {
+    assert_refused(&[Flaw::MissingRefutation], |_| None);
+}
+
+#[test]
+fn a_truth_about_the_fixed_id_in_place_of_one_in_hand() {
+    assert_refused(&[Flaw::VariablesDoNotCancel], |nodes| {
+        with_premise(nodes, |premise| match premise {
+            Premise::ForHand(truth, _) => Some(Premise::Truth(*truth)),
+            _ => None,
+        })
+    });
+}
+
+#[test]
+fn an_id_counted_twice() {
+    assert_refused(&[Flaw::HandsNotApart], |nodes| {
+        with_premise(nodes, |premise| match premise {
+            Premise::ForTheRest(truth, hands) => Some(Premise::ForTheRest(*truth, vec![*hands.first()?; 2])),
+            _ => None,
+        })
+    });
+}
+
+#[test]
+fn a_weakened_lemma() {
+    let mut refused = 0;
+    for Proof { name, model, certificate } in proofs() {
+        let is_added_up = |lemma: &usize| {
+            let named = Premise::Truth(Truth::Lemma(*lemma));
+            let mut nodes = certificate.targets.values().flat_map(|hits| hits.values()).flatten();
+            nodes.any(
+                |node| matches!(node, Node::Farkas(all) if all.iter().any(|(premise, _)| *premise == named)),
+            )
+        };
+        for lemma in (0..certificate.lemmas.len()).filter(is_added_up).take(seeds(12).count()) {
+            let mut damaged = certificate.clone();
+            let bound = &mut damaged.lemmas[lemma].clause[0];
+            *bound = Inequality::non_negative(bound.term().clone().plus(Int::from(10).pow(40)));
+            let flaw = check(model, &damaged).map(drop).expect_err(&format!("{name}: lemma {lemma}")).flaw;
+            assert!([Flaw::SumIsNotNegative, Flaw::CannotBeSummed].contains(&flaw), "{name}: {flaw:?}");
+            refused += 1;
+        }
+    }
+    assert!(refused > proofs().len());
+}
