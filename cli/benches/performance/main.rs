@@ -1,8 +1,9 @@
-//! The figures of `docs/performance.md`, on contracts that are generated here.
+//! The figures of `docs/performance.md`, on the corpus and on contracts that are generated here.
 //!
 //! `cargo bench` runs every part, and `cargo bench -- spin replay` those that it names.
 
 mod ledger;
+mod corpus;
 mod measure;
 mod replay;
 mod scaling;
@@ -15,6 +16,8 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Part = fn(&Path) -> Outcome;
 
 const PARTS: &[(&str, Part)] = &[
+    ("spacer", corpus::beside_spacer),
+    ("extensions", corpus::extensions),
     ("spin", spin::compare),
     ("scaling", scaling::genesis),
     ("front-end", scaling::front_end),

@@ -20,6 +20,8 @@ pub struct Cost {
     pub resident_bytes: f64,
     /// The end of what it printed.
     pub output: String,
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
 }
 
 impl Cost {
@@ -40,6 +42,14 @@ pub fn command(folder: &Path, program: impl AsRef<std::ffi::OsStr>, arguments: &
 
 /// Fails unless the command succeeds.
 pub fn once(command: &mut Command) -> Outcome<Cost> {
+    let cost = attempt(command)?;
+    match cost.status {
+        Some(0) => Ok(cost),
+        status => Err(format!("{command:?} ended with {status:?}: {}", cost.output).into()),
+    }
+}
+
+pub fn attempt(command: &mut Command) -> Outcome<Cost> {
     let start = Instant::now();
     let mut child =
         command.stdout(Stdio::piped()).spawn().map_err(|error| format!("{command:?}: {error}"))?;
@@ -48,39 +58,46 @@ pub fn once(command: &mut Command) -> Outcome<Cost> {
         tail.drain(..tail.len().saturating_sub(1 << 16));
     }
     let (used, output) = (child.wait4()?, String::from_utf8_lossy(&tail).into());
-    if !used.status.success() {
-        return Err(format!("{command:?}: {}: {output}", used.status).into());
-    }
     Ok(Cost {
         seconds: start.elapsed().as_secs_f64(),
         cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
         resident_bytes: used.rusage.maxrss as f64,
         output,
+        status: used.status.code(),
     })
 }
 
 /// The median cost of each command. They take turns, so that a busy machine slows them all alike.
 pub fn side_by_side(commands: impl IntoIterator<Item = Command>) -> Outcome<Vec<Cost>> {
+    in_turns(commands, once)
+}
+
+pub fn in_turns(
+    commands: impl IntoIterator<Item = Command>,
+    run: fn(&mut Command) -> Outcome<Cost>,
+) -> Outcome<Vec<Cost>> {
     let mut runs: Vec<(Command, Vec<Cost>)> = commands.into_iter().map(|each| (each, Vec::new())).collect();
     for _ in 0..ROUNDS {
         for (command, costs) in &mut runs {
-            costs.push(once(command)?);
+            costs.push(run(command)?);
         }
     }
-    Ok(runs.iter().map(|(_, costs)| median(costs)).collect())
+    Ok(runs.iter().map(|(_, costs)| typical(costs)).collect())
 }
 
-fn median(costs: &[Cost]) -> Cost {
-    let middle = |figure: fn(&Cost) -> f64| {
-        let mut figures: Vec<f64> = costs.iter().map(figure).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[figures.len() / 2]
-    };
+pub fn median(figures: impl IntoIterator<Item = f64>) -> f64 {
+    let mut figures = Vec::from_iter(figures);
+    figures.sort_by(f64::total_cmp);
+    figures[(figures.len() - 1) / 2].midpoint(figures[figures.len() / 2])
+}
+
+fn typical(costs: &[Cost]) -> Cost {
+    let middle = |figure: fn(&Cost) -> f64| median(costs.iter().map(figure));
     Cost {
         seconds: middle(|cost| cost.seconds),
         cpu_seconds: middle(|cost| cost.cpu_seconds),
         resident_bytes: middle(|cost| cost.resident_bytes),
-        output: costs[0].output.clone(),
+        ..costs[0].clone()
     }
 }
 
