@@ -3,7 +3,7 @@
 use proof_manifest::{Contract, Options};
 use proof_manifest_dsl::lower::lower;
 use proof_manifest_dsl::obligation::obligations;
-use proof_manifest_invariants::Prover;
+use proof_manifest_invariants::{Problem, Prover};
 use proof_manifest_kernel::{
     Certificate, Flaw, Inequality, Int, Model, Node, Part, Premise, Refutation, Truth, check,
 };
@@ -23,7 +23,8 @@ fn proofs() -> &'static [Proof] {
         let goals = obligations(checked).into_iter().filter_map(|each| each.goal);
         let goals = Vec::from_iter(goals.filter(|goal| !goal.is_reachability()));
         let lowered = lower(checked, &start, &goals).unwrap();
-        let mut prover = Prover::new(checked, &start, &lowered, budget);
+        let problem = Problem::new(checked, &start, &lowered);
+        let mut prover = Prover::new(&problem, budget);
         prover.work_until(budget);
         let certificate = prover.finish().certificate;
         check(&lowered.model, &certificate).unwrap();
