@@ -2,8 +2,8 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- spin replay` those that it names.
 
-mod ledger;
 mod corpus;
+mod ledger;
 mod measure;
 mod replay;
 mod scaling;
