@@ -18,6 +18,19 @@ const GROWTH: u64 = 4;
 /// How many states of each round's walks become examples.
 const EXAMPLES_FOR_EACH_ROUND: usize = 128;
 
+/// What the contract's author expects to be found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hope {
+    Proof,
+    Run,
+}
+
+impl Hope {
+    fn of(goal: Goal) -> Self {
+        if goal.is_reachability() { Self::Run } else { Self::Proof }
+    }
+}
+
 /// The search for verdicts on some goals, with or without the run time's refusals.
 pub struct Inquiry<'c> {
     lowered: &'c Lowered,
@@ -70,22 +83,31 @@ impl<'c> Inquiry<'c> {
         if self.open.is_empty() {
             return;
         }
-        let sights = budget.at_most(share, || self.runs.walk(EXAMPLES_FOR_EACH_ROUND, budget));
+        let goals = self.goals();
+        let sights = budget.at_most(share, || self.runs.walk(&goals, EXAMPLES_FOR_EACH_ROUND, budget));
         self.induction.observe(&sights.points, &sights.effects);
         self.forget_what_is_settled();
         self.report("walks", budget);
 
-        // Most goals are settled by the first levels, and most of the rest by a run.
-        let (cheap, dear) = Level::ALL.split_at(if self.rounds == 0 { 3 } else { 0 });
-        cheap.iter().for_each(|level| self.prove(*level, 8 * share, budget));
-        if !self.open.is_empty() {
-            let goals = self.goals();
-            budget.at_most(3 * share, || self.runs.solve_for(&goals, self.rounds, budget));
+        // A promise is likely to hold, and what should be possible is likely to be. So each gets most of the
+        // search that would bear that out, and gets it first.
+        let proving = if self.rounds == 0 { 10 * share } else { 5 * share };
+        Level::ALL.into_iter().for_each(|level| self.prove(Hope::Proof, level, proving, budget));
+        self.solve_for(Hope::Run, 6 * share, budget);
+        self.solve_for(Hope::Proof, 2 * share, budget);
+        let levels = Level::ALL.into_iter().take(if self.rounds == 0 { 4 } else { usize::MAX });
+        levels.for_each(|level| self.prove(Hope::Run, level, share, budget));
+        self.rounds += 1;
+    }
+
+    fn solve_for(&mut self, hope: Hope, work: u64, budget: &Budget) {
+        let mut goals = self.goals();
+        goals.retain(|goal| Hope::of(*goal) == hope);
+        if !goals.is_empty() {
+            budget.at_most(work, || self.runs.solve_for(&goals, self.rounds, budget));
             self.forget_what_is_settled();
             self.report("solving for runs", budget);
         }
-        dear.iter().for_each(|level| self.prove(*level, 3 * share, budget));
-        self.rounds += 1;
     }
 
     /// Works on the targets that are questions of coverability. Gives by how much the other searches should
@@ -113,11 +135,13 @@ impl<'c> Inquiry<'c> {
         if is_all { 16 } else { 1 }
     }
 
-    /// Tries the goals that have come to this level. One that runs out of work here also tries the next.
-    fn prove(&mut self, level: Level, work: u64, budget: &Budget) {
-        let is_due = |own: Level| own == level || (own.next() == level && self.rounds > 0);
-        let due: Vec<usize> =
-            (0..self.open.len()).filter(|position| is_due(self.open[*position].1)).collect();
+    /// Tries the goals that have come to this level. One that runs out of work tries later levels too.
+    fn prove(&mut self, hope: Hope, level: Level, work: u64, budget: &Budget) {
+        let is_due = |(target, own): (usize, Level)| {
+            Hope::of(self.lowered.goals[target]) == hope
+                && (own..=own.after(1 + self.rounds)).contains(&level)
+        };
+        let due: Vec<usize> = (0..self.open.len()).filter(|position| is_due(self.open[*position])).collect();
         if due.is_empty() {
             return;
         }
@@ -130,7 +154,7 @@ impl<'c> Inquiry<'c> {
                 let share = budget.left() / (due.len() - rank).min(2) as u64;
                 if budget.at_most(share, || self.induction.prove(*target, &mut guesser, budget)) == Ok(false)
                 {
-                    *own = level.next();
+                    *own = if *own == level { level.after(1) } else { *own };
                 }
             }
         });

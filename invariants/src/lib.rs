@@ -143,7 +143,9 @@ fn attempt(level: Level, moves: usize) -> String {
     let invariants = match level {
         Level::Claims => "the budget ran out before an invariant was found",
         Level::Bounds | Level::Weights => "no bound or weighted sum was found that proves it",
-        Level::Pairs | Level::Preimages => "no bound, weighted sum or short clause was found that proves it",
+        Level::Pairs | Level::Causes | Level::Preimages => {
+            "no bound, weighted sum or short clause was found that proves it"
+        }
     };
     match moves {
         0 => invariants.to_owned(),

@@ -25,7 +25,7 @@ use vocabulary::Carriers;
 /// So many proposals are made at once. More save questions, and fewer keep proofs plain.
 const MOST_AT_ONCE: usize = 4;
 
-/// What candidates may look like. Each level has all that the earlier ones have.
+/// What candidates may look like. The last level has all that the earlier ones have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// The promises themselves, and the ends of pools.
@@ -36,15 +36,18 @@ pub enum Level {
     Weights,
     /// What holds under one condition.
     Pairs,
-    /// Longer clauses, and conditions that lead to harm.
+    /// No more guesses about the state than at `Weights`, but whole regions that lead to harm.
+    Causes,
+    /// Longer clauses, of conditions that lead to harm too.
     Preimages,
 }
 
 impl Level {
-    pub const ALL: [Self; 5] = [Self::Claims, Self::Bounds, Self::Weights, Self::Pairs, Self::Preimages];
+    pub const ALL: [Self; 6] =
+        [Self::Claims, Self::Bounds, Self::Weights, Self::Pairs, Self::Causes, Self::Preimages];
 
-    pub fn next(self) -> Self {
-        Self::ALL.into_iter().find(|level| *level > self).unwrap_or(self)
+    pub fn after(self, steps: usize) -> Self {
+        Self::ALL.into_iter().filter(|level| *level >= self).take(1 + steps).last().unwrap_or(self)
     }
 
     fn rank(self) -> Rank {
@@ -81,6 +84,10 @@ impl<'m> Experience<'m> {
     /// Adds to the vocabulary.
     pub fn learn(&mut self, inequality: &Inequality) {
         self.state.add_cut(inequality, Rank::Speculative);
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = &Point> {
+        self.state.points().iter().map(|point| &**point)
     }
 
     pub fn allows(&self, clause: &Clause) -> bool {
@@ -161,7 +168,8 @@ impl Guesser<'_> {
 
         let level = self.level;
         for shape in Shape::ALL.into_iter().filter(|shape| shape.level() <= level) {
-            for within in &locations {
+            let is_spared = level == Level::Causes && shape.level() > Level::Bounds;
+            for within in locations.iter().filter(|within| !is_spared || within.is_some()) {
                 let mut clauses: Vec<Clause> =
                     views.iter().flat_map(|view| self.shaped(*within, shape, view, budget)).collect();
                 if let Some(rest) =

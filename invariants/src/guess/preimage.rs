@@ -68,3 +68,33 @@ fn eliminate(cube: Vec<Inequality>, variable: Var, point: &Point) -> Vec<Inequal
     rest.dedup_by(|later, earlier| later.term().terms() == earlier.term().terms());
     rest
 }
+
+/// Drops each of the region's inequalities in turn, unless that would let in one of the points. Fails with the
+/// points that are in it already.
+pub fn widen<'a>(
+    region: &mut Vec<Inequality>,
+    points: impl Iterator<Item = &'a Point>,
+    budget: &Budget,
+) -> Result<(), Vec<&'a Point>> {
+    // For each point, the positions of the inequalities that keep it out.
+    let (mut keepers, mut inside) = (Vec::new(), Vec::new());
+    for point in points {
+        budget.tick(12 * region.len());
+        let own: Vec<usize> =
+            (0..region.len()).filter(|at| point.value(region[*at].term()) < Int::ZERO).collect();
+        if own.is_empty() { inside.push(point) } else { keepers.push(own) }
+    }
+    if !inside.is_empty() {
+        return Err(inside);
+    }
+    let mut positions = 0..;
+    region.retain(|_| {
+        let position = positions.next();
+        let is_needed = keepers.iter().any(|own| own.last().copied() == position);
+        if is_needed {
+            keepers.retain(|own| !position.is_some_and(|position| own.contains(&position)));
+        }
+        is_needed
+    });
+    Ok(())
+}

@@ -212,8 +212,12 @@ fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) 
             (None, None) => {}
         }
     }
-    for (_, group) in groups.iter().filter(|(_, group)| group.len() <= MOST_COMPARED) {
+    for (measure, group) in groups.iter().filter(|(_, group)| group.len() <= MOST_COMPARED) {
         for (position, first) in group.iter().enumerate() {
+            let last_day = contract.term.and_then(|term| term.last).filter(|_| *measure == Measure::Date);
+            last_day
+                .into_iter()
+                .for_each(|day| examples.add_level(&Linear::from(*first).plus(-day), Rank::Speculative));
             for second in &group[..position] {
                 examples.add_level(&(&Linear::from(*first) - &Linear::from(*second)), Rank::Speculative);
             }

@@ -66,8 +66,9 @@ pub struct Proposal {
     pub within: Location,
     pub clause: Clause,
     pub status: Status,
-    /// Whether it is worth an expensive search for what would support it.
-    pub is_wanted: bool,
+    /// Present if it is worth an expensive search for what would support it: how many steps back from a claim
+    /// it stands.
+    pub depth: Option<usize>,
     /// By rule.
     pub kept: BTreeMap<usize, Argument>,
 }
@@ -127,9 +128,11 @@ impl<'m> Lemmas<'m> {
     }
 
     /// Makes the clause a candidate. `None` if it may be assumed already.
-    pub fn propose(&mut self, within: Location, clause: Clause, is_wanted: bool) -> Option<usize> {
+    pub fn propose(&mut self, within: Location, clause: Clause, depth: Option<usize>) -> Option<usize> {
         let (number, is_new) = self.revive(within, clause);
-        self.all[number].is_wanted |= is_wanted;
+        if is_new {
+            self.all[number].depth = depth;
+        }
         is_new.then_some(number)
     }
 
@@ -143,7 +146,7 @@ impl<'m> Lemmas<'m> {
                 within,
                 clause,
                 status: Status::Retired,
-                is_wanted: false,
+                depth: None,
                 kept: BTreeMap::new(),
             });
         }

@@ -4,6 +4,7 @@
 //! ask for. Where a duty fails at some point, a candidate is proposed that rules the point out. If there is none,
 //! the lemma whose duty it was is retired. Only candidates that some refutation leans on get duties of their own.
 
+mod causes;
 mod lemmas;
 mod publish;
 mod questions;
@@ -25,6 +26,9 @@ use crate::point::{Point, denial, variables_of};
 use lemmas::{Argument, Lemmas, Status, renumbered};
 use questions::{Questions, Reply};
 
+const LEAST_DEPTH: usize = 8;
+const WORK_FOR_EACH_DEPTH: u64 = 40_000;
+
 pub struct Induction<'m> {
     contract: &'m Contract,
     lowered: &'m Lowered,
@@ -36,6 +40,12 @@ pub struct Induction<'m> {
     effects: Vec<Effect>,
     /// How many of the last of them come from points that may not be reachable.
     doubtful_effects: usize,
+    /// What is left for finding weights. It is a part of each proof's work, since they may not exist.
+    weighing_work: u64,
+    /// The states at which this level's wanted lemmas turned out false.
+    consequences: Vec<Point>,
+    /// How far back from a claim this proof may go.
+    most_depth: usize,
     /// By target and hit.
     hits: BTreeMap<(usize, usize), Argument>,
     proven: BTreeSet<usize>,
@@ -73,6 +83,9 @@ impl<'m> Induction<'m> {
             experience: Experience::new(contract, lowered),
             effects: Vec::new(),
             doubtful_effects: 0,
+            weighing_work: 0,
+            consequences: Vec::new(),
+            most_depth: 0,
             hits: BTreeMap::new(),
             proven: BTreeSet::new(),
         }
@@ -87,6 +100,7 @@ impl<'m> Induction<'m> {
     /// Retires all candidates, and starts again from the states of real runs.
     pub fn begin(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
         self.lemmas.retire(|_, _| true);
+        self.consequences.clear();
         self.effects.truncate(self.effects.len() - std::mem::take(&mut self.doubtful_effects));
         self.experience.guesser(level, budget)
     }
@@ -94,6 +108,8 @@ impl<'m> Induction<'m> {
     /// Whether the guesser's candidates are enough to rule out the target.
     pub fn prove(&mut self, target: usize, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
         let model = &self.lowered.model;
+        self.weighing_work = budget.left() / if guesser.level == Level::Weights { 3 } else { 5 };
+        self.most_depth = LEAST_DEPTH + (budget.left() / WORK_FOR_EACH_DEPTH) as usize;
         'afresh: loop {
             let hits = (0..model.targets[target].hits.len()).map(|hit| Duty::Hit { target, hit });
             let (mut duties, mut needed) = (VecDeque::from_iter(hits), BTreeSet::new());
@@ -177,14 +193,23 @@ impl<'m> Induction<'m> {
         }
     }
 
+    /// The rule's own clauses that a question assumes.
+    fn guards(&self, question: &Question) -> Vec<&'m Clause> {
+        let rule = &self.lowered.model.rules[question.rule];
+        let refusals =
+            rule.refusals.iter().filter(|_| self.questions.enforcement && question.prefix.is_none());
+        let own = &rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())];
+        own.iter().chain(refusals.map(|(_, clause)| clause)).collect()
+    }
+
     /// Finds the duty's refutation. Failing that, a lemma is retired.
     fn discharge(&mut self, duty: Duty, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
         let question = self.question(duty);
-        let is_wanted =
-            if let Duty::Kept { lemma, .. } = duty { self.lemmas.all[lemma].is_wanted } else { true };
+        let depth = if let Duty::Kept { lemma, .. } = duty { self.lemmas.all[lemma].depth } else { Some(0) };
+        let rule = &self.lowered.model.rules[question.rule];
         let mut tries = 0;
         loop {
-            let point = match (self.ask(&question, guesser, budget)?, duty) {
+            let mut point = match (self.ask(&question, guesser, budget)?, duty) {
                 (Reply::At(point), _) => point,
                 (Reply::Never(argument), Duty::Hit { target, hit }) => {
                     self.hits.insert((target, hit), argument);
@@ -197,17 +222,18 @@ impl<'m> Induction<'m> {
             };
             log::trace!("nothing rules out {:?} before rule {}", point.0, question.rule);
             tries += 1;
-            if is_wanted && self.strengthen(&question, &point, tries, guesser, budget)? {
+            if depth.is_some() && self.strengthen(&question, &point, tries, guesser, budget)? {
                 continue;
             }
-            if let Duty::Kept { lemma, rule } = duty {
-                log::trace!("rule {rule} breaks {}", self.shown(lemma));
-                self.admit(
-                    self.lemmas.all[lemma].within,
-                    point.after(&self.lowered.model.rules[rule]),
-                    guesser,
-                    budget,
-                );
+            if let Some(depth) = depth.filter(|_| guesser.level == Level::Causes && rule.from.is_none()) {
+                match self.rule_out_cause(&question, point, depth, guesser, budget)? {
+                    Some(failure) => point = failure,
+                    None => continue,
+                }
+            }
+            if let Duty::Kept { lemma, .. } = duty {
+                log::trace!("rule {} breaks {}", question.rule, self.shown(lemma));
+                self.admit(lemma, point.after(rule), guesser, budget);
             }
             return Ok(false);
         }
@@ -230,22 +256,32 @@ impl<'m> Induction<'m> {
                 question.assumed.iter().chain(&rule.clauses).flat_map(variables_of).collect()
             });
             let guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
-            let propose =
-                |Guess { within, clause, is_wanted }| self.lemmas.propose(within, clause, is_wanted);
-            if guesses.into_iter().filter_map(propose).count() == 0 {
+            let propose = |Guess { within, clause, is_wanted }| {
+                self.lemmas.propose(within, clause, is_wanted.then_some(0))
+            };
+            let proposed: Vec<usize> = guesses.into_iter().filter_map(propose).collect();
+            proposed
+                .iter()
+                .for_each(|lemma| log::trace!("{} spent, proposing {}", budget.spent(), self.shown(*lemma)));
+            if proposed.is_empty() {
                 return Ok(reply);
             }
         }
     }
 
-    /// Takes the point to be reachable, and retires the candidates that it breaks.
-    fn admit(&mut self, within: Location, mut point: Point, guesser: &mut Guesser, budget: &Budget) {
+    /// Takes the point at which a lemma is false to be reachable, and retires the candidates that it breaks.
+    fn admit(&mut self, lemma: usize, mut point: Point, guesser: &mut Guesser, budget: &Budget) {
+        let (within, is_wanted) = (self.lemmas.all[lemma].within, self.lemmas.all[lemma].depth.is_some());
         if within.is_none() {
             point.0.truncate(self.lowered.model.start.len());
+            self.consequences.extend((is_wanted && guesser.level == Level::Causes).then(|| point.clone()));
         }
+        // Nobody has worked back from where a mere guess failed, so that point says nothing against a cause.
+        let spares_causes = guesser.level == Level::Causes && within.is_none() && !is_wanted;
         self.lemmas.retire(|_, proposal| {
             budget.tick(10);
-            proposal.within == within && !point.satisfies(&proposal.clause)
+            let is_spared = spares_causes && proposal.depth.is_some();
+            proposal.within == within && !is_spared && !point.satisfies(&proposal.clause)
         });
         guesser.add(within, point, budget);
     }

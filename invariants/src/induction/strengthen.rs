@@ -32,11 +32,7 @@ impl Induction<'_> {
         }
         let model = &self.lowered.model;
         let rule = &model.rules[question.rule];
-        let own = &rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())];
-        let refusals =
-            if self.questions.enforcement && question.prefix.is_none() { &rule.refusals[..] } else { &[] };
-        let refusals = refusals.iter().map(|(_, clause)| clause);
-        let all: Vec<&Clause> = own.iter().chain(refusals).chain(&question.assumed).collect();
+        let all: Vec<&Clause> = self.guards(question).into_iter().chain(&question.assumed).collect();
         let clauses = || all.iter().copied();
         let mut harms = vec![project(clauses(), point, |variable| model.is_state(variable), budget)];
         if !model.entries.is_empty() {
@@ -47,15 +43,20 @@ impl Induction<'_> {
         }
 
         for harm in &harms {
-            let Some(bound) = self.place_invariant(harm, point, guesser, budget)? else { continue };
+            let before = budget.spent();
+            let found =
+                budget.at_most(self.weighing_work, || self.place_invariant(harm, point, guesser, budget));
+            self.weighing_work = self.weighing_work.saturating_sub(budget.spent() - before);
+            budget.check()?;
+            let Ok(Some(bound)) = found else { continue };
             self.learn(&bound, guesser, budget);
             guesser.forget_loops();
-            if let Some(lemma) = self.lemmas.propose(None, vec![bound], false) {
+            if let Some(lemma) = self.lemmas.propose(None, vec![bound], None) {
                 log::trace!("weights give {}", self.shown(lemma));
                 return Ok(true);
             }
         }
-        if guesser.level < Level::Preimages {
+        if guesser.level < Level::Causes || (guesser.level == Level::Causes && rule.from.is_none()) {
             return Ok(false);
         }
         if let Some(head) = rule.from {
@@ -66,7 +67,7 @@ impl Induction<'_> {
         }
         harms.iter().flatten().for_each(|inequality| self.learn(inequality, guesser, budget));
         let guesses = guesser.against(rule, point, &|_| true, budget).into_iter();
-        Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, true)).count() > 0)
+        Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, Some(0))).count() > 0)
     }
 
     fn learn(&mut self, inequality: &Inequality, guesser: &mut Guesser, budget: &Budget) {
@@ -105,6 +106,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
+        budget.check()?;
         let model = &self.lowered.model;
         let mut harm = harm.to_vec();
         harm.extend(

@@ -3,6 +3,7 @@
 //! Every run is taken on the interpreter, so nothing here depends on the model being exact.
 
 mod arguments;
+mod compass;
 mod instance;
 mod run;
 mod shrink;
@@ -63,9 +64,9 @@ impl<'c> Runs<'c> {
         self.hits.of(goal).is_some()
     }
 
-    /// Spends the whole budget.
-    pub fn walk(&mut self, states_wanted: usize, budget: &Budget) -> Sights {
-        self.walker.explore(states_wanted, &mut self.hits, budget)
+    /// Spends the whole budget, unless all the goals are hit.
+    pub fn walk(&mut self, goals: &[Goal], states_wanted: usize, budget: &Budget) -> Sights {
+        self.walker.explore(goals, states_wanted, &mut self.hits, budget)
     }
 
     /// `round` counts the calls so far: later ones look at more ids and longer lists.

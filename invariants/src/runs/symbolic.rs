@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
 use proof_manifest_dsl::contract::{Contract, KindId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
@@ -12,6 +11,7 @@ use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Linear};
 
 use super::arguments::made_up_id;
+use super::compass::Compass;
 use super::run::{Hits, Run};
 use super::strides::{Stride, strides};
 use super::unroll::Unrolling;
@@ -145,37 +145,15 @@ impl<'c> Symbolic<'c> {
     fn most_promising(&self, goals: &[Goal], outposts: &[(Run, Point)]) -> Vec<usize> {
         let mut orders: Vec<Vec<usize>> =
             vec![(1..outposts.len()).rev().collect(), (1..outposts.len()).collect()];
-        for target in self
-            .lowered
-            .model
-            .targets
-            .iter()
-            .zip(&self.lowered.goals)
-            .filter(|(_, goal)| goals.contains(goal))
-            .take(8)
-        {
+        let targets = self.lowered.goals.iter().enumerate().filter(|(_, goal)| goals.contains(goal));
+        for compass in targets.take(8).map(|(target, _)| Compass::new(self.lowered, target)) {
             let mut order: Vec<usize> = (1..outposts.len()).collect();
-            order.sort_by_cached_key(|outpost| self.distance(target.0, &outposts[*outpost].1));
+            order.sort_by_cached_key(|outpost| compass.distance(&outposts[*outpost].1));
             orders.insert(0, order);
         }
         let mut is_listed = vec![false; outposts.len()];
         let by_turns = (0..outposts.len() - 1).flat_map(|rank| orders.iter().map(move |order| order[rank]));
         by_turns.filter(|outpost| !std::mem::replace(&mut is_listed[*outpost], true)).collect()
-    }
-
-    /// How far the state is from the clauses about it that a hit needs, in binary digits.
-    fn distance(&self, target: &proof_manifest_kernel::Target, point: &Point) -> Option<usize> {
-        let model = &self.lowered.model;
-        let each = target.hits.iter().take(8).map(|hit| {
-            let rule = &model.rules[hit.rule];
-            let clauses =
-                rule.clauses[..hit.prefix.unwrap_or(rule.clauses.len())].iter().chain(&hit.condition);
-            let about_the_state =
-                clauses.filter(|clause| crate::point::variables_of(clause).all(|read| model.is_state(read)));
-            let gap = |term: &Linear| point.value(term).min(Int::ZERO).unsigned_abs().bit_len();
-            about_the_state.filter_map(|clause| clause.iter().map(|literal| gap(literal.term())).min()).sum()
-        });
-        each.min()
     }
 
     /// Tries for each open goal with no move after the run, then with one, and so on.

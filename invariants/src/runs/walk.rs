@@ -7,12 +7,14 @@
 use std::hash::{Hash, Hasher};
 
 use proof_manifest_dsl::contract::{Contract, EventId};
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_kernel::{Inequality, Int, Linear, Var};
 use rustc_hash::{FxHashSet, FxHasher};
 
 use super::arguments::Arguments;
+use super::compass::Compass;
 use super::run::{Hits, Run};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::weights::Effect;
@@ -21,6 +23,7 @@ use crate::point::Point;
 /// The outposts together hold at most about this many values and lines.
 const MOST_KEPT: usize = 200_000;
 const MOST_OUTPOSTS: usize = 400;
+const MOST_AIMS: usize = 6;
 /// A run is looked at for so many ids at most.
 const MOST_IDS_SEEN: usize = 3;
 
@@ -31,6 +34,16 @@ pub struct Sights {
     pub effects: Vec<Effect>,
 }
 
+/// A goal that walks are steered towards.
+struct Aim<'c> {
+    goal: Goal,
+    compass: Compass<'c>,
+    /// The outpost that is nearest to it, and how far that is.
+    nearest: usize,
+    distance: u64,
+    has_own_outpost: bool,
+}
+
 pub struct Walker<'c> {
     contract: &'c Contract,
     lowered: &'c Lowered,
@@ -38,6 +51,7 @@ pub struct Walker<'c> {
     /// Runs that end in a state of a new shape. The first is empty.
     pub outposts: Vec<(Run<'c>, Point)>,
     kept: usize,
+    aims: Vec<Aim<'c>>,
     shapes: FxHashSet<u64>,
     effects: FxHashSet<Effect>,
     walks: usize,
@@ -59,6 +73,7 @@ impl<'c> Walker<'c> {
             arguments: Arguments::new(contract, first.machine.state()),
             outposts: vec![(first, Point(model.start.clone()))],
             kept: 0,
+            aims: Vec::new(),
             shapes: FxHashSet::default(),
             effects: FxHashSet::default(),
             walks: 0,
@@ -66,10 +81,14 @@ impl<'c> Walker<'c> {
         }
     }
 
-    /// Walks until the budget is spent, and gives about `wanted` of the states that it saw.
-    pub fn explore(&mut self, wanted: usize, hits: &mut Hits, budget: &Budget) -> Sights {
+    /// Walks until the budget is spent or the goals are hit, and gives about `wanted` of the states that it saw.
+    pub fn explore(&mut self, goals: &[Goal], wanted: usize, hits: &mut Hits, budget: &Budget) -> Sights {
         let mut sights = Sights::default();
-        while self.walk(&mut sights, hits, budget).is_ok() {
+        let mut open = goals.iter().peekable();
+        self.take_aim(goals, budget);
+        while open.peek().is_some() && self.walk(&mut sights, hits, budget).is_ok() {
+            while open.next_if(|goal| hits.of(**goal).is_some()).is_some() {}
+            self.aims.retain(|aim| hits.of(aim.goal).is_none());
             if self.seen.len() > 4 * wanted {
                 self.thin_out(2 * wanted);
             }
@@ -78,6 +97,22 @@ impl<'c> Walker<'c> {
         sights.points = self.seen.drain(..).map(|(point, _)| point).collect();
         sights.effects.truncate(wanted);
         sights
+    }
+
+    /// At first most goals are promises that hold, and no walk will get to those.
+    fn take_aim(&mut self, goals: &[Goal], budget: &Budget) {
+        self.aims.retain(|aim| goals.contains(&aim.goal));
+        let is_new = |goal: &&Goal| self.aims.iter().all(|aim| aim.goal != **goal);
+        let mut new: Vec<Goal> = goals.iter().filter(is_new).copied().collect();
+        new.retain(|goal| self.walks > 0 || matches!(goal, Goal::Possible(_)));
+        for goal in new.into_iter().take(MOST_AIMS - self.aims.len()) {
+            let Some(target) = self.lowered.goals.iter().position(|each| *each == goal) else { continue };
+            let compass = Compass::new(self.lowered, target);
+            budget.tick(40 * (self.lowered.model.rules.len() + self.outposts.len()));
+            let each = self.outposts.iter().map(|(_, point)| compass.distance(point)).zip(0..);
+            let (distance, nearest) = each.min().unwrap_or_default();
+            self.aims.push(Aim { goal, compass, nearest, distance, has_own_outpost: false });
+        }
     }
 
     fn thin_out(&mut self, wanted: usize) {
@@ -92,16 +127,20 @@ impl<'c> Walker<'c> {
     fn walk(&mut self, sights: &mut Sights, hits: &mut Hits, budget: &Budget) -> Budgeted<()> {
         self.walks += 1;
         let rng = &mut self.arguments.rng;
-        let outpost = if rng.u8(..3) == 0 {
-            0
-        } else {
-            rng.usize(..self.outposts.len()).max(rng.usize(..self.outposts.len()))
+        let aim = self.aims.get(rng.usize(..=2 * self.aims.len()) / 2).filter(|_| rng.bool());
+        let outpost = match aim {
+            Some(aim) if rng.u8(..3) > 0 => aim.nearest,
+            _ if rng.u8(..3) == 0 => 0,
+            _ => rng.usize(..self.outposts.len()).max(rng.usize(..self.outposts.len())),
         };
         let (mut run, mut point) = self.outposts[outpost].clone();
         budget.spend((10 + 2 * point.0.len() + 2 * run.trace.len()) as u64)?;
         let is_everything = rng.u8(..3) == 0;
-        let events: Vec<EventId> =
-            (0..self.contract.events.len()).filter(|_| is_everything || rng.bool()).map(EventId).collect();
+        let is_used = |event: &EventId| match aim {
+            Some(aim) => rng.u8(..8) < if aim.compass.events.binary_search(event).is_ok() { 6 } else { 2 },
+            None => is_everything || rng.bool(),
+        };
+        let events: Vec<EventId> = (0..self.contract.events.len()).map(EventId).filter(is_used).collect();
         let (pace, habit) = (rng.u8(..8), rng.u8(..8));
         let length =
             2 + rng.usize(..=(4 + 2 * self.walks).min(if self.walks.is_multiple_of(16) { 400 } else { 40 }));
@@ -200,6 +239,21 @@ impl<'c> Walker<'c> {
             let is_own_new = self.shapes.insert(self.shape_of(&view));
             is_new |= is_own_new;
             self.seen.push((view, is_own_new));
+        }
+        budget.tick(40 * self.aims.len());
+        for aim in &mut self.aims {
+            let distance = aim.compass.distance(&point);
+            if distance < aim.distance {
+                budget.spend((10 + point.0.len() + run.trace.len()) as u64)?;
+                // A climb has many steps, and only the last of them is worth keeping.
+                aim.distance = distance;
+                if std::mem::replace(&mut aim.has_own_outpost, true) {
+                    self.outposts[aim.nearest] = (run.clone(), point.clone());
+                } else {
+                    aim.nearest = self.outposts.len();
+                    self.outposts.push((run.clone(), point.clone()));
+                }
+            }
         }
         if is_new && self.outposts.len() < MOST_OUTPOSTS && self.kept < MOST_KEPT {
             self.kept += 4 * (point.0.len() + run.trace.len());
