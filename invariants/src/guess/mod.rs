@@ -34,17 +34,17 @@ pub enum Level {
     Bounds,
     /// Weights that a linear program finds.
     Weights,
+    /// Whole regions that lead to harm.
+    Causes,
     /// What holds under one condition.
     Pairs,
-    /// No more guesses about the state than at `Weights`, but whole regions that lead to harm.
-    Causes,
     /// Longer clauses, of conditions that lead to harm too.
     Preimages,
 }
 
 impl Level {
     pub const ALL: [Self; 6] =
-        [Self::Claims, Self::Bounds, Self::Weights, Self::Pairs, Self::Causes, Self::Preimages];
+        [Self::Claims, Self::Bounds, Self::Weights, Self::Causes, Self::Pairs, Self::Preimages];
 
     pub fn after(self, steps: usize) -> Self {
         Self::ALL.into_iter().filter(|level| *level >= self).take(1 + steps).last().unwrap_or(self)
@@ -168,8 +168,7 @@ impl Guesser<'_> {
 
         let level = self.level;
         for shape in Shape::ALL.into_iter().filter(|shape| shape.level() <= level) {
-            let is_spared = level == Level::Causes && shape.level() > Level::Bounds;
-            for within in locations.iter().filter(|within| !is_spared || within.is_some()) {
+            for within in &locations {
                 let mut clauses: Vec<Clause> =
                     views.iter().flat_map(|view| self.shaped(*within, shape, view, budget)).collect();
                 if let Some(rest) =

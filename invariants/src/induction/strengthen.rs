@@ -56,7 +56,7 @@ impl Induction<'_> {
                 return Ok(true);
             }
         }
-        if guesser.level < Level::Causes || (guesser.level == Level::Causes && rule.from.is_none()) {
+        if guesser.level < Level::Preimages {
             return Ok(false);
         }
         if let Some(head) = rule.from {
