@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::certificate::{Certificate, Lemma, Refutation};
+use crate::effort::Effort;
 use crate::linear::{Clause, Var};
 use crate::model::Model;
 use crate::premise::{Premises, Uses};
@@ -43,17 +44,24 @@ impl Checked {
 
 /// Checks the whole certificate: one flaw rejects all of it.
 pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Rejection> {
+    check_within(model, certificate, u64::MAX)
+}
+
+/// As [`check`], but gives up once the refutations have handled so many terms.
+pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Result<Checked, Rejection> {
     // Lowering answers for the givens, but an opening comes from outside.
     for (position, given) in model.givens.iter().enumerate() {
         holds_at_the_start(model, given).map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
     }
-    let writers = Writers::of(model);
+    let (writers, work) = (Writers::of(model), &mut Effort(terms));
     let mut checked = Checked { lemmas: Vec::new(), targets: BTreeMap::new() };
     for position in 0..certificate.lemmas.len() {
-        checked.lemmas.push(is_inductive(model, &writers, &certificate.lemmas, position)?);
+        checked.lemmas.push(is_inductive(model, &writers, &certificate.lemmas, position, work)?);
     }
     for (target, refutations) in &certificate.targets {
-        checked.targets.insert(*target, is_never_hit(model, &certificate.lemmas, *target, refutations)?);
+        checked
+            .targets
+            .insert(*target, is_never_hit(model, &certificate.lemmas, *target, refutations, work)?);
     }
     Ok(checked)
 }
@@ -86,6 +94,7 @@ fn is_inductive(
     writers: &Writers,
     lemmas: &[Lemma],
     position: usize,
+    work: &mut Effort,
 ) -> Result<Uses, Rejection> {
     let Lemma { within, clause, kept } = &lemmas[position];
     let rejected = |flaw| Rejection { part: Part::Lemma(position), flaw };
@@ -101,7 +110,7 @@ fn is_inductive(
         let refutation = kept.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
         let rule = &model.rules[number];
         let after = clause.iter().map(|literal| rule.after(literal)).collect();
-        let premises = Premises { model, lemmas, rule, prefix: None, uses: &mut uses };
+        let premises = Premises { model, lemmas, rule, prefix: None, uses: &mut uses, work };
         refute(refutation, denial(&after), premises).map_err(rejected)?;
     }
     if kept.len() == owing.len() { Ok(uses) } else { Err(rejected(Flaw::ExtraRefutation)) }
@@ -112,6 +121,7 @@ fn is_never_hit(
     lemmas: &[Lemma],
     target: usize,
     refutations: &BTreeMap<usize, Refutation>,
+    work: &mut Effort,
 ) -> Result<Uses, Rejection> {
     let rejected = |flaw| Rejection { part: Part::Target(target), flaw };
     let hits = &model.targets.get(target).ok_or(rejected(Flaw::NoSuchTarget))?.hits;
@@ -119,8 +129,14 @@ fn is_never_hit(
     for (number, hit) in hits.iter().enumerate() {
         let rejected = |flaw| Rejection { part: Part::Hit { target, hit: number }, flaw };
         let refutation = refutations.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
-        let premises =
-            Premises { model, lemmas, rule: &model.rules[hit.rule], prefix: hit.prefix, uses: &mut uses };
+        let premises = Premises {
+            model,
+            lemmas,
+            rule: &model.rules[hit.rule],
+            prefix: hit.prefix,
+            uses: &mut uses,
+            work,
+        };
         refute(refutation, hit.condition.clone(), premises).map_err(rejected)?;
     }
     if refutations.len() == hits.len() { Ok(uses) } else { Err(rejected(Flaw::ExtraRefutation)) }

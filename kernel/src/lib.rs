@@ -10,11 +10,13 @@
 //! 5. `refutation`: the check of one refutation.
 //! 6. `induction`: which refutations are owed, and [`check`].
 //!
+//! `effort` only stops a check that costs too much.
 //! `text` only spells a model or a certificate: a certificate that it misreads is just a wrong certificate.
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
 
 mod certificate;
+mod effort;
 mod induction;
 mod linear;
 mod model;
@@ -24,7 +26,8 @@ mod rejection;
 pub mod text;
 
 pub use certificate::{Certificate, Lemma, Node, Premise, Refutation, Truth};
-pub use induction::{Checked, Support, Writers, check};
+pub use effort::MOST_HELD_TERMS;
+pub use induction::{Checked, Support, Writers, check, check_within};
 pub use linear::{Clause, Inequality, Int, Linear, Var};
 pub use model::{Entry, Hand, Hit, Loop, Model, Rule, Target, Total};
 pub use premise::{for_hand, for_the_rest};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use crate::certificate::{Lemma, Premise, Truth};
+use crate::effort::Effort;
 use crate::linear::{Clause, Inequality, Int, Linear};
 use crate::model::{Model, Rule};
 use crate::rejection::Flaw;
@@ -22,6 +23,7 @@ pub(crate) struct Premises<'a> {
     /// As in [`crate::Hit::prefix`].
     pub prefix: Option<usize>,
     pub uses: &'a mut Uses,
+    pub work: &'a mut Effort,
 }
 
 impl<'a> Premises<'a> {
@@ -41,6 +43,12 @@ impl<'a> Premises<'a> {
                 Cow::Owned(for_the_rest(self.model, self.rule, self.truth(*truth)?, hands)?)
             }
         })
+    }
+
+    /// Counts terms against the work of the whole check, and against the memory of one part of it.
+    pub fn afford(&mut self, terms: u64, room: &mut Effort) -> Result<(), Flaw> {
+        room.spend(terms, Flaw::TooLarge)?;
+        self.work.spend(terms, Flaw::OutOfWork)
     }
 
     fn rule_clause(&self, position: usize) -> Result<&'a Clause, Flaw> {

@@ -11,6 +11,7 @@
 use std::borrow::Cow;
 
 use crate::certificate::{Node, Premise, Refutation};
+use crate::effort::{Effort, MOST_HELD_TERMS, length, size};
 use crate::linear::{Clause, Int, Linear};
 use crate::premise::Premises;
 use crate::rejection::Flaw;
@@ -27,14 +28,19 @@ pub(crate) fn refute(
     assumed: Vec<Clause>,
     mut premises: Premises,
 ) -> Result<(), Flaw> {
-    let mut known = Vec::new();
+    premises.work.spend(assumed.iter().map(size).sum(), Flaw::OutOfWork)?;
+    let (mut known, mut room) = (Vec::new(), Effort(MOST_HELD_TERMS));
     let mut open = vec![Branch { depth: 0, adds: assumed }];
     for node in refutation {
         let branch = open.pop().ok_or(Flaw::ExtraBranch)?;
         known.truncate(branch.depth);
         known.extend(branch.adds);
         let branches = match node {
-            Node::Cases(premise) => cases(&*premises.clause(premise, &known)?),
+            Node::Cases(premise) => {
+                let clause = premises.clause(premise, &known)?;
+                premises.afford(size(&clause), &mut room)?;
+                cases(&clause)
+            }
             Node::Split(clause) => split(clause),
             Node::Farkas(multipliers) => {
                 farkas(multipliers, &known, &mut premises)?;
@@ -64,6 +70,7 @@ fn split(clause: &Clause) -> Vec<Vec<Clause>> {
 /// Terms that are zero or more, times positive numbers, cannot add up to a negative number.
 fn farkas(multipliers: &[(Premise, Int)], known: &[Clause], premises: &mut Premises) -> Result<(), Flaw> {
     let mut clauses: Vec<(&Int, Cow<Clause>)> = Vec::new();
+    let mut room = Effort(MOST_HELD_TERMS);
     for (premise, multiplier) in multipliers {
         let clause = premises.clause(premise, known)?;
         if clause.len() != 1 {
@@ -72,6 +79,7 @@ fn farkas(multipliers: &[(Premise, Int)], known: &[Clause], premises: &mut Premi
         if *multiplier <= Int::ZERO {
             return Err(Flaw::MultiplierNotPositive);
         }
+        premises.afford(size(&clause) * length(multiplier), &mut room)?;
         clauses.push((multiplier, clause));
     }
     let sum =

@@ -40,6 +40,8 @@ pub enum Flaw {
     MultiplierNotPositive,
     VariablesDoNotCancel,
     SumIsNotNegative,
+    TooLarge,
+    OutOfWork,
 }
 
 impl fmt::Display for Rejection {
@@ -73,6 +75,8 @@ impl fmt::Display for Rejection {
             Flaw::MultiplierNotPositive => "a leaf has a multiplier that is not positive",
             Flaw::VariablesDoNotCancel => "a leaf's variables do not cancel",
             Flaw::SumIsNotNegative => "a leaf's sum is no contradiction",
+            Flaw::TooLarge => "the refutation is past the limit on the terms that it may hold at once",
+            Flaw::OutOfWork => "the budget ran out",
         })
     }
 }

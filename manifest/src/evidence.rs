@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
 use crate::judge::{Judge, Ruling, Rulings};
+use crate::limits::CERTIFICATE_BYTES;
 use crate::log::{JsonReader, write_line};
 use crate::report::Obligation;
 use crate::text::sha256;
@@ -112,6 +113,15 @@ impl Evidence {
         }
     }
 
+    pub fn refuse_if_oversized(&self) -> Result<()> {
+        let bytes: usize = self.certificates.iter().flat_map(|each| &each.steps).map(String::len).sum();
+        if bytes > CERTIFICATE_BYTES {
+            return Err(ErrorKind::Limit
+                .because(format!("its certificates are past the limit of {CERTIFICATE_BYTES} bytes")));
+        }
+        Ok(())
+    }
+
     /// The certificate from this start, as the manifest spells it.
     pub fn certificate(&self, from: Start) -> Option<&[String]> {
         self.certificates.iter().find(|each| each.from == from).map(|each| each.steps.as_slice())
@@ -131,6 +141,7 @@ impl Evidence {
             return Err(ErrorKind::Unverified
                 .because(format!("it has model version {version}, which this release does not know")));
         }
+        self.refuse_if_oversized()?;
         if let Some(steps) = self.certificate(from) {
             judge
                 .certify(kernel::text::read(steps).map_err(|error| ErrorKind::Unverified.because(error))?)?;

@@ -17,6 +17,9 @@ use proof_manifest_kernel as kernel;
 
 use crate::error::{ErrorKind, Result};
 
+/// The terms that the kernel may handle for each unit of the budget.
+const KERNEL_TERMS_PER_UNIT: u64 = 2;
+
 /// What checked evidence says about whether some run hits a goal.
 #[derive(Clone, Debug)]
 pub enum Ruling {
@@ -55,7 +58,7 @@ pub struct Judge<'c> {
     goals: Vec<Goal>,
     model: OnceCell<Result<Lowered, Unsupported>>,
     machine: Option<Machine<'c>>,
-    /// The work that all replays together may do.
+    /// The work that all replays together may do, and the kernel as much again.
     budget: u64,
     certificate: Option<kernel::Certificate>,
     rulings: BTreeMap<Goal, Ruling>,
@@ -120,9 +123,14 @@ impl<'c> Judge<'c> {
         let lowered = self
             .model()
             .map_err(|why| ErrorKind::Unverified.because(format!("there is no model: {}", why.cause)))?;
-        let checked = kernel::check(&lowered.model, &certificate).map_err(|flaw| {
-            ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {flaw}"))
-        })?;
+        let terms = self.budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
+        let checked =
+            kernel::check_within(&lowered.model, &certificate, terms).map_err(|why| match why.flaw {
+                kernel::Flaw::OutOfWork => {
+                    ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
+                }
+                _ => ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {why}")),
+            })?;
         let rulings = self.goals.iter().enumerate().filter_map(|(target, goal)| {
             let kernel::Support { lemmas, refusals } = checked.support(target)?;
             let refusals = refusals.into_iter().map(|number| lowered.enforced[number]).collect();

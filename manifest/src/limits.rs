@@ -3,6 +3,8 @@
 pub const MANIFEST_BYTES: usize = 128 << 20;
 /// The lines of a manifest outside its source.
 pub const MANIFEST_LINES: usize = 2_000_000;
+/// The steps of a manifest's certificates, together.
+pub const CERTIFICATE_BYTES: usize = 8 << 20;
 /// Of a profile, a key, a signature or a list of signers.
 pub const SMALL_FILE_BYTES: usize = 1 << 20;
 pub const LOG_LINE_BYTES: usize = 16 << 20;

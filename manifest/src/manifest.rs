@@ -59,6 +59,7 @@ impl Manifest {
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
         refuse_blockers(&report.blockers(&report.options).collect::<Vec<_>>())?;
+        report.evidence.iter().try_for_each(|evidence| evidence.refuse_if_oversized())?;
         let text = yaml::write(&File::of(&report, &lineage)?)?;
         if text.len() > limits::MANIFEST_BYTES {
             return Err(ErrorKind::Limit.because(format!(

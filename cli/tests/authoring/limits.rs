@@ -256,14 +256,45 @@ fn with_step(honest: &str, step: &str) -> String {
     format!("{honest}{indent}- \"{step}\"\n")
 }
 
+/// With these nodes in place of those of the first hit.
+fn with_refutation(honest: &str, nodes: &str) -> String {
+    let (before, after) = honest.split_once("\"hit 0 ").unwrap();
+    format!("{before}\"hit 0 {nodes}\"{}", after.split_once('"').unwrap().1)
+}
+
+#[test]
+fn bytes_of_a_certificate() {
+    assert_forgery_limit(CERTIFICATE_BYTES, "limit", |honest, size| {
+        let bare = with_refutation(honest, "");
+        let steps = bare.split_once("steps:\n").unwrap().1.lines();
+        let left = size - steps.map(|line| line.split('"').nth(1).unwrap().len()).sum::<usize>();
+        with_refutation(honest, &format!("{}{}", "0 ".repeat((left - 1) / 2), "1".repeat(2 - left % 2)))
+    });
+}
+
+#[test]
+fn one_long_premise_named_again_and_again() {
+    let thousand_terms = format!("(0{}) ", numbered(999, |n| format!("+1x{n}")));
+    for (again, between) in [("0", "+"), ("?0", " ")] {
+        assert_forgery_limit(2_000, "limit", |honest, times| {
+            with_refutation(honest, &(thousand_terms.clone() + &vec![again; times].join(between)))
+        });
+    }
+}
+
+#[test]
+fn a_verifier_adds_up_no_more_than_its_own_budget() {
+    let folder = tempfile::tempdir().unwrap();
+    sealed(folder.path(), PAYMENT);
+    let Ran { status, text } = capped(folder.path(), "verify m --proofs-only --budget 2");
+    assert_eq!((status, text.contains("in its certificate")), (2, true), "{text}");
+}
+
 #[test]
 fn a_refutation_of_any_depth_is_judged() {
     let folder = tempfile::tempdir().unwrap();
-    let honest = sealed(folder.path(), PAYMENT);
-    let step = honest.lines().find_map(|line| line.split_once("\"hit ")).unwrap().1;
-    let (number, nodes) = step.split_once(' ').unwrap();
-    let deep = format!("hit {number} {}{nodes}", "(-1) ".repeat(300_000));
-    fs::write(folder.path().join("m"), honest.replacen(&format!("hit {step}"), &deep, 1)).unwrap();
+    let deep = with_refutation(&sealed(folder.path(), PAYMENT), &("(-1) ".repeat(300_000) + "0"));
+    fs::write(folder.path().join("m"), deep).unwrap();
     let Ran { status, text } = capped(folder.path(), "verify m --proofs-only");
     assert_eq!((status, text.contains("the kernel refuses")), (1, true), "{text}");
 }

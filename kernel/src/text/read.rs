@@ -69,7 +69,9 @@ fn node(text: &str) -> Option<Node> {
         Some((multiplier, text)) => Some((premise(text)?, number(multiplier)?)),
         None => Some((premise(text)?, Int::ONE)),
     };
-    text.split('+').map(summand).collect::<Option<_>>().map(Node::Farkas)
+    let mut summands: Vec<_> = text.split('+').map(summand).collect::<Option<_>>()?;
+    summands.shrink_to_fit();
+    Some(Node::Farkas(summands))
 }
 
 fn premise(text: &str) -> Option<Premise> {
