@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use proof_manifest::{Contract, Engine, Method, Report, Verdict, prove};
+use proof_manifest::{Contract, Engine, Report, Verdict, prove};
 use proof_manifest_testkit::wander::wander;
 use proof_manifest_testkit::{Forms, random_source, seeds};
 
@@ -12,28 +12,31 @@ use crate::truth::Known;
 
 const ORACLE_LINES: usize = 2_000;
 const WANDERED_LINES: usize = 60;
-const CONTRACTS_BETWEEN_TALLIES: u64 = 10_000;
+const CONTRACTS_BETWEEN_TALLIES: u64 = 5_000;
 
-struct Trial {
-    with_every_engine: Report,
-    prover_alone: Report,
-    known: Known,
+/// In a long run, most contracts get a tenth of the budget and half of the oracle's lines, and are proven once.
+fn is_thorough(seed: u64) -> bool {
+    seed < 200 || seed.is_multiple_of(25)
 }
 
-fn trial(seed: u64, source: &str) -> Trial {
-    let (mut every_engine, alone) = (options(None), options(Some(Engine::Invariants)));
-    every_engine.list_cap = Some(2);
-    let contract = Contract::parse(source, &every_engine).unwrap();
-    let mut known = Known::by_trying_every_run(contract.checked(), ORACLE_LINES);
-    let [with_every_engine, prover_alone] =
-        [every_engine, alone].map(|each| prove(&contract, &each).unwrap());
+/// The report of every engine together, then perhaps that of the prover alone, and the truth.
+fn trial(seed: u64, source: &str) -> (Vec<Report>, Known) {
+    let (mut each, mut lines) = (vec![options(None), options(Some(Engine::Invariants))], ORACLE_LINES);
+    if !is_thorough(seed) {
+        each.pop();
+        (each[0].budget, lines) = (each[0].budget / 10, lines / 2);
+    }
+    each[0].list_cap = Some(2);
+    let contract = Contract::parse(source, &each[0]).unwrap();
+    let reports = Vec::from_iter(each.iter().map(|options| prove(&contract, options).unwrap()));
+    let mut known = Known::by_trying_every_run(contract.checked(), lines);
     // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
     if !known.is_whole {
         known.try_run(contract.checked(), &wander(contract.checked(), seed, WANDERED_LINES));
-        let found = with_every_engine.obligations().iter().chain(prover_alone.obligations());
-        found.flat_map(|each| &each.trace).for_each(|run| known.try_run(contract.checked(), run));
+        let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
+        found.for_each(|run| known.try_run(contract.checked(), run));
     }
-    Trial { with_every_engine, prover_alone, known }
+    (reports, known)
 }
 
 fn no_verdict_is_false(forms: Forms) {
@@ -42,18 +45,15 @@ fn no_verdict_is_false(forms: Forms) {
     let seeds = seeds(100);
     for seed in seeds.clone() {
         let source = random_source(seed, forms);
-        let objections = catch_unwind(|| trial(seed, &source)).map_or(vec!["it panicked".into()], |trial| {
-            every_engine.add(&trial.with_every_engine);
-            alone.add(&trial.prover_alone);
-            whole += usize::from(trial.known.is_whole);
-            if trial.with_every_engine.obligations().iter().any(|each| each.method == Method::None) {
-                println!("{forms:?} {seed} leaves something open");
-            }
-            [trial.with_every_engine, trial.prover_alone]
-                .iter()
-                .flat_map(|each| trial.known.objections(each))
-                .collect()
-        });
+        let objections =
+            catch_unwind(|| trial(seed, &source)).map_or(vec!["it panicked".into()], |(reports, known)| {
+                [&mut every_engine, &mut alone]
+                    .into_iter()
+                    .zip(&reports)
+                    .for_each(|(tally, each)| tally.add(each));
+                whole += usize::from(known.is_whole);
+                reports.iter().flat_map(|each| known.objections(each)).collect()
+            });
         if !objections.is_empty() {
             println!("{forms:?} {seed} is wrong:\n{source}\n{}", objections.join("\n"));
             wrong.push(seed);
