@@ -5,6 +5,7 @@
 
 mod documents;
 mod explain;
+mod failures;
 mod fmt;
 mod limits;
 mod lints;

@@ -52,6 +52,8 @@ impl<'a> Checker<'a> {
         let first = self.ordered(first);
         let others = each(others.iter().map(|(operator, operand)| Some((*operator, self.ordered(operand)?))));
         let ((first, mut total), others) = (first?, others?);
+        let is_literal = |term: &Typed| matches!(term.expr.kind, ExprKind::Literal(_));
+        let is_constant = is_literal(&first) && others.iter().all(|(_, (term, _))| is_literal(term));
         let (mut so_far, mut terms) = (first.expr.span, vec![first.expr]);
         for (operator, (term, quantity)) in others {
             total = self.added(total, so_far, operator, &term, quantity)?;
@@ -59,7 +61,9 @@ impl<'a> Checker<'a> {
             terms.push(match operator {
                 Operator::Minus => {
                     let span = term.expr.span;
-                    self.folded(Typed::new(ExprKind::Negate(term.expr.into()), span, term.ty))?.expr
+                    let negated = Typed::new(ExprKind::Negate(term.expr.into()), span, term.ty);
+                    // Folded alone, the `fee` of `amount - fee` would show in messages with the wrong sign.
+                    if is_constant { self.folded(negated)?.expr } else { negated.expr }
                 }
                 _ => term.expr,
             });

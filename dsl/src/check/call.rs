@@ -132,6 +132,7 @@ impl<'a> Checker<'a> {
         let value = self.fit(value, &declared)?;
         let site = has_range(&declared).then(|| self.site(SiteKind::ResultRange, last.span));
         let local = self.new_local("result", result.span);
+        self.frame.locals[local.0].ty = self.type_to_show(&ty);
         let binding = super::frame::Binding { local, span: result.span, meaning: Meaning::Value(ty.clone()) };
         self.frame.bindings.insert("result", binding);
         let ensures = self.ensures(before)?;

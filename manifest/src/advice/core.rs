@@ -6,7 +6,7 @@ use proof_manifest_dsl::goal::{Goal, Step};
 use super::{contains, replaced, trial};
 use crate::explanation::Explanation;
 use crate::report::{Obligation, Report};
-use crate::text::listed;
+use crate::text::{counted, listed};
 use crate::verdict::Verdict;
 
 const MOST_GUARDS: usize = 60;
@@ -27,7 +27,12 @@ pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Expla
                 .collect::<Vec<_>>(),
         )
     };
-    let Some(mut invariants) = still_dead_without(&[]) else { return };
+    explanation.help = Some(format!("correct it or remove it; to seal it as dead, pass --allow {}", dead.id));
+    let Some(mut invariants) = still_dead_without(&[]) else {
+        let states = dead.states.map(|states| counted(states, "state"));
+        let note = states.map(|all| format!("the contract can be in {all} in all, and none lets it through"));
+        return explanation.notes.extend(note);
+    };
     let home = contract
         .owners()
         .map(|owner| contract.heading_of(owner).span)
@@ -65,7 +70,6 @@ pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Expla
         ),
     };
     explanation.notes.push(note);
-    explanation.help = Some(format!("correct it or remove it; to seal it as dead, pass --allow {}", dead.id));
 }
 
 /// Each conjunct of each `require`.

@@ -201,7 +201,8 @@ impl Guesser<'_> {
         self.substituted(condition, |part| {
             let ExprKind::Read(entry) = &part.kind else { return None };
             let (_, value) = next.iter().find(|(written, _)| *written == self.entry(entry))?;
-            Some(if sides.contains(&part.span) { value.clone() } else { format!("({value})") })
+            let is_one_word = !value.contains(' ');
+            Some(if is_one_word || sides.contains(&part.span) { value.clone() } else { format!("({value})") })
         })
     }
 
