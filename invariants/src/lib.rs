@@ -14,6 +14,7 @@
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
 
+mod bits;
 mod budget;
 mod guess;
 mod induction;

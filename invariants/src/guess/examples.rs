@@ -10,8 +10,8 @@ use std::rc::Rc;
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
 use rustc_hash::FxHashMap;
 
-use super::bits::Bits;
 use super::hull::Hull;
+use crate::bits::Bits;
 use crate::budget::Budget;
 use crate::point::Point;
 

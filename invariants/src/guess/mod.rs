@@ -3,7 +3,6 @@
 //! The candidates are never listed: there are millions of clauses of three conditions. The examples are states
 //! of real runs, and the points at which earlier candidates turned out false.
 
-mod bits;
 mod examples;
 mod hull;
 pub mod preimage;
@@ -96,7 +95,9 @@ impl<'m> Experience<'m> {
 
     pub fn guesser(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
         if level > Level::Claims {
-            if !std::mem::replace(&mut self.has_vocabulary, true) {
+            // In a very large model it waits for a round that can pay for reading every rule.
+            if !self.has_vocabulary && (self.lowered.model.rules.len() as u64) < 100 + budget.left() / 20 {
+                self.has_vocabulary = true;
                 vocabulary::of_the_state(self.contract, self.lowered, &mut self.state);
                 budget.tick(400 * self.state.gauges().count());
             }

@@ -168,8 +168,11 @@ impl<'m> Induction<'m> {
 
     fn shown(&self, lemma: usize) -> String {
         let proposal = &self.lemmas.all[lemma];
-        let lemma = Lemma { within: proposal.within, clause: proposal.clause.clone(), kept: BTreeMap::new() };
-        self.lowered.describe(self.contract, &lemma)
+        self.said(proposal.within, proposal.clause.clone())
+    }
+
+    fn said(&self, within: Location, clause: Clause) -> String {
+        self.lowered.describe(self.contract, &Lemma { within, clause, kept: BTreeMap::new() })
     }
 
     fn argument(&self, duty: Duty) -> Option<&Argument> {

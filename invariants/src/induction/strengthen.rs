@@ -117,6 +117,7 @@ impl Induction<'_> {
 
         'weigh: for _ in 0..MOST_NEW_EFFECTS {
             let Some(bound) = weigh(&harm, &model.start, &self.effects, budget)? else { return Ok(None) };
+            log::trace!("{} spent, weighing {}", budget.spent(), self.said(None, vec![bound.clone()]));
             let clause: Clause = vec![bound.clone()];
             if !guesser.can_be_a_lemma(None, &clause) || !self.experience.allows(&clause) {
                 return Ok(None);

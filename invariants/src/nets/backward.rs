@@ -129,7 +129,10 @@ impl Backward {
     }
 
     fn is_excluded(&self, marking: &[(Place, i32)], fences: &mut Fences, budget: &Budget) -> bool {
-        fences.known(marking, budget).is_some() || self.basis.below(marking, budget).next().is_some()
+        budget.tick(marking.len() * marking.len());
+        fences.company.never(marking).next().is_some()
+            || fences.known(marking, budget).is_some()
+            || self.basis.below(marking, budget).next().is_some()
     }
 
     fn run_from(&self, mut link: Link) -> Outcome {

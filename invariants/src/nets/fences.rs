@@ -1,6 +1,7 @@
 //! Linear invariants that keep runs away from some markings: the Farkas vectors of the state equation, with traps
 //! (Esparza et al., "An SMT-Based Approach to Coverability Analysis", 2014).
 
+use super::company::Company;
 use super::equation::{Equation, Estimate, surplus};
 use super::net::{Net, Place, amount};
 use crate::budget::{Budget, Budgeted};
@@ -25,6 +26,7 @@ pub enum Sighting {
 pub struct Fences<'n> {
     net: &'n Net,
     equation: Equation<'n>,
+    pub company: Company,
     pub all: Vec<Fence>,
     /// Sets of places that hold something at the start, and that no transition takes from without putting back.
     pub traps: Vec<Vec<Place>>,
@@ -41,6 +43,7 @@ impl<'n> Fences<'n> {
         Self {
             net,
             equation: Equation::new(net),
+            company: Company::unsettled(),
             all,
             traps,
             weighing: vec![Vec::new(); net.variables.len()],

@@ -4,6 +4,7 @@
 //! the result does not depend on the number of threads.
 
 mod backward;
+mod company;
 mod equation;
 mod fences;
 mod forward;
@@ -96,6 +97,12 @@ impl<'c> Coverability<'c> {
     /// Goes on with a target that it can decide, for as long as the budget lasts.
     pub fn work(&mut self, target: usize, induction: &Induction, budget: &Budget) -> Option<Verdict> {
         let net = self.net;
+        // Fences make shorter proofs, so pairs wait until a search has stalled. Then searches begin again.
+        if self.searches.contains_key(&target)
+            && budget.at_most(budget.left() / 2, || self.fences.company.settle(net, budget)) == Ok(true)
+        {
+            self.searches.clear();
+        }
         let mut search = self.searches.remove(&target).unwrap_or_else(|| self.begin(target));
         let _ = budget.spend((search.demands.len() + net.variables.len() / 16) as u64);
         let mut outcome = None;

@@ -6,20 +6,24 @@ use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Model, Node, Premis
 use rustc_hash::FxHashMap;
 
 use super::backward::Basis;
+use super::company::pair;
 use super::fences::Fences;
-use super::net::{Net, Place, Role, lower_bound};
+use super::net::{Marking, Net, Place, Role, lower_bound};
 use crate::budget::Budget;
 use crate::induction::{Induction, Proof};
 use crate::point::denial;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Of two that would serve, the later is the cheaper to prove.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Claim {
     NotNegative(Var),
-    NeverMarked(Var),
     Trap(usize),
-    Fence(usize),
     /// No run covers this member of the basis.
     Member(usize),
+    /// No run marks both places, or puts two in the one.
+    Apart(Place, Place),
+    NeverMarked(Var),
+    Fence(usize),
 }
 
 /// For each variable: the most that it is known to be at least, and why.
@@ -61,7 +65,8 @@ impl Writer<'_, '_> {
             for rule in induction.rules_owing(&clause) {
                 let after: Clause =
                     clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
-                let assumed = if let Claim::Member(_) = claim { denial(&after) } else { Vec::new() };
+                let assumed =
+                    if let Claim::Member(_) | Claim::Apart(..) = claim { denial(&after) } else { Vec::new() };
                 let floors = self.floors(rule, None, &assumed);
                 self.budget.tick(200);
                 let refutation = match claim {
@@ -87,12 +92,21 @@ impl Writer<'_, '_> {
             Claim::NeverMarked(variable) => vec![-&Linear::from(variable)],
             Claim::Trap(trap) => vec![sum(&self.fences.traps[trap]).plus(-1)],
             Claim::Fence(fence) => vec![self.room(fence)],
-            Claim::Member(member) => {
+            Claim::Member(_) | Claim::Apart(..) => {
                 let below = |(place, least): &(Place, i32)| (-&Linear::from(variable(place))).plus(least - 1);
-                self.basis.markings[member].iter().map(below).collect()
+                self.uncovered(claim).iter().map(below).collect()
             }
         };
         terms.into_iter().map(Inequality::non_negative).collect()
+    }
+
+    /// The marking that, by the claim, no run covers.
+    fn uncovered(&self, claim: Claim) -> Marking {
+        match claim {
+            Claim::Member(member) => self.basis.markings[member].clone(),
+            Claim::Apart(first, second) => pair(first, second),
+            _ => Marking::new(),
+        }
     }
 
     /// How much less the fence's places and traps hold than at the start.
@@ -133,21 +147,29 @@ impl Writer<'_, '_> {
     /// No run gets to where all the floors hold.
     fn refute_marking(&mut self, floors: &Floors, claims: &mut Claims) -> Option<Refutation> {
         if let Some(variable) = self.never_marked(floors) {
-            let premises = [claims.cite(Claim::NeverMarked(variable)), floors.get(&variable)?.1.clone()];
-            return Some(vec![Node::Farkas(premises.map(|premise| (premise, Int::ONE)).into())]);
+            return by_emptiness(variable, floors, claims);
         }
         let marking = self
             .net
             .on_places(&floors.iter().map(|(variable, (least, _))| (*variable, *least)).collect::<Vec<_>>());
-        let is_cited = |member: &usize| claims.numbers.contains_key(&Claim::Member(*member));
-        let member = self.basis.below(&marking, self.budget).max_by_key(|member| (is_cited(member), *member));
-        if let Some(fence) =
-            self.fences.known(&marking, self.budget).filter(|_| !member.as_ref().is_some_and(is_cited))
-        {
-            return Some(self.by_fence(fence, floors, claims));
+        let mut grounds: Vec<Claim> = self.basis.below(&marking, self.budget).map(Claim::Member).collect();
+        grounds.extend(self.fences.known(&marking, self.budget).map(Claim::Fence));
+        grounds.extend(self.fences.company.never(&marking).map(|(first, second)| match second {
+            Some(second) => Claim::Apart(first, second),
+            None => Claim::NeverMarked(self.net.variables[first as usize]),
+        }));
+        // Each claim that is cited brings duties of its own.
+        let claim = grounds.into_iter().max_by_key(|claim| (claims.numbers.contains_key(claim), *claim))?;
+        match claim {
+            Claim::NeverMarked(variable) => by_emptiness(variable, floors, claims),
+            Claim::Fence(fence) => Some(self.by_fence(fence, floors, claims)),
+            _ => self.by_cases(claim, floors, claims),
         }
-        let mut refutation = vec![Node::Cases(claims.cite(Claim::Member(member?)))];
-        for (place, _) in &self.basis.markings[member?] {
+    }
+
+    fn by_cases(&self, claim: Claim, floors: &Floors, claims: &mut Claims) -> Option<Refutation> {
+        let mut refutation = vec![Node::Cases(claims.cite(claim))];
+        for (place, _) in &self.uncovered(claim) {
             let floor = match &floors.get(&self.net.variables[*place as usize])?.1 {
                 Premise::Known(depth) => Premise::Known(depth + 1),
                 other => other.clone(),
@@ -173,6 +195,11 @@ impl Writer<'_, '_> {
         weighted.extend(places.map(|(variable, weight)| (floor_of(variable, floors, claims), weight)));
         vec![Node::Farkas(weighted)]
     }
+}
+
+fn by_emptiness(variable: Var, floors: &Floors, claims: &mut Claims) -> Option<Refutation> {
+    let premises = [claims.cite(Claim::NeverMarked(variable)), floors.get(&variable)?.1.clone()];
+    Some(vec![Node::Farkas(premises.map(|premise| (premise, Int::ONE)).into())])
 }
 
 fn floor_of(variable: Var, floors: &Floors, claims: &mut Claims) -> Premise {

@@ -1,0 +1,90 @@
+//! Which places may be marked at the same time (Kovalyov and Esparza, "A Polynomial Algorithm to Compute the
+//! Concurrency Relation of Free-Choice Signal Transition Graphs", 1996). It errs towards "may".
+//!
+//! A place is in its own company if it may hold two.
+
+use super::net::{Marking, Net, Place, Transition, amount, merged};
+use crate::bits::Bits;
+use crate::budget::{Budget, Budgeted};
+
+/// The table has a bit for each pair.
+const MOST_PLACES: usize = 16_384;
+
+pub struct Company {
+    marked: Bits,
+    of: Vec<Bits>,
+    /// Until the table has stopped growing, it says nothing.
+    is_settled: bool,
+}
+
+/// The least marking that has both places, or two of one.
+pub fn pair(first: Place, second: Place) -> Marking {
+    merged(&[(first, 1)], &[(second, 1)], i32::saturating_add)
+}
+
+impl Company {
+    pub fn unsettled() -> Self {
+        Self { marked: Bits::default(), of: Vec::new(), is_settled: false }
+    }
+
+    /// Goes on from where the budget last ran out. Says whether the table became ready just now.
+    pub fn settle(&mut self, net: &Net, budget: &Budget) -> Budgeted<bool> {
+        if self.is_settled || net.variables.len() > MOST_PLACES {
+            return Ok(false);
+        }
+        self.of.resize(net.variables.len(), Bits::default());
+        self.fire(&Transition { rule: 0, needs: Marking::new(), adds: net.start.clone() }, Bits::default());
+        while !self.is_settled {
+            let mut has_grown = false;
+            for transition in &net.transitions {
+                budget.tick((transition.needs.len() + transition.adds.len()) * (20 + self.of.len() / 64));
+                budget.check()?;
+                if self.gaps(&transition.needs).next().is_none() {
+                    let needed = transition.needs.iter().map(|(place, _)| &self.of[*place as usize]);
+                    let bystanders = needed.fold(self.marked.clone(), |all, each| all.and(each));
+                    has_grown |= self.fire(transition, bystanders);
+                }
+            }
+            self.is_settled = !has_grown;
+        }
+        Ok(true)
+    }
+
+    /// Puts what the transition adds in the company of the bystanders and of all that it leaves behind.
+    fn fire(&mut self, transition: &Transition, bystanders: Bits) -> bool {
+        let (after, mut has_grown) =
+            (merged(&transition.needs, &transition.adds, i32::saturating_add), false);
+        for (place, _) in transition.adds.iter().filter(|(_, by)| *by > 0) {
+            let mut company = bystanders.clone();
+            let others = after.iter().filter(|(other, held)| other != place || *held > 1);
+            others.for_each(|(other, _)| company.insert(*other as usize));
+            let place = *place as usize;
+            has_grown |= !self.marked.contains(place);
+            self.marked.insert(place);
+            for other in company.without(&self.of[place]).members() {
+                self.of[place].insert(other);
+                self.of[other].insert(place);
+                has_grown = true;
+            }
+        }
+        has_grown
+    }
+
+    /// The marking's places that are never marked, and then its pairs that are never marked together.
+    fn gaps<'a>(&'a self, marking: &'a [(Place, i32)]) -> impl Iterator<Item = (Place, Option<Place>)> {
+        let places = || marking.iter().map(|(place, _)| *place);
+        let empty = places().filter(|place| !self.marked.contains(*place as usize));
+        let pairs = places().flat_map(move |first| {
+            let seconds = places()
+                .filter(move |second| *second > first || (*second == first && amount(marking, first) > 1));
+            let apart = seconds.filter(move |second| !self.of[first as usize].contains(*second as usize));
+            apart.map(move |second| (first, Some(second)))
+        });
+        empty.map(|place| (place, None)).chain(pairs)
+    }
+
+    /// Parts of the marking that no run covers, the single places first.
+    pub fn never<'a>(&'a self, marking: &'a [(Place, i32)]) -> impl Iterator<Item = (Place, Option<Place>)> {
+        self.gaps(if self.is_settled { marking } else { &[] })
+    }
+}
