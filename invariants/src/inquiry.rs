@@ -83,16 +83,21 @@ impl<'c> Inquiry<'c> {
         if self.open.is_empty() {
             return;
         }
-        let goals = self.goals();
-        let sights = budget.at_most(share, || self.runs.walk(&goals, EXAMPLES_FOR_EACH_ROUND, budget));
-        self.induction.observe(&sights.points, &sights.effects);
-        self.forget_what_is_settled();
-        self.report("walks", budget);
+        self.walk(&self.goals(), share, budget);
 
         // A promise is likely to hold, and what should be possible is likely to be. So each gets most of the
         // search that would bear that out, and gets it first.
         let proving = if self.rounds == 0 { 10 * share } else { 5 * share };
-        Level::ALL.into_iter().for_each(|level| self.prove(Hope::Proof, level, proving, budget));
+        for level in Level::ALL {
+            // By now the easy goals are gone, so walks can aim at those that are left.
+            if level == Level::Weights {
+                let goals = self.hoped_for(Hope::Run);
+                if !goals.is_empty() {
+                    self.walk(&goals, 2 * share, budget);
+                }
+            }
+            self.prove(Hope::Proof, level, proving, budget);
+        }
         self.solve_for(Hope::Run, 6 * share, budget);
         self.solve_for(Hope::Proof, 2 * share, budget);
         let levels = Level::ALL.into_iter().take(if self.rounds == 0 { 4 } else { usize::MAX });
@@ -100,9 +105,19 @@ impl<'c> Inquiry<'c> {
         self.rounds += 1;
     }
 
+    fn hoped_for(&self, hope: Hope) -> Vec<Goal> {
+        self.goals().into_iter().filter(|goal| Hope::of(*goal) == hope).collect()
+    }
+
+    fn walk(&mut self, goals: &[Goal], work: u64, budget: &Budget) {
+        let sights = budget.at_most(work, || self.runs.walk(goals, EXAMPLES_FOR_EACH_ROUND, budget));
+        self.induction.observe(&sights.points, &sights.effects);
+        self.forget_what_is_settled();
+        self.report("walks", budget);
+    }
+
     fn solve_for(&mut self, hope: Hope, work: u64, budget: &Budget) {
-        let mut goals = self.goals();
-        goals.retain(|goal| Hope::of(*goal) == hope);
+        let goals = self.hoped_for(hope);
         if !goals.is_empty() {
             budget.at_most(work, || self.runs.solve_for(&goals, self.rounds, budget));
             self.forget_what_is_settled();

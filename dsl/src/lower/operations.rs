@@ -1,5 +1,7 @@
 //! Choices, extremes, rounding and products on integer terms, each with the clauses that define it.
 
+use std::collections::BTreeSet;
+
 use dashu_int::ops::{Gcd, UnsignedAbs};
 use proof_manifest_kernel::{Inequality, Int, Linear, Var};
 
@@ -8,6 +10,7 @@ use super::formula::Formula;
 use super::interval::Interval;
 use super::months;
 use super::terms::Terms;
+use super::variable::Origin;
 use crate::calendar::add_months;
 use crate::contract::Rounding;
 
@@ -173,9 +176,8 @@ impl Terms {
     /// True whatever the factors are: two terms that are zero or more have such a product.
     fn product_facts(&self, a: &Linear, b: &Linear, product: &Linear) -> Formula {
         for (few, other) in [(a, b), (b, a)] {
-            let bounds = self.bounds(few);
-            if let (Some(low), Some(width @ ..MOST_CASES)) = (&bounds.low, bounds.width()) {
-                return Formula::all((0..=width).map(|offset| low + offset).map(|value| {
+            if let Some(values) = self.few_values(few, MOST_CASES) {
+                return Formula::all(values.into_iter().map(|value| {
                     self.equal(few, &Linear::number(value.clone()))
                         .implies(self.equal(product, &other.times(&value)))
                 }));
@@ -193,6 +195,27 @@ impl Terms {
             }
         }
         Formula::all(facts)
+    }
+
+    /// What the term can come to, if its range is narrow or it is a choice among figures, as a table of rates is.
+    fn few_values(&self, term: &Linear, most: usize) -> Option<BTreeSet<Int>> {
+        let bounds = self.bounds(term);
+        let by_choice = || {
+            let [(variable, weight)] = term.terms() else { return None };
+            let values: BTreeSet<Int> = match &self.variables[variable.0].origin {
+                Origin::Defined(Definition::Choice { then, otherwise, .. }) => {
+                    let then = self.few_values(then, most / 2)?;
+                    &then | &self.few_values(otherwise, most.checked_sub(then.len())?)?
+                }
+                Origin::Defined(Definition::Indicator(_)) => [Int::ZERO, Int::ONE].into(),
+                _ => return None,
+            };
+            Some(values.into_iter().map(|value| value * weight + term.constant()).collect())
+        };
+        (most > 1).then(by_choice).flatten().or_else(|| {
+            let (low, width) = bounds.low.as_ref().zip(bounds.width()).filter(|(_, width)| *width < most)?;
+            Some((0..=width).map(|offset| low + offset).collect())
+        })
     }
 
     /// Each `(sign, offset)` stands for `sign·factor + offset`: how far the factor is from zero or a usual end.

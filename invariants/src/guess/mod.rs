@@ -9,6 +9,7 @@ pub mod preimage;
 mod vocabulary;
 pub mod weights;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::Contract;
@@ -67,13 +68,15 @@ pub struct Experience<'m> {
     lowered: &'m Lowered,
     state: Examples,
     has_vocabulary: bool,
+    /// Conditions that working back from harm has met. There are many, so only clauses are built from them.
+    causes: BTreeSet<Inequality>,
 }
 
 impl<'m> Experience<'m> {
     pub fn new(contract: &'m Contract, lowered: &'m Lowered) -> Self {
         let mut state = Examples::default();
         vocabulary::seeds(lowered).into_iter().for_each(|seed| state.add_seed(seed));
-        Self { contract, lowered, state, has_vocabulary: false }
+        Self { contract, lowered, state, has_vocabulary: false, causes: BTreeSet::new() }
     }
 
     pub fn add(&mut self, point: Point) {
@@ -83,6 +86,10 @@ impl<'m> Experience<'m> {
     /// Adds to the vocabulary.
     pub fn learn(&mut self, inequality: &Inequality) {
         self.state.add_cut(inequality, Rank::Speculative);
+    }
+
+    pub fn learn_cause(&mut self, inequality: &Inequality) {
+        self.causes.insert(inequality.clone());
     }
 
     pub fn points(&self) -> impl Iterator<Item = &Point> {
@@ -105,7 +112,11 @@ impl<'m> Experience<'m> {
         }
         budget.tick(60 * self.state.gauges().count());
         let loops = self.lowered.loops.iter().map(|_| None).collect();
-        Guesser { lowered: self.lowered, level, state: self.state.clone(), loops }
+        let mut state = self.state.clone();
+        if level > Level::Causes {
+            self.causes.iter().for_each(|cause| state.add_cut(cause, Rank::Speculative));
+        }
+        Guesser { lowered: self.lowered, level, state, loops }
     }
 }
 

@@ -37,13 +37,14 @@ pub fn weigh(
     rows.sort();
     rows.dedup();
 
-    let Some(any) = solve_exactly(&margin, &rows, &vec![true; harm.len()], budget)? else { return Ok(None) };
-    // The exact solver has no objective, so the few inequalities that suffice come from the proposal.
-    let lean = match propose(&margin, &rows, harm, budget) {
-        Some(support) => solve_exactly(&margin, &rows, &support, budget)?,
-        None => None,
-    };
-    let weights = lean.unwrap_or(any);
+    // The exact solver has no objective and is slow, so the few inequalities that suffice come from the proposal.
+    let mut weights = None;
+    for support in propose(&margin, &rows, harm, budget).into_iter().chain([vec![true; harm.len()]]) {
+        if weights.is_none() {
+            weights = solve_exactly(&margin, &rows, &support, budget)?;
+        }
+    }
+    let Some(weights) = weights else { return Ok(None) };
     let sum = Linear::weighted_sum(weights.iter().zip(harm.iter().map(Inequality::term)));
     let first = sum.evaluate(|variable| &start[variable.0]);
     Ok(Some(Inequality::non_negative((-&sum).plus(first))))

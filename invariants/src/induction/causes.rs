@@ -17,6 +17,8 @@ use crate::point::Point;
 
 /// A region is searched for a real failure from so many of the known states in it.
 const MOST_STATES_TRIED: usize = 3;
+/// Farther back than this, conditions are mostly the same ones with other figures, and swamp the vocabulary.
+const LEARNED_DEPTHS: usize = 2;
 
 impl Induction<'_> {
     /// Proposes that the region around the point is never reached. Failing that, gives the point to take for
@@ -29,15 +31,35 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Point>> {
-        let mut region = self.region(question, &point, budget);
+        let model = &self.lowered.model;
         let known = || self.experience.points().chain(&self.consequences);
+        // Harm that the totals tell of is best said of them, and of no id.
+        let mut of_totals = self.harm_in_totals(question, &point, guesser, budget);
+        of_totals.take_if(|region| {
+            known().any(|state| region.iter().all(|each| state.value(each.term()) >= Int::ZERO))
+        });
+        let is_state = |variable| model.is_state(variable);
+        let clauses = || self.guards(question).into_iter().chain(&question.assumed);
+        let region = of_totals.unwrap_or_else(|| project(clauses(), &point, is_state, budget));
+        let mut region = self.in_order(region, question, &point, budget);
+        let is_apart = |literal: &Inequality| {
+            budget.tick(400);
+            known().all(|state| state.value(literal.term()) < Int::ZERO)
+        };
+        // Only a second step back shows that the rule may be a countdown.
+        let limits = if depth > 0 { self.countdowns(question, &point, &region) } else { Vec::new() };
+        if let Some(limit) = limits.into_iter().find(is_apart) {
+            region = vec![limit];
+        }
         match widen(&mut region, known(), budget) {
             Ok(()) => {
                 let clause: Clause = region.iter().map(Inequality::negated).collect();
                 if depth >= self.most_depth || !guesser.can_be_a_lemma(None, &clause) {
                     return Ok(Some(point));
                 }
-                region.iter().for_each(|literal| self.experience.learn(literal));
+                if depth < LEARNED_DEPTHS {
+                    region.iter().for_each(|literal| self.experience.learn_cause(literal));
+                }
                 let Some(lemma) = self.lemmas.propose(None, clause, Some(depth + 1)) else {
                     return Ok(Some(point));
                 };
@@ -55,18 +77,50 @@ impl Induction<'_> {
         }
     }
 
-    /// States from which the question has an answer. What is likeliest to be beside the point comes first.
-    fn region(&self, question: &Question, point: &Point, budget: &Budget) -> Vec<Inequality> {
-        let (model, guards) = (&self.lowered.model, self.guards(question));
-        let is_state = |variable| model.is_state(variable);
-        let enabling = project(guards.iter().copied(), point, is_state, budget);
-        let mut region = project(guards.into_iter().chain(&question.assumed), point, is_state, budget);
+    /// Where each turn of the rule comes nearer to the harm and uses up some allowance: that the allowance lasts
+    /// until the harm comes. This stands for all the regions that working back turn by turn would meet.
+    fn countdowns(&self, question: &Question, point: &Point, region: &[Inequality]) -> Vec<Inequality> {
+        let model = &self.lowered.model;
+        let rule = &model.rules[question.rule];
+        let givens = model.givens.iter().filter(|given| given.len() == 1).flatten();
+        let paces = |each: &Inequality| (each.term().clone(), point.value(&rule.change_in(each.term())));
+        let rising: Vec<_> = region.iter().map(paces).filter(|(_, pace)| *pace > Int::ZERO).collect();
+        let falling: Vec<_> =
+            region.iter().chain(givens).map(paces).filter(|(_, pace)| *pace < Int::ZERO).collect();
+        let mut limits = Vec::new();
+        for (harm, gain) in &rising {
+            for (allowance, loss) in &falling {
+                limits.push(Inequality::non_negative(Linear::weighted_sum([
+                    (&-loss, harm),
+                    (gain, allowance),
+                ])));
+            }
+        }
+        limits.retain(|limit| limit.term().as_number().is_none() && !self.reads_a_due_day(limit));
+        limits
+    }
+
+    /// What is likeliest to be beside the point comes first.
+    fn in_order(
+        &self,
+        mut region: Vec<Inequality>,
+        question: &Question,
+        point: &Point,
+        budget: &Budget,
+    ) -> Vec<Inequality> {
+        let is_state = |variable| self.lowered.model.is_state(variable);
+        let enabling = project(self.guards(question).into_iter(), point, is_state, budget);
         region.sort_by_cached_key(|literal| {
             let terms = literal.term().terms();
             let weight = terms.iter().map(|(_, weight)| weight.unsigned_abs().bit_len()).max();
             let is_harm = !enabling.contains(literal);
             // The harm is best said of all that takes part in it, and a guard of as little as may be.
-            (is_harm, std::cmp::Reverse(weight), if is_harm { terms.len() } else { usize::MAX - terms.len() })
+            (
+                !self.reads_a_due_day(literal),
+                is_harm,
+                std::cmp::Reverse(weight),
+                if is_harm { terms.len() } else { usize::MAX - terms.len() },
+            )
         });
         region
     }

@@ -14,12 +14,12 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Lemma, Refutation, Var, Writers};
+use proof_manifest_kernel::{Clause, Lemma, Linear, Refutation, Var, Writers};
 
 pub use lemmas::Location;
 pub use publish::certificate;
 
-use crate::budget::{Budget, Budgeted};
+use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
 use crate::point::{Point, denial, variables_of};
@@ -42,6 +42,8 @@ pub struct Induction<'m> {
     doubtful_effects: usize,
     /// What is left for finding weights. It is a part of each proof's work, since they may not exist.
     weighing_work: u64,
+    /// The terms of the harms for which this level has found no weights.
+    unweighable: BTreeSet<Vec<Linear>>,
     /// The states at which this level's wanted lemmas turned out false.
     consequences: Vec<Point>,
     /// How far back from a claim this proof may go.
@@ -84,6 +86,7 @@ impl<'m> Induction<'m> {
             effects: Vec::new(),
             doubtful_effects: 0,
             weighing_work: 0,
+            unweighable: BTreeSet::new(),
             consequences: Vec::new(),
             most_depth: 0,
             hits: BTreeMap::new(),
@@ -101,6 +104,7 @@ impl<'m> Induction<'m> {
     pub fn begin(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
         self.lemmas.retire(|_, _| true);
         self.consequences.clear();
+        self.unweighable.clear();
         self.effects.truncate(self.effects.len() - std::mem::take(&mut self.doubtful_effects));
         self.experience.guesser(level, budget)
     }
@@ -119,6 +123,9 @@ impl<'m> Induction<'m> {
                     && !self.discharge(duty, guesser, budget)?
                 {
                     match duty {
+                        Duty::Hit { .. } if guesser.level == Level::Weights && self.weighing_work == 0 => {
+                            return Err(OutOfBudget);
+                        }
                         Duty::Hit { .. } => return Ok(false),
                         Duty::Kept { .. } => continue 'afresh,
                     }

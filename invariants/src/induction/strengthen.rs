@@ -1,5 +1,6 @@
 //! Property-directed strengthening: candidates made for one failed duty, from the region in which it fails.
 
+use proof_manifest_dsl::lower::{Definition, Origin};
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, for_hand, for_the_rest};
 
 use super::questions::Reply;
@@ -35,19 +36,21 @@ impl Induction<'_> {
         let all: Vec<&Clause> = self.guards(question).into_iter().chain(&question.assumed).collect();
         let clauses = || all.iter().copied();
         let mut harms = vec![project(clauses(), point, |variable| model.is_state(variable), budget)];
-        if !model.entries.is_empty() {
-            let about_ids = self.bounds_of_each_id(rule, point, guesser, budget);
-            let is_shared = |variable| model.is_state(variable) && !model.entries.contains_key(&variable);
-            harms.push(project(all.iter().copied().chain(&about_ids), point, is_shared, budget));
-            harms.dedup();
-        }
+        harms.extend(self.harm_in_totals(question, point, guesser, budget));
+        harms.dedup();
 
         for harm in &harms {
+            let terms: Vec<Linear> =
+                harm.iter().map(|each| each.term().clone().plus(-each.term().constant())).collect();
+            if self.unweighable.contains(&terms) {
+                continue;
+            }
             let before = budget.spent();
             let found =
                 budget.at_most(self.weighing_work, || self.place_invariant(harm, point, guesser, budget));
             self.weighing_work = self.weighing_work.saturating_sub(budget.spent() - before);
             budget.check()?;
+            self.unweighable.extend(matches!(found, Ok(None)).then_some(terms));
             let Ok(Some(bound)) = found else { continue };
             self.learn(&bound, guesser, budget);
             guesser.forget_loops();
@@ -70,9 +73,33 @@ impl Induction<'_> {
         Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, Some(0))).count() > 0)
     }
 
+    /// Months differ in length, so a count of turns makes a better clock than the day of the next.
+    pub(super) fn reads_a_due_day(&self, inequality: &Inequality) -> bool {
+        inequality.term().variables().any(|variable| {
+            matches!(self.lowered.state[variable.0].origin, Origin::Defined(Definition::AddMonths { .. }))
+        })
+    }
+
     fn learn(&mut self, inequality: &Inequality, guesser: &mut Guesser, budget: &Budget) {
         self.experience.learn(inequality);
         guesser.learn(None, inequality, budget);
+    }
+
+    /// Where there are ids: the states from which the question has an answer, said without any id's entries.
+    pub(super) fn harm_in_totals(
+        &self,
+        question: &Question,
+        point: &Point,
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Option<Vec<Inequality>> {
+        let model = &self.lowered.model;
+        (!model.entries.is_empty()).then(|| {
+            let about_ids = self.bounds_of_each_id(&model.rules[question.rule], point, guesser, budget);
+            let is_shared = |variable| model.is_state(variable) && !model.entries.contains_key(&variable);
+            let clauses = self.guards(question).into_iter().chain(&question.assumed).chain(&about_ids);
+            project(clauses, point, is_shared, budget)
+        })
     }
 
     /// The likely bounds on one id's entries, said of each id at hand and of all the rest. They tie an entry to
@@ -109,9 +136,8 @@ impl Induction<'_> {
         budget.check()?;
         let model = &self.lowered.model;
         let mut harm = harm.to_vec();
-        harm.extend(
-            guesser.bounds(budget).into_iter().filter(|bound| point.value(bound.term()) >= Int::ZERO),
-        );
+        let bounds = guesser.bounds(budget).into_iter().filter(|bound| !self.reads_a_due_day(bound));
+        harm.extend(bounds.filter(|bound| point.value(bound.term()) >= Int::ZERO));
         harm.sort();
         harm.dedup_by(|later, earlier| later.term().terms() == earlier.term().terms());
 

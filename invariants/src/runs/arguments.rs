@@ -20,6 +20,16 @@ pub fn made_up_id(contract: &Contract, kind: KindId, number: usize) -> Value {
     Value::Id(format!("{}-{}", contract[kind].name.to_lowercase(), number + 1).into())
 }
 
+/// Which amounts are asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Appetite {
+    Any,
+    /// The top of each range.
+    Everything,
+    /// What some place holds, or has room for.
+    WhatIsLeft,
+}
+
 pub struct Arguments<'c> {
     contract: &'c Contract,
     pub rng: Rng,
@@ -29,6 +39,7 @@ pub struct Arguments<'c> {
     /// By kind: the ids that are used again and again.
     ids: Vec<Vec<Value>>,
     fresh_ids: usize,
+    appetite: Appetite,
     /// Whether ids are new each time.
     pub is_spreading: bool,
     /// The numbers that this run has sent.
@@ -70,12 +81,14 @@ impl<'c> Arguments<'c> {
                 .collect(),
             ids: ids.collect(),
             fresh_ids: 3,
+            appetite: Appetite::Any,
             is_spreading: false,
             sent: Vec::new(),
         }
     }
 
-    pub fn call(&mut self, event: EventId, state: &State) -> Call {
+    pub fn call(&mut self, event: EventId, state: &State, appetite: Appetite) -> Call {
+        self.appetite = appetite;
         let declared = &self.contract[event];
         let sender = self.rng.choice(&declared.senders).copied().unwrap_or(0);
         Call { event, sender, arguments: self.fields(&declared.parameters, event, state), repeat: 1 }
@@ -136,6 +149,7 @@ impl<'c> Arguments<'c> {
             let landmark = self.landmark(numeric, event, state).unwrap_or_default();
             steps = (landmark / &numeric.step).floor();
             steps = match self.rng.u8(..16) {
+                _ if self.appetite != Appetite::Any => steps,
                 0 => steps + 1,
                 1 => steps - 1,
                 _ if numeric.measure == Measure::Date => steps,
@@ -161,7 +175,12 @@ impl<'c> Arguments<'c> {
 
     fn landmark(&mut self, numeric: &Numeric, event: EventId, state: &State) -> Option<Number> {
         let measure = numeric.measure;
-        match self.rng.u8(..10) {
+        let kind = match self.appetite {
+            Appetite::Any => self.rng.u8(..10),
+            Appetite::Everything => 2,
+            Appetite::WhatIsLeft => [3, 5, 5, 5, 7, 7, 8][self.rng.usize(..7)],
+        };
+        match kind {
             0..=3 if measure == Measure::Date => Some(Number::from(self.later_day(state)?)),
             0 => numeric.low.clone(),
             1 | 2 => numeric.high.clone().or_else(|| self.held(measure, state)),
@@ -206,6 +225,14 @@ impl<'c> Arguments<'c> {
         let timers = (0..).map(proof_manifest_dsl::contract::TimerId).zip(&self.contract.timers);
         let last = self.contract.term?.last.unwrap_or(Day::MAX);
         timers.filter_map(|(id, timer)| timer.due_day(state.fired(id))).min().filter(|due| *due <= last)
+    }
+
+    /// The next day on which a timed step is due, or that a variable names.
+    pub fn next_landmark(&mut self, state: &State) -> Option<Day> {
+        let (now, last) = (state.now()?, self.contract.term?.last.unwrap_or(Day::MAX));
+        let named = self.held(Measure::Date, state).and_then(|day| Day::try_from(day.floor()).ok());
+        let next = named.into_iter().filter(|day| (now + 1..=last).contains(day)).chain(self.next_due(state));
+        next.min().or_else(|| self.later_day(state))
     }
 
     /// A day of the term, today or later.

@@ -5,6 +5,7 @@
 mod arguments;
 mod compass;
 mod instance;
+mod routine;
 mod run;
 mod shrink;
 mod strides;

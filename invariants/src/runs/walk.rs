@@ -13,8 +13,9 @@ use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_kernel::{Inequality, Int, Linear, Var};
 use rustc_hash::{FxHashSet, FxHasher};
 
-use super::arguments::Arguments;
+use super::arguments::{Appetite, Arguments};
 use super::compass::Compass;
+use super::routine::send_most;
 use super::run::{Hits, Run};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::weights::Effect;
@@ -24,6 +25,8 @@ use crate::point::Point;
 const MOST_KEPT: usize = 200_000;
 const MOST_OUTPOSTS: usize = 400;
 const MOST_AIMS: usize = 6;
+const ROUTINE_WORK: u64 = 2_000;
+const MOST_IN_A_ROW: usize = 12;
 /// A run is looked at for so many ids at most.
 const MOST_IDS_SEEN: usize = 3;
 
@@ -128,7 +131,9 @@ impl<'c> Walker<'c> {
         self.walks += 1;
         let rng = &mut self.arguments.rng;
         let aim = self.aims.get(rng.usize(..=2 * self.aims.len()) / 2).filter(|_| rng.bool());
+        let is_routine = self.walks % 3 == 2;
         let outpost = match aim {
+            _ if is_routine && (self.walks < 12 || rng.bool()) => 0,
             Some(aim) if rng.u8(..3) > 0 => aim.nearest,
             _ if rng.u8(..3) == 0 => 0,
             _ => rng.usize(..self.outposts.len()).max(rng.usize(..self.outposts.len())),
@@ -137,6 +142,7 @@ impl<'c> Walker<'c> {
         budget.spend((10 + 2 * point.0.len() + 2 * run.trace.len()) as u64)?;
         let is_everything = rng.u8(..3) == 0;
         let is_used = |event: &EventId| match aim {
+            _ if is_routine => self.walks == 2 || rng.u8(..8) < if is_everything { 4 } else { 6 },
             Some(aim) => rng.u8(..8) < if aim.compass.events.binary_search(event).is_ok() { 6 } else { 2 },
             None => is_everything || rng.bool(),
         };
@@ -146,6 +152,11 @@ impl<'c> Walker<'c> {
             2 + rng.usize(..=(4 + 2 * self.walks).min(if self.walks.is_multiple_of(16) { 400 } else { 40 }));
         self.arguments.is_spreading = rng.u8(..4) == 0;
         self.arguments.sent.clear();
+        if is_routine {
+            let work = ROUTINE_WORK.max(budget.left() / 12);
+            let _ = budget.at_most(work, || self.routine(&events, run, point, sights, hits, budget));
+            return budget.check();
+        }
 
         let mut last: Vec<Option<Call>> = vec![None; events.len()];
         let mut refusals = 0;
@@ -160,8 +171,9 @@ impl<'c> Walker<'c> {
             for attempt in 0..3 {
                 let is_habit = attempt == 0 && self.arguments.rng.u8(..8) < habit;
                 let known = last.get(choice).filter(|_| is_habit).cloned().flatten();
-                line.call =
-                    known.or_else(|| Some(self.arguments.call(*events.get(choice)?, run.machine.state())));
+                line.call = known.or_else(|| {
+                    Some(self.arguments.call(*events.get(choice)?, run.machine.state(), Appetite::Any))
+                });
                 budget.spend(6)?;
                 is_accepted = run.push(&line, hits, budget);
                 if is_accepted || line.call.as_ref().is_none_or(|call| call.arguments.is_empty()) {
@@ -184,6 +196,38 @@ impl<'c> Walker<'c> {
             }
         }
         budget.check()
+    }
+
+    /// Goes round the events until the budget is spent or rounds change nothing but the date.
+    fn routine(
+        &mut self,
+        events: &[EventId],
+        mut run: Run<'c>,
+        mut point: Point,
+        sights: &mut Sights,
+        hits: &mut Hits,
+        budget: &Budget,
+    ) -> Budgeted<()> {
+        let persistence = if self.walks > 2 && self.arguments.rng.bool() { MOST_IN_A_ROW } else { 1 };
+        let mut idle_rounds = 0;
+        while idle_rounds < 2 {
+            let before = point.clone();
+            for event in events {
+                let times = if self.contract[*event].parameters.is_empty() { 1 } else { persistence };
+                let sent =
+                    (0..times).take_while(|_| send_most(*event, &mut self.arguments, &mut run, hits, budget));
+                if sent.count() > 0 {
+                    point = self.look(&run, &point, sights, budget)?;
+                }
+            }
+            let date = self.arguments.next_landmark(run.machine.state());
+            if date.is_some() && run.push(&Line { date, call: None }, hits, budget) {
+                point = self.look(&run, &point, sights, budget)?;
+            }
+            let changes = point.0.iter().zip(&before.0).filter(|(after, before)| after != before).count();
+            idle_rounds = if changes > usize::from(date.is_some()) { 0 } else { idle_rounds + 1 };
+        }
+        Ok(())
     }
 
     /// Sends the call again and again: at once, for other ids, or after each timed step.
