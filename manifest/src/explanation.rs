@@ -46,6 +46,11 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
     }
     match obligation.verdict {
         Verdict::Violated if obligation.has_counterexample() => blame(report, obligation, &mut explanation),
+        Verdict::Unknown | Verdict::Unsupported if is_own_fault(obligation) => {
+            explanation.notes.extend(obligation.cause.clone());
+            explanation.help =
+                Some("please report this, with the contract; nothing is known either way".into());
+        }
         Verdict::Unknown => {
             explanation.notes.extend(obligation.cause.iter().map(|cause| format!("what was tried: {cause}")));
             let help = if obligation.is_reachability() {
@@ -65,6 +70,10 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
         _ => {}
     }
     explanation
+}
+
+fn is_own_fault(obligation: &Obligation) -> bool {
+    obligation.cause.as_ref().is_some_and(|cause| cause.contains("a fault in this tool"))
 }
 
 fn blame(report: &Report, obligation: &Obligation, explanation: &mut Explanation) {

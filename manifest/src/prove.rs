@@ -121,3 +121,31 @@ fn note(attempts: &mut Attempts, goal: Goal, what: &str) {
         .and_modify(|earlier| *earlier += &format!("; {what}"))
         .or_insert_with(|| what.to_owned());
 }
+
+#[cfg(test)]
+mod tests {
+    use proof_manifest_kernel::Certificate;
+
+    use super::*;
+    use crate::explanation::explain;
+    use crate::verdict::Verdict;
+
+    #[test]
+    fn a_wrong_proof_is_reported_as_our_fault_and_gives_no_verdict() {
+        let options = Options { only: Some("claims".into()), ..Options::default() };
+        let source = "contract c party p var n: int = 0 invariant low: n < 3 event e { set n = n + 1 }";
+        let contract = Contract::parse(source, &options).unwrap();
+        let report = Report::judged(&contract, &options, options.budget, |_, judge, _| {
+            let (mut attempts, goals) = (Attempts::new(), judge.goals().to_vec());
+            let empty_claim = Certificate { lemmas: Vec::new(), targets: [(0, [].into())].into() };
+            judge.certify(empty_claim).or_else(|error| own_fault(error, &goals, &mut attempts))?;
+            Ok(attempts)
+        });
+        let report = report.unwrap();
+        let claim = &report.obligations()[0];
+        let explanation = explain(&report, claim);
+        assert_eq!(claim.verdict, Verdict::Unknown);
+        assert!(explanation.notes[0].starts_with("the prover failed, which is a fault in this tool"));
+        assert!(explanation.help.unwrap().starts_with("please report this"));
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{
-    Contract, ExprKind, Measure, PlaceId, SiteKind, Span, StatementKind, TimedWork, Type,
+    Contract, ExprKind, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind, TimedWork, Type,
 };
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{
@@ -169,7 +169,9 @@ impl<'c, 'l> Narrator<'c, 'l> {
             SiteKind::Division => "divides by zero",
             SiteKind::Assert | SiteKind::Ensures => "is false",
         };
-        let detail = format!("`{}` {cause}{}", self.tokens(site.span), self.with_readings(&fault.readings));
+        let range = range_at(self.contract, fault.site).unwrap_or_default();
+        let readings = self.with_readings(&fault.readings);
+        let detail = format!("`{}` {cause}{range}{readings}", self.tokens(site.span));
         let breach = Breach {
             goal: Goal::NoFault(fault.step, fault.site),
             statement: Some(site.span),
@@ -362,4 +364,31 @@ impl<'c, 'l> Narrator<'c, 'l> {
         let shown: Vec<String> = shown.take(8).collect();
         if shown.is_empty() { String::new() } else { format!(", with {}", listed(shown)) }
     }
+}
+
+/// The declared range that a site checks, in brackets after a space.
+fn range_at(contract: &Contract, site: SiteId) -> Option<String> {
+    let (owner, mut ty, mut calls) = (contract[site].owner, None, Vec::new());
+    if let Owner::Function(function) = owner {
+        ty = (contract[function].result_site == Some(site)).then_some(&contract[function].result_type);
+    }
+    contract.visit_statements(owner, &mut |statement| match &statement.kind {
+        StatementKind::Set { variable, site: own, .. } if *own == Some(site) => {
+            ty = Some(&contract[variable.place].ty)
+        }
+        StatementKind::Do { action, arguments } => calls.push((&contract[*action].parameters, arguments)),
+        _ => {}
+    });
+    contract.visit_expressions(owner, &mut |expression| {
+        if let ExprKind::Call { function, arguments } = &expression.kind {
+            calls.push((&contract[*function].parameters, arguments));
+        }
+    });
+    let mut passed = calls.into_iter().flat_map(|(parameters, arguments)| parameters.iter().zip(arguments));
+    let parameter = passed.find(|(_, argument)| argument.site == Some(site)).map(|(field, _)| &field.ty);
+    let Type::Number(numeric) = ty.or(parameter)? else { return None };
+    let [low, high] = [&numeric.low, &numeric.high].map(|end| {
+        end.as_ref().map(|end| show::quantity(contract, end, numeric.measure)).unwrap_or_default()
+    });
+    Some(format!(" [{}]", format!("{low} .. {high}").trim()))
 }

@@ -133,14 +133,16 @@ impl<'c> Search<'c> {
     fn extend(&mut self, (machine, trace): &Run<'c>, line: Line) -> Option<Option<Run<'c>>> {
         self.lines_left = self.lines_left.checked_sub(1)?;
         let (mut machine, mut hits) = (machine.clone(), BTreeSet::new());
-        if let Outcome::Halted(_) = machine.run(&line, &mut hits) {
-            return None;
-        }
+        let may_be_new = match machine.run(&line, &mut hits) {
+            Outcome::Halted(_) => return None,
+            Outcome::Refused(_) => false,
+            _ => true,
+        };
         let longer = || trace.iter().chain([&line]).cloned().collect();
         for goal in hits {
             self.hits.entry(goal).or_insert_with(longer);
         }
-        Some(self.is_new(machine.state()).then(|| (machine, longer())))
+        Some((may_be_new && self.is_new(machine.state())).then(|| (machine, longer())))
     }
 
     fn is_new(&mut self, state: &State) -> bool {

@@ -40,12 +40,18 @@ pub fn happening(contract: &Contract, step: &Happening) -> String {
     text
 }
 
+fn with_repetitions_joined(steps: &[Happening]) -> Vec<Happening> {
+    let runs =
+        steps.chunk_by(|one, next| (one.line, one.date, &one.what) == (next.line, next.date, &next.what));
+    runs.map(|run| Happening { times: run.iter().map(|step| step.times).sum(), ..run[0].clone() }).collect()
+}
+
 /// A counterexample: its steps, and what the last of them changed.
 pub fn run(contract: &Contract, steps: &[Happening]) -> String {
     let Some((last, earlier)) = steps.split_last().filter(|(last, _)| last.line > 0) else {
         return String::new();
     };
-    let mut text = "the shortest run found:\n".to_owned();
+    let (mut text, earlier) = ("the shortest run found:\n".to_owned(), with_repetitions_joined(earlier));
     for (position, step) in earlier.iter().enumerate() {
         match earlier.len().saturating_sub(2 * ENDS_SHOWN) {
             hidden @ 2.. if position == ENDS_SHOWN => {

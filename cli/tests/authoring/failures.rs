@@ -27,6 +27,9 @@ fn a_broken_promise_shows_its_run_and_a_confirmed_guard() {
     assert_message("overdraft_that_no_guard_fixes", "pool-safety/budget/floor", "", pay);
     let pay = "ceiling value: seller <= 60 EUR\nevent pay { move 60 EUR from budget to seller }";
     assert_message("ceiling", "ceiling-safety/value", "", pay);
+    let close = "var closed: bool = false\ninvariant spent: closed implies budget == 0
+event pay { move budget from budget to seller }\nevent close { set closed = true }";
+    assert_message("invariant", "claims/spent", "", close);
     assert_message("conservation", "conservation/EUR", "", "event pay { debit 1 EUR from budget }");
 }
 
@@ -37,6 +40,14 @@ fn a_fault_shows_the_values_that_it_read() {
     let half = "fn half(x: EUR) -> EUR {\n  ensures result > 0\n  return round_down(x / 2)\n}
 event quote { assert half(1 EUR) >= 0 }";
     assert_message("ensures_of_a_function", "claims/quote/half", "", half);
+    let argument = "fn fee(x: EUR[1 .. 9]) -> EUR { return x }
+event pay(amount: EUR[0 .. 1]) { move fee(amount) from seller to seller }";
+    assert_message("argument_out_of_range", "range-safety/pay/argument", "", argument);
+    let variable = "var visits: int[0 .. 2] = 0\nevent visit { set visits = visits + 1 }";
+    assert_message("variable_out_of_range", "range-safety/visit", "", variable);
+    let division =
+        "event share(among: int[0 .. 1]) { move round_down(budget / among) from seller to seller }";
+    assert_message("division_by_zero", "range-safety/share/division", "", division);
 }
 
 #[test]
@@ -56,6 +67,15 @@ fn a_dead_event_shows_the_guards_that_conflict() {
     let unreachable = "event pay {\n  require budget >= 1 EUR\n  move 1 EUR from budget to seller\n}
 event refund { require budget > 100 EUR }";
     assert_message("dead_in_every_reachable_state", "dead-branches/refund", "", unreachable);
+    let lots = "event pay {\n  require budget >= 40 EUR\n  move 40 EUR from budget to seller\n}
+possible spent: budget == 0";
+    assert_message("dead_between_fixed_amounts", "claims/spent", "", lots);
+    let branch = "event pay(amount: EUR[1 .. 9]) {\n  require amount < 5 EUR
+  if amount > 7 EUR { move amount from seller to seller }\n}";
+    assert_message("dead_branch", "dead-branches/pay/", "", branch);
+    let join = "event approve {}\nevent audit(score: int[0 .. 5]) { require score > 5 }
+join release when all of approve, audit { move budget from budget to seller }";
+    assert_message("dead_join", "dead-joins/release", "", join);
 }
 
 #[test]
@@ -72,4 +92,13 @@ event pay(amount: EUR[1 .. 100]) { require amount <= budget move amount from bud
     let shares = "record Share { parts: int[1 .. 900] }
 event divide(shares: list[Share]) { assert sum(1 / s.parts for s in shares) >= 0 }";
     assert_message("unsupported", "claims/divide", "--engine invariants", shares);
+}
+
+#[test]
+fn a_qualified_verdict_that_blocks_sealing_says_what_it_lacks() {
+    let enforced =
+        "enforced ceiling value: seller <= 60 EUR\nevent pay { move 60 EUR from budget to seller }";
+    assert_message("enforced", "ceiling-safety/value", "--strict", enforced);
+    let slow = "ceiling value: seller <= 60 EUR\nevent pay { move 1 EUR from budget to seller }";
+    assert_message("bounded", "ceiling-safety/value", "--strict --engine search --depth 5", slow);
 }

@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use proof_manifest_dsl::contract::{Collection, Contract, ExprKind, PlaceKind, Type};
+use proof_manifest_dsl::contract::{Collection, Contract, ExprKind};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
-use proof_manifest_dsl::show;
 use proof_manifest_dsl::walk::Stored;
 
+use super::any_state::in_any_state;
 use super::trial;
 use crate::contract::Contract as Opened;
 use crate::explanation::Explanation;
@@ -20,8 +20,6 @@ use crate::text::listed;
 use crate::verdict::Verdict;
 
 const MOST_RIVALS: usize = 20;
-/// Far beyond any sum of money.
-const FAR: &str = "1_000_000_000_000_000_000_000_000";
 
 /// Returns whether there are any.
 pub fn name_contradictions(report: &Report, broken: &Obligation, explanation: &mut Explanation) -> bool {
@@ -34,13 +32,9 @@ pub fn name_contradictions(report: &Report, broken: &Obligation, explanation: &m
         .filter_map(|each| Some((each, reads_of(contract, each).filter(|own| !own.is_disjoint(&reads))?)));
     let rivals: Vec<(&Obligation, BTreeSet<Stored>)> = rivals.take(MOST_RIVALS).collect();
 
-    let (name, mut source) = (report.contract().fresh_name(), contract.source.clone() + "\n");
-    for (number, stored) in
-        rivals.iter().flat_map(|(_, own)| own).chain(&reads).collect::<BTreeSet<_>>().into_iter().enumerate()
-    {
-        let Some(event) = any_change(contract, *stored, &name) else { return false };
-        let _ = writeln!(source, "event {name}.e{number}{event}");
-    }
+    let name = report.contract().fresh_name();
+    let all_reads = rivals.iter().flat_map(|(_, own)| own).chain(&reads).copied().collect();
+    let Some(mut source) = in_any_state(contract, all_reads, &name) else { return false };
     let statements =
         [broken].into_iter().chain(rivals.iter().map(|(rival, _)| *rival)).map(|each| &each.statement);
     for (number, statement) in statements.enumerate() {
@@ -78,38 +72,5 @@ fn reads_of(contract: &Contract, promise: &Obligation) -> Option<BTreeSet<Stored
             _ => Some(contract.reads_of(&contract[id].condition)),
         },
         _ => None,
-    }
-}
-
-/// An event's parameters and body, which can give this declaration any value.
-fn any_change(contract: &Contract, stored: Stored, name: &str) -> Option<String> {
-    let place = match stored {
-        Stored::Place(place) => &contract[place],
-        Stored::Register(register) => {
-            let (kind, register) = (
-                show::type_name(contract, &contract[register].members.ty()),
-                &contract[register].heading.name,
-            );
-            return Some(format!("({name}_k: {kind}) {{ append {name}_k to {register} }}"));
-        }
-    };
-    let (key, entry) = match place.key {
-        Some(domain) => (
-            format!("{name}_k: {}, ", show::type_name(contract, &domain.ty())),
-            format!("{}[{name}_k]", place.heading.name),
-        ),
-        None => (String::new(), place.heading.name.clone()),
-    };
-    let ty = show::type_name(contract, &place.ty);
-    match (&place.kind, &place.ty) {
-        (PlaceKind::Bucket { .. }, _) => None,
-        (PlaceKind::Variable, Type::Number(_)) if ty == "date" => None,
-        (PlaceKind::Variable, Type::Number(_)) => {
-            Some(format!("({key}{name}_x: {ty}[-{FAR} .. {FAR}]) {{ set {entry} = {name}_x }}"))
-        }
-        (PlaceKind::Variable, _) => Some(format!("({key}{name}_x: {ty}) {{ set {entry} = {name}_x }}")),
-        _ => Some(format!(
-            "({key}{name}_x: {ty}[0 .. {FAR}], {name}_y: {ty}[0 .. {FAR}]) {{ credit {name}_x to {entry} debit {name}_y from {entry} }}"
-        )),
     }
 }

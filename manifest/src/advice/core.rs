@@ -1,8 +1,11 @@
 //! Why something is dead: the guards that cannot be dropped without reviving it, found by dropping each in turn.
 
-use proof_manifest_dsl::contract::{Contract, Expr, ExprKind, Span, StatementKind};
+use std::collections::BTreeSet;
+
+use proof_manifest_dsl::contract::{Contract, Expr, ExprKind, Owner, Span, StatementKind};
 use proof_manifest_dsl::goal::{Goal, Step};
 
+use super::any_state::in_any_state;
 use super::{contains, replaced, trial};
 use crate::explanation::Explanation;
 use crate::report::{Obligation, Report};
@@ -33,11 +36,8 @@ pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Expla
         let note = states.map(|all| format!("the contract can be in {all} in all, and none lets it through"));
         return explanation.notes.extend(note);
     };
-    let home = contract
-        .owners()
-        .map(|owner| contract.heading_of(owner).span)
-        .find(|span| contains(*span, dead.span));
-    let is_own = |guard: &Span| home.is_some_and(|home| contains(home, *guard));
+    let home = contract.owners().find(|owner| contains(contract.heading_of(*owner).span, dead.span));
+    let is_own = |guard: &Span| home.is_some_and(|home| contains(contract.heading_of(home).span, *guard));
 
     // The guards of other events go first, and all at once if they can, so that a core stays near home.
     let (own, others): (Vec<Span>, Vec<Span>) = guards(contract).into_iter().partition(is_own);
@@ -60,16 +60,35 @@ pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Expla
     };
     let note = match report.obligations().iter().find(faults_there) {
         Some(fault) => format!("a step that faults does not count, and this one can: see {}", fault.id),
-        None if invariants.is_empty() && !matches!(dead.goal, Some(Goal::Taken(Step::Join(_)))) => {
-            "its conditions contradict each other or the declared ranges, whatever the state".into()
+        None if invariants.is_empty() && matches!(dead.goal, Some(Goal::Taken(Step::Join(_)))) => {
+            "the events that it waits for can never all be accepted".into()
         }
-        None if invariants.is_empty() => "the events that it waits for can never all be accepted".into(),
+        None if invariants.is_empty() => match verdict_in_any_state(report, dead, home) {
+            Some(Verdict::Violated) => {
+                "its conditions contradict each other or the declared ranges, whatever the state".into()
+            }
+            // Lowering reasons about lots by itself, so such a proof names no invariant.
+            Some(Verdict::Proven) => {
+                "no reachable state lets it through: what it reads changes only by fixed amounts, \
+                 which step over the values that it needs"
+                    .into()
+            }
+            _ => "no reachable state lets it through".into(),
+        },
         None => format!(
             "no reachable state lets it through, since every state has {}",
             listed(invariants.iter().take(6))
         ),
     };
     explanation.notes.push(note);
+}
+
+fn verdict_in_any_state(report: &Report, dead: &Obligation, home: Option<Owner>) -> Option<Verdict> {
+    let (contract, mut reads) = (report.contract().checked(), BTreeSet::new());
+    contract.visit_expressions(home?, &mut |expression| reads.extend(contract.reads_of(expression)));
+    let source = in_any_state(contract, reads, &report.contract().fresh_name())?;
+    let freed = trial(report, report.contract(), &source, &dead.id)?;
+    freed.obligations().iter().find(|each| each.id == dead.id).map(|each| each.verdict)
 }
 
 /// Each conjunct of each `require`.

@@ -176,9 +176,16 @@ impl Guesser<'_> {
                     .map(|capacity| format!("count({name}) < {}", show::grouped(&capacity.clone().into(), 0)))
                     .collect()
             }
+            // With a literal in the variable's place, a guard would read `true implies …`.
+            Goal::Holds(_) if self.sets_a_literal() => Vec::new(),
             Goal::Holds(promise) => vec![self.as_after_the_statement(&contract[promise].condition)],
             _ => guards.collect(),
         }
+    }
+
+    fn sets_a_literal(&self) -> bool {
+        let StatementKind::Set { value, .. } = &self.statement.kind else { return false };
+        matches!(value.kind, ExprKind::Literal(_))
     }
 
     /// The condition, with each entry that the statement writes replaced by its next value.

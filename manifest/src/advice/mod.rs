@@ -1,5 +1,6 @@
 //! Advice that is found by trying edits of the source on the prover. It never changes a verdict.
 
+mod any_state;
 mod conflict;
 mod core;
 mod guard;
