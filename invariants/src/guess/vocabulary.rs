@@ -20,7 +20,10 @@ const MOST_ALTERNATIVES: usize = 4;
 pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
     let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
-    let mut seeds: Vec<Clause> = denied.map(|hit| claim(&hit.condition)).collect();
+    let mut seeds: Vec<Clause> = Vec::new();
+    for hit in denied {
+        seeds.extend([claim(hit.condition.iter()), claim(hit.condition.iter().rev())]);
+    }
     for (position, variable) in lowered.state.iter().enumerate() {
         if matches!(variable.origin, Origin::Stored(_)) && variable.usual != variable.bounds {
             let term = Linear::from(Var(position));
@@ -35,15 +38,17 @@ pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
     seeds
 }
 
-/// That not all these inequalities hold. Of two about one term, the first is the contract's own.
-fn claim(condition: &[Clause]) -> Clause {
+/// That not all these inequalities hold. Where a hit has two about one term, as the contract states it and as
+/// fixed lots tighten it, the first counts.
+fn claim<'a>(condition: impl Iterator<Item = &'a Clause>) -> Clause {
     let mut terms = FxHashSet::default();
-    condition
-        .iter()
+    let mut claim: Clause = condition
         .flatten()
         .filter(|each| terms.insert(each.term().terms()))
         .map(Inequality::negated)
-        .collect()
+        .collect();
+    claim.sort();
+    claim
 }
 
 /// The vocabulary between steps.

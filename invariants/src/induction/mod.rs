@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Lemma, Linear, Refutation, Var, Writers};
+use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers};
 
 pub use lemmas::Location;
 pub use publish::certificate;
@@ -42,8 +42,8 @@ pub struct Induction<'m> {
     doubtful_effects: usize,
     /// What is left for finding weights. It is a part of each proof's work, since they may not exist.
     weighing_work: u64,
-    /// The terms of the harms for which this level has found no weights.
-    unweighable: BTreeSet<Vec<Linear>>,
+    /// The harms for which this level has found no weights.
+    unweighable: Vec<Vec<Inequality>>,
     /// The states at which this level's wanted lemmas turned out false.
     consequences: Vec<Point>,
     /// How far back from a claim this proof may go.
@@ -86,7 +86,7 @@ impl<'m> Induction<'m> {
             effects: Vec::new(),
             doubtful_effects: 0,
             weighing_work: 0,
-            unweighable: BTreeSet::new(),
+            unweighable: Vec::new(),
             consequences: Vec::new(),
             most_depth: 0,
             hits: BTreeMap::new(),

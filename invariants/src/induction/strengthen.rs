@@ -40,9 +40,7 @@ impl Induction<'_> {
         harms.dedup();
 
         for harm in &harms {
-            let terms: Vec<Linear> =
-                harm.iter().map(|each| each.term().clone().plus(-each.term().constant())).collect();
-            if self.unweighable.contains(&terms) {
+            if self.unweighable.iter().any(|other| is_as_wide(harm, other)) {
                 continue;
             }
             let before = budget.spent();
@@ -50,7 +48,7 @@ impl Induction<'_> {
                 budget.at_most(self.weighing_work, || self.place_invariant(harm, point, guesser, budget));
             self.weighing_work = self.weighing_work.saturating_sub(budget.spent() - before);
             budget.check()?;
-            self.unweighable.extend(matches!(found, Ok(None)).then_some(terms));
+            self.unweighable.extend(matches!(found, Ok(None)).then(|| harm.clone()));
             let Ok(Some(bound)) = found else { continue };
             self.learn(&bound, guesser, budget);
             guesser.forget_loops();
@@ -192,4 +190,10 @@ impl Induction<'_> {
         }
         Ok(worst)
     }
+}
+
+/// Whether the first region has the second's inequalities, with figures that let in at least as much.
+fn is_as_wide(first: &[Inequality], second: &[Inequality]) -> bool {
+    let mut pairs = first.iter().map(Inequality::term).zip(second.iter().map(Inequality::term));
+    first.len() == second.len() && pairs.all(|(a, b)| a.terms() == b.terms() && a.constant() >= b.constant())
 }
