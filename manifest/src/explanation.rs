@@ -67,6 +67,10 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
                 Some(format!("rewrite the marked construct, or pass --allow {}", obligation.id));
         }
         Verdict::Bounded => explanation.help = Some("a larger --depth or --budget looks further".into()),
+        Verdict::Enforced => {
+            explanation.help =
+                Some("to have it PROVEN, add a `require` to each event that could break it".into())
+        }
         _ => {}
     }
     explanation

@@ -52,3 +52,14 @@ fn a_code_is_found_in_any_case_and_a_lint_by_name() {
     let unknown = run("explain E9999", &[]);
     assert_eq!((unknown.status, unknown.text.contains("`E9999` is no code")), (2, true));
 }
+
+#[test]
+fn a_date_in_another_spelling_is_told_the_right_one() {
+    for date in ["31/12/2027", "31.12.2027", "2027/12/31", "2027-1-5"] {
+        for rest in [date.to_owned(), format!("2027-12-31 event e {{ require now < {date} }}")] {
+            let source = format!("contract c party p term 2027-01-01 .. {rest}");
+            let text = run("check a.contract", &[("a.contract", &source)]).text;
+            assert!(text.contains("help: a date is year-month-day"), "{text}");
+        }
+    }
+}

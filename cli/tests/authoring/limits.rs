@@ -141,6 +141,13 @@ fn keyed_entries() {
 }
 
 #[test]
+fn entries_whose_exposure_is_worked_out() {
+    assert_limit(EXPOSED_ENTRIES, "limit", "exposure c", |size| {
+        vec![("c", HEAD.to_owned() + &numbered(size, |n| format!("account a{n}: EUR\n")))]
+    });
+}
+
+#[test]
 fn list_length() {
     assert_source_limit(LIST_LENGTH, "limit", |size| {
         format!("record R {{ b: bool }} event e(l: list[R] max {size}) {{}}")

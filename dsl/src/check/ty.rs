@@ -281,6 +281,9 @@ impl Checker<'_> {
         let name = self.type_name(wanted);
         match (&has.dimension, wanted) {
             (_, Ty::Bool) => Some("a condition compares: write `… > 0`, for example".into()),
+            (Dimension::Plain, Ty::Number(Quantity { dimension: Dimension::Date, .. })) => {
+                Some(crate::syntax::lex::DATE_HELP.into())
+            }
             (Dimension::Plain, Ty::Number(Quantity { dimension: Dimension::Single(_), .. })) => {
                 let is_bare = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'_' | b'.'));
                 Some(if is_bare {

@@ -264,6 +264,8 @@ impl<'c> Run<'_, 'c> {
             expression.parts().into_iter().for_each(|part| self.read_out(part, readings));
         } else if let Ok(value) = self.value(expression) {
             readings.push(Reading { expression, value });
+        } else if let Call { arguments, .. } = &expression.kind {
+            arguments.iter().for_each(|argument| self.read_out(&argument.value, readings));
         }
     }
 }

@@ -148,12 +148,24 @@ fn flaw_in_number(text: &str, span: Span) -> Option<Diagnostic> {
         let error = codes::BAD_LITERAL.at(span, "a letter may not touch a number");
         return Some(error.help("write every digit, and a space before the unit: `1_000_000 SEK`"));
     }
+    if starts_with_another_date(text) {
+        return Some(codes::BAD_LITERAL.at(span, "this is neither a number nor a date").help(DATE_HELP));
+    }
     let (whole, fraction) = text.split_once('.')?;
     let is_digit = |c: char| c.is_ascii_digit();
     (!whole.ends_with(is_digit) || !fraction.starts_with(is_digit) || fraction.contains('.')).then(|| {
         let error = codes::BAD_LITERAL.at(span, "a number has at most one `.`, with digits on both sides");
         error.help("group digits with `_`: `1_200_000.50`")
     })
+}
+
+pub(crate) const DATE_HELP: &str = "a date is year-month-day, with every zero: `2027-01-31`";
+
+/// As `31/12/2027`, `31.12.2027` and `2027-1-5` do.
+pub(super) fn starts_with_another_date(text: &str) -> bool {
+    let word = text.split(|c: char| !c.is_ascii_digit() && !"/.-".contains(c)).next().unwrap_or_default();
+    let lengths: Vec<usize> = word.split(['/', '.', '-']).map(str::len).take(3).collect();
+    matches!(lengths[..], [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 2 | 4])
 }
 
 fn stray(character: char, span: Span) -> Diagnostic {

@@ -6,7 +6,7 @@ use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
 use super::declaration::{declaration, header};
-use super::lex::{Lexed, day_in, in_nfc, unquote};
+use super::lex::{DATE_HELP, Lexed, day_in, in_nfc, starts_with_another_date, unquote};
 use super::token::{Kind, RESERVED_WORDS, Token};
 use super::tree::{Date, Digits, File, Name};
 use crate::contract::Span;
@@ -219,6 +219,9 @@ impl<'a> Tokens<'a> {
             Kind::Name => error.did_you_mean(stop.text(), RESERVED_WORDS.iter().copied()),
             Kind::Assign => error.help("`==` compares, and `set NAME = …` changes a variable"),
             Kind::Bar => error.help("write `or`"),
+            Kind::Number if starts_with_another_date(&self.lexed.source[stop.span().start..]) => {
+                error.help(DATE_HELP)
+            }
             Kind::Comma | Kind::Number if stop.follows(Kind::Number) => {
                 error.help("group digits with `_`, and write decimals after a `.`: `1_200_000.50`")
             }
