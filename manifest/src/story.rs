@@ -334,7 +334,7 @@ impl<'c, 'l> Narrator<'c, 'l> {
                     ArgumentFault::FinerThanStep => "is finer than its unit's step",
                     ArgumentFault::ListTooLong => "is too long",
                 };
-                format!("{} = {} {cause}", field.name, show::value(contract, value, &field.ty))
+                format!("the argument {} = {} {cause}", field.name, show::value(contract, value, &field.ty))
             }
             Refusal::Require { statement, readings } => {
                 let StatementKind::Require { condition, message } = &statement.kind else {

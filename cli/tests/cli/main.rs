@@ -8,6 +8,7 @@ mod corpus;
 mod faults;
 mod forgery;
 mod logs;
+mod manual;
 mod options;
 mod pages;
 mod signing;
