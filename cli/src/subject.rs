@@ -4,7 +4,7 @@ use std::path::Path;
 
 use proof_manifest::internal::looks_like_a_manifest;
 use proof_manifest::limits::MANIFEST_BYTES;
-use proof_manifest::{Contract, Exposure, Manifest, Options, Report};
+use proof_manifest::{Contract, ErrorKind, Exposure, Manifest, Options, Report};
 
 use crate::failure::{About, Failure, Outcome};
 use crate::{files, terminal};
@@ -82,18 +82,43 @@ pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
     Contract::parse(bytes, options).about(path)
 }
 
-pub use prover::{exposure, prove};
+/// For a page or a diff, which are still worth having without it.
+pub fn exposure_if_possible(
+    contract: &Contract,
+    path: &Path,
+    options: &Options,
+) -> Outcome<Option<Vec<Exposure>>> {
+    match prover::exposure(contract, options) {
+        Some(Err(error)) if error.kind() == ErrorKind::Limit => {
+            terminal::note(format!("{}: exposure is left out: {error}", path.display()));
+            Ok(None)
+        }
+        found => found.transpose().about(path),
+    }
+}
+
+pub fn exposure(contract: &Contract, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
+    prover::exposure(contract, options).ok_or_else(|| no_prover(path))?.about(path)
+}
+
+pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+    prover::prove(contract, options).ok_or_else(|| no_prover(path))?.about(path)
+}
+
+fn no_prover(path: &Path) -> Failure {
+    Failure::at(path, "this build has no prover; install one with the default features")
+}
 
 #[cfg(feature = "prove")]
 mod prover {
     use super::*;
 
-    pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
-        proof_manifest::prove(contract, options).about(path)
+    pub fn prove(contract: &Contract, options: &Options) -> Option<proof_manifest::Result<Report>> {
+        Some(proof_manifest::prove(contract, options))
     }
 
-    pub fn exposure(contract: &Contract, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
-        proof_manifest::exposure(contract, options).about(path)
+    pub fn exposure(contract: &Contract, options: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
+        Some(proof_manifest::exposure(contract, options))
     }
 }
 
@@ -101,13 +126,11 @@ mod prover {
 mod prover {
     use super::*;
 
-    const MISSING: &str = "this build has no prover; install one with the default features";
-
-    pub fn prove(_: &Contract, path: &Path, _: &Options) -> Outcome<Report> {
-        Err(Failure::at(path, MISSING))
+    pub fn prove(_: &Contract, _: &Options) -> Option<proof_manifest::Result<Report>> {
+        None
     }
 
-    pub fn exposure(_: &Contract, path: &Path, _: &Options) -> Outcome<Vec<Exposure>> {
-        Err(Failure::at(path, MISSING))
+    pub fn exposure(_: &Contract, _: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
+        None
     }
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::arguments::Effort;
 use crate::failure::{Outcome, Status};
-use crate::subject::{self, Subject};
+use crate::subject::{Subject, exposure_if_possible};
 use crate::view::exposure::Shift;
 use crate::{terminal, view};
 
@@ -46,9 +46,10 @@ impl Compare {
         // Exposure follows from the meaning and the start, and costs far more than comparing those.
         let may_move =
             !changes.changes().is_empty() || old.contract().has_opening() || new.contract().has_opening();
-        let shifts = if cfg!(feature = "prove") && may_move && !self.no_exposure {
-            let before = subject::exposure(old.contract(), &self.old, &options)?;
-            Some(view::exposure::shifts(&before, &subject::exposure(new.contract(), &self.new, &options)?))
+        let shifts = if may_move && !self.no_exposure {
+            let before = exposure_if_possible(old.contract(), &self.old, &options)?;
+            let after = exposure_if_possible(new.contract(), &self.new, &options)?;
+            before.zip(after).map(|(before, after)| view::exposure::shifts(&before, &after))
         } else {
             None
         };

@@ -10,7 +10,7 @@ use super::verify::{read_signers, signatures};
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Outcome, Status};
 use crate::html::{self, Version};
-use crate::subject::{self, Subject};
+use crate::subject::{Subject, exposure_if_possible};
 use crate::{files, terminal};
 
 /// Write a report for people, as one HTML file
@@ -106,12 +106,11 @@ impl Reader<'_> {
         if signed.is_none() {
             subject.note_unchecked_signatures(path);
         }
-        let exposure = (wants_exposure && cfg!(feature = "prove"))
-            .then(|| subject::exposure(subject.contract(), path, self.options));
+        let exposure = wants_exposure.then(|| exposure_if_possible(subject.contract(), path, self.options));
         Ok(Version {
             report: subject.report_if_possible(path, self.options)?,
             signatures: signed.transpose()?,
-            exposure: exposure.transpose()?,
+            exposure: exposure.transpose()?.flatten(),
             follows_the_earlier: previous.is_some(),
             manifest,
         })

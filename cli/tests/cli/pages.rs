@@ -103,3 +103,17 @@ fn a_browser_shows_each_page_on_a_phone_and_prints_it_on_a4() {
     let size = pdf.split("/MediaBox [0 0 ").nth(1).unwrap().split([' ', ']']).take(2);
     assert_eq!(size.map(|points| points.parse::<f64>().unwrap().round()).collect::<Vec<_>>(), [595.0, 842.0]);
 }
+
+#[test]
+fn too_many_places_for_exposure_still_get_a_page_and_a_diff() {
+    let folder = Folder::new();
+    let with_accounts = |count| {
+        let accounts: String = (0..count).map(|number| format!("account a{number}: EUR\n")).collect();
+        format!("contract wide party p unit EUR\n{accounts}")
+    };
+    folder.write("a.contract", with_accounts(501));
+    folder.write("b.contract", with_accounts(502));
+    folder.run("exposure a.contract").exits(2).says("past the limit of 500");
+    folder.run("render a.contract").exits(0).says("exposure is left out");
+    folder.run("diff a.contract b.contract").exits(0).says("a501").says("exposure is left out");
+}
