@@ -13,8 +13,15 @@ const MOST_PLACES: usize = 16_384;
 pub struct Company {
     marked: Bits,
     of: Vec<Bits>,
-    /// Until the table has stopped growing, it says nothing.
-    is_settled: bool,
+    stage: Stage,
+}
+
+/// The table says something only while it is settled.
+#[derive(PartialEq)]
+enum Stage {
+    Growing,
+    Settled,
+    Dismissed,
 }
 
 /// The least marking that has both places, or two of one.
@@ -24,18 +31,23 @@ pub fn pair(first: Place, second: Place) -> Marking {
 
 impl Company {
     pub fn unsettled() -> Self {
-        Self { marked: Bits::default(), of: Vec::new(), is_settled: false }
+        Self { marked: Bits::default(), of: Vec::new(), stage: Stage::Growing }
+    }
+
+    /// Says whether the table was in use.
+    pub fn dismiss(&mut self) -> bool {
+        std::mem::replace(&mut self.stage, Stage::Dismissed) == Stage::Settled
     }
 
     /// Goes on from where the budget last ran out. Says whether the table became ready just now.
     pub fn settle(&mut self, net: &Net, budget: &Budget) -> Budgeted<bool> {
-        if self.is_settled || net.variables.len() > MOST_PLACES {
+        if self.stage != Stage::Growing || net.variables.len() > MOST_PLACES {
             return Ok(false);
         }
         self.of.resize(net.variables.len(), Bits::default());
         self.fire(&Transition { rule: 0, needs: Marking::new(), adds: net.start.clone() }, Bits::default());
-        while !self.is_settled {
-            let mut has_grown = false;
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
             for transition in &net.transitions {
                 budget.tick((transition.needs.len() + transition.adds.len()) * (20 + self.of.len() / 64));
                 budget.check()?;
@@ -45,8 +57,8 @@ impl Company {
                     has_grown |= self.fire(transition, bystanders);
                 }
             }
-            self.is_settled = !has_grown;
         }
+        self.stage = Stage::Settled;
         Ok(true)
     }
 
@@ -85,6 +97,6 @@ impl Company {
 
     /// Parts of the marking that no run covers, the single places first.
     pub fn never<'a>(&'a self, marking: &'a [(Place, i32)]) -> impl Iterator<Item = (Place, Option<Place>)> {
-        self.gaps(if self.is_settled { marking } else { &[] })
+        self.gaps(if self.stage == Stage::Settled { marking } else { &[] })
     }
 }

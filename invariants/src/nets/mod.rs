@@ -10,6 +10,8 @@ mod fences;
 mod forward;
 mod net;
 mod proof;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -154,9 +156,12 @@ impl<'c> Coverability<'c> {
             }
             Some(_) => {
                 let (model, basis) = (&self.lowered.model, &search.backward.basis);
-                proof::Writer { model, net, fences: &mut self.fences, basis, budget }
-                    .proof(target, induction)
-                    .map(Verdict::Proven)
+                let proof = proof::Writer { model, net, fences: &mut self.fences, basis, budget }
+                    .proof(target, induction);
+                if proof.is_none() && self.fences.company.dismiss() {
+                    self.searches.clear();
+                }
+                proof.map(Verdict::Proven)
             }
             None => {
                 self.searches.extend((self.searches.len() < MOST_SEARCHES).then_some((target, search)));

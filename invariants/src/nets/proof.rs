@@ -13,6 +13,9 @@ use crate::budget::Budget;
 use crate::induction::{Induction, Proof};
 use crate::point::denial;
 
+/// One pair's lemma leans on others, and on a wide net the chain takes in most of the table.
+const MOST_PAIRS: usize = 4_096;
+
 /// Of two that would serve, the later is the cheaper to prove.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Claim {
@@ -41,18 +44,22 @@ pub struct Writer<'a, 'n> {
 struct Claims {
     all: Vec<Claim>,
     numbers: FxHashMap<Claim, usize>,
+    pairs: usize,
 }
 
 impl Claims {
     fn cite(&mut self, claim: Claim) -> Premise {
         let number = *self.numbers.entry(claim).or_insert(self.all.len());
-        self.all.extend((number == self.all.len()).then_some(claim));
+        if number == self.all.len() {
+            self.all.push(claim);
+            self.pairs += usize::from(matches!(claim, Claim::Apart(..)));
+        }
         Premise::Truth(Truth::Lemma(number))
     }
 }
 
 impl Writer<'_, '_> {
-    /// `None` only if the search was wrong.
+    /// `None` if the proof needs too many pairs, or the search was wrong.
     pub fn proof(&mut self, target: usize, induction: &Induction) -> Option<Proof> {
         let (mut claims, mut proof) = (Claims::default(), Proof::default());
         for hit in &self.model.targets[target].hits {
@@ -60,6 +67,9 @@ impl Writer<'_, '_> {
             proof.hits.push(self.refute_marking(&floors, &mut claims)?);
         }
         while let Some(&claim) = claims.all.get(proof.lemmas.len()) {
+            if claims.pairs > MOST_PAIRS {
+                return None;
+            }
             let clause = self.clause(claim);
             let mut kept = BTreeMap::new();
             for rule in induction.rules_owing(&clause) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_int::ops::UnsignedAbs;
 use proof_manifest_dsl::contract::{Contract, Field, KindId, Measure, Type};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::trace::Trace;
+use proof_manifest_dsl::trace::{Call, Line, Trace};
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Int;
 
@@ -24,6 +24,7 @@ impl Shrinking<'_, '_> {
     /// Whatever the budget, the trace still hits the goal.
     pub fn shrink(mut self, budget: &Budget) -> Trace {
         let _ = self.drop_lines(budget).and_then(|()| {
+            self.fewer_senders(budget)?;
             self.plainer_lines(budget)?;
             self.drop_lines(budget)
         });
@@ -60,6 +61,18 @@ impl Shrinking<'_, '_> {
         Ok(())
     }
 
+    /// With one sender for each event, lines that repeat become one.
+    fn fewer_senders(&mut self, budget: &Budget) -> Budgeted<()> {
+        let (mut other, mut senders) = (self.trace.clone(), BTreeMap::new());
+        for call in other.iter_mut().flat_map(|line| &mut line.call) {
+            call.sender = *senders.entry(call.event).or_insert(call.sender);
+        }
+        if other != self.trace {
+            self.adopt(&other, budget)?;
+        }
+        Ok(())
+    }
+
     fn plainer_lines(&mut self, budget: &Budget) -> Budgeted<()> {
         let mut position = 0;
         while let Some(line) = self.trace.get(position).cloned() {
@@ -68,21 +81,16 @@ impl Shrinking<'_, '_> {
                 .checked_sub(1)
                 .map_or(self.first.machine.state().now(), |before| self.trace[before].date);
             if line.date != earliest && line.call.is_some() {
-                others.push(proof_manifest_dsl::trace::Line { date: earliest, ..line.clone() });
+                others.push(Line { date: earliest, ..line.clone() });
             }
             if let Some(call) = &line.call {
-                let with = |call| proof_manifest_dsl::trace::Line { date: line.date, call: Some(call) };
+                let with = |call| Line { date: line.date, call: Some(call) };
                 let fewer = [1, call.repeat / 2].into_iter().filter(|fewer| (1..call.repeat).contains(fewer));
                 let fewer = fewer.filter(|_| position + 1 < self.trace.len());
-                others.extend(
-                    fewer.map(|repeat| with(proof_manifest_dsl::trace::Call { repeat, ..call.clone() })),
-                );
+                others.extend(fewer.map(|repeat| with(Call { repeat, ..call.clone() })));
                 let plainer =
                     self.plainer_fields(&call.arguments, &self.contract[call.event].parameters).into_iter();
-                others
-                    .extend(plainer.map(|arguments| {
-                        with(proof_manifest_dsl::trace::Call { arguments, ..call.clone() })
-                    }));
+                others.extend(plainer.map(|arguments| with(Call { arguments, ..call.clone() })));
             }
             position += 1;
             let events =

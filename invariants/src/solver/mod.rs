@@ -8,6 +8,8 @@ mod proof;
 mod rational;
 mod search;
 mod simplex;
+#[cfg(test)]
+mod tests;
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
 use rustc_hash::FxHashMap;

@@ -10,6 +10,7 @@
 #![cfg(test)]
 
 mod certificates;
+mod edges;
 mod mutants;
 mod nets;
 mod random;

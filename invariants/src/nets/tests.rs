@@ -1,0 +1,39 @@
+//! Small nets never stall a search, so here the table of pairs is put to use from the start.
+
+use proof_manifest_dsl::interpret::{State, hits};
+use proof_manifest_dsl::lower::lower;
+use proof_manifest_dsl::obligation::obligations_under;
+use proof_manifest_testkit::{nets, seeds};
+
+use super::*;
+use crate::induction::certificate;
+
+#[test]
+fn a_search_that_leans_on_pairs_is_right_and_its_proof_passes_the_kernel() {
+    let (mut proofs, mut runs) = (0, 0);
+    for seed in seeds(200) {
+        let (known, tokens) = nets::Net::random(seed);
+        let contract = proof_manifest_dsl::compile(&known.contract_never_covering(&tokens), 2).unwrap();
+        let (start, goal) =
+            (State::first(&contract), obligations_under(&contract, "claims")[0].goal.unwrap());
+        let lowered = lower(&contract, &start, &[goal]).map_err(|unsupported| unsupported.cause).unwrap();
+        let (net, budget) = (Net::of(&lowered).unwrap(), Budget::of(1_000_000));
+        let mut coverability = Coverability::new(&contract, &lowered, &net);
+        let mut induction = Induction::new(&contract, &lowered, true);
+        assert_eq!(coverability.fences.company.settle(&net, &budget), Ok(true));
+        match coverability.work(0, &induction, &budget).unwrap() {
+            Verdict::Hit(trace) => {
+                assert!(hits(&contract, &start, &trace).unwrap().contains(&goal), "seed {seed}");
+                runs += 1;
+            }
+            Verdict::Proven(proof) => {
+                induction.adopt(0, proof);
+                let checked =
+                    proof_manifest_kernel::check(&lowered.model, &certificate(&induction, None)).unwrap();
+                assert!(checked.support(0).is_some() && !known.can_cover(&tokens), "seed {seed}");
+                proofs += 1;
+            }
+        }
+    }
+    assert!(10 * proofs.min(runs) > proofs + runs, "{proofs} proofs, {runs} runs");
+}

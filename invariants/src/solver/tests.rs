@@ -1,0 +1,88 @@
+//! Random clauses over a small box, where every point can be tried. The kernel checks each refutation.
+
+use fastrand::Rng;
+use proof_manifest_kernel::{Certificate, Hit, Model, Premise, Refutation, Rule, Target, check};
+use proof_manifest_testkit::seeds;
+
+use super::*;
+
+const VARIABLES: usize = 3;
+const REACH: i32 = 4;
+
+fn random_clause(random: &mut Rng) -> Clause {
+    let literal = |_| {
+        let terms = (0..VARIABLES).map(|variable| (Var(variable), Int::from(random.i32(-5..=5)))).collect();
+        Inequality::non_negative(Linear::new(terms, random.i32(-12..=8).into()))
+    };
+    let mut literals: Clause = (0..3).map(literal).collect();
+    literals.truncate(random.usize(1..=3));
+    literals
+}
+
+fn walls() -> Vec<Clause> {
+    let each = (0..VARIABLES).map(|variable| Linear::from(Var(variable)));
+    each.flat_map(|term| [-&term, term])
+        .map(|term| vec![Inequality::non_negative(term.plus(REACH))])
+        .collect()
+}
+
+fn is_solution(clauses: &[Clause], point: &[Int]) -> bool {
+    clauses.iter().all(|clause| clause.iter().any(|literal| literal.holds(|variable| &point[variable.0])))
+}
+
+fn has_solution(clauses: &[Clause]) -> bool {
+    let side = 2 * REACH + 1;
+    let point = |number: i32| (0..VARIABLES as u32).map(move |axis| number / side.pow(axis) % side - REACH);
+    (0..side.pow(VARIABLES as u32))
+        .any(|number| is_solution(clauses, &Vec::from_iter(point(number).map(Int::from))))
+}
+
+fn is_accepted(added: &[Clause], assumed: &[Clause], refutation: Refutation) -> bool {
+    let model = Model {
+        rules: vec![Rule { clauses: added.to_vec(), ..Rule::default() }],
+        targets: vec![Target { hits: vec![Hit { rule: 0, prefix: None, condition: assumed.to_vec() }] }],
+        ..Model::default()
+    };
+    check(&model, &Certificate { lemmas: Vec::new(), targets: [(0, [(0, refutation)].into())].into() })
+        .is_ok()
+}
+
+#[test]
+fn every_answer_is_right_as_clauses_come_and_go() {
+    let (mut solved, mut refuted) = (0, 0);
+    for seed in seeds(150) {
+        let (mut random, mut solver, mut added) = (Rng::with_seed(seed), Solver::default(), walls());
+        added.iter().for_each(|wall| _ = solver.add(wall));
+        for _ in 0..8 {
+            added.push(random_clause(&mut random));
+            solver.add(&added[added.len() - 1]);
+            let assumed: Vec<Clause> = (0..random.usize(..5)).map(|_| random_clause(&mut random)).collect();
+            let all = [added.clone(), assumed.clone()].concat();
+            match solver.solve(&assumed, &Budget::of(1_000_000)).unwrap() {
+                Answer::Solved => {
+                    let point =
+                        Vec::from_iter((0..VARIABLES).map(|variable| solver.value(Var(variable)).unwrap()));
+                    assert!(is_solution(&all, &point), "seed {seed}");
+                    solved += 1;
+                }
+                Answer::Refuted(proof) => {
+                    assert!(!has_solution(&all), "seed {seed}");
+                    assert!(is_accepted(&added, &assumed, proof.refutation(&Premise::Rule)), "seed {seed}");
+                    refuted += 1;
+                }
+            }
+        }
+    }
+    assert!(10 * solved.min(refuted) > solved + refuted, "{solved} solved, {refuted} refuted");
+}
+
+#[test]
+fn an_even_number_is_not_odd_however_wide_the_range() {
+    let difference =
+        Linear::new(vec![(Var(0), 2.into()), (Var(1), (-2).into()), (Var(2), Int::ONE)], Int::ZERO);
+    let one = Linear::from(Var(2)).plus(-1);
+    let assumed = [-&difference, difference, -&one, one].map(|term| vec![Inequality::non_negative(term)]);
+    let mut solver = Solver::default();
+    let Ok(Answer::Refuted(proof)) = solver.solve(&assumed, &Budget::of(1_000)) else { unreachable!() };
+    assert!(is_accepted(&[], &assumed, proof.refutation(&Premise::Rule)));
+}
