@@ -41,7 +41,12 @@ fn follow(folder: &Folder, page: &str) -> usize {
                     commands += 1;
                 }
             }
-            ["sh"] => commands += text.lines().map(|command| folder.shell(command).exits(0)).count(),
+            ["sh"] => {
+                for command in text.lines() {
+                    folder.shell(command).exits(0);
+                    commands += 1;
+                }
+            }
             _ => {}
         }
     }

@@ -66,6 +66,7 @@ impl Writer<'_, '_> {
             let floors = self.floors(hit.rule, hit.prefix, &hit.condition);
             proof.hits.push(self.refute_marking(&floors, &mut claims)?);
         }
+        let mut by_rule = FxHashMap::default();
         while let Some(&claim) = claims.all.get(proof.lemmas.len()) {
             if claims.pairs > MOST_PAIRS {
                 return None;
@@ -73,17 +74,21 @@ impl Writer<'_, '_> {
             let clause = self.clause(claim);
             let mut kept = BTreeMap::new();
             for rule in induction.rules_owing(&clause) {
-                let after: Clause =
-                    clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
-                let assumed =
-                    if let Claim::Member(_) | Claim::Apart(..) = claim { denial(&after) } else { Vec::new() };
-                let floors = self.floors(rule, None, &assumed);
+                let own = by_rule.entry(rule).or_insert_with(|| self.floors(rule, None, &[]));
                 self.budget.tick(200);
-                let refutation = match claim {
-                    Claim::NotNegative(_) | Claim::Trap(_) if self.never_marked(&floors).is_none() => {
-                        sum_of(Premise::Known(0), &clause[0], &floors, &mut claims)
+                let refutation = match (self.never_marked(own), claim) {
+                    (Some(variable), _) => by_emptiness(variable, own, &mut claims)?,
+                    (None, Claim::NotNegative(_) | Claim::Trap(_)) => {
+                        sum_of(Premise::Known(0), &clause[0], own, &mut claims)
                     }
-                    _ => self.refute_marking(&floors, &mut claims)?,
+                    (None, Claim::Member(_) | Claim::Apart(..)) => {
+                        let after =
+                            clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
+                        self.refute_marking(&self.floors(rule, None, &denial(&after)), &mut claims)?
+                    }
+                    (None, Claim::NeverMarked(_) | Claim::Fence(_)) => {
+                        self.refute_marking(own, &mut claims)?
+                    }
                 };
                 kept.insert(rule, refutation);
             }

@@ -29,6 +29,8 @@ use walk::Walker;
 
 /// What making one witness plain may cost, and one counterexample, which people will study.
 const SHRINKING_WORK: [u64; 2] = [2_000, 400_000];
+/// Under a small budget, it may cost only this part of the work for replaying.
+const SHRINKING_SHARE: u64 = 100;
 
 pub struct Runs<'c> {
     contract: &'c Contract,
@@ -36,6 +38,7 @@ pub struct Runs<'c> {
     hits: Hits,
     walker: Walker<'c>,
     symbolic: Symbolic<'c>,
+    most_shrinking_work: u64,
 }
 
 impl<'c> Runs<'c> {
@@ -58,6 +61,7 @@ impl<'c> Runs<'c> {
             hits,
             walker,
             symbolic: Symbolic::new(contract, lowered, enforcement, replay_work),
+            most_shrinking_work: replay_work / SHRINKING_SHARE,
         }
     }
 
@@ -87,7 +91,7 @@ impl<'c> Runs<'c> {
 
     /// The plainest run found that hits the goal.
     pub fn trace(&mut self, goal: Goal) -> Option<Trace> {
-        let work = SHRINKING_WORK[usize::from(!goal.is_reachability())];
+        let work = SHRINKING_WORK[usize::from(!goal.is_reachability())].min(self.most_shrinking_work);
         let shrunk = |trace: &Trace| {
             Shrinking { contract: self.contract, first: &self.first, goal, trace: trace.clone() }
                 .shrink(&Budget::of(work))

@@ -8,18 +8,23 @@ use proof_manifest_dsl::syntax::lex::lex;
 
 use super::Context;
 use super::twins::{Pair, guard_of, preamble};
-use crate::advice::{MOST_SOURCE_BYTES, replaced, trial};
+use crate::advice::{MOST_SOURCE_BYTES, replaced, trial_within};
 use crate::report::{Obligation, Report};
 use crate::verdict::Verdict;
 
 const MOST_PAIRS: usize = 16;
+/// Every `check` pays for these questions. Most guards do refuse, and a lint has no use for the run that shows it,
+/// so there is only enough work for an easy proof.
+const LEAST_BUDGET: u64 = 30_000;
+const BUDGET_FOR_EACH_BYTE: u64 = 10;
 
 fn can_ask(context: &Context) -> bool {
     !context.report.properties().is_empty() && context.contract.source.len() <= MOST_SOURCE_BYTES
 }
 
 fn claims(context: &Context, source: &str, prefix: &str) -> Vec<Obligation> {
-    let report = trial(context.report, context.report.contract(), source, prefix);
+    let budget = context.report.options.budget.min(LEAST_BUDGET + BUDGET_FOR_EACH_BYTE * source.len() as u64);
+    let report = trial_within(budget, context.report.contract(), source, prefix);
     report.map(|report: Report| report.obligations).unwrap_or_default()
 }
 
