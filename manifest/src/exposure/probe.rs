@@ -60,6 +60,10 @@ impl<'c> Probe<'c> {
         &self.aim
     }
 
+    pub fn has_bound(&self) -> bool {
+        self.bound.is_some()
+    }
+
     pub fn is_settled(&self) -> bool {
         self.bound.as_ref().is_some_and(|bound| is_near(&self.reached, bound))
     }
@@ -201,9 +205,9 @@ impl<'c> Probe<'c> {
         }
     }
 
-    /// Its bound as a condition, if that is tight enough to help prove others.
+    /// Its bound as a condition, which may help prove others.
     pub fn lemma(&self) -> Option<String> {
-        self.bound.as_ref().filter(|_| self.is_settled()).map(|bound| self.claim(bound))
+        self.bound.as_ref().map(|bound| self.claim(bound))
     }
 
     pub fn name(&self) -> String {

@@ -54,7 +54,17 @@ pub fn exposure(contract: &Contract, options: &Options) -> Result<Vec<Exposure>>
         closed_in.collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
         // A bound that is hard to prove alone often follows from the contract's promises and from other bounds.
         let written = promises(checked).into_iter().filter(|each| matches!(each.goal, Some(Goal::Holds(_))));
-        lemmas = written.map(|each| each.statement).chain(ends.iter().filter_map(Probe::lemma)).collect();
+        let tight = ends.iter().filter(|end| end.is_settled()).filter_map(Probe::lemma);
+        lemmas = written.map(|each| each.statement).chain(tight).collect();
+    }
+    // A loose bound only slows the search for a tight one, but it can give one to an end that has none.
+    let loose: Vec<String> = ends.iter().filter(|end| !end.is_settled()).filter_map(Probe::lemma).collect();
+    if !loose.is_empty() {
+        let [.., (_, asking)] = SHARES;
+        lemmas.extend(loose);
+        for end in ends.iter_mut().filter(|end| !end.has_bound()) {
+            end.close_in(&lemmas, budget / asking)?;
+        }
     }
     let pairs = ends.as_chunks().0.iter();
     Ok(pairs

@@ -62,6 +62,28 @@ fn what_has_no_end_gets_no_bound_and_a_refusal_is_named() {
 }
 
 #[test]
+fn every_finite_end_in_the_corpus_has_a_bound_and_nine_in_ten_are_near() {
+    // It takes a while.
+    if std::env::var_os("SEEDS").is_none() {
+        return;
+    }
+    let (mut unbounded, mut bounded, mut near) = (Vec::new(), 0, 0);
+    for each in corpus(&[""]).iter().flat_map(exposure_of) {
+        for end in [&each.least, &each.most] {
+            let Some(bound) = &end.bound else {
+                unbounded.push(each.place.clone());
+                continue;
+            };
+            let [bound, reached] = [bound, &end.reached].map(|text| text.parse::<f64>().unwrap());
+            bounded += 1;
+            near += usize::from((bound - reached).abs() <= bound.abs() / 100.0);
+        }
+    }
+    assert_eq!(unbounded, ["reporters", "support.tickets"]);
+    assert!(10 * near >= 9 * bounded, "{near} of {bounded}");
+}
+
+#[test]
 fn each_run_ends_where_it_says_and_no_random_run_passes_a_bound() {
     // All of the corpus takes a while.
     let contracts = match std::env::var_os("SEEDS") {
