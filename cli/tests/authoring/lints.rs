@@ -82,6 +82,7 @@ fn idle_guard() {
                 0,
                 "action need(a: EUR) { require a <= 5 EUR } event small { do need(1 EUR) } event any(a: EUR[1 .. 9]) { do need(a) }",
             ),
+            (0, "event late(a: EUR[1 .. 9]) { move a - 2 EUR from budget to seller require a >= 2 EUR }"),
             (0, "event dead { require budget < 0 require budget > 0 }"),
         ],
     );

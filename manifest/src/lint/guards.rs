@@ -46,8 +46,18 @@ fn condition<'c>(context: &'c Context, guard: &Statement) -> &'c str {
 /// the same, and the claim holds exactly if the guard never refuses.
 pub fn always_true(context: &Context) -> Vec<Diagnostic> {
     let (contract, mut guards) = (context.contract, Vec::new());
+    // A guard that comes too late is idle only because the step has faulted first, and the verdict says more.
+    let faults = context.report.obligations().iter();
+    let faults = faults.filter(|each| each.property == "range-safety" && each.verdict == Verdict::Violated);
+    let faults: Vec<usize> = faults.map(|each| each.span.start).collect();
     for owner in contract.owners() {
-        contract.visit_statements(owner, &mut |each| guards.extend(guard_of(each).map(|_| each)));
+        let mut first = None;
+        contract.visit_statements(owner, &mut |each| {
+            let before = *first.get_or_insert(each.span.start)..each.span.start;
+            if guard_of(each).is_some() && !faults.iter().any(|fault| before.contains(fault)) {
+                guards.push(each);
+            }
+        });
     }
     if guards.is_empty() || !can_ask(context) {
         return Vec::new();
