@@ -63,3 +63,12 @@ fn a_date_in_another_spelling_is_told_the_right_one() {
         }
     }
 }
+
+#[test]
+fn an_assignment_is_told_to_start_with_set() {
+    for statement in ["done = true", "done[p] = true"] {
+        let source = format!("contract c party p event e {{ {statement} }}");
+        let text = run("check a.contract", &[("a.contract", &source)]).text;
+        assert!(text.contains("help: `set NAME = …` changes a variable"), "{text}");
+    }
+}

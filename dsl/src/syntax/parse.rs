@@ -216,6 +216,12 @@ impl<'a> Tokens<'a> {
         }
         let error = codes::UNEXPECTED.at(stop.span(), format!("expected {what}, found {found}"));
         match stop.kind() {
+            Kind::Name
+                if what == "a statement"
+                    && matches!(stop.ahead(1).kind, Kind::Assign | Kind::OpenBracket) =>
+            {
+                error.help("`set NAME = …` changes a variable, and `let NAME = …` names a value")
+            }
             Kind::Name => error.did_you_mean(stop.text(), RESERVED_WORDS.iter().copied()),
             Kind::Assign => error.help("`==` compares, and `set NAME = …` changes a variable"),
             Kind::Bar => error.help("write `or`"),
