@@ -208,6 +208,12 @@ fn refuse_other_formats(text: &str) -> Result<()> {
 }
 
 fn first_difference(found: &str, rebuilt: &str) -> Error {
+    if found.trim_end().lines().map(str::trim_end).eq(rebuilt.trim_end().lines().map(str::trim_end)) {
+        return ErrorKind::Unverified.because(
+            "white space was added or lost at the end of a line or of the file, as when an editor saves it; \
+             get the file as it was sealed",
+        );
+    }
     let (found, rebuilt): (Vec<&str>, Vec<&str>) =
         (found.split('\n').collect(), rebuilt.split('\n').collect());
     let position = found.iter().zip(&rebuilt).take_while(|(found, rebuilt)| found == rebuilt).count();

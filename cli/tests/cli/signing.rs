@@ -113,6 +113,16 @@ fn files_that_went_through_windows_and_mail_still_verify() {
 }
 
 #[test]
+fn white_space_that_an_editor_changed_is_named() {
+    let folder = Folder::with_signed_grant();
+    let sealed = folder.read("m0.yaml");
+    for saved in [sealed.trim_end().to_owned(), format!("{sealed}\n")] {
+        folder.write("m0.yaml", saved);
+        folder.run("verify m0.yaml --proofs-only").exits(1).says("white space was added or lost");
+    }
+}
+
+#[test]
 fn a_party_is_the_same_in_either_normal_form() {
     let folder = Folder::new();
     folder.write("a.contract", "contract a party k\u{f6}pare");
