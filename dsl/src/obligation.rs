@@ -5,8 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::contract::{
-    BranchId, BranchKind, Contract, ExitKind, ExprKind, Heading, Measure, Owner, PlaceId, PlaceKind,
-    PromiseId, PromiseKind, RegisterId, SiteId, SiteKind, Span, StatementKind, Type, UnitId,
+    BranchId, BranchKind, Contract, ExitKind, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseId,
+    PromiseKind, RegisterId, SiteId, SiteKind, Span, Type, UnitId,
 };
 use crate::goal::{Goal, Step};
 use crate::value::Number;
@@ -417,18 +417,7 @@ fn owners_reached(contract: &Contract, start: Owner) -> Vec<Owner> {
     let (mut seen, mut next) = (foldhash::HashSet::default(), 0);
     while let Some(&owner) = reached.get(next) {
         next += 1;
-        let mut called = Vec::new();
-        contract.visit_statements(owner, &mut |statement| {
-            if let StatementKind::Do { action, .. } = statement.kind {
-                called.push(Owner::Action(action));
-            }
-        });
-        contract.visit_expressions(owner, &mut |expression| {
-            if let ExprKind::Call { function, .. } = expression.kind {
-                called.push(Owner::Function(function));
-            }
-        });
-        reached.extend(called.into_iter().filter(|owner| seen.insert(*owner)));
+        reached.extend(contract.called_by(owner).into_iter().filter(|owner| seen.insert(*owner)));
     }
     reached
 }
@@ -439,12 +428,7 @@ fn written_by_steps(contract: &Contract) -> BTreeSet<Stored> {
     let running: foldhash::HashSet<Owner> = steps.flat_map(|step| owners_reached(contract, step)).collect();
     let mut written = BTreeSet::new();
     for owner in running {
-        contract.visit_statements(owner, &mut |statement| {
-            written.extend(statement.written().map(|entry| Stored::Place(entry.place)));
-            if let StatementKind::Append { register, .. } = statement.kind {
-                written.insert(Stored::Register(register));
-            }
-        });
+        contract.visit_statements(owner, &mut |statement| written.extend(Stored::written_by(statement)));
     }
     written
 }

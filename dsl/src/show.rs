@@ -4,9 +4,7 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
 use crate::calendar::{Day, date_of};
-use crate::contract::{
-    Contract, Domain, EnumId, Expr, ExprKind, Local, Measure, Owner, Per, PlaceId, Span, Type,
-};
+use crate::contract::{Contract, Domain, Expr, ExprKind, Local, Measure, Owner, Per, PlaceId, Span, Type};
 use crate::value::{Number, Value};
 
 /// `1200000.00`: with at least `decimals` decimals, and more if the number needs them. A number that no
@@ -175,6 +173,7 @@ pub fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
         }
     };
     match &expression.kind {
+        _ if expression.of_enum.is_some() => expression.of_enum.map(Type::Enum),
         ExprKind::Literal(_) => {
             let name = crate::tokens_of(&contract.source, expression.span);
             let constant = contract.constants.iter().find(|constant| constant.heading.name == name);
@@ -192,7 +191,6 @@ pub fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
         ExprKind::Read(entry) | ExprKind::Inflow(entry) | ExprKind::Outflow(entry) => {
             Some(contract[entry.place].ty.clone())
         }
-        ExprKind::Sender => Some(Type::Enum(EnumId::PARTY)),
         ExprKind::Call { function, .. } => Some(contract[*function].result_type.clone()),
         ExprKind::Aggregate(aggregate) => type_of_name(contract, &aggregate.body),
         _ => None,

@@ -71,19 +71,20 @@ impl Statement {
         entries.into_iter().flatten()
     }
 
+    /// The blocks directly inside this statement.
+    pub fn blocks(&self) -> Vec<&[Statement]> {
+        match &self.kind {
+            StatementKind::If { then, otherwise, .. } => vec![&then.statements, &otherwise.statements],
+            StatementKind::Match { arms, .. } => arms.iter().map(|arm| &arm.body.statements[..]).collect(),
+            StatementKind::For { body, .. } => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
     /// Visits this statement and those in its blocks, but not the actions that they run.
     pub fn visit<'c>(&'c self, visitor: &mut impl FnMut(&'c Statement)) {
         visitor(self);
-        let mut visit_all = |block: &'c [Statement]| block.iter().for_each(|inner| inner.visit(visitor));
-        match &self.kind {
-            StatementKind::If { then, otherwise, .. } => {
-                visit_all(&then.statements);
-                visit_all(&otherwise.statements);
-            }
-            StatementKind::Match { arms, .. } => arms.iter().for_each(|arm| visit_all(&arm.body.statements)),
-            StatementKind::For { body, .. } => visit_all(body),
-            _ => {}
-        }
+        self.blocks().into_iter().flatten().for_each(|inner| inner.visit(visitor));
     }
 }
 
@@ -154,6 +155,22 @@ impl Contract {
             .for_each(|check| check.condition.visit(visitor));
     }
 
+    /// The actions and functions that the declaration's own text calls, once for each call.
+    pub fn called_by(&self, owner: Owner) -> Vec<Owner> {
+        let mut called = Vec::new();
+        self.visit_statements(owner, &mut |statement| {
+            if let StatementKind::Do { action, .. } = statement.kind {
+                called.push(Owner::Action(action));
+            }
+        });
+        self.visit_expressions(owner, &mut |expression| {
+            if let ExprKind::Call { function, .. } = expression.kind {
+                called.push(Owner::Function(function));
+            }
+        });
+        called
+    }
+
     /// Visits the expression, all inside it, and once each the functions that it calls, however indirectly.
     pub fn visit_through_calls<'c>(&'c self, expression: &'c Expr, visitor: &mut impl FnMut(&'c Expr)) {
         let mut seen = BTreeSet::new();
@@ -190,6 +207,15 @@ pub enum Stored {
 }
 
 impl Stored {
+    /// What this statement writes itself, apart from its blocks and actions.
+    pub fn written_by(statement: &Statement) -> impl Iterator<Item = Self> {
+        let register = match statement.kind {
+            StatementKind::Append { register, .. } => Some(Self::Register(register)),
+            _ => None,
+        };
+        statement.written().map(|entry| Self::Place(entry.place)).chain(register)
+    }
+
     /// What this expression reads itself, apart from its parts.
     pub fn read_by(expression: &Expr) -> Option<Self> {
         match &expression.kind {

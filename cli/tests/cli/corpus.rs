@@ -67,6 +67,27 @@ fn flawed_contracts_get_their_verdicts() {
 }
 
 #[test]
+fn every_frozen_manifest_verifies() {
+    let sealed = files_in("corpus/sealed", ".yaml");
+    assert!(sealed.len() >= 20, "{sealed:?}");
+    Folder::new().run(&format!("verify {} --proofs-only", sealed.join(" "))).exits(0);
+}
+
+#[test]
+fn the_frozen_chain_verifies_with_its_signatures_and_logs() {
+    let (folder, chain) = (Folder::new(), "corpus/amendments/lifts");
+    let manifests = Vec::from_iter((0..4).map(|sequence| format!("{chain}.{sequence}.manifest.yaml")));
+    let logs: String = (0..3).map(|sequence| format!(" --log {chain}.{sequence}.jsonl")).collect();
+    folder
+        .run(&format!("verify {} --signers corpus/amendments/allowed_signers{logs}", manifests.join(" ")))
+        .exits(0);
+    folder
+        .run(&format!("diff {} {}", manifests[2], manifests[3]))
+        .exits(1)
+        .says("falls from PROVEN to BOUNDED");
+}
+
+#[test]
 fn the_number_of_threads_changes_no_byte() {
     let folder = Folder::new();
     for name in ["it_support", "every_row", "vat_invoice", "extensions/crowdfunding"] {

@@ -22,6 +22,10 @@ fn assert_shows(output: &str, shown: &str) {
     assert_eq!(rest, Some(""), "the manual shows\n{shown}\nbut the output is\n{output}");
 }
 
+fn status_of(command: &str) -> i32 {
+    i32::from(command.ends_with("# exits 1"))
+}
+
 /// Saves each block that names a file, applies each `diff`, and runs each command. Returns how many commands ran.
 fn follow(folder: &Folder, page: &str) -> usize {
     let mut commands = 0;
@@ -36,14 +40,13 @@ fn follow(folder: &Folder, page: &str) -> usize {
             [_, name] => folder.write(name, text),
             ["console"] => {
                 for (command, shown) in text.split("$ ").skip(1).map(|each| each.split_once('\n').unwrap()) {
-                    let status = i32::from(command.ends_with("# exits 1"));
-                    assert_shows(&folder.shell(command).exits(status).stdout, shown);
+                    assert_shows(&folder.shell(command).exits(status_of(command)).stdout, shown);
                     commands += 1;
                 }
             }
             ["sh"] => {
                 for command in text.lines() {
-                    folder.shell(command).exits(0);
+                    folder.shell(command).exits(status_of(command));
                     commands += 1;
                 }
             }

@@ -220,7 +220,8 @@ impl<'a> Checker<'a> {
         let members = self.contract[register].members;
         self.note_read(Some(members), span);
         let member = ExprKind::Member { value: self.expression_of(value, &members.ty())?.into(), register };
-        let kind = if negated { ExprKind::Not(Expr { kind: member, span }.into()) } else { member };
+        let kind =
+            if negated { ExprKind::Not(Expr { kind: member, span, of_enum: None }.into()) } else { member };
         Some(Typed::new(kind, span, Ty::Bool))
     }
 

@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         let heading =
             Heading { name: name.text.to_string(), prose: prose.clone(), name_span: name.span, span: *span };
         let (contract, body) = (&mut self.contract, Body::default());
-        let nothing = Expr { kind: ExprKind::Literal(Value::Bool(true)), span: *span };
+        let nothing = Expr { kind: ExprKind::Literal(Value::Bool(true)), span: *span, of_enum: None };
         Some(match kind {
             DeclarationKind::Term { first, last } => {
                 self.declare_term(Term { first: first.day, last: last.map(|last| last.day), span: *span });

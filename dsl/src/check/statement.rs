@@ -179,12 +179,13 @@ impl<'a> Checker<'a> {
         let meaning = value.as_ref().map_or(Meaning::Broken, Meaning::of);
         // Another name for a record is the same local, so that every record is a parameter or a list's element.
         if let Some(super::ty::Typed {
-            expr: Expr { kind: ExprKind::Local(record), span },
+            expr: Expr { kind: ExprKind::Local(record), span, .. },
             ty: Ty::Record(_),
         }) = value
         {
             self.bind_to(record, name, Kind::Local, meaning);
-            let value = Expr { kind: ExprKind::Literal(crate::value::Value::Bool(true)), span };
+            let value =
+                Expr { kind: ExprKind::Literal(crate::value::Value::Bool(true)), span, of_enum: None };
             return Some(StatementKind::Let { local: self.new_local(&name.text, name.span), value });
         }
         let local = self.bind(name, Kind::Local, meaning);

@@ -182,7 +182,8 @@ pub struct Typed {
 
 impl Typed {
     pub fn new(kind: ExprKind, span: Span, ty: Ty) -> Self {
-        Self { expr: Expr { kind, span }, ty }
+        let of_enum = if let Ty::Enum(id) = ty { Some(id) } else { None };
+        Self { expr: Expr { kind, span, of_enum }, ty }
     }
 
     pub fn constant_number(&self) -> Option<&Number> {

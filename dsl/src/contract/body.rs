@@ -158,6 +158,8 @@ pub struct Argument {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// Present if the value is a variant, which holds only its position.
+    pub of_enum: Option<EnumId>,
 }
 
 /// Chains are flat, so that a sum of thousands of pools is no deeper than a sum of two.

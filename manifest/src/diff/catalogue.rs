@@ -9,6 +9,7 @@ use proof_manifest_dsl::contract::{
 use proof_manifest_dsl::value::Number;
 use proof_manifest_dsl::{show, tokens_of};
 
+use super::footing::Footings;
 use super::meaning::Reader;
 use super::term::{Term, Terms};
 use crate::opening::shape;
@@ -39,6 +40,10 @@ pub struct Conduct {
     /// The pools and accounts that each statement moves value between.
     pub routes: BTreeSet<Vec<String>>,
     pub claims: Vec<(SiteId, Term)>,
+    /// The actions and functions with claims that it calls, by name, each with where a `do` stands.
+    pub delegated: BTreeSet<(String, Option<Term>)>,
+    /// Its own, or those of what it calls.
+    pub has_claims: bool,
 }
 
 pub struct Promise {
@@ -47,12 +52,15 @@ pub struct Promise {
     /// A `possible` claim is no version of an invariant.
     pub is_possible: bool,
     pub is_enforced: bool,
+    /// With `old`, it is judged only after a step.
+    pub reads_old: bool,
     pub prose: String,
     pub text: String,
 }
 
 pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
-    let mut writer = Writer { contract, terms, catalogue: Catalogue::default() };
+    let mut writer =
+        Writer { contract, terms, footings: Footings::new(contract), catalogue: Catalogue::default() };
     writer.add_vocabulary();
     writer.add_state();
     contract.owners().for_each(|owner| writer.add_owner(owner));
@@ -62,6 +70,7 @@ pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
 struct Writer<'a> {
     contract: &'a Contract,
     terms: &'a mut Terms,
+    footings: Footings<'a>,
     catalogue: Catalogue,
 }
 
@@ -96,7 +105,8 @@ impl Writer<'_> {
         is_enforced: bool,
     ) -> &mut Promise {
         let (text, prose) = (self.tokens(heading.span), String::new());
-        let promise = Promise { title, condition, is_possible: false, is_enforced, prose, text };
+        let promise =
+            Promise { title, condition, is_possible: false, is_enforced, reads_old: false, prose, text };
         self.catalogue.promises.entry(id).insert_entry(promise).into_mut()
     }
 
@@ -233,6 +243,10 @@ impl Writer<'_> {
         }
     }
 
+    fn footing(&mut self, lateness: Option<&usize>, path: impl Into<Vec<Term>>) -> Term {
+        self.terms.other(format!("before {} writes", lateness.unwrap_or(&0)), path)
+    }
+
     fn add_owner(&mut self, owner: Owner) {
         let (contract, mut senders) = (self.contract, BTreeSet::new());
         let heading = contract.heading_of(owner);
@@ -256,6 +270,7 @@ impl Writer<'_> {
                     (format!("{property}/{}", heading.name), format!("the {kind} {}", heading.name));
                 let added = self.add_promise(id, title, heading, condition, promise.enforced);
                 (added.is_possible, added.prose) = (promise.kind == PromiseKind::Possible, prose(heading));
+                added.reads_old = promise.reads_old;
                 return;
             }
             Owner::Event(id) => {
@@ -294,12 +309,30 @@ impl Writer<'_> {
         let parameters: Vec<Term> =
             parameters.iter().map(|name| self.terms.other(format!("parameter {name}"), [])).collect();
         let mut reader = Reader::new(contract, self.terms, &body.locals, parameters.clone());
-        let (meaning, claims) = match owner {
+        let (meaning, mut claims) = match owner {
             Owner::Function(id) => reader.call(id, parameters),
             _ => (reader.body(body), reader.claims),
         };
-        let guards = reader.guards;
-        let mut conduct = Conduct { senders, guard: self.terms.and(guards), routes: BTreeSet::new(), claims };
+        let (guards, actions, lateness) = (reader.guards, reader.actions, self.footings.lateness(body));
+        for (site, claim) in &mut claims {
+            let footing = self.footing(lateness.of_claims.get(site), []);
+            *claim = self.terms.implies(footing, *claim);
+        }
+        let mut calls: Vec<(Owner, Option<Term>)> =
+            contract.called_by(owner).into_iter().map(|callee| (callee, None)).collect();
+        for (action, span, path) in actions {
+            calls.push((Owner::Action(action), Some(self.footing(lateness.of_actions.get(&span), [path]))));
+        }
+        calls.retain(|(callee, _)| self.footings.has_claims(*callee));
+        let named = |(callee, footing)| (contract.heading_of(callee).name.clone(), footing);
+        let mut conduct = Conduct {
+            senders,
+            guard: self.terms.and(guards),
+            routes: BTreeSet::new(),
+            claims,
+            delegated: calls.into_iter().map(named).collect(),
+            has_claims: self.footings.has_claims(owner),
+        };
 
         let mut parts = vec![self.tokens(heading.span).split(" {").next().unwrap_or_default().to_owned()];
         contract.visit_statements(owner, &mut |statement| {

@@ -39,6 +39,7 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     for (id, old, new) in pairs(&before.declarations, &after.declarations) {
         comparison.declaration(id, old, new, changes);
         comparison.claims([old, new], changes);
+        old.zip(new).into_iter().for_each(|(old, new)| comparison.delegated_claims(id, [old, new], changes));
     }
     compare_obligations(&owed, changes);
     compare_order(
@@ -106,8 +107,13 @@ impl Comparison<'_> {
                     _ if old.is_possible != new.is_possible => {
                         note(Regression, &old.title, &format!("becomes {}", new.title))
                     }
-                    (true, true) => {}
-                    (true, false) => note(Improvement, &new.title, "is stronger"),
+                    _ if new.reads_old && !old.reads_old => note(
+                        Regression,
+                        &new.title,
+                        "now uses `old`, so it is no longer judged in the first state or on a passing day",
+                    ),
+                    (true, true) if old.reads_old == new.reads_old => {}
+                    (true, _) => note(Improvement, &new.title, "is stronger"),
                     (false, true) => note(Regression, &new.title, "is weaker"),
                     (false, false) => {
                         note(Regression, &new.title, "says something else, which need not be as strong")
@@ -218,10 +224,32 @@ impl Comparison<'_> {
                 let what = if instead.is_empty() {
                     "drops a claim"
                 } else {
-                    "changes a claim, which need not be as strong"
+                    "changes or moves a claim, which need not be as strong"
                 };
                 let texts = [Some(shown(0, *site)), (!instead.is_empty()).then(|| instead.join("\n"))];
                 changes.note(id, Regression, format!("{title} {what}"), texts);
+            }
+        }
+    }
+
+    /// A body must go on calling whatever makes claims for it. Claims that are gone altogether are noted above.
+    fn delegated_claims(&self, id: &str, versions: [&Declaration; 2], changes: &mut Changes) {
+        let [Some(old), Some(new)] = versions.map(|version| version.conduct.as_ref()) else { return };
+        let caller = id.split_once('/').map_or(id, |(_, name)| name);
+        let lost: BTreeSet<&String> =
+            old.delegated.difference(&new.delegated).map(|(name, _)| name).collect();
+        for name in lost {
+            let callees =
+                ["action", "fn"].map(|kind| self.catalogues[1].declarations.get(&format!("{kind}/{name}")));
+            if callees.iter().flatten().flat_map(|callee| &callee.conduct).any(|callee| callee.has_claims) {
+                let sentence =
+                    format!("{} no longer makes the claims of {name} where it did", versions[1].title);
+                changes.note(
+                    &format!("claims/{caller}/{name}"),
+                    Regression,
+                    sentence,
+                    self.differing_parts(versions),
+                );
             }
         }
     }

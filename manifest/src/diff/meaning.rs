@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{
-    Aggregate, Arm, Body, Check, Collection, Comparison, Contract, Entry, EnumId, Expr, ExprKind, Fold,
+    ActionId, Aggregate, Arm, Body, Check, Collection, Comparison, Contract, Entry, Expr, ExprKind, Fold,
     FunctionId, Local, LocalId, SiteId, Span, Statement, StatementKind, Type,
 };
 use proof_manifest_dsl::interpret::round;
 use proof_manifest_dsl::value::{Number, Value};
-use proof_manifest_dsl::{show, tokens_of};
 
 use super::term::{Term, Terms};
 use crate::opening::shape;
@@ -27,6 +26,8 @@ pub struct Reader<'a> {
     path: Vec<Term>,
     /// Each `assert` and `ensures`, under its path.
     pub claims: Vec<(SiteId, Term)>,
+    /// Each `do`, with its path as a term.
+    pub actions: Vec<(ActionId, Span, Term)>,
     /// Each `require`, under its path.
     pub guards: Vec<Term>,
 }
@@ -48,6 +49,7 @@ impl<'a> Reader<'a> {
             definitions: HashMap::default(),
             path: Vec::new(),
             claims: Vec::new(),
+            actions: Vec::new(),
             guards: Vec::new(),
         }
     }
@@ -71,7 +73,10 @@ impl<'a> Reader<'a> {
         match &expression.kind {
             Literal(Value::Number(number)) => return self.terms.number(number.clone()),
             Literal(Value::Bool(truth)) => return self.terms.truth(*truth),
-            Literal(value) => return self.terms.variant(&variant_name(contract, expression, value)),
+            Literal(Value::Variant(position)) => {
+                return self.terms.variant(variant_name(contract, expression, *position));
+            }
+            Literal(value) => return self.terms.other(format!("{value:?}"), []),
             Local(local) => return self.local(*local),
             Read(entry) => return self.entry("read", entry),
             Inflow(entry) => return self.entry("inflow", entry),
@@ -178,11 +183,8 @@ impl<'a> Reader<'a> {
 
     /// One case for each variant, so that neither the order of the arms nor their grouping shows.
     fn arms<T>(&mut self, subject: &'a Expr, arms: &'a [Arm<T>], read: fn(&mut Self, &'a T) -> Term) -> Term {
-        let (names, chosen) = (enum_of(self.contract, self.locals, subject), self.expression(subject));
-        let name_of = |variant: usize| match names {
-            Some(id) => self.contract[id].variants[variant].clone(),
-            None => unnamed_variant(self.contract, variant),
-        };
+        let chosen = self.expression(subject);
+        let name_of = |variant: usize| variant_name(self.contract, subject, variant).to_owned();
         let arms: Vec<(Vec<String>, &T)> =
             arms.iter().map(|arm| (arm.variants.iter().copied().map(name_of).collect(), &arm.body)).collect();
         let is_chosen = |name: &String| Some(name.as_str()) == self.terms.as_variant(chosen);
@@ -412,6 +414,7 @@ impl<'a> Reader<'a> {
                 ("for".into(), vec![element, body])
             }
             Do { action, .. } => {
+                self.actions.push((*action, statement.span, self.terms.other("path", self.path.clone())));
                 (format!("do {}", self.contract[*action].heading.name), self.each(statement.expressions()))
             }
         };
@@ -420,46 +423,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A literal holds only a position, so its name is looked up from what the source wrote.
-fn variant_name(contract: &Contract, literal: &Expr, value: &Value) -> String {
-    let Value::Variant(position) = value else { return format!("{value:?}") };
-    match enum_of(contract, &[], literal) {
-        Some(id) => contract[id].variants[*position].clone(),
-        None => unnamed_variant(contract, *position),
-    }
-}
-
-/// Where the enum is not known, the name changes whenever some enum has another variant at that position.
-fn unnamed_variant(contract: &Contract, position: usize) -> String {
-    let mut names: Vec<&str> =
-        contract.enums.iter().filter_map(|each| each.variants.get(position)).map(String::as_str).collect();
-    names.sort_unstable();
-    names.join(" or ")
-}
-
-fn enum_of(contract: &Contract, locals: &[Local], expression: &Expr) -> Option<EnumId> {
-    let ty = match &expression.kind {
-        ExprKind::Literal(Value::Variant(position)) => {
-            match written_variant(contract, expression.span, *position) {
-                Some(id) => return Some(id),
-                None => show::type_of_name(contract, expression),
-            }
-        }
-        ExprKind::Local(local) => locals.get(local.0)?.ty.clone(),
-        ExprKind::Old(inner) => return enum_of(contract, locals, inner),
-        ExprKind::If { .. } | ExprKind::Match { .. } => {
-            return expression.parts().into_iter().skip(1).find_map(|part| enum_of(contract, locals, part));
-        }
-        _ => show::type_of_name(contract, expression),
-    };
-    if let Some(Type::Enum(id)) = ty { Some(id) } else { None }
-}
-
-fn written_variant(contract: &Contract, span: Span, position: usize) -> Option<EnumId> {
-    let written = tokens_of(&contract.source, span);
-    let found = contract.enums.iter().position(|each| {
-        let bare = written.strip_prefix(&each.heading.name).and_then(|rest| rest.strip_prefix('.'));
-        each.variants.get(position).is_some_and(|name| *name == written || Some(name.as_str()) == bare)
-    });
-    found.map(EnumId)
+fn variant_name<'c>(contract: &'c Contract, of: &Expr, position: usize) -> &'c str {
+    of.of_enum.map_or("", |id| &contract[id].variants[position])
 }

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod clauses;
+mod footing;
 pub(crate) mod meaning;
 pub(crate) mod term;
 mod verdicts;

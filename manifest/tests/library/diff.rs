@@ -71,6 +71,43 @@ fn each_edit_gets_its_kind_and_its_sentence() {
     }
 }
 
+const CLAIMING: &str = "contract claiming party alice party bob unit EUR
+enum Seat { bob, alice }
+account bank[Party]: EUR
+account other: EUR
+pool budget: EUR = 100 EUR capacity 100 EUR
+ceiling cap: all(bank[p] <= 10 EUR for p in Party where p == (Party.bob))
+invariant funded: budget >= 0
+action audit() { assert budget >= 50 EUR }
+event inspect { do audit() }
+event fee { move 1 EUR from budget to bank[(Party.bob)] }
+event pay { PAY do audit() }
+event tip { PAY ensures budget >= 10 EUR }
+event gift { PAY let left = budget assert left >= 0 }
+";
+
+#[test]
+fn nothing_slips_past_in_brackets_or_by_when_it_is_judged() {
+    let paying = |source: &str| source.replace("PAY", "move 2 EUR from budget to other");
+    let after = |old, new| changes(&paying(CLAIMING), &paying(&CLAIMING.replace(old, new)));
+    for (old, new, id, kind) in [
+        ("bank[(Party.bob)]", "bank[(Party.alice)]", "event/fee", Change),
+        ("<= 10 EUR for", "<= 99 EUR for", "ceiling-safety/cap", Regression),
+        ("budget >= 0", "budget >= old(0 EUR)", "claims/funded", Regression),
+        ("budget >= 0", "budget >= 0 and old(budget) >= 0", "claims/funded", Regression),
+        ("PAY do audit()", "PAY", "claims/pay/audit", Regression),
+        ("PAY do audit()", "PAY if budget > 60 EUR { do audit() }", "claims/pay/audit", Regression),
+        ("PAY do audit()", "do audit() PAY", "claims/pay/audit", Regression),
+        ("PAY ensures budget >= 10 EUR", "assert budget >= 10 EUR PAY", "claims/tip", Regression),
+        ("PAY let left = budget", "let left = budget PAY", "claims/gift", Regression),
+    ] {
+        let found = after(old, new);
+        assert!(found.iter().any(|each| each.0.starts_with(id) && each.1 == kind), "`{new}` gives {found:?}");
+    }
+    assert_eq!(after("(Party.bob)", "Party.bob"), []);
+    assert_eq!(Vec::from_iter(after("PAY", "PAY PAY").iter().map(|each| each.1)), [Change; 3]);
+}
+
 #[test]
 fn layout_and_an_order_that_means_nothing_are_no_change() {
     for (old, new) in [

@@ -9,7 +9,7 @@ const HEAD: &str = "contract c term 2027-01-01 .. 2029-12-31 party p party q uni
 
 fn ceiling(body: &str, most: &str) -> Obligation {
     let mut options = options(Some(Engine::Invariants));
-    options.only = Some("ceiling-safety".into());
+    options.only = Some("ceiling-safety/most".into());
     let source = format!("{HEAD} ceiling most: paid <= {most} EUR {body}");
     prove(&Contract::parse(source, &options).unwrap(), &options).unwrap().obligations()[0].clone()
 }
