@@ -11,11 +11,11 @@ pub mod goal;
 pub mod interpret;
 pub mod lower;
 pub mod obligation;
+pub mod reach;
 pub mod show;
 pub mod source_limits;
 pub mod syntax;
 pub mod trace;
-
 pub mod value;
 pub mod walk;
 

@@ -399,7 +399,7 @@ impl List<'_> {
     }
 }
 
-fn step_of(owner: Owner) -> Option<Step> {
+pub fn step_of(owner: Owner) -> Option<Step> {
     match owner {
         Owner::Event(id) => Some(Step::Event(id)),
         Owner::Join(id) => Some(Step::Join(id)),
@@ -409,7 +409,7 @@ fn step_of(owner: Owner) -> Option<Step> {
 }
 
 /// The declaration, and every action and function that it runs, however indirectly.
-fn owners_reached(contract: &Contract, start: Owner) -> Vec<Owner> {
+pub fn owners_reached(contract: &Contract, start: Owner) -> Vec<Owner> {
     let mut reached = vec![start];
     if contract.actions.is_empty() && contract.functions.is_empty() {
         return reached;

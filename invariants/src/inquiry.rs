@@ -1,11 +1,14 @@
 //! Shares the work among the searches for proofs and for runs, in rounds that grow, so that a slow search never
 //! starves a quick one.
 
+use std::collections::BTreeSet;
+
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::lower::Lowered;
 
+use crate::Hint;
 use crate::budget::Budget;
 use crate::guess::Level;
 use crate::induction::Induction;
@@ -74,6 +77,16 @@ impl<'c> Inquiry<'c> {
 
     fn report(&self, after: impl std::fmt::Debug, budget: &Budget) {
         log::debug!("round {}, {after:?}: {} spent, open {:?}", self.rounds, budget.spent(), self.goals());
+    }
+
+    pub fn follow(&mut self, hints: Vec<Hint>, goals: &BTreeSet<Goal>, work: u64) {
+        let mut guesser = self.induction.begin(Level::Claims, &Budget::of(work));
+        hints.into_iter().for_each(|hint| self.induction.suppose(hint, &guesser));
+        for (target, _) in self.open.iter().filter(|(target, _)| goals.contains(&self.lowered.goals[*target]))
+        {
+            let _ = self.induction.prove(*target, &mut guesser, &Budget::of(work));
+        }
+        self.forget_what_is_settled();
     }
 
     pub fn round(&mut self, budget: &Budget) {

@@ -26,12 +26,14 @@ mod runs;
 mod simulation;
 mod solver;
 
+use std::collections::BTreeSet;
+
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{State, enforces_anything};
 use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_dsl::trace::Trace;
-use proof_manifest_kernel::Certificate;
+use proof_manifest_kernel::{Certificate, Clause};
 
 use budget::Budget;
 use guess::Level;
@@ -62,6 +64,12 @@ pub struct Prover<'c> {
     lowered: &'c Lowered,
     budget: Budget,
     inquiry: Inquiry<'c>,
+}
+
+/// A likely lemma, whose variables are in scope at that loop's head or else between steps.
+pub struct Hint {
+    pub within: Option<usize>,
+    pub clause: Clause,
 }
 
 /// What a prover has found. None of it has been checked.
@@ -95,9 +103,16 @@ impl<'c> Prover<'c> {
         self.inquiry.goals()
     }
 
-    /// Stops work on a goal that has been settled in another way.
-    pub fn leave(&mut self, goal: Goal) {
-        self.inquiry.open.retain(|(target, _)| self.lowered.goals[*target] != goal);
+    /// Stops work on goals that have been settled in another way.
+    pub fn leave(&mut self, goals: &BTreeSet<Goal>) {
+        self.inquiry.open.retain(|(target, _)| !goals.contains(&self.lowered.goals[*target]));
+    }
+
+    /// Tries to prove each of the goals from the hints, with so much `work` beside the budget.
+    pub fn follow(&mut self, hints: Vec<Hint>, goals: &[Goal], work: u64) {
+        if !goals.is_empty() {
+            self.inquiry.follow(hints, &goals.iter().copied().collect(), work);
+        }
     }
 
     pub fn finish(mut self) -> Findings {

@@ -19,6 +19,7 @@ use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers}
 pub use lemmas::Location;
 pub use publish::certificate;
 
+use crate::Hint;
 use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
@@ -107,6 +108,13 @@ impl<'m> Induction<'m> {
         self.unweighable.clear();
         self.effects.truncate(self.effects.len() - std::mem::take(&mut self.doubtful_effects));
         self.experience.guesser(level, budget)
+    }
+
+    /// Makes the hint a candidate.
+    pub fn suppose(&mut self, Hint { within, clause }: Hint, guesser: &Guesser) {
+        if guesser.can_be_a_lemma(within, &clause) {
+            self.lemmas.propose(within, clause, Some(0));
+        }
     }
 
     /// Whether the guesser's candidates are enough to rule out the target.

@@ -23,6 +23,9 @@ pub struct Questions<'m> {
     lowered: &'m Lowered,
     pub enforcement: bool,
     solvers: Vec<Option<RuleSolver>>,
+    /// The start, but for the variables that the last solution moved.
+    point: Point,
+    moved: Vec<Var>,
 }
 
 struct RuleSolver {
@@ -34,7 +37,8 @@ struct RuleSolver {
 
 impl<'m> Questions<'m> {
     pub fn new(lowered: &'m Lowered, enforcement: bool) -> Self {
-        Self { lowered, enforcement, solvers: lowered.model.rules.iter().map(|_| None).collect() }
+        let solvers = lowered.model.rules.iter().map(|_| None).collect();
+        Self { lowered, enforcement, solvers, point: Point(lowered.model.start.clone()), moved: Vec::new() }
     }
 
     /// `prefix` is as in a [`proof_manifest_kernel::Hit`].
@@ -71,17 +75,19 @@ impl<'m> Questions<'m> {
                 budget.tick(100 + 80 * refutation.len());
                 return Ok(Reply::Never(Argument::new(refutation)));
             }
-            let mut point = Point(model.start.clone());
+            let (point, moved) = (&mut self.point, &mut self.moved);
+            moved.drain(..).for_each(|variable| point.0[variable.0] = model.start[variable.0].clone());
+            point.0.truncate(model.start.len());
             point.0.resize(size, Int::ZERO);
-            let mut moved = Vec::new();
+            budget.tick(50);
             for (variable, value) in own.solver.solution() {
+                budget.tick(2);
                 if model.start.get(variable.0).is_some_and(|first| *first != value) {
                     moved.push(variable);
                 }
                 point.0[variable.0] = value;
             }
-            budget.tick(50 + 2 * size);
-            let mut broken = Truths { lowered, lemmas, rule, point: &point }.broken(&moved, budget);
+            let mut broken = Truths { lowered, lemmas, rule, point }.broken(moved, budget);
             if broken.is_empty() && refuses {
                 let refusals = rule.refusals.iter().enumerate();
                 let unmet = refusals.filter(|(_, (_, clause))| !point.satisfies(clause));
@@ -90,7 +96,8 @@ impl<'m> Questions<'m> {
                 );
             }
             if broken.is_empty() {
-                return Ok(Reply::At(point));
+                budget.tick(size);
+                return Ok(Reply::At(point.clone()));
             }
             broken.into_iter().for_each(|(premise, clause)| own.add(premise, &clause, &model.start, budget));
         }

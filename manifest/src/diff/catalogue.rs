@@ -6,10 +6,11 @@ use proof_manifest_dsl::contract::{
     Contract, Due, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span, StatementKind,
     TimedWork, Type,
 };
+use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::value::Number;
 use proof_manifest_dsl::{show, tokens_of};
 
-use super::footing::Footings;
+use super::footing::lateness;
 use super::meaning::Reader;
 use super::term::{Term, Terms};
 use crate::opening::shape;
@@ -60,7 +61,7 @@ pub struct Promise {
 
 pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
     let mut writer =
-        Writer { contract, terms, footings: Footings::new(contract), catalogue: Catalogue::default() };
+        Writer { contract, terms, reaches: Reaches::new(contract), catalogue: Catalogue::default() };
     writer.add_vocabulary();
     writer.add_state();
     contract.owners().for_each(|owner| writer.add_owner(owner));
@@ -70,7 +71,7 @@ pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
 struct Writer<'a> {
     contract: &'a Contract,
     terms: &'a mut Terms,
-    footings: Footings<'a>,
+    reaches: Reaches<'a>,
     catalogue: Catalogue,
 }
 
@@ -313,7 +314,7 @@ impl Writer<'_> {
             Owner::Function(id) => reader.call(id, parameters),
             _ => (reader.body(body), reader.claims),
         };
-        let (guards, actions, lateness) = (reader.guards, reader.actions, self.footings.lateness(body));
+        let (guards, actions, lateness) = (reader.guards, reader.actions, lateness(&mut self.reaches, body));
         for (site, claim) in &mut claims {
             let footing = self.footing(lateness.of_claims.get(site), []);
             *claim = self.terms.implies(footing, *claim);
@@ -323,7 +324,7 @@ impl Writer<'_> {
         for (action, span, path) in actions {
             calls.push((Owner::Action(action), Some(self.footing(lateness.of_actions.get(&span), [path]))));
         }
-        calls.retain(|(callee, _)| self.footings.has_claims(*callee));
+        calls.retain(|(callee, _)| self.reaches.of(*callee).has_claims);
         let named = |(callee, footing)| (contract.heading_of(callee).name.clone(), footing);
         let mut conduct = Conduct {
             senders,
@@ -331,7 +332,7 @@ impl Writer<'_> {
             routes: BTreeSet::new(),
             claims,
             delegated: calls.into_iter().map(named).collect(),
-            has_claims: self.footings.has_claims(owner),
+            has_claims: self.reaches.of(owner).has_claims,
         };
 
         let mut parts = vec![self.tokens(heading.span).split(" {").next().unwrap_or_default().to_owned()];

@@ -1,5 +1,11 @@
 //! Gathers evidence and puts it before the judge. Nothing here is trusted.
 
+mod cones;
+mod excerpt;
+mod parts;
+
+use std::collections::BTreeSet;
+
 use proof_manifest_checker::{self as checker, Limits, Outcome, Stop};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
@@ -7,22 +13,28 @@ use proof_manifest_invariants::{Findings, Problem, Prover};
 
 use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
+use crate::evidence::Start;
 use crate::judge::{Judge, Ruling};
 use crate::options::{Engine, Options};
-use crate::report::{Attempts, Report};
+use crate::report::{Attempts, Obligation, Report};
 use crate::text::counted;
+use excerpt::Excerpts;
+use parts::{Suggestions, Whole};
 
 /// The prover and the search of states take turns, each longer than the last.
 const FIRST_STINT: u64 = 600_000;
 const STINT_GROWTH: u64 = 4;
 const SEARCH_SHARE: u64 = 2;
+/// Each part of a large contract gets this part of the default budget, beside what the whole gets.
+const PART_SHARE: u64 = 50;
 
 /// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
 pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
-    Report::judged(contract, options, options.budget.max(Options::default().budget), |_, judge, _| {
+    Report::judged(contract, options, options.budget.max(Options::default().budget), |start, judge, owed| {
         let mut attempts = Attempts::new();
         if !judge.goals().is_empty() && options.engine != Some(Engine::Search) {
-            by_prover(judge, options, &mut attempts)?;
+            let suggestions = from_parts(contract, start, judge, owed, part_work(options));
+            by_prover(judge, suggestions, options, &mut attempts)?;
         }
         if options.engine != Some(Engine::Invariants) {
             by_search(judge, options, &mut attempts)?;
@@ -31,11 +43,44 @@ pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
     })
 }
 
-fn by_prover(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> Result<()> {
+fn part_work(options: &Options) -> u64 {
+    options.budget.min(Options::default().budget) / PART_SHARE
+}
+
+fn from_parts(
+    contract: &Contract,
+    start: Start,
+    judge: &Judge,
+    owed: &[Obligation],
+    work: u64,
+) -> Suggestions {
+    let (checked, cones) = (contract.checked(), cones::cones(contract.checked(), judge.goals()));
+    let Some(lowered) = judge.model().ok().filter(|_| !cones.is_empty()) else {
+        return Suggestions::default();
+    };
+    let opening =
+        contract.opening.as_ref().filter(|_| start == Start::Opening).map(|each| each.sealed(checked));
+    let excerpts = Excerpts::of(checked, contract.list_cap, opening.as_ref());
+    Whole::new(checked, lowered, owed).suggestions(&cones, &excerpts, work)
+}
+
+fn by_prover(
+    judge: &mut Judge,
+    suggestions: Suggestions,
+    options: &Options,
+    attempts: &mut Attempts,
+) -> Result<()> {
+    // The rest of the contract may refuse a part's run, and then its goal just stays open.
+    let mut hit = BTreeSet::new();
+    for (goal, run) in suggestions.runs {
+        hit.extend(judge.replay(goal, run).is_ok().then_some(goal));
+    }
     let Ok(lowered) = judge.model() else { return Ok(()) };
     let (contract, start) = (judge.contract(), judge.start());
     let problem = Problem::new(contract, start, lowered);
     let mut prover = Prover::new(&problem, options.budget);
+    prover.leave(&hit);
+    prover.follow(suggestions.lemmas, &suggestions.proven, part_work(options));
     let (mut stint, mut searched) = (FIRST_STINT, Vec::new());
     loop {
         prover.work_until(stint.min(options.budget));
@@ -53,7 +98,7 @@ fn by_prover(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> R
                     Outcome::Exhausted { .. } => {}
                     Outcome::Complete { .. } | Outcome::Unfinished => continue,
                 }
-                prover.leave(*goal);
+                prover.leave(&[*goal].into());
             }
         }
         stint = stint.saturating_mul(STINT_GROWTH);
