@@ -12,6 +12,8 @@ use crate::walk::Stored;
 pub struct Reach {
     pub reads: BTreeSet<Stored>,
     pub writes: BTreeSet<Stored>,
+    /// What it writes other than by taking out of it.
+    pub fills: BTreeSet<Stored>,
     /// Whether it gets to an `assert` or `ensures`.
     pub has_claims: bool,
 }
@@ -34,6 +36,12 @@ impl<'c> Reaches<'c> {
         reach.has_claims = contract.body_of(owner).is_some_and(|body| !body.ensures.is_empty());
         contract.visit_statements(owner, &mut |statement| {
             reach.writes.extend(Stored::written_by(statement));
+            reach.fills.extend(match statement.kind {
+                StatementKind::Debit { .. } | StatementKind::Take { .. } | StatementKind::Spend { .. } => {
+                    None
+                }
+                _ => Stored::written_by(statement).last(),
+            });
             reach.has_claims |= matches!(statement.kind, StatementKind::Assert(_));
         });
         contract.visit_expressions(owner, &mut |each| reach.reads.extend(Stored::read_by(each)));
@@ -41,6 +49,7 @@ impl<'c> Reaches<'c> {
             let inner = self.of(callee);
             reach.reads.extend(&inner.reads);
             reach.writes.extend(&inner.writes);
+            reach.fills.extend(&inner.fills);
             reach.has_claims |= inner.has_claims;
         }
         self.known.entry(owner).or_insert(Rc::new(reach)).clone()

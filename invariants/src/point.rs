@@ -9,6 +9,12 @@ pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
     clause.iter().flat_map(|literal| literal.term().variables())
 }
 
+/// Whether the clause reads so many variables that their bounds are best taken all at once. Solutions would break
+/// them one by one.
+pub fn is_wide(clause: &Clause) -> bool {
+    variables_of(clause).nth(24).is_some()
+}
+
 /// The clause is false: so is each of its inequalities.
 pub fn denial(clause: &Clause) -> Vec<Clause> {
     clause.iter().map(|literal| vec![literal.negated()]).collect()

@@ -43,6 +43,30 @@ pub fn effect_matrix(contract: &Contract) -> EffectMatrix {
     EffectMatrix { rows: places.iter().map(|place| name_of(Some(*place)).to_owned()).collect(), columns }
 }
 
+/// The sets of places that flows join. Each keeps its total, as a `y` with `y·C = 0` says, unless it has a bare
+/// `debit` or `credit`.
+pub fn circuits(contract: &Contract) -> Vec<Vec<PlaceId>> {
+    let mut neighbours = vec![Vec::new(); contract.places.len()];
+    for owner in contract.owners() {
+        let mut sources = BTreeMap::new();
+        contract.visit_statements(owner, &mut |statement| {
+            if let Some((Some(from), Some(to))) = flow_of(statement, &mut sources) {
+                neighbours[from.0].push(to);
+                neighbours[to.0].push(from);
+            }
+        });
+    }
+    let each = (0..contract.places.len()).map(|first| {
+        let (mut circuit, mut waiting) = (Vec::new(), vec![PlaceId(first)]);
+        while let Some(place) = waiting.pop() {
+            circuit.extend((!neighbours[place.0].is_empty()).then_some(place));
+            waiting.append(&mut neighbours[place.0]);
+        }
+        circuit
+    });
+    each.filter(|circuit| !circuit.is_empty()).collect()
+}
+
 /// Where the statement moves value from and to. Owned funds flow when they are given, from where they were taken.
 fn flow_of(
     statement: &Statement,

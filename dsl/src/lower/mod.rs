@@ -46,7 +46,7 @@ pub use decode::Sending;
 pub use definition::Definition;
 pub use formula::Formula;
 pub use interval::Interval;
-pub use matrix::{EffectMatrix, Flow, effect_matrix};
+pub use matrix::{EffectMatrix, Flow, circuits, effect_matrix};
 pub use variable::{Column, Key, Origin, Stored, Variable};
 
 use crate::contract::{Contract, Span, TimerId};

@@ -4,7 +4,7 @@
 //! A clause is sought as its negation: a few conditions that hold at the unwanted point, and together at no
 //! example. Each condition says on which side of a *cut* a term lies.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::hull::Hull;
 use crate::bits::Bits;
 use crate::budget::Budget;
-use crate::point::Point;
+use crate::point::{Point, variables_of};
 
 /// A longer clause is sought from only so many first conditions.
 const MOST_FIRST_CONDITIONS: usize = 24;
@@ -164,6 +164,16 @@ impl Examples {
             stands
         });
         found
+    }
+
+    /// The seeds that bound one of these variables, and allow every example.
+    pub fn seeded_bounds(&self, variables: &BTreeSet<Var>, budget: &Budget) -> Vec<Clause> {
+        budget.tick(self.seeds.len() * (8 + self.points.len()));
+        let is_bound = |seed: &&Clause| {
+            let mut read = variables_of(seed);
+            read.next().is_some_and(|only| variables.contains(&only)) && read.next().is_none()
+        };
+        self.seeds().filter(is_bound).filter(|seed| self.allow(seed)).cloned().collect()
     }
 
     /// The halves of equalities that the point breaks, each with the variable that it gives.

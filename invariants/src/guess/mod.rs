@@ -18,7 +18,7 @@ use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
 
 use crate::budget::Budget;
 use crate::induction::Location;
-use crate::point::{Point, variables_of};
+use crate::point::{Point, is_wide, variables_of};
 use examples::{Examples, Rank};
 use vocabulary::Carriers;
 
@@ -75,7 +75,7 @@ pub struct Experience<'m> {
 impl<'m> Experience<'m> {
     pub fn new(contract: &'m Contract, lowered: &'m Lowered) -> Self {
         let mut state = Examples::default();
-        vocabulary::seeds(lowered).into_iter().for_each(|seed| state.add_seed(seed));
+        vocabulary::seeds(contract, lowered).into_iter().for_each(|seed| state.add_seed(seed));
         Self { contract, lowered, state, has_vocabulary: false, causes: BTreeSet::new() }
     }
 
@@ -197,6 +197,10 @@ impl Guesser<'_> {
                     (!variables_of(clause).any(is_near), clause.len(), far + variables_of(clause).count())
                 });
                 clauses.truncate(if shape.level() <= Level::Bounds { MOST_AT_ONCE } else { 1 });
+                if let Some(wide) = clauses.iter().find(|clause| within.is_none() && is_wide(clause)) {
+                    let bounds = self.state.seeded_bounds(&variables_of(wide).collect(), budget);
+                    clauses.extend(bounds.into_iter().filter(|bound| self.can_be_a_lemma(None, bound)));
+                }
                 if !clauses.is_empty() {
                     let escape = within.as_ref().and_then(path).map(Inequality::negated);
                     let is_wanted = shape == Shape::Seed;

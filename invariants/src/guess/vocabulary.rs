@@ -1,7 +1,7 @@
 //! The terms and figures from which candidates are built: those of the promises, guards, ranges and first values.
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
-use proof_manifest_dsl::lower::{Column, Definition, Lowered, Origin, PROBE, Stored};
+use proof_manifest_dsl::lower::{Column, Definition, Lowered, Origin, PROBE, Stored, circuits};
 use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,8 +16,8 @@ const MOST_COMPARED: usize = 16;
 /// So many choices in one assigned value are looked into.
 const MOST_ALTERNATIVES: usize = 4;
 
-/// The clauses that the contract itself claims.
-pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
+/// The clauses that the contract itself claims, and that each circuit of money keeps its total.
+pub fn seeds(contract: &Contract, lowered: &Lowered) -> Vec<Clause> {
     let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
     let mut seeds: Vec<Clause> = Vec::new();
@@ -32,10 +32,37 @@ pub fn seeds(lowered: &Lowered) -> Vec<Clause> {
             seeds.extend(low.chain(high).map(|end| vec![Inequality::non_negative(end)]));
         }
     }
+    for gain in gains_of_circuits(contract, lowered) {
+        seeds.extend([-&gain, gain].map(|term| vec![Inequality::non_negative(term)]));
+    }
     seeds.retain(|seed| variables_of(seed).all(|variable| lowered.model.is_state(variable)));
     seeds.sort();
     seeds.dedup();
     seeds
+}
+
+/// How much more each circuit holds than at the start.
+fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Linear> {
+    let place_of = |variable: Var| match lowered.state[variable.0].origin {
+        Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(place),
+        _ => None,
+    };
+    let mut balances = vec![Vec::new(); contract.places.len()];
+    for variable in (0..lowered.state.len()).map(Var).filter(|each| !lowered.model.entries.contains_key(each))
+    {
+        let place = match lowered.state[variable.0].origin {
+            Origin::Stored(Stored::Total(entry, _)) => place_of(entry),
+            _ => place_of(variable),
+        };
+        place.into_iter().for_each(|place| balances[place.0].push((variable, Int::ONE)));
+    }
+    let each = circuits(contract).into_iter().map(|circuit| {
+        let total =
+            Linear::new(circuit.iter().flat_map(|place| balances[place.0].clone()).collect(), Int::ZERO);
+        let first = total.evaluate(|variable| &lowered.model.start[variable.0]);
+        total.plus(-first)
+    });
+    each.collect()
 }
 
 /// That not all these inequalities hold. Where a hit has two about one term, as the contract states it and as

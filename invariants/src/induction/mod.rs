@@ -13,7 +13,7 @@ mod strengthen;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_dsl::lower::{Lowered, PROBE};
 use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers};
 
 pub use lemmas::Location;
@@ -23,10 +23,11 @@ use crate::Hint;
 use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
-use crate::point::{Point, denial, variables_of};
+use crate::point::{Point, denial, is_wide, variables_of};
 use lemmas::{Argument, Lemmas, Status, renumbered};
 use questions::{Questions, Reply};
 
+const FEW_RULES: usize = 8;
 const LEAST_DEPTH: usize = 8;
 const WORK_FOR_EACH_DEPTH: u64 = 40_000;
 
@@ -273,7 +274,13 @@ impl<'m> Induction<'m> {
             let near = near.get_or_insert_with(|| {
                 question.assumed.iter().chain(&rule.clauses).flat_map(variables_of).collect()
             });
-            let guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
+            let mut guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
+            // A claim that follows from a wide sum would follow from it once more for each rule that owes it a proof.
+            if question.rule == PROBE && guesses.iter().any(|guess| is_wide(&guess.clause)) {
+                guesses.retain(|Guess { clause, .. }| {
+                    is_wide(clause) || point.satisfies(clause) || self.rules_owing(clause).len() <= FEW_RULES
+                });
+            }
             let propose = |Guess { within, clause, is_wanted }| {
                 self.lemmas.propose(within, clause, is_wanted.then_some(0))
             };

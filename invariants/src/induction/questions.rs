@@ -5,10 +5,11 @@
 
 use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_kernel::{Clause, Int, Premise, Rule, Truth, Var, for_hand, for_the_rest};
+use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
 use crate::budget::{Budget, Budgeted};
-use crate::point::{Point, variables_of};
+use crate::point::{Point, is_wide, variables_of};
 use crate::solver::{Answer, Solver};
 
 /// A solver is built afresh after this many questions, since what earlier ones left in it slows it down.
@@ -32,6 +33,7 @@ struct RuleSolver {
     solver: Solver,
     /// What each of the solver's clauses is. The rule's own come first.
     premises: Vec<Premise>,
+    truths: FxHashSet<Truth>,
     asked: usize,
 }
 
@@ -68,7 +70,10 @@ impl<'m> Questions<'m> {
             };
             own.solver.set_active(position, is_active);
         }
-        assumed.iter().for_each(|clause| own.name_variables(clause, &model.start));
+        for clause in assumed {
+            own.name_variables(clause, &model.start);
+            own.add_bounds_if_wide(clause, lemmas, &model.start, budget);
+        }
         loop {
             if let Answer::Refuted(proof) = own.solver.solve(assumed, budget)? {
                 let refutation = proof.refutation(&|added| own.premises[added].clone());
@@ -99,14 +104,18 @@ impl<'m> Questions<'m> {
                 budget.tick(size);
                 return Ok(Reply::At(point.clone()));
             }
-            broken.into_iter().for_each(|(premise, clause)| own.add(premise, &clause, &model.start, budget));
+            for (premise, clause) in broken {
+                own.add(premise, &clause, &model.start, budget);
+                own.add_bounds_if_wide(&clause, lemmas, &model.start, budget);
+            }
         }
     }
 }
 
 impl RuleSolver {
     fn new(rule: &Rule, start: &[Int], budget: &Budget) -> Self {
-        let mut own = Self { solver: Solver::default(), premises: Vec::new(), asked: 0 };
+        let mut own =
+            Self { solver: Solver::default(), premises: Vec::new(), truths: FxHashSet::default(), asked: 0 };
         for (position, clause) in rule.clauses.iter().enumerate() {
             own.add(Premise::Rule(position), clause, start, budget);
         }
@@ -119,7 +128,24 @@ impl RuleSolver {
         }
     }
 
+    fn add_bounds_if_wide(&mut self, clause: &Clause, lemmas: &Lemmas, start: &[Int], budget: &Budget) {
+        if is_wide(clause) {
+            for truth in variables_of(clause).flat_map(|variable| lemmas.reading(variable)) {
+                let bound = lemmas.clause(*truth);
+                budget.tick(4);
+                if variables_of(bound).nth(1).is_none() {
+                    self.add(Premise::Truth(*truth), bound, start, budget);
+                }
+            }
+        }
+    }
+
     fn add(&mut self, premise: Premise, clause: &Clause, start: &[Int], budget: &Budget) {
+        if let Premise::Truth(truth) = premise
+            && !self.truths.insert(truth)
+        {
+            return;
+        }
         budget.tick(20 + 25 * variables_of(clause).count());
         self.name_variables(clause, start);
         self.solver.add(clause);

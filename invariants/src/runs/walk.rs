@@ -58,6 +58,8 @@ pub struct Walker<'c> {
     shapes: FxHashSet<u64>,
     effects: FxHashSet<Effect>,
     walks: usize,
+    /// Whether some routine has gone once round all the events.
+    has_toured: bool,
     /// Every state that was seen in this stretch, with whether its shape was new.
     seen: Vec<(Point, bool)>,
 }
@@ -80,6 +82,7 @@ impl<'c> Walker<'c> {
             shapes: FxHashSet::default(),
             effects: FxHashSet::default(),
             walks: 0,
+            has_toured: false,
             seen: [model.start.clone()].into_iter().chain(starts).map(|start| (Point(start), true)).collect(),
         }
     }
@@ -132,7 +135,9 @@ impl<'c> Walker<'c> {
         let rng = &mut self.arguments.rng;
         let aim = self.aims.get(rng.usize(..=2 * self.aims.len()) / 2).filter(|_| rng.bool());
         let is_routine = self.walks % 3 == 2;
+        let is_tour = is_routine && !self.has_toured;
         let outpost = match aim {
+            _ if is_tour => 0,
             _ if is_routine && (self.walks < 12 || rng.bool()) => 0,
             Some(aim) if rng.u8(..3) > 0 => aim.nearest,
             _ if rng.u8(..3) == 0 => 0,
@@ -142,7 +147,7 @@ impl<'c> Walker<'c> {
         budget.spend((10 + 2 * point.0.len() + 2 * run.trace.len()) as u64)?;
         let is_everything = rng.u8(..3) == 0;
         let is_used = |event: &EventId| match aim {
-            _ if is_routine => self.walks == 2 || rng.u8(..8) < if is_everything { 4 } else { 6 },
+            _ if is_routine => is_tour || rng.u8(..8) < if is_everything { 4 } else { 6 },
             Some(aim) => rng.u8(..8) < if aim.compass.events.binary_search(event).is_ok() { 6 } else { 2 },
             None => is_everything || rng.bool(),
         };
@@ -153,7 +158,7 @@ impl<'c> Walker<'c> {
         self.arguments.is_spreading = rng.u8(..4) == 0;
         self.arguments.sent.clear();
         if is_routine {
-            let work = ROUTINE_WORK.max(budget.left() / 12);
+            let work = ROUTINE_WORK.max(budget.left() / if is_tour && self.walks > 2 { 2 } else { 12 });
             let _ = budget.at_most(work, || self.routine(&events, run, point, sights, hits, budget));
             return budget.check();
         }
@@ -208,7 +213,7 @@ impl<'c> Walker<'c> {
         hits: &mut Hits,
         budget: &Budget,
     ) -> Budgeted<()> {
-        let persistence = if self.walks > 2 && self.arguments.rng.bool() { MOST_IN_A_ROW } else { 1 };
+        let persistence = if self.has_toured && self.arguments.rng.bool() { MOST_IN_A_ROW } else { 1 };
         let mut idle_rounds = 0;
         while idle_rounds < 2 {
             let before = point.clone();
@@ -220,6 +225,7 @@ impl<'c> Walker<'c> {
                     point = self.look(&run, &point, sights, budget)?;
                 }
             }
+            self.has_toured |= events.len() == self.contract.events.len();
             let date = self.arguments.next_landmark(run.machine.state());
             if date.is_some() && run.push(&Line { date, call: None }, hits, budget) {
                 point = self.look(&run, &point, sights, budget)?;

@@ -10,6 +10,9 @@ use crate::budget::{Budget, Budgeted};
 /// After this many pivots in one check, Bland's rule takes over, since it cannot cycle.
 const FREE_PIVOTS: usize = 200;
 
+/// Pivots would bring the columns of a longer row to their bounds one at a time, so its reach is worked out first.
+const LONG_ROW: usize = 24;
+
 pub type Terms = Vec<(usize, Rational)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,9 +177,18 @@ impl Simplex {
             };
             // A whole step keeps values whole, and a column in few rows keeps the tableau sparse.
             let cost = |(column, weight): &&(usize, Rational)| {
-                (weight.abs() != Rational::ONE, self.columns[*column].rows.len())
+                let column = &self.columns[*column];
+                let may_run_out = row.len() > LONG_ROW && column.bounds[blocking(weight) as usize].is_some();
+                (may_run_out, weight.abs() != Rational::ONE, column.rows.len())
             };
-            let mut helpers = row.iter().filter(can_help);
+            let is_beyond_reach = row.len() > LONG_ROW && {
+                let end = |(column, weight): &(usize, Rational)| {
+                    Some(weight * self.columns[*column].bounds[blocking(weight) as usize].as_ref()?)
+                };
+                let reach = row.iter().try_fold(Rational::ZERO, |sum, term| Some(&sum + &end(term)?));
+                reach.is_some_and(|reach| side.excludes(&bound, &reach))
+            };
+            let mut helpers = row.iter().filter(|_| !is_beyond_reach).filter(can_help);
             budget.tick(3 * row.len());
             let Some((entering, weight)) =
                 (if pivots < FREE_PIVOTS { helpers.min_by_key(cost) } else { helpers.next() })

@@ -1,4 +1,7 @@
 //! Groups goals by their cone of influence: the steps that can affect whether they are hit.
+//!
+//! Where many steps draw on one place, a cone takes in only those that fill it. It may then be too small, which
+//! costs no more than a wrong suggestion.
 
 use std::collections::BTreeSet;
 
@@ -13,6 +16,8 @@ use proof_manifest_dsl::walk::Stored;
 const LEAST_STEPS: usize = 16;
 /// A cone is worth a proof of its own if it has at most so many steps, and a quarter of all.
 const MOST_STEPS: usize = 48;
+/// Setting up a proof costs more than a few steps do, so cones are joined up to this size.
+const HANDY_STEPS: usize = 4;
 
 pub struct Cone {
     pub steps: BTreeSet<Step>,
@@ -49,6 +54,14 @@ pub fn cones(contract: &Contract, goals: &[Goal]) -> Vec<Cone> {
             }
         }
     }
+    cones.dedup_by(|next, cone| {
+        let fits = cone.steps.len() + next.steps.len() <= HANDY_STEPS;
+        if fits {
+            cone.steps.append(&mut next.steps);
+            cone.goals.append(&mut next.goals);
+        }
+        fits
+    });
     cones
 }
 
@@ -56,19 +69,20 @@ struct Influence<'c> {
     contract: &'c Contract,
     reaches: Reaches<'c>,
     writers: HashMap<Stored, Vec<Step>>,
+    fillers: HashMap<Stored, Vec<Step>>,
     runners: HashMap<Owner, Vec<Step>>,
     most_steps: usize,
 }
 
 impl<'c> Influence<'c> {
     fn among(contract: &'c Contract, steps: &[Step]) -> Self {
-        let (writers, runners, most_steps) =
-            (HashMap::default(), HashMap::default(), MOST_STEPS.min(steps.len() / 4));
-        let mut influence = Self { contract, reaches: Reaches::new(contract), writers, runners, most_steps };
+        let ((writers, fillers, runners), most_steps) = (Default::default(), MOST_STEPS.min(steps.len() / 4));
+        let mut influence =
+            Self { contract, reaches: Reaches::new(contract), writers, fillers, runners, most_steps };
         for &step in steps {
-            for written in &influence.reaches.of(owner_of(step)).writes {
-                influence.writers.entry(*written).or_default().push(step);
-            }
+            let reach = influence.reaches.of(owner_of(step));
+            reach.writes.iter().for_each(|written| influence.writers.entry(*written).or_default().push(step));
+            reach.fills.iter().for_each(|filled| influence.fillers.entry(*filled).or_default().push(step));
             for owner in owners_reached(contract, owner_of(step)) {
                 influence.runners.entry(owner).or_default().push(step);
             }
@@ -93,7 +107,9 @@ impl<'c> Influence<'c> {
         let (mut cone, mut waiting) = (BTreeSet::new(), self.if_few(steps)?.to_vec());
         loop {
             for read in reads.drain(..) {
-                waiting.extend(self.if_few(self.writers.get(&read).map_or(&[], Vec::as_slice))?);
+                let [writers, fillers] = [&self.writers, &self.fillers]
+                    .map(|steps| self.if_few(steps.get(&read).map_or(&[], Vec::as_slice)));
+                waiting.extend(writers.or(fillers.filter(|_| !cone.is_empty()))?);
             }
             let Some(step) = waiting.pop() else { return (!cone.is_empty()).then_some(cone) };
             if !cone.insert(step) {

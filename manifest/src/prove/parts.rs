@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{Contract, EventId, Owner};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::lower::{Lowered, TurnKind, lower};
+use proof_manifest_dsl::lower::{Lowered, Origin, Stored, TurnKind, lower};
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_invariants::{Findings, Hint, Problem, Prover};
@@ -33,6 +33,7 @@ pub struct Whole<'c> {
     events: HashMap<&'c str, EventId>,
     variables: HashMap<String, Var>,
     loops: HashMap<(&'c str, usize), usize>,
+    writers: Vec<usize>,
 }
 
 impl<'c> Whole<'c> {
@@ -50,6 +51,7 @@ impl<'c> Whole<'c> {
                 .collect(),
             variables: variables.map(|each| (lowered.name_in_the_state(contract, each), each)).collect(),
             loops: loop_names(contract, lowered).into_iter().zip(0..).collect(),
+            writers: writers_of_places(lowered),
         }
     }
 
@@ -90,9 +92,9 @@ impl<'c> Whole<'c> {
         prover.work_until(work);
         let Findings { certificate, traces, .. } = prover.finish();
 
-        let loops = loop_names(&contract, &lowered);
+        let (loops, variables) = (loop_names(&contract, &lowered), self.counterparts(&contract, &lowered));
         let lemmas =
-            certificate.lemmas.iter().filter_map(|lemma| self.hint(&contract, &lowered, &loops, lemma));
+            certificate.lemmas.iter().filter_map(|lemma| self.hint(&lowered, &variables, &loops, lemma));
         let proven = certificate.targets.keys().filter_map(|target| in_the_whole.get(&goals[*target]));
         let run = |(goal, mut trace): (Goal, Trace)| {
             for call in trace.iter_mut().flat_map(|line| &mut line.call) {
@@ -107,11 +109,21 @@ impl<'c> Whole<'c> {
         })
     }
 
+    /// For each of a part's state variables, the whole's. What the part says of a place that other steps write too
+    /// is seldom true, so such a place has none.
+    fn counterparts(&self, part: &Contract, lowered: &Lowered) -> Vec<Option<Var>> {
+        let each = writers_of_places(lowered).into_iter().enumerate().map(|(own, writers)| {
+            let same = *self.variables.get(&lowered.name_in_the_state(part, Var(own)))?;
+            (self.writers[same.0] <= writers).then_some(same)
+        });
+        each.collect()
+    }
+
     /// A part's lemma, said of the whole model's variables.
     fn hint(
         &self,
-        part: &Contract,
         lowered: &Lowered,
+        variables: &[Option<Var>],
         loops: &[(&str, usize)],
         lemma: &Lemma,
     ) -> Option<Hint> {
@@ -120,8 +132,8 @@ impl<'c> Whole<'c> {
             None => None,
         };
         let variable = |own: Var| {
-            if lowered.model.is_state(own) {
-                return self.variables.get(&lowered.name_in_the_state(part, own)).copied();
+            if let Some(same) = variables.get(own.0) {
+                return *same;
             }
             let position = lowered.model.loops[lemma.within?].frame.iter().position(|each| *each == own)?;
             self.lowered.model.loops[within?].frame.get(position).copied()
@@ -136,6 +148,18 @@ impl<'c> Whole<'c> {
         };
         Some(Hint { within, clause: lemma.clause.iter().map(literal).collect::<Option<_>>()? })
     }
+}
+
+/// For each state variable that stands for a place, how many rules write it.
+fn writers_of_places(lowered: &Lowered) -> Vec<usize> {
+    let mut writers = vec![0; lowered.state.len()];
+    for written in lowered.model.rules.iter().flat_map(|rule| rule.changes.keys()) {
+        if let Some(Origin::Stored(Stored::Cell(..))) = lowered.state.get(written.0).map(|each| &each.origin)
+        {
+            writers[written.0] += 1;
+        }
+    }
+    writers
 }
 
 /// Each loop, by its step and its position among that step's loops.
