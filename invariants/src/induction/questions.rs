@@ -162,8 +162,8 @@ struct Truths<'a> {
 }
 
 impl Truths<'_> {
-    /// Those that the point breaks; candidates only if it breaks nothing that is proven. A truth holds at the
-    /// start, so only one that reads a `moved` variable or an id's entry can be broken.
+    /// The first kind of truths that the point breaks: narrow before wide, and then proven before candidate. A truth
+    /// holds at the start, so only one that reads a `moved` variable or an id's entry can be broken.
     fn broken(&self, moved: &[Var], budget: &Budget) -> Vec<(Premise, Clause)> {
         let (model, lemmas, rule) = (&self.lowered.model, self.lemmas, self.rule);
         let reading = moved.iter().chain(model.entries.keys()).flat_map(|variable| lemmas.reading(*variable));
@@ -174,9 +174,11 @@ impl Truths<'_> {
 
         let views: Vec<Point> = (0..rule.hands.len()).map(|hand| self.point.for_hand(rule, hand)).collect();
         let rest = (!model.entries.is_empty()).then(|| self.point.for_the_rest(model, rule));
-        for status in [Status::Proven, Status::Candidate] {
+        let kinds = [false, true].map(|is_wide| [(is_wide, Status::Proven), (is_wide, Status::Candidate)]);
+        for kind in kinds.into_iter().flatten() {
             let mut broken = Vec::new();
-            for truth in truths.iter().copied().filter(|truth| lemmas.status(*truth) == status) {
+            let is_of_kind = |truth: &Truth| (is_wide(lemmas.clause(*truth)), lemmas.status(*truth)) == kind;
+            for truth in truths.iter().copied().filter(is_of_kind) {
                 let clause = lemmas.clause(truth);
                 if !self.point.satisfies(clause) {
                     broken.push((Premise::Truth(truth), clause.clone()));

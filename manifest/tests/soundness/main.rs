@@ -11,6 +11,7 @@
 
 mod certificates;
 mod edges;
+mod large;
 mod mutants;
 mod nets;
 mod random;
