@@ -54,7 +54,7 @@ fn parts_start_from_the_opening() {
     let log = br#"{"event": "invoice3", "by": "p", "args": {"amount": "500"}}
         {"event": "release3", "by": "p"}"#;
     let halved =
-        |lot| source.replace(&format!("{lot}: EUR capacity 100"), &format!("{lot}: EUR capacity 50"));
+        |lot: &str| source.replace(&format!("{lot}: EUR capacity 100"), &format!("{lot}: EUR capacity 50"));
     let verdict_on = |lot: &str| {
         let amended = parsed(&halved(lot)).opened_after(&first, log, &LogFormat::default()).unwrap();
         unproven(&prove(&amended, &options()).unwrap()).first().map(|(_, verdict)| *verdict)
