@@ -1,23 +1,14 @@
 //! Values for all the variables of a rule, and how they look to other ids than the fixed one.
 
-use proof_manifest_kernel::{Clause, Int, Linear, Model, Rule, Var};
+use proof_manifest_kernel::{Clause, Int, Linear, Model, Rule, variables_of};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Point(pub Vec<Int>);
-
-pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
-    clause.iter().flat_map(|literal| literal.term().variables())
-}
 
 /// Whether the clause reads so many variables that their bounds are best taken all at once. Solutions would break
 /// them one by one.
 pub fn is_wide(clause: &Clause) -> bool {
     variables_of(clause).nth(24).is_some()
-}
-
-/// The clause is false: so is each of its inequalities.
-pub fn denial(clause: &Clause) -> Vec<Clause> {
-    clause.iter().map(|literal| vec![literal.negated()]).collect()
 }
 
 impl Point {

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::certificate::{Certificate, Lemma, Refutation};
 use crate::effort::Effort;
-use crate::linear::{Clause, Var};
+use crate::linear::{Clause, denial, variables_of};
 use crate::model::Model;
 use crate::premise::{Premises, Uses};
-use crate::refutation::{denial, refute};
+use crate::refutation::refute;
 use crate::rejection::{Flaw, Part, Rejection};
 
 /// Only [`check`] makes one.
@@ -66,16 +66,12 @@ pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Res
     Ok(checked)
 }
 
-fn variables(clause: &Clause) -> impl Iterator<Item = Var> {
-    clause.iter().flat_map(|literal| literal.term().variables())
-}
-
 fn holds_at_the_start(model: &Model, clause: &Clause) -> Result<(), Flaw> {
-    if !variables(clause).all(|variable| model.is_state(variable)) {
+    if !variables_of(clause).all(|variable| model.is_state(variable)) {
         return Err(Flaw::VariableOutOfScope);
     }
     // Each start varies the fixed id of one kind only, so it would not cover a pair of ids of two kinds.
-    let entries = variables(clause).filter_map(|variable| model.entries.get(&variable));
+    let entries = variables_of(clause).filter_map(|variable| model.entries.get(&variable));
     if entries.map(|entry| entry.kind).collect::<BTreeSet<_>>().len() > 1 {
         return Err(Flaw::TwoKindsOfId);
     }
@@ -85,7 +81,7 @@ fn holds_at_the_start(model: &Model, clause: &Clause) -> Result<(), Flaw> {
 /// No run starts in a loop, so such a lemma only has to speak of what a run holds there.
 fn fits_the_loop(model: &Model, clause: &Clause, within: usize) -> Result<(), Flaw> {
     let frame = &model.loops.get(within).ok_or(Flaw::NoSuchLoop)?.frame;
-    let in_scope = variables(clause).all(|variable| model.is_state(variable) || frame.contains(&variable));
+    let in_scope = variables_of(clause).all(|variable| model.is_state(variable) || frame.contains(&variable));
     if in_scope { Ok(()) } else { Err(Flaw::VariableOutOfScope) }
 }
 
@@ -159,7 +155,7 @@ impl Writers {
     /// The rules that owe a refutation for a lemma, whose variables must be in scope. They ascend.
     pub fn could_falsify(&self, model: &Model, within: Option<usize>, clause: &Clause) -> Vec<usize> {
         let mut rules: Vec<usize> = match within {
-            None => variables(clause).flat_map(|variable| &self.0[variable.0]).copied().collect(),
+            None => variables_of(clause).flat_map(|variable| &self.0[variable.0]).copied().collect(),
             Some(_) => (0..model.rules.len()).filter(|number| model.rules[*number].to == within).collect(),
         };
         rules.sort_unstable();

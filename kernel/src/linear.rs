@@ -171,3 +171,12 @@ impl Inequality {
 
 /// At least one of the inequalities holds. So the empty clause is false.
 pub type Clause = Vec<Inequality>;
+
+pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
+    clause.iter().flat_map(|literal| literal.term().variables())
+}
+
+/// The clause is false: so is each of its inequalities.
+pub fn denial(clause: &Clause) -> Vec<Clause> {
+    clause.iter().map(|literal| vec![literal.negated()]).collect()
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use crate::certificate::{Lemma, Premise, Truth};
 use crate::effort::Effort;
-use crate::linear::{Clause, Inequality, Int, Linear};
+use crate::linear::{Clause, Inequality, Int, Linear, variables_of};
 use crate::model::{Model, Rule};
 use crate::rejection::Flaw;
 
@@ -85,8 +85,7 @@ impl<'a> Premises<'a> {
 /// The fixed id is arbitrary, so a `truth` about it holds of the id in `hand` too.
 pub fn for_hand(model: &Model, rule: &Rule, truth: &Clause, hand: usize) -> Result<Clause, Flaw> {
     let entries = &rule.hands.get(hand).ok_or(Flaw::NoSuchPremise)?.entries;
-    let mut variables = truth.iter().flat_map(|literal| literal.term().variables());
-    if variables
+    if variables_of(truth)
         .any(|variable| model.entry(rule.from, variable).is_some() && !entries.contains_key(&variable))
     {
         return Err(Flaw::EntryNotInHand);

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use crate::certificate::{Node, Premise, Refutation};
 use crate::effort::{Effort, MOST_HELD_TERMS, length, size};
-use crate::linear::{Clause, Int, Linear};
+use crate::linear::{Clause, Int, Linear, denial};
 use crate::premise::Premises;
 use crate::rejection::Flaw;
 
@@ -50,11 +50,6 @@ pub(crate) fn refute(
         open.extend(branches.into_iter().rev().map(|adds| Branch { depth: known.len(), adds }));
     }
     if open.is_empty() { Ok(()) } else { Err(Flaw::MissingBranch) }
-}
-
-/// The clause is false: so is each of its inequalities.
-pub(crate) fn denial(clause: &Clause) -> Vec<Clause> {
-    clause.iter().map(|literal| vec![literal.negated()]).collect()
 }
 
 /// A true clause has a true inequality.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Hit, Linear, Rule, Target, Var};
+use proof_manifest_kernel::{Clause, Hit, Linear, Rule, Target, Var, denial};
 use rustc_hash::FxHashMap;
 
 use super::formula::Formula;
@@ -210,9 +210,4 @@ impl<'c> Builder<'c> {
         model.rules.push(rule);
         self.lowered.turn_of_rule.push(self.lowered.turns.len());
     }
-}
-
-/// The clause is false: so is each of its inequalities.
-pub(super) fn denial(clause: &Clause) -> Vec<Clause> {
-    clause.iter().map(|literal| vec![literal.negated()]).collect()
 }

@@ -5,12 +5,12 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
-use proof_manifest_kernel::{Inequality, Int, Lemma, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Lemma, Linear, Var, variables_of};
 
+use super::Lowered;
 use super::definition::Definition;
 use super::formula::Formula;
 use super::variable::{Column, Key, Origin, Stored};
-use super::{Lowered, variables_of};
 use crate::contract::{Contract, Domain, KindId, Measure, Rounding, Type};
 use crate::show;
 use crate::value::{Number, Value};

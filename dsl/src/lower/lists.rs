@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var, variables_of};
 
 use super::builder::{Builder, Values};
 use super::formula::Formula;
@@ -14,7 +14,6 @@ use super::fraction::Fraction;
 use super::interval::Interval;
 use super::symbol::Symbol;
 use super::variable::{Dependence, Origin};
-use super::variables_of;
 use crate::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
 
 #[derive(Clone)]

@@ -40,7 +40,7 @@ mod terms;
 mod time;
 mod variable;
 
-use proof_manifest_kernel::{Clause, Inequality, Linear, Model, Var};
+use proof_manifest_kernel::{Inequality, Linear, Model, Var};
 
 pub use decode::Sending;
 pub use definition::Definition;
@@ -144,8 +144,4 @@ impl Lowered {
         let own = || &self.turns[turn].variables[variable.0 - self.state.len()];
         self.state.get(variable.0).unwrap_or_else(own)
     }
-}
-
-fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
-    clause.iter().flat_map(|literal| literal.term().variables())
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Hit, Int, Linear, Var, denial, variables_of};
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, Values, denial};
+use super::PROBE;
+use super::builder::{Builder, Values};
 use super::formula::Formula;
 use super::fraction::Fraction;
 use super::symbol::Symbol;
 use super::variable::{Column, Stored};
-use super::{PROBE, variables_of};
 use crate::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
 use crate::goal::Goal;
 use crate::interpret::is_enforced;

@@ -7,13 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var, variables_of};
 use rustc_hash::FxHashMap;
 
 use super::hull::Hull;
 use crate::bits::Bits;
 use crate::budget::Budget;
-use crate::point::{Point, variables_of};
+use crate::point::Point;
 
 /// A longer clause is sought from only so many first conditions.
 const MOST_FIRST_CONDITIONS: usize = 24;

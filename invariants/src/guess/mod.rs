@@ -14,11 +14,11 @@ use std::rc::Rc;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, variables_of};
 
 use crate::budget::Budget;
 use crate::induction::Location;
-use crate::point::{Point, is_wide, variables_of};
+use crate::point::{Point, is_wide};
 use examples::{Examples, Rank};
 use vocabulary::Carriers;
 

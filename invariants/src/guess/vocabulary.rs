@@ -2,11 +2,10 @@
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_dsl::lower::{Column, Definition, Lowered, Origin, PROBE, Stored, circuits};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, variables_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examples::{Examples, Rank};
-use crate::point::variables_of;
 
 /// A variable with at most this many steps from end to end is a stage.
 const MOST_STAGES: usize = 12;

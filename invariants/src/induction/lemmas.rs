@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Clause, Model, Node, Premise, Refutation, Truth, Var};
+use proof_manifest_kernel::{Clause, Model, Node, Premise, Refutation, Truth, Var, variables_of};
 use rustc_hash::FxHashMap;
-
-use crate::point::variables_of;
 
 /// A loop's head, or `None` for everywhere.
 pub type Location = Option<usize>;

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::lower::{Lowered, PROBE};
-use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers};
+use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers, denial, variables_of};
 
 pub use lemmas::Location;
 pub use publish::certificate;
@@ -23,7 +23,7 @@ use crate::Hint;
 use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
-use crate::point::{Point, denial, is_wide, variables_of};
+use crate::point::{Point, is_wide};
 use lemmas::{Argument, Lemmas, Status, renumbered};
 use questions::{Questions, Reply};
 

@@ -4,12 +4,12 @@
 //! what it needs and not what is known.
 
 use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Int, Premise, Rule, Truth, Var, for_hand, for_the_rest};
+use proof_manifest_kernel::{Clause, Int, Premise, Rule, Truth, Var, for_hand, for_the_rest, variables_of};
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
 use crate::budget::{Budget, Budgeted};
-use crate::point::{Point, is_wide, variables_of};
+use crate::point::{Point, is_wide};
 use crate::solver::{Answer, Solver};
 
 /// A solver is built afresh after this many questions, since what earlier ones left in it slows it down.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Model, Node, Premise, Refutation, Truth, Var};
+use proof_manifest_kernel::{
+    Clause, Inequality, Int, Linear, Model, Node, Premise, Refutation, Truth, Var, denial,
+};
 use rustc_hash::FxHashMap;
 
 use super::backward::Basis;
@@ -11,7 +13,6 @@ use super::fences::Fences;
 use super::net::{Marking, Net, Place, Role, lower_bound};
 use crate::budget::Budget;
 use crate::induction::{Induction, Proof};
-use crate::point::denial;
 
 /// One pair's lemma leans on others, and on a wide net the chain takes in most of the table.
 const MOST_PAIRS: usize = 4_096;

@@ -2,10 +2,10 @@
 
 use proof_manifest_dsl::contract::EventId;
 use proof_manifest_dsl::lower::{Lowered, TurnKind};
-use proof_manifest_kernel::{Clause, Int, Var};
+use proof_manifest_kernel::{Clause, Int, Var, variables_of};
 use rustc_hash::FxHashSet;
 
-use crate::point::{Point, variables_of};
+use crate::point::Point;
 
 const MOST_HITS: usize = 8;
 

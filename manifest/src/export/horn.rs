@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Domain;
 use proof_manifest_dsl::obligation::obligations_under;
-use proof_manifest_kernel::{Clause, Linear, Model, Rule, Var, for_hand, for_the_rest};
+use proof_manifest_kernel::{Clause, Linear, Model, Rule, Var, for_hand, for_the_rest, variables_of};
 
 use super::{Named, Script, terms, too_long};
 use crate::contract::Contract;
@@ -121,7 +121,7 @@ impl Encoder<'_> {
         clauses.extend_from_slice(&rule.clauses[..prefix.unwrap_or(rule.clauses.len())]);
         clauses.extend(rule.refusals.iter().filter(|_| prefix.is_none()).map(|(_, clause)| clause.clone()));
         clauses.extend_from_slice(condition);
-        implication.bind(clauses.iter().flat_map(terms::variables_of));
+        implication.bind(clauses.iter().flat_map(variables_of));
         implication.body.extend(terms::clauses(&clauses));
         implication
     }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_kernel::{
-    self as kernel, Certificate, Clause, Model, Node, Premise, Refutation, Truth, Var,
+    self as kernel, Certificate, Clause, Model, Node, Premise, Refutation, Truth, Var, variables_of,
 };
 
 use super::{Named, Proof, Script, terms};
@@ -62,7 +62,7 @@ impl<'a> Steps<'a> {
             }
             for (rule, refutation) in &lemma.kept {
                 let after = lemma.clause.iter().map(|literal| model.rules[*rule].after(literal));
-                let denial: Vec<Clause> = after.map(|literal| vec![literal.negated()]).collect();
+                let denial = kernel::denial(&after.collect());
                 self.refute(
                     &format!("{name} holds after {}", named.rule(*rule)),
                     *rule,
@@ -82,7 +82,7 @@ impl<'a> Steps<'a> {
 
     fn holds_at_the_start(&mut self, name: &str, clause: &Clause) -> Result<()> {
         let model = self.model();
-        let variables: BTreeSet<Var> = terms::variables_of(clause).collect();
+        let variables: BTreeSet<Var> = variables_of(clause).collect();
         let starts = model.other_starts.iter().map(Some).chain([None]).map(|changed| {
             let first = |variable: &Var| {
                 changed.and_then(|own| own.get(variable)).unwrap_or(&model.start[variable.0])
@@ -90,7 +90,7 @@ impl<'a> Steps<'a> {
             let equations = variables.iter().map(|each| (*each, terms::number(first(each))));
             equations.map(|(each, value)| format!("(= {} {value})", terms::variable(each))).collect()
         });
-        let denial: Vec<Clause> = clause.iter().map(|literal| vec![literal.negated()]).collect();
+        let denial = kernel::denial(clause);
         for start in starts.collect::<BTreeSet<Vec<String>>>() {
             self.query(&format!("{name} holds at the start"), start, &denial)?;
         }
@@ -144,7 +144,7 @@ impl<'a> Steps<'a> {
     }
 
     fn declare(&mut self, clause: &Clause) -> Result<()> {
-        let mut new = terms::variables_of(clause).filter(|variable| self.declared.insert(*variable));
+        let mut new = variables_of(clause).filter(|variable| self.declared.insert(*variable));
         new.try_for_each(|variable| {
             self.script.line(format!("(declare-const {} Int)", terms::variable(variable)))
         })

@@ -62,10 +62,6 @@ pub fn clauses(clauses: &[Clause]) -> impl Iterator<Item = String> {
     })
 }
 
-pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
-    clause.iter().flat_map(|literal| literal.term().variables())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
