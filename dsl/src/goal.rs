@@ -1,7 +1,7 @@
 //! What an obligation asks about runs, as the interpreter and every analysis name it.
 
 use crate::contract::{
-    ActionId, BranchId, EventId, JoinId, PlaceId, PromiseId, RegisterId, SiteId, TimerId, UnitId,
+    ActionId, BranchId, EventId, JoinId, Owner, PlaceId, PromiseId, RegisterId, SiteId, TimerId, UnitId,
 };
 
 /// A run *hits* a goal by breaking it or, for a reachability goal, by reaching it. So every analysis answers
@@ -38,4 +38,14 @@ pub enum Step {
     Event(EventId),
     Join(JoinId),
     Schedule(TimerId),
+}
+
+impl Step {
+    pub fn owner(self) -> Owner {
+        match self {
+            Self::Event(id) => Owner::Event(id),
+            Self::Join(id) => Owner::Join(id),
+            Self::Schedule(id) => Owner::Schedule(id),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use proof_manifest_dsl::contract::{
     Contract, ExprKind, Heading, Owner, PlaceKind, PromiseKind, Span, StatementKind,
 };
-use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::lower::MODEL_VERSION;
 use proof_manifest_dsl::obligation::fingerprint;
@@ -181,11 +181,7 @@ impl<'c> Graph<'c> {
             Goal::Floor(place) | Goal::Capacity(place) => self.stored(Stored::Place(place)),
             Goal::RegisterCapacity(register) => self.stored(Stored::Register(register)),
             Goal::Holds(promise) | Goal::Possible(promise) => self.owner(Owner::Promise(promise)),
-            Goal::NoFault(step, _) | Goal::Taken(step) => self.owner(match step {
-                Step::Event(id) => Owner::Event(id),
-                Step::Join(id) => Owner::Join(id),
-                Step::Schedule(id) => Owner::Schedule(id),
-            }),
+            Goal::NoFault(step, _) | Goal::Taken(step) => self.owner(step.owner()),
             Goal::ActionTaken(action) => self.owner(Owner::Action(action)),
             Goal::BranchTaken(branch) => self.owner(self.contract[branch].owner),
         }

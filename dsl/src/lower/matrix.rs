@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::contract::{Contract, LocalId, PlaceId, PlaceKind, Statement, StatementKind};
+use crate::contract::{Contract, LocalId, PlaceId, Statement, StatementKind};
 
 /// Balances change by `x' = x + C·f`, where `f` holds the amount of each flow.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,8 +21,7 @@ pub struct Flow {
 }
 
 pub fn effect_matrix(contract: &Contract) -> EffectMatrix {
-    let holds_value =
-        |place: &PlaceId| matches!(contract[*place].kind, PlaceKind::Pool { .. } | PlaceKind::Account);
+    let holds_value = |place: &PlaceId| contract[*place].holds_value();
     let places: Vec<PlaceId> = (0..contract.places.len()).map(PlaceId).filter(holds_value).collect();
     let name_of = |place: Option<PlaceId>| place.map_or("()", |place| contract[place].heading.name.as_str());
 

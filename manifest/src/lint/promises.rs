@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::{Contract, Expr, ExprKind, FunctionId, Owner, StatementKind};
+use proof_manifest_dsl::contract::{Contract, FunctionId, Owner, StatementKind};
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
-use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation;
 use proof_manifest_dsl::walk::Stored;
 
@@ -56,12 +56,7 @@ impl Reach {
                     || !contract.reads_of(&contract[promise].condition).is_disjoint(&self.written)
             }
             Goal::NoFault(step, site) => {
-                let step = match step {
-                    Step::Event(id) => Owner::Event(id),
-                    Step::Join(id) => Owner::Join(id),
-                    Step::Schedule(id) => Owner::Schedule(id),
-                };
-                self.owners.contains(&step) && contract[site].owner != self.owners[0]
+                self.owners.contains(&step.owner()) && contract[site].owner != self.owners[0]
             }
             _ => false,
         }
@@ -70,20 +65,8 @@ impl Reach {
 
 /// Each caller, with a function or action that it names.
 fn calls(contract: &Contract) -> Vec<(Owner, Owner)> {
-    let mut calls = Vec::new();
-    for owner in contract.owners() {
-        contract.visit_expressions(owner, &mut |Expr { kind, .. }| {
-            if let ExprKind::Call { function, .. } = kind {
-                calls.push((owner, Owner::Function(*function)));
-            }
-        });
-        contract.visit_statements(owner, &mut |statement| {
-            if let StatementKind::Do { action, .. } = statement.kind {
-                calls.push((owner, Owner::Action(action)));
-            }
-        });
-    }
-    calls
+    let own = |owner: Owner| contract.called_by(owner).into_iter().map(move |callee| (owner, callee));
+    contract.owners().flat_map(own).collect()
 }
 
 pub fn missing_ensures(context: &Context) -> Vec<Diagnostic> {

@@ -24,14 +24,6 @@ pub struct Cone {
     pub goals: Vec<Goal>,
 }
 
-pub fn owner_of(step: Step) -> Owner {
-    match step {
-        Step::Event(id) => Owner::Event(id),
-        Step::Join(id) => Owner::Join(id),
-        Step::Schedule(id) => Owner::Schedule(id),
-    }
-}
-
 /// A goal whose cone is large is in none of them.
 pub fn cones(contract: &Contract, goals: &[Goal]) -> Vec<Cone> {
     let steps: Vec<Step> = contract.owners().filter_map(step_of).collect();
@@ -80,10 +72,10 @@ impl<'c> Influence<'c> {
         let mut influence =
             Self { contract, reaches: Reaches::new(contract), writers, fillers, runners, most_steps };
         for &step in steps {
-            let reach = influence.reaches.of(owner_of(step));
+            let reach = influence.reaches.of(step.owner());
             reach.writes.iter().for_each(|written| influence.writers.entry(*written).or_default().push(step));
             reach.fills.iter().for_each(|filled| influence.fillers.entry(*filled).or_default().push(step));
-            for owner in owners_reached(contract, owner_of(step)) {
+            for owner in owners_reached(contract, step.owner()) {
                 influence.runners.entry(owner).or_default().push(step);
             }
         }
@@ -100,7 +92,7 @@ impl<'c> Influence<'c> {
             Goal::Holds(promise) | Goal::Possible(promise) => {
                 (&[][..], Vec::from_iter(contract.reads_of(&contract[promise].condition)))
             }
-            Goal::NoFault(step, _) | Goal::Taken(step) => (runners(owner_of(step)), Vec::new()),
+            Goal::NoFault(step, _) | Goal::Taken(step) => (runners(step.owner()), Vec::new()),
             Goal::ActionTaken(action) => (runners(Owner::Action(action)), Vec::new()),
             Goal::BranchTaken(branch) => (runners(contract[branch].owner), Vec::new()),
         };
@@ -118,7 +110,7 @@ impl<'c> Influence<'c> {
             if cone.len() > self.most_steps {
                 return None;
             }
-            reads.extend(&self.reaches.of(owner_of(step)).reads);
+            reads.extend(&self.reaches.of(step.owner()).reads);
             match step {
                 Step::Join(join) => waiting.extend(contract[join].events.iter().copied().map(Step::Event)),
                 Step::Schedule(timer) if let Due::OnVariable(date) = contract[timer].due => {

@@ -13,7 +13,7 @@ use proof_manifest_invariants::{Findings, Hint, Problem, Prover};
 use proof_manifest_kernel::{Inequality, Lemma, Linear, Var};
 use rayon::prelude::*;
 
-use super::cones::{Cone, owner_of};
+use super::cones::Cone;
 use super::excerpt::Excerpts;
 use crate::report::Obligation;
 
@@ -74,7 +74,7 @@ impl<'c> Whole<'c> {
             Goal::Holds(promise) | Goal::Possible(promise) => Some(Owner::Promise(promise)),
             _ => None,
         });
-        let owners = cone.steps.iter().copied().map(owner_of).chain(subjects);
+        let owners = cone.steps.iter().map(|step| step.owner()).chain(subjects);
         let (contract, start) = excerpts.with(owners.map(|owner| whole.heading_of(owner).span).collect())?;
 
         let wanted: HashMap<&str, Goal> =
