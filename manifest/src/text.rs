@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use proof_manifest_dsl::show;
+pub use proof_manifest_dsl::syntax::lex::nfc;
 use sha2::{Digest, Sha256};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::error::{ErrorKind, Result};
 
@@ -37,10 +37,6 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
         let _ = write!(hex, "{byte:02x}");
         hex
     })
-}
-
-pub fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
 /// A control or bidirectional character, which can make text look like other text.

@@ -217,7 +217,7 @@ fn hidden_characters(source: &str) -> Vec<Diagnostic> {
     source.char_indices().filter(|&(_, character)| is_hidden(character)).take(ERRORS).map(describe).collect()
 }
 
-pub fn in_nfc(name: &str) -> Cow<'_, str> {
+pub fn nfc(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect::<String>().into() }
 }
 

@@ -56,7 +56,7 @@ pub fn tokens_of(source: &str, span: Span) -> String {
             text.push(' ');
         }
         match token.kind {
-            Kind::Name => text.push_str(&lex::in_nfc(lexed.text(token.span))),
+            Kind::Name => text.push_str(&lex::nfc(lexed.text(token.span))),
             _ => text.push_str(lexed.text(token.span)),
         }
         let is_sign = token.kind == Kind::Minus && !previous.is_some_and(Kind::ends_operand);

@@ -6,7 +6,7 @@ use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
 use super::declaration::{declaration, header};
-use super::lex::{DATE_HELP, Lexed, day_in, in_nfc, starts_with_another_date, unquote};
+use super::lex::{DATE_HELP, Lexed, day_in, nfc, starts_with_another_date, unquote};
 use super::token::{Kind, RESERVED_WORDS, Token};
 use super::tree::{Date, Digits, File, Name};
 use crate::contract::Span;
@@ -305,7 +305,7 @@ pub fn parenthesised<'a, T>(
 }
 
 pub fn name(input: Tokens<'_>) -> Parsed<'_, Name<'_>> {
-    token(Kind::Name).map(|span| Name { text: in_nfc(input.text()), span }).parse(input)
+    token(Kind::Name).map(|span| Name { text: nfc(input.text()), span }).parse(input)
 }
 
 pub fn digits(input: Tokens<'_>) -> Parsed<'_, Digits<'_>> {
