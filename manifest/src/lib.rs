@@ -88,7 +88,7 @@ pub use exposure::exposure;
 pub use exposure::{End, Exposure};
 pub use log::{DateOrder, DecimalMark, LogFormat};
 pub use manifest::Manifest;
-pub use options::{Engine, LintLevel, Options};
+pub use options::{Engine, Options};
 #[cfg(feature = "prove")]
 pub use prove::prove;
 pub use replay::{Replay, Violation, replay};

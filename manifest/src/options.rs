@@ -34,7 +34,7 @@ pub struct Options {
     /// Use this engine alone. Such a report cannot be sealed.
     pub engine: Option<Engine>,
     /// What to make of each lint, by its code or name.
-    pub lints: BTreeMap<String, LintLevel>,
+    pub(crate) lints: BTreeMap<String, LintLevel>,
 }
 
 /// A way to find evidence.
@@ -50,7 +50,7 @@ pub enum Engine {
 /// What a profile makes of a lint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum LintLevel {
+pub(crate) enum LintLevel {
     /// Say nothing.
     Allow,
     /// Warn.

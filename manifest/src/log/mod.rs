@@ -33,6 +33,7 @@ pub struct LogFormat {
 
 /// The mark before a number's decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DecimalMark {
     /// `1,234.5`.
     Point,
@@ -42,6 +43,7 @@ pub enum DecimalMark {
 
 /// The order of a date's parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// `31/01/2027`.
     DayMonthYear,
