@@ -164,7 +164,7 @@ pub fn reading(contract: &Contract, expression: &Expr, read: &Value) -> String {
 }
 
 /// The type of a name, entry or call, without its range.
-pub fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
+fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
     let locals = || {
         let stands_in = |span: Span| span.start <= expression.span.start && expression.span.end <= span.end;
         match contract.owners().find(|owner| stands_in(contract.heading_of(*owner).span)) {

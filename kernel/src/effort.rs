@@ -8,7 +8,7 @@ use crate::linear::{Clause, Int};
 use crate::rejection::Flaw;
 
 /// The most terms that one leaf adds up, or that the cases of one refutation copy.
-pub const MOST_HELD_TERMS: u64 = 2_000_000;
+pub(crate) const MOST_HELD_TERMS: u64 = 2_000_000;
 
 /// A count of the terms that may still be handled.
 pub(crate) struct Effort(pub u64);

@@ -26,7 +26,6 @@ mod rejection;
 pub mod text;
 
 pub use certificate::{Certificate, Lemma, Node, Premise, Refutation, Truth};
-pub use effort::MOST_HELD_TERMS;
 pub use induction::{Checked, Support, Writers, check, check_within};
 pub use linear::{Clause, Inequality, Int, Linear, Var, denial, variables_of};
 pub use model::{Entry, Hand, Hit, Loop, Model, Rule, Target, Total};

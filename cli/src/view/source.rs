@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
+use proof_manifest::Obligation;
 use proof_manifest::internal::Explanation;
 use proof_manifest::text::Positions;
-use proof_manifest::{Obligation, Verdict};
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
@@ -32,15 +32,8 @@ pub fn diagnostics(path: &Path, source: &str, diagnostics: &[Diagnostic]) -> Str
     shown.collect()
 }
 
-pub fn explanation(
-    path: &Path,
-    source: &str,
-    obligation: &Obligation,
-    explanation: &Explanation,
-    blocks: bool,
-) -> String {
-    let level = if blocks || obligation.verdict == Verdict::Violated { Level::ERROR } else { Level::WARNING };
-    let level = level.with_name(obligation.verdict.to_string());
+pub fn explanation(path: &Path, source: &str, obligation: &Obligation, explanation: &Explanation) -> String {
+    let level = Level::ERROR.with_name(obligation.verdict.to_string());
     let title = level.primary_title(printable(&explanation.message)).id(&obligation.id);
     File::new(path, source).render(
         title,

@@ -51,7 +51,7 @@ fn findings(checked: &Checked, options: &Options) -> String {
     let blockers: BTreeSet<&str> = report.blockers(options).map(|each| each.id.as_str()).collect();
     for obligation in report.obligations().iter().filter(|each| blockers.contains(&*each.id)) {
         if let Some(explanation) = checked.explanations.get(&obligation.id) {
-            text += &source::explanation(&checked.path, checked.source(), obligation, explanation, true);
+            text += &source::explanation(&checked.path, checked.source(), obligation, explanation);
             text += &story::run(report.contract().checked(), &explanation.run);
             text.push('\n');
         }

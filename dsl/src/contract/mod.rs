@@ -50,7 +50,6 @@ tables! {
     KindId: id_kinds of Heading,
     EnumId: enums of Enum,
     RecordId: records of Record,
-    ConstantId: constants of Constant,
     PlaceId: places of Place,
     RegisterId: registers of Register,
     PromiseId: promises of Promise,
