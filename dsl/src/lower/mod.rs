@@ -6,6 +6,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `formula`, `interval`, `definition`, `terms`, `operations`, `fraction`, `months` | arithmetic on symbols |
+//! | `variable`, `symbol` | what a variable stands for, and the language's values as terms |
 //! | `layout`, `encode` | the state's variables, and their values in a state of the interpreter |
 //! | `builder`, `expression`, `statement`, `cells`, `hands` | one step's body |
 //! | `lists`, `loops` | aggregates and `for` over a list |

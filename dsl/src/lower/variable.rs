@@ -74,7 +74,7 @@ pub enum Key {
     Id(KindId, usize),
 }
 
-/// What a value changes with, as a set of bits: the fixed id, a list's element, or a loop's iteration.
+/// What a value changes with, as a set of bits: the fixed id, and the sample element of each list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Dependence(u128);
 

@@ -166,7 +166,7 @@ impl Simplex {
     /// Finds values within all bounds, or shows that there are none.
     pub fn check(&mut self, budget: &Budget) -> Budgeted<Result<(), Farkas>> {
         let mut pivots = 0;
-        while let Some((basic, side, bound)) = self.worst_offender(budget) {
+        while let Some((basic, side, bound)) = self.first_offender(budget) {
             budget.check()?;
             let row = self.columns[basic].row.as_deref().unwrap_or_default();
             // The bound of a column in the row that stops it from helping.
@@ -206,7 +206,7 @@ impl Simplex {
     }
 
     /// Brings the columns that are not basic within bounds, and gives the first basic one that is not.
-    fn worst_offender(&mut self, budget: &Budget) -> Option<(usize, Side, Rational)> {
+    fn first_offender(&mut self, budget: &Budget) -> Option<(usize, Side, Rational)> {
         let mut offenders = Vec::new();
         while let Some(suspect) = self.suspects.pop() {
             budget.tick(3);

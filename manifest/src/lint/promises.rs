@@ -25,27 +25,27 @@ pub fn trivial(context: &Context) -> Vec<Diagnostic> {
 
 /// Where the result of a function can flow: the declarations that use it, and the state that they write.
 #[derive(Default)]
-struct Reach {
+struct Dependents {
     owners: Vec<Owner>,
     written: BTreeSet<Stored>,
 }
 
-impl Reach {
+impl Dependents {
     fn of(contract: &Contract, function: FunctionId, calls: &[(Owner, Owner)]) -> Self {
-        let mut reach = Self { owners: vec![Owner::Function(function)], ..Self::default() };
+        let mut dependents = Self { owners: vec![Owner::Function(function)], ..Self::default() };
         let mut next = 0;
-        while let Some(&owner) = reach.owners.get(next) {
+        while let Some(&owner) = dependents.owners.get(next) {
             next += 1;
             for (caller, _) in calls.iter().filter(|(_, callee)| *callee == owner) {
-                if !reach.owners.contains(caller) {
-                    reach.owners.push(*caller);
+                if !dependents.owners.contains(caller) {
+                    dependents.owners.push(*caller);
                 }
             }
             contract.visit_statements(owner, &mut |statement| {
-                reach.written.extend(statement.written().map(|entry| Stored::Place(entry.place)));
+                dependents.written.extend(statement.written().map(|entry| Stored::Place(entry.place)));
             });
         }
-        reach
+        dependents
     }
 
     fn feeds(&self, contract: &Contract, goal: Goal) -> bool {
@@ -86,8 +86,8 @@ pub fn missing_ensures(context: &Context) -> Vec<Diagnostic> {
             && statements.any(|each| matches!(each.kind, StatementKind::Assert(_)))
     });
     let warnings = silent.take(MOST).filter_map(|(index, function)| {
-        let (reach, heading) = (Reach::of(contract, FunctionId(index), &calls), &function.heading);
-        let fed = open.iter().find(|each| each.goal.is_some_and(|goal| reach.feeds(contract, goal)))?;
+        let (dependents, heading) = (Dependents::of(contract, FunctionId(index), &calls), &function.heading);
+        let fed = open.iter().find(|each| each.goal.is_some_and(|goal| dependents.feeds(contract, goal)))?;
         let message = format!("`{}` asserts what it needs, but says nothing of its result", heading.name);
         let warning = codes::MISSING_ENSURES.at(heading.name_span, message);
         let warning = warning.label(fed.span, format!("{} depends on it, and is {}", fed.id, fed.verdict));
