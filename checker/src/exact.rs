@@ -9,7 +9,7 @@ use dashu_int::{IBig, UBig};
 use proof_manifest_dsl::contract::{Domain, JoinId, KindId, PlaceId, RegisterId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, Observer, Outcome, State};
-use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::trace::{Line, Trace, append};
 use proof_manifest_dsl::value::{Number, Value};
 
 use crate::choices::Choices;
@@ -201,20 +201,6 @@ impl<'s> Exact<'s> {
             append(&mut trace, line);
         }
         Some(trace)
-    }
-}
-
-/// A dated event lets time pass by itself, and equal lines are one with `repeat`.
-fn append(trace: &mut Trace, line: Line) {
-    trace.pop_if(|last| last.call.is_none());
-    if let (Some(Line { date, call: Some(last) }), Some(call)) = (trace.last_mut(), &line.call)
-        && (*date, last.event, last.sender, &last.arguments)
-            == (line.date, call.event, call.sender, &call.arguments)
-        && last.repeat < proof_manifest_dsl::interpret::MOST_REPEATS
-    {
-        last.repeat += 1;
-    } else {
-        trace.push(line);
     }
 }
 

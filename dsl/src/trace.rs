@@ -2,6 +2,7 @@
 
 use crate::calendar::Day;
 use crate::contract::EventId;
+use crate::interpret::MOST_REPEATS;
 use crate::value::Value;
 
 pub type Trace = Vec<Line>;
@@ -22,4 +23,47 @@ pub struct Call {
     pub arguments: Vec<Value>,
     /// At least 1.
     pub repeat: u64,
+}
+
+impl Line {
+    /// Whether this line and the next can be one: a dated line lets time pass by itself, and equal calls repeat.
+    pub fn absorbs(&self, next: &Self) -> bool {
+        match (&self.call, &next.call) {
+            (None, _) => true,
+            (Some(own), Some(other)) => {
+                (self.date, own.event, own.sender, &own.arguments)
+                    == (next.date, other.event, other.sender, &other.arguments)
+                    && own.repeat + other.repeat <= MOST_REPEATS
+            }
+            (Some(_), None) => false,
+        }
+    }
+}
+
+/// Adds a line, as a part of the last one where that means the same.
+pub fn append(trace: &mut Trace, mut line: Line) {
+    if let Some(last) = trace.pop_if(|last| last.absorbs(&line))
+        && let (Some(earlier), Some(later)) = (last.call, &mut line.call)
+    {
+        later.repeat += earlier.repeat;
+    }
+    trace.push(line);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_lines_merge_only_while_they_can_be_replayed() {
+        let mut trace = Trace::new();
+        for repeat in [MOST_REPEATS - 1, 1, 1] {
+            let call = Call { event: EventId(0), sender: 0, arguments: Vec::new(), repeat };
+            append(&mut trace, Line { date: None, call: Some(call) });
+        }
+        assert_eq!(
+            Vec::from_iter(trace.iter().flat_map(|line| &line.call).map(|call| call.repeat)),
+            [MOST_REPEATS, 1]
+        );
+    }
 }

@@ -76,8 +76,11 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
     explanation
 }
 
+/// How a cause says that the prover's evidence was refused.
+pub const OWN_FAULT: &str = "the prover failed, which is a fault in this tool and not in the contract";
+
 fn is_own_fault(obligation: &Obligation) -> bool {
-    obligation.cause.as_ref().is_some_and(|cause| cause.contains("a fault in this tool"))
+    obligation.cause.as_ref().is_some_and(|cause| cause.contains(OWN_FAULT))
 }
 
 fn blame(report: &Report, obligation: &Obligation, explanation: &mut Explanation) {

@@ -123,7 +123,8 @@ impl Obligation {
 pub(crate) type Attempts = BTreeMap<Goal, String>;
 
 impl Report {
-    /// A report without verdicts, which is enough to compare what two contracts mean.
+    /// A report without verdicts, which is enough to compare what two contracts mean. It lists no obligations, so
+    /// its lack of blockers proves nothing.
     pub fn unchecked(contract: &Contract) -> Self {
         let (properties, obligations, invariants) = Default::default();
         Self {

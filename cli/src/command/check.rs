@@ -7,7 +7,7 @@ use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Engine, Options};
 
 use crate::arguments::{Rigour, name};
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::Subject;
 use crate::view::checked::Checked;
 use crate::{files, terminal, view};
@@ -87,6 +87,12 @@ impl Check {
             return Ok(Checked::rejected(path, rejection));
         }
         let subject = subject.about(path)?;
+        if subject.manifest().is_some() && (self.only.is_some() || self.engine.is_some()) {
+            return Err(Failure::at(
+                path,
+                "a manifest's verdicts are sealed, so --only and --engine need a contract",
+            ));
+        }
         subject.note_unchecked_signatures(path);
         let checked = Checked::of(path, subject.report(path, options)?, options);
         if let Some(folder) = &self.traces {

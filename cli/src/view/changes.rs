@@ -68,11 +68,15 @@ fn fence(text: &str, least: usize) -> String {
 }
 
 pub fn markdown(diff: &Diff, exposure: &[String]) -> String {
-    if diff.changes().is_empty() {
-        return "No change in meaning or prose.\n".into();
-    }
     let code = |text: &str| format!("{0} {1} {0}", fence(text, 1), printable(text));
     let mut text = String::new();
+    if diff.changes().is_empty() {
+        text += if exposure.is_empty() {
+            "No change in meaning or prose.\n"
+        } else {
+            "No change in meaning or prose.\n\n"
+        };
+    }
     for (title, group) in groups(diff) {
         text += &format!("### {title}\n\n");
         for change in group {
@@ -88,7 +92,7 @@ pub fn markdown(diff: &Diff, exposure: &[String]) -> String {
         text += &format!("### Exposure\n\n{items}\n");
     }
     let lines = diff.source_diff();
-    if !lines.is_empty() {
+    if !lines.is_empty() && !diff.changes().is_empty() {
         text += &format!("### Source\n\n{0}diff\n{lines}{0}\n", fence(&lines, 3));
     }
     text

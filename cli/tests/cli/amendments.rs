@@ -21,6 +21,22 @@ fn with_range(most: u32) -> String {
 }
 
 #[test]
+fn an_opening_alone_can_move_the_exposure() {
+    let folder = Folder::new();
+    folder.write("a.contract", "contract a party p unit E account kept: E account lost: E pool fund: E = 9 E capacity 9 E
+        event keep { move fund from fund to kept } event lose { require fund > 0 move 1 E from fund to lost }");
+    folder.write("log", r#"{"event": "lose", "by": "p"}"#);
+    folder.run("genesis a.contract -o 0.yaml").exits(0);
+    folder.run("amend a.contract --previous 0.yaml --log log -o 1.yaml").exits(0);
+    for format in ["text", "markdown"] {
+        folder
+            .run(&format!("diff 0.yaml 1.yaml --format {format}"))
+            .exits(0)
+            .says("kept can hold: 8 E (was 9 E)");
+    }
+}
+
+#[test]
 fn a_chain_verifies_in_any_order_but_only_whole() {
     let folder = Folder::with_signed_grant();
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "");

@@ -27,6 +27,16 @@ fn the_reader_must_repeat_each_allowance() {
 }
 
 #[test]
+fn a_manifest_cannot_be_checked_in_part() {
+    for option in ["--only claims", "--engine search"] {
+        Folder::new()
+            .run(&format!("check corpus/sealed/escrow.manifest.yaml {option}"))
+            .exits(2)
+            .says("need a contract");
+    }
+}
+
+#[test]
 fn nothing_allows_a_violation_that_has_a_run() {
     let folder = Folder::new();
     folder.write("a.contract", edited(GRANT, "award = 12", "award = 11"));

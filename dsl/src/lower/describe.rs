@@ -1,6 +1,6 @@
 //! A lemma in the contract's own names and units: `10 * retention + budget <= 1_200_000 SEK`.
 //!
-//! This is for readers only. Nothing is checked against it.
+//! No proof rests on this text, but manifests seal it, so its wording is part of the format.
 
 use std::collections::BTreeSet;
 

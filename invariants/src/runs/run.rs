@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, StepEnd, Turn};
-use proof_manifest_dsl::trace::{Call, Line, Trace};
+use proof_manifest_dsl::trace::{Call, Line, Trace, append};
 
 use crate::budget::Budget;
 
@@ -89,7 +89,7 @@ impl<'c> Run<'c> {
         for (goal, events, timed) in progress.hits {
             let last = timed.map_or_else(|| part(events, line.date), |day| part(0, Some(day)));
             let length = self.trace.len() + 1
-                - usize::from(self.trace.last().is_some_and(|known| absorbs(known, &last)));
+                - usize::from(self.trace.last().is_some_and(|known| known.absorbs(&last)));
             hits.offer(goal, length, || {
                 let mut trace = self.trace.clone();
                 append(&mut trace, last);
@@ -102,24 +102,4 @@ impl<'c> Run<'c> {
         }
         matches!(outcome, Outcome::Accepted)
     }
-}
-
-fn absorbs(earlier: &Line, later: &Line) -> bool {
-    match (&earlier.call, &later.call) {
-        (None, _) => true,
-        (Some(a), Some(b)) => {
-            (earlier.date, a.event, a.sender) == (later.date, b.event, b.sender) && a.arguments == b.arguments
-        }
-        (Some(_), None) => false,
-    }
-}
-
-/// Adds a line, as a part of the last one where that means the same.
-pub fn append(trace: &mut Trace, mut line: Line) {
-    if let Some(last) = trace.pop_if(|last| absorbs(last, &line))
-        && let (Some(earlier), Some(later)) = (last.call, &mut line.call)
-    {
-        later.repeat += earlier.repeat;
-    }
-    trace.push(line);
 }

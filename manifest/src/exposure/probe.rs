@@ -10,7 +10,7 @@ use dashu_int::ops::{Abs, SquareRoot, UnsignedAbs};
 use proof_manifest_dsl::contract::{Domain, Numeric};
 use proof_manifest_dsl::interpret::{Machine, Outcome};
 use proof_manifest_dsl::show;
-use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::trace::{Line, Trace, append};
 use proof_manifest_dsl::value::{Number, Value};
 
 use super::End;
@@ -70,7 +70,8 @@ impl<'c> Probe<'c> {
 
     /// Replays a run, and keeps it if it ends farther than any before.
     pub fn offer(&mut self, run: &Trace) {
-        let run = shortened(run);
+        let (lines, mut run) = (run, Trace::new());
+        lines.iter().for_each(|line| append(&mut run, line.clone()));
         if let Some(end) = self.where_it_ends(&run).filter(|end| *end > self.reached) {
             self.passed = end.clone().max(self.passed.clone());
             (self.run, self.reached) = (run, end);
@@ -241,25 +242,4 @@ fn is_near(low: &IBig, high: &IBig) -> bool {
 fn middle(low: &IBig, high: &IBig) -> IBig {
     let size = low.clone().abs().max(IBig::ONE);
     if *high > &size * 16u8 { (size * high).unsigned_abs().sqrt().into() } else { low + (high - low) / 2u8 }
-}
-
-/// The same run, with like lines as one, and no line that only waits for the next.
-fn shortened(run: &Trace) -> Trace {
-    let mut short = Trace::new();
-    for line in run {
-        short.pop_if(|last| last.call.is_none());
-        match (
-            short.last_mut().filter(|last| last.date == line.date).and_then(|last| last.call.as_mut()),
-            &line.call,
-        ) {
-            (Some(last), Some(next))
-                if (last.event, last.sender, &last.arguments)
-                    == (next.event, next.sender, &next.arguments) =>
-            {
-                last.repeat += next.repeat
-            }
-            _ => short.push(line.clone()),
-        }
-    }
-    short
 }

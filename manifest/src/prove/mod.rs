@@ -14,6 +14,7 @@ use proof_manifest_invariants::{Findings, Problem, Prover};
 use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
 use crate::evidence::Start;
+use crate::explanation::OWN_FAULT;
 use crate::judge::{Judge, Ruling};
 use crate::options::{Engine, Options};
 use crate::report::{Attempts, Obligation, Report};
@@ -154,7 +155,7 @@ fn own_fault(error: Error, goals: &[Goal], attempts: &mut Attempts) -> Result<()
     let cause = match error.kind() {
         ErrorKind::Internal => return Err(error),
         ErrorKind::Limit => format!("a run was found but not replayed: {error}"),
-        _ => format!("the prover failed, which is a fault in this tool and not in the contract: {error}"),
+        _ => format!("{OWN_FAULT}: {error}"),
     };
     goals.iter().for_each(|goal| note(attempts, *goal, &cause));
     Ok(())
