@@ -40,7 +40,8 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
         products: chance(15),
         gross_totals: chance(15),
         decimals: chance(30),
-        carelessness: if chance(50) { 10 } else { 30 },
+        // Ids and deadlines bring many obligations that hold by themselves, so the others fail more often.
+        carelessness: if chance(50) { 10 } else { 30 } + if must_extend { 25 } else { 0 },
     };
     let mut writer = Writer { random, features, ..Writer::default() };
     writer.contract();
