@@ -201,10 +201,20 @@ impl Follower<'_> {
         }
     }
 
+    /// Whether all is as before, apart from how many timers have been passed over today.
+    fn is_where_it_was(&self, after: &Views) -> bool {
+        after.iter().zip(&self.before).all(|(after, before)| {
+            let mut each = self.lowered.state.iter().zip(after.iter().zip(before));
+            each.all(|(of, (after, before))| {
+                after == before || matches!(of.origin, Origin::Stored(Stored::TurnsToday))
+            })
+        })
+    }
+
     fn follow(&mut self, turn: Turn, mut after: Views) {
         after.iter_mut().for_each(|view| self.set_clock(view, turn));
         // After a faulted schedule the interpreter judges the day again, where the model already is.
-        if matches!(turn, Turn::Day) && (self.turn.is_none() || after == self.before) {
+        if matches!(turn, Turn::Day) && (self.turn.is_none() || self.is_where_it_was(&after)) {
             return;
         }
         for (fixed, view) in

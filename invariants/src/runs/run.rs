@@ -38,6 +38,8 @@ impl Hits {
 pub struct Run<'c> {
     pub machine: Machine<'c>,
     pub trace: Trace,
+    /// A halt can come between a timer's falling due and its turn, so the run must end there.
+    has_halted: bool,
 }
 
 /// How far a line has come, and how far it had come at each hit.
@@ -72,15 +74,19 @@ impl Observer for Progress {
 impl<'c> Run<'c> {
     pub fn begin(machine: Machine<'c>, hits: &mut Hits) -> Self {
         machine.standing().for_each(|goal| hits.offer(goal, 0, Trace::new));
-        Self { machine, trace: Trace::new() }
+        Self { machine, trace: Trace::new(), has_halted: false }
     }
 
     /// Runs the line, keeps as much of it as took effect, and says whether all did.
     pub fn push(&mut self, line: &Line, hits: &mut Hits, budget: &Budget) -> bool {
+        if self.has_halted {
+            return false;
+        }
         let (mut progress, work, day) =
             (Progress::default(), self.machine.work(), self.machine.state().now());
         self.machine.allow(budget.left().saturating_mul(WORK_PER_UNIT));
         let outcome = self.machine.run(line, &mut progress);
+        self.has_halted = matches!(outcome, Outcome::Halted(_));
         let _ = budget.spend(4 + 4 * progress.events + (self.machine.work() - work) / WORK_PER_UNIT);
         let part = |repeat: u64, date: Option<Day>| Line {
             date,
@@ -101,5 +107,27 @@ impl<'c> Run<'c> {
             append(&mut self.trace, part(progress.events, now));
         }
         matches!(outcome, Outcome::Accepted)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proof_manifest_dsl::contract::PromiseId;
+    use proof_manifest_dsl::interpret::State;
+
+    use super::*;
+
+    #[test]
+    fn a_run_that_was_cut_short_does_not_go_on_without_its_timer() {
+        let source = "contract c term 2027-01-01 .. 2027-01-09 party p var n: int = 0
+            schedule count every day { set n = n + 1 } invariant counted: now == 2027-01-09 implies n == 8";
+        let contract = proof_manifest_dsl::compile(source, 2).unwrap();
+        let (goal, last_day) =
+            (Goal::Holds(PromiseId(0)), Line { date: contract.term.unwrap().last, call: None });
+        let mut hits = Hits::wanted([goal]);
+        let mut run = Run::begin(Machine::new(&contract, State::first(&contract)), &mut hits);
+        assert!(!run.push(&last_day, &mut hits, &Budget::of(0)));
+        run.push(&last_day, &mut hits, &Budget::of(1_000));
+        assert_eq!(hits.of(goal), None);
     }
 }
