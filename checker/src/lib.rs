@@ -1,7 +1,7 @@
 //! The bounded explicit-state model checker: a breadth-first search of every state that a contract can reach,
 //! with every sender, argument and date.
 //!
-//! `explore` searches any [`System`](system::System). There are two. `words` compiles the rules to machine
+//! `explore` searches any `System`. There are two. `words` compiles the rules to machine
 //! words. `exact` runs the interpreter, and takes over where there are ids, fractions or larger numbers.
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
