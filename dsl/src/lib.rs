@@ -9,7 +9,6 @@ pub mod diagnostic;
 mod format;
 pub mod goal;
 pub mod interpret;
-pub mod lower;
 pub mod obligation;
 pub mod reach;
 pub mod show;

@@ -5,10 +5,10 @@ use std::error::Error;
 use std::time::Instant;
 
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::lower::lower;
 use proof_manifest_dsl::obligation::obligations_under;
 use proof_manifest_dsl::{DEFAULT_LIST_CAP, compile};
 use proof_manifest_invariants::{Problem, Prover};
+use proof_manifest_model::lower;
 
 fn main() -> Result<(), Box<dyn Error>> {
     env_logger::builder().format_timestamp_millis().format_target(false).init();

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::lower::Lowered;
+use proof_manifest_model::Lowered;
 
 use crate::Hint;
 use crate::budget::Budget;

@@ -31,9 +31,9 @@ use std::collections::BTreeSet;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{State, enforces_anything};
-use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel::{Certificate, Clause};
+use proof_manifest_model::Lowered;
 
 use budget::Budget;
 use guess::Level;

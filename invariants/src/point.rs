@@ -1,6 +1,6 @@
 //! Values for all the variables of a rule, and how they look to other ids than the fixed one.
 
-use proof_manifest_kernel::{Clause, Int, Linear, Model, Rule, variables_of};
+use proof_manifest_kernel::{Clause, Int, Model, Polynomial, Rule, variables_of};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Point(pub Vec<Int>);
@@ -12,7 +12,7 @@ pub fn is_wide(clause: &Clause) -> bool {
 }
 
 impl Point {
-    pub fn value(&self, term: &Linear) -> Int {
+    pub fn value(&self, term: &Polynomial) -> Int {
         term.evaluate(|variable| &self.0[variable.0])
     }
 

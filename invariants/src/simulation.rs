@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Machine, Observer, State, StepEnd, Turn};
-use proof_manifest_dsl::lower::{Lowered, Narrowing, Origin, PROBE, Stored, TurnKind, lower};
 use proof_manifest_dsl::trace::Trace;
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var};
+use proof_manifest_model::{Lowered, Narrowing, Origin, PROBE, Stored, TurnKind, lower};
 use proof_manifest_testkit::wander::{IDS, id, wander};
 use proof_manifest_testkit::{Forms, corpus, every_goal, random_contract, seeds};
 
@@ -28,23 +28,23 @@ type Views = Vec<Vec<Int>>;
 #[derive(Clone)]
 struct Path {
     /// The value of each variable that the run holds or the last rule chose.
-    values: BTreeMap<Var, Linear>,
+    values: BTreeMap<Var, Polynomial>,
     clauses: Vec<Clause>,
     unknowns: usize,
 }
 
 impl Path {
     fn from(state: &[Int]) -> Self {
-        let values = (0..).map(Var).zip(state.iter().cloned().map(Linear::number)).collect();
+        let values = (0..).map(Var).zip(state.iter().cloned().map(Polynomial::number)).collect();
         Self { values, clauses: Vec::new(), unknowns: 0 }
     }
 
-    fn unknown(&mut self) -> Linear {
+    fn unknown(&mut self) -> Polynomial {
         self.unknowns += 1;
         Var(self.unknowns).into()
     }
 
-    fn value(&mut self, term: &Linear) -> Linear {
+    fn value(&mut self, term: &Polynomial) -> Polynomial {
         for variable in term.variables() {
             if !self.values.contains_key(&variable) {
                 let unknown = self.unknown();
@@ -65,27 +65,27 @@ impl Path {
         }
     }
 
-    fn equate(&mut self, term: &Linear, number: impl Into<Int>, unless: &[Inequality]) {
+    fn equate(&mut self, term: &Polynomial, number: impl Into<Int>, unless: &[Inequality]) {
         let gap = self.value(term).plus(-number.into());
         self.clauses.extend([-&gap, gap].map(|side| [unless, &[Inequality::non_negative(side)]].concat()));
     }
 
     /// What the kernel takes for granted of hands: each is a real id, and the rule knows which ids are one.
     fn fill_hands(&mut self, rule: &Rule, views: &Views, fixed: usize) {
-        let differ = |a: &Linear, b: &Linear| {
+        let differ = |a: &Polynomial, b: &Polynomial| {
             [Inequality::at_most(a, b).negated(), Inequality::at_most(b, a).negated()]
         };
-        let ids: Vec<Linear> = rule.hands.iter().map(|_| self.unknown()).collect();
+        let ids: Vec<Polynomial> = rule.hands.iter().map(|_| self.unknown()).collect();
         for (hand, which) in rule.hands.iter().zip(&ids) {
             let ends = [which.clone(), (-which).plus(IDS)];
             self.clauses.extend(ends.map(|end| vec![Inequality::non_negative(end)]));
             for (choice, view) in views.iter().enumerate() {
                 for (entry, own) in hand.entries.range(..Var(view.len())) {
-                    self.equate(own, view[entry.0].clone(), &differ(which, &Linear::number(choice)));
+                    self.equate(own, view[entry.0].clone(), &differ(which, &Polynomial::number(choice)));
                 }
             }
             let others = hand.is_same.iter().map(|(earlier, is_same)| (ids[*earlier].clone(), is_same));
-            for (other, is_same) in others.chain([(Linear::number(fixed), &hand.is_fixed)]) {
+            for (other, is_same) in others.chain([(Polynomial::number(fixed), &hand.is_fixed)]) {
                 let clause = differ(which, &other).into_iter().chain([self.literal(is_same)]).collect();
                 self.clauses.push(clause);
             }
@@ -101,7 +101,7 @@ impl Path {
         let after = rule
             .changes
             .iter()
-            .map(|(variable, by)| (*variable, self.value(&(&Linear::from(*variable) + by))));
+            .map(|(variable, by)| (*variable, self.value(&(&Polynomial::from(*variable) + by))));
         let after: Vec<_> = after.collect();
         self.values.extend(after);
     }
@@ -139,7 +139,7 @@ impl Follower<'_> {
     }
 
     /// The turn's day, if the model keeps it.
-    fn dated(&self) -> Option<(&Linear, i64)> {
+    fn dated(&self) -> Option<(&Polynomial, i64)> {
         let (turn, day) = self.turn?;
         let date = self.lowered.turns[turn].date.as_ref()?;
         let is_now =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::linear::{Clause, Int};
+use crate::polynomial::{Clause, Int};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Certificate {

@@ -4,7 +4,7 @@
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use crate::linear::{Clause, Int};
+use crate::polynomial::{Clause, Int};
 use crate::rejection::Flaw;
 
 /// The most terms that one leaf adds up, or that the cases of one refutation copy.

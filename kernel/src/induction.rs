@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::certificate::{Certificate, Lemma, Refutation};
 use crate::effort::Effort;
-use crate::linear::{Clause, denial, variables_of};
 use crate::model::Model;
+use crate::polynomial::{Clause, denial, variables_of};
 use crate::premise::{Premises, Uses};
 use crate::refutation::refute;
 use crate::rejection::{Flaw, Part, Rejection};

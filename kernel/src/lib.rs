@@ -18,8 +18,8 @@
 mod certificate;
 mod effort;
 mod induction;
-mod linear;
 mod model;
+mod polynomial;
 mod premise;
 mod refutation;
 mod rejection;
@@ -27,7 +27,7 @@ pub mod text;
 
 pub use certificate::{Certificate, Lemma, Node, Premise, Refutation, Truth};
 pub use induction::{Checked, Support, Writers, check, check_within};
-pub use linear::{Clause, Inequality, Int, Linear, Var, denial, variables_of};
 pub use model::{Entry, Hand, Hit, Loop, Model, Rule, Target, Total};
+pub use polynomial::{Clause, Inequality, Int, Polynomial, Var, denial, variables_of};
 pub use premise::{for_hand, for_the_rest};
 pub use rejection::{Flaw, Part, Rejection};

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::linear::{Clause, Inequality, Int, Linear, Var};
+use crate::polynomial::{Clause, Inequality, Int, Polynomial, Var};
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -56,14 +56,14 @@ pub struct Rule {
     pub refusals: Vec<(usize, Clause)>,
     pub hands: Vec<Hand>,
     /// What is added to each variable that the rule writes.
-    pub changes: BTreeMap<Var, Linear>,
+    pub changes: BTreeMap<Var, Polynomial>,
 }
 
 /// An id that a rule has in hand. It may be the fixed id, or the same as another in hand.
 #[derive(Clone, Debug)]
 pub struct Hand {
     /// What each entry of the fixed id would be for this id, where the rule starts.
-    pub entries: BTreeMap<Var, Linear>,
+    pub entries: BTreeMap<Var, Polynomial>,
     /// True if this id is the fixed one.
     pub is_fixed: Inequality,
     /// For earlier hands of its kind: true if this id is that one.
@@ -87,16 +87,16 @@ pub struct Hit {
 
 impl Rule {
     /// How much the rule adds to `term`.
-    pub fn change_in(&self, term: &Linear) -> Linear {
+    pub fn change_in(&self, term: &Polynomial) -> Polynomial {
         // Walking the shorter side keeps a check linear in the model's size.
         if self.changes.len() < term.terms().len() {
             let changes = self.changes.iter();
-            Linear::weighted_sum(
+            Polynomial::weighted_sum(
                 changes.filter_map(|(variable, by)| Some((term.coefficient(*variable)?, by))),
             )
         } else {
             let terms = term.terms().iter();
-            Linear::weighted_sum(
+            Polynomial::weighted_sum(
                 terms.filter_map(|(variable, weight)| Some((weight, self.changes.get(variable)?))),
             )
         }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use crate::certificate::{Lemma, Premise, Truth};
 use crate::effort::Effort;
-use crate::linear::{Clause, Inequality, Int, Linear, variables_of};
 use crate::model::{Model, Rule};
+use crate::polynomial::{Clause, Inequality, Int, Polynomial, variables_of};
 use crate::rejection::Flaw;
 
 /// What a refutation leaned on.
@@ -110,7 +110,7 @@ pub fn for_the_rest(model: &Model, rule: &Rule, truth: &Clause, hands: &[usize])
         return Err(Flaw::CannotBeSummed);
     }
 
-    let mut rest = &Linear::new(totals, Int::ZERO) - term;
+    let mut rest = &Polynomial::new(totals, Int::ZERO) - term;
     let mut clause = Clause::new();
     for (position, hand) in hands.iter().enumerate() {
         let hand = rule.hands.get(*hand).ok_or(Flaw::NoSuchPremise)?;

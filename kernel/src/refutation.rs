@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use crate::certificate::{Node, Premise, Refutation};
 use crate::effort::{Effort, MOST_HELD_TERMS, length, size};
-use crate::linear::{Clause, Int, Linear, denial};
+use crate::polynomial::{Clause, Int, Polynomial, denial};
 use crate::premise::Premises;
 use crate::rejection::Flaw;
 
@@ -78,7 +78,7 @@ fn farkas(multipliers: &[(Premise, Int)], known: &[Clause], premises: &mut Premi
         clauses.push((multiplier, clause));
     }
     let sum =
-        Linear::weighted_sum(clauses.iter().map(|(multiplier, clause)| (*multiplier, clause[0].term())));
+        Polynomial::weighted_sum(clauses.iter().map(|(multiplier, clause)| (*multiplier, clause[0].term())));
     match sum.as_number() {
         None => Err(Flaw::VariablesDoNotCancel),
         Some(constant) if *constant >= Int::ZERO => Err(Flaw::SumIsNotNegative),

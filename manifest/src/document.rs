@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::lower::effect_matrix;
+use proof_manifest_model::effect_matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ErrorKind, Result};

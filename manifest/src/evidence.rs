@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use proof_manifest_checker::{Limits, Outcome};
 use proof_manifest_dsl::contract::Contract as Checked;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::lower::MODEL_VERSION;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
+use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
 
 use crate::contract::Contract;

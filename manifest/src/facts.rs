@@ -5,10 +5,10 @@ use proof_manifest_dsl::contract::{
 };
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
-use proof_manifest_dsl::lower::MODEL_VERSION;
 use proof_manifest_dsl::obligation::fingerprint;
 use proof_manifest_dsl::tokens_of;
 use proof_manifest_dsl::walk::Stored;
+use proof_manifest_model::MODEL_VERSION;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 

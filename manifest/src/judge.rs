@@ -11,9 +11,9 @@ use proof_manifest_checker as checker;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Halt, Machine, State, enforces_anything};
-use proof_manifest_dsl::lower::{Lowered, Unsupported, lower};
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
+use proof_manifest_model::{Lowered, Unsupported, lower};
 
 use crate::error::{ErrorKind, Result};
 

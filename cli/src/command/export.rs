@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use proof_manifest::internal::{facts, horn_clauses, models, proof_steps};
-use proof_manifest_dsl::lower::effect_matrix;
+use proof_manifest_model::effect_matrix;
 use serde_json::{Value, json};
 
 use crate::arguments::{Effort, name};

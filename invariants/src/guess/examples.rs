@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
 use rustc_hash::FxHashMap;
 
 use super::hull::Hull;
@@ -31,7 +31,7 @@ pub enum Rank {
 #[derive(Clone)]
 struct Gauge {
     /// Without a constant, and with a positive first weight.
-    term: Rc<Linear>,
+    term: Rc<Polynomial>,
     rank: Rank,
     /// Ascending, each with the examples at which the term is at least that.
     cuts: Vec<(Int, Bits)>,
@@ -51,7 +51,7 @@ struct Condition {
 pub struct Examples {
     points: Vec<Rc<Point>>,
     gauges: Vec<Gauge>,
-    positions: FxHashMap<Rc<Linear>, usize>,
+    positions: FxHashMap<Rc<Polynomial>, usize>,
     /// Whole clauses that are tried first, each with how many examples it is known to allow.
     seeds: Vec<(Rc<Clause>, usize)>,
     /// The variables among which equalities are sought.
@@ -97,13 +97,13 @@ impl Examples {
     }
 
     /// Lets "the term is zero" be told from both its neighbours.
-    pub fn add_level(&mut self, term: &Linear, rank: Rank) {
+    pub fn add_level(&mut self, term: &Polynomial, rank: Rank) {
         self.add_cut(&Inequality::non_negative(term.clone()), rank);
         self.add_cut(&Inequality::non_negative(-term), rank);
     }
 
     /// Each term, with its rank and its cuts.
-    pub fn gauges(&self) -> impl Iterator<Item = (&Linear, Rank, impl Iterator<Item = &Int>)> {
+    pub fn gauges(&self) -> impl Iterator<Item = (&Polynomial, Rank, impl Iterator<Item = &Int>)> {
         self.gauges.iter().map(|gauge| (&*gauge.term, gauge.rank, gauge.cuts.iter().map(|(cut, _)| cut)))
     }
 

@@ -2,7 +2,7 @@
 //! Program" (1976).
 
 use dashu_int::ops::Gcd;
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
 use crate::budget::Budget;
 use crate::point::Point;
@@ -10,18 +10,18 @@ use crate::point::Point;
 #[derive(Clone, Default)]
 pub struct Hull {
     /// Each term is zero, and gives its variable in terms of those that come earlier in the order.
-    equalities: Vec<(Var, Linear)>,
+    equalities: Vec<(Var, Polynomial)>,
     has_points: bool,
 }
 
 impl Hull {
     pub fn add(&mut self, point: &Point, order: &[Var], budget: &Budget) {
         if !std::mem::replace(&mut self.has_points, true) {
-            let fixed = |variable: &Var| (*variable, Linear::from(*variable).plus(-&point.0[variable.0]));
+            let fixed = |variable: &Var| (*variable, Polynomial::from(*variable).plus(-&point.0[variable.0]));
             self.equalities = order.iter().map(fixed).collect();
             return;
         }
-        let mut freed: Option<(Linear, Int)> = None;
+        let mut freed: Option<(Polynomial, Int)> = None;
         self.equalities.retain_mut(|(_, term)| {
             budget.tick(2 + 3 * term.terms().len());
             let excess = point.value(term);
@@ -30,7 +30,7 @@ impl Hull {
                 Some((pivot, by)) => {
                     let common = Int::from(by.gcd(&excess));
                     let sum =
-                        Linear::weighted_sum([(&(by / &common), &*term), (&(-excess / &common), pivot)]);
+                        Polynomial::weighted_sum([(&(by / &common), &*term), (&(-excess / &common), pivot)]);
                     budget.tick(40 * sum.terms().len());
                     *term = Inequality::non_negative(sum).term().clone();
                 }

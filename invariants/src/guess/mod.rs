@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::lower::Lowered;
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
+use proof_manifest_model::Lowered;
 
 use crate::budget::Budget;
 use crate::induction::Location;
@@ -284,14 +284,14 @@ impl Shape {
 /// How the rule changes the state at this point; for a round of a loop, how it will.
 pub fn effect_of(lowered: &Lowered, number: usize, point: &Point) -> weights::Effect {
     let changes = state_changes(lowered, number).map(|(variable, change)| (variable, point.value(change)));
-    Inequality::non_negative(Linear::new(changes.collect(), Int::ZERO)).term().clone()
+    Inequality::non_negative(Polynomial::new(changes.collect(), Int::ZERO)).term().clone()
 }
 
 /// What the rule adds to each state variable, or to what carries it.
-pub fn state_changes(lowered: &Lowered, number: usize) -> impl Iterator<Item = (Var, &Linear)> {
+pub fn state_changes(lowered: &Lowered, number: usize) -> impl Iterator<Item = (Var, &Polynomial)> {
     lowered.model.rules[number].changes.iter().filter_map(move |(variable, change)| {
         let variable = match lowered.variable(lowered.turn_of_rule[number], *variable).origin {
-            proof_manifest_dsl::lower::Origin::Carried(of) => of,
+            proof_manifest_model::Origin::Carried(of) => of,
             _ => *variable,
         };
         lowered.model.is_state(variable).then_some((variable, change))

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 
 use crate::budget::Budget;
 use crate::point::Point;
@@ -49,9 +49,9 @@ fn eliminate(cube: Vec<Inequality>, variable: Var, point: &Point) -> Vec<Inequal
         }
     }
     // The second term, with the first one's bound in the variable's place.
-    let combined = |(weight, bound): &(Int, Linear), (other_weight, other): &(Int, Linear)| {
+    let combined = |(weight, bound): &(Int, Polynomial), (other_weight, other): &(Int, Polynomial)| {
         let by = -other_weight * weight.signum();
-        Inequality::non_negative(Linear::weighted_sum([(&weight.abs(), other), (&by, bound)]))
+        Inequality::non_negative(Polynomial::weighted_sum([(&weight.abs(), other), (&by, bound)]))
     };
     let equality = lower.iter().find(|(_, term)| upper.iter().any(|(_, other)| *other == -term));
     let tightest = lower

@@ -1,8 +1,8 @@
 //! The terms and figures from which candidates are built: those of the promises, guards, ranges and first values.
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
-use proof_manifest_dsl::lower::{Column, Definition, Lowered, Origin, PROBE, Stored, circuits};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
+use proof_manifest_model::{Column, Definition, Lowered, Origin, PROBE, Stored, circuits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examples::{Examples, Rank};
@@ -25,7 +25,7 @@ pub fn seeds(contract: &Contract, lowered: &Lowered) -> Vec<Clause> {
     }
     for (position, variable) in lowered.state.iter().enumerate() {
         if matches!(variable.origin, Origin::Stored(_)) && variable.usual != variable.bounds {
-            let term = Linear::from(Var(position));
+            let term = Polynomial::from(Var(position));
             let low = variable.usual.low.iter().map(|low| term.clone().plus(-low));
             let high = variable.usual.high.iter().map(|high| (-&term).plus(high.clone()));
             seeds.extend(low.chain(high).map(|end| vec![Inequality::non_negative(end)]));
@@ -41,7 +41,7 @@ pub fn seeds(contract: &Contract, lowered: &Lowered) -> Vec<Clause> {
 }
 
 /// How much more each circuit holds than at the start.
-fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Linear> {
+fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Polynomial> {
     let place_of = |variable: Var| match lowered.state[variable.0].origin {
         Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(place),
         _ => None,
@@ -57,7 +57,7 @@ fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Linear> {
     }
     let each = circuits(contract).into_iter().map(|circuit| {
         let total =
-            Linear::new(circuit.iter().flat_map(|place| balances[place.0].clone()).collect(), Int::ZERO);
+            Polynomial::new(circuit.iter().flat_map(|place| balances[place.0].clone()).collect(), Int::ZERO);
         let first = total.evaluate(|variable| &lowered.model.start[variable.0]);
         total.plus(-first)
     });
@@ -85,7 +85,7 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
     examples.order.sort_by_key(|variable| !model.entries.contains_key(variable));
 
     for (position, variable) in lowered.state.iter().enumerate() {
-        let term = Linear::from(Var(position));
+        let term = Polynomial::from(Var(position));
         if let Some((low, width)) = variable.bounds.low.as_ref().zip(variable.bounds.width())
             && width <= MOST_STAGES
         {
@@ -117,7 +117,8 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
     differences(contract, lowered, examples);
 
     // A lemma can be summed over ids only if it is tight at an untouched one.
-    let terms: Vec<(Linear, Rank)> = examples.gauges().map(|(term, rank, _)| (term.clone(), rank)).collect();
+    let terms: Vec<(Polynomial, Rank)> =
+        examples.gauges().map(|(term, rank, _)| (term.clone(), rank)).collect();
     for (term, rank) in terms {
         let first = term.evaluate(|variable| &model.start[variable.0]);
         examples.add_level(&term.plus(-first), rank);
@@ -147,7 +148,7 @@ impl Reader<'_> {
     }
 
     /// The term, and what it comes to on either side of an `if`, `min` or `max` that gives its value.
-    fn alternatives(&self, term: &Linear) -> Vec<Linear> {
+    fn alternatives(&self, term: &Polynomial) -> Vec<Polynomial> {
         let mut all = vec![term.clone()];
         for next in 0..MOST_ALTERNATIVES {
             let Some(term) = all.get(next).cloned() else { break };
@@ -167,19 +168,19 @@ impl Reader<'_> {
         all
     }
 
-    fn about_the_state(&self, term: &Linear) -> Linear {
+    fn about_the_state(&self, term: &Polynomial) -> Polynomial {
         let kept =
             term.terms().iter().filter_map(|(read, weight)| Some((self.counterpart(*read)?, weight.clone())));
-        Linear::new(kept.collect(), term.constant().clone())
+        Polynomial::new(kept.collect(), term.constant().clone())
     }
 }
 
 /// What is true just after a rule: a variable equals what it was set to, or lies a fixed way from another. Gives
 /// each variable with each value that the rule may set it to.
-fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Linear, Linear)> {
+fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Polynomial, Polynomial)> {
     let written = rule.changes.iter().filter(|(variable, _)| reader.lowered.model.is_state(**variable));
-    let values: Vec<(Linear, Linear)> = written
-        .map(|(variable, change)| (Linear::from(*variable), &Linear::from(*variable) + change))
+    let values: Vec<(Polynomial, Polynomial)> = written
+        .map(|(variable, change)| (Polynomial::from(*variable), &Polynomial::from(*variable) + change))
         .collect();
     let mut settings = Vec::new();
     for (position, (variable, value)) in values.iter().enumerate() {
@@ -200,7 +201,7 @@ fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Li
 }
 
 /// Two variables that are each set a fixed way from a third, as deadlines are from the date, bound each other.
-fn offsets(mut settings: Vec<(Linear, Linear)>, examples: &mut Examples) {
+fn offsets(mut settings: Vec<(Polynomial, Polynomial)>, examples: &mut Examples) {
     settings.retain(|(value, variable)| value.terms().len() == 1 && value.terms() != variable.terms());
     settings.sort();
     settings.dedup();
@@ -248,9 +249,10 @@ fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) 
             let last_day = contract.term.and_then(|term| term.last).filter(|_| *measure == Measure::Date);
             last_day
                 .into_iter()
-                .for_each(|day| examples.add_level(&Linear::from(*first).plus(-day), Rank::Speculative));
+                .for_each(|day| examples.add_level(&Polynomial::from(*first).plus(-day), Rank::Speculative));
             for second in &group[..position] {
-                examples.add_level(&(&Linear::from(*first) - &Linear::from(*second)), Rank::Speculative);
+                examples
+                    .add_level(&(&Polynomial::from(*first) - &Polynomial::from(*second)), Rank::Speculative);
             }
         }
     }
@@ -259,11 +261,11 @@ fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) 
 /// The variables that a loop carries, and how terms about the state are said of them.
 pub struct Carriers {
     /// For each variable that the loop changes, its carrier.
-    of: FxHashMap<Var, Linear>,
+    of: FxHashMap<Var, Polynomial>,
     /// For each carrier, its value before the first round.
-    first: FxHashMap<Var, Linear>,
+    first: FxHashMap<Var, Polynomial>,
     /// What is left of each of the list's sums, and what has been visited of it.
-    sums: Vec<(Linear, Linear)>,
+    sums: Vec<(Polynomial, Polynomial)>,
 }
 
 impl Carriers {
@@ -272,10 +274,10 @@ impl Carriers {
         for (carrier, first) in &head.carried {
             match lowered.variable(head.turn, *carrier).origin {
                 Origin::Carried(variable) if lowered.model.is_state(variable) => {
-                    of.insert(variable, Linear::from(*carrier));
+                    of.insert(variable, Polynomial::from(*carrier));
                 }
                 Origin::ListSum { .. } => {
-                    sums.push((Linear::from(*carrier), first - &Linear::from(*carrier)))
+                    sums.push((Polynomial::from(*carrier), first - &Polynomial::from(*carrier)))
                 }
                 _ => {}
             }
@@ -287,7 +289,7 @@ impl Carriers {
         self.first.contains_key(&variable)
     }
 
-    pub fn said_of_carriers(&self, term: &Linear) -> Linear {
+    pub fn said_of_carriers(&self, term: &Polynomial) -> Polynomial {
         term.substitute(|variable| self.of.get(&variable))
     }
 
@@ -306,7 +308,7 @@ impl Carriers {
         }
     }
 
-    fn add_gain(&self, term: &Linear, rank: Rank, examples: &mut Examples) {
+    fn add_gain(&self, term: &Polynomial, rank: Rank, examples: &mut Examples) {
         let gain = term - &term.substitute(|variable| self.first.get(&variable));
         examples.add_level(&gain, rank);
         for (_, visited) in &self.sums {
@@ -338,14 +340,14 @@ impl Carriers {
             atoms.for_each(|atom| self.translate(&atom, rank, &mut examples));
         }
         for (carrier, _) in carried {
-            examples.add_level(&Linear::from(*carrier), Rank::Stated);
-            self.add_gain(&Linear::from(*carrier), Rank::Stated, &mut examples);
+            examples.add_level(&Polynomial::from(*carrier), Rank::Stated);
+            self.add_gain(&Polynomial::from(*carrier), Rank::Stated, &mut examples);
         }
         let frame = &lowered.model.loops[head].frame;
         let is_held = |(read, _): &&(Var, Int)| lowered.model.is_state(*read) || frame.contains(read);
         let rules = lowered.model.rules.iter().filter(|rule| rule.from == Some(head));
         for atom in rules.flat_map(|rule| &rule.clauses).flatten() {
-            let held = Linear::new(
+            let held = Polynomial::new(
                 atom.term().terms().iter().filter(is_held).cloned().collect(),
                 atom.term().constant().clone(),
             );

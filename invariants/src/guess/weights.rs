@@ -8,13 +8,13 @@
 //! Floating point proposes which inequalities to use. The weights themselves are then solved for exactly.
 
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, microlp, variable};
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
 use crate::budget::{Budget, Budgeted};
 use crate::solver::{Answer, Rational, Solver};
 
 /// How one flow changes the state. It has no constant, and only its direction matters.
-pub type Effect = Linear;
+pub type Effect = Polynomial;
 
 /// A proposed weight below this is taken for zero.
 const NEGLIGIBLE: f64 = 1e-9;
@@ -26,12 +26,12 @@ pub fn weigh(
     effects: &[Effect],
     budget: &Budget,
 ) -> Budgeted<Option<Inequality>> {
-    let row = |value: &dyn Fn(&Linear) -> Int| {
+    let row = |value: &dyn Fn(&Polynomial) -> Int| {
         let weights = harm.iter().enumerate().map(|(position, each)| (Var(position), -value(each.term())));
-        Inequality::non_negative(Linear::new(weights.collect(), Int::ZERO)).term().clone()
+        Inequality::non_negative(Polynomial::new(weights.collect(), Int::ZERO)).term().clone()
     };
     let margin = row(&|term| term.evaluate(|variable| &start[variable.0]));
-    let mut rows: Vec<Linear> = effects.iter().map(|effect| row(&|term| gain(term, effect))).collect();
+    let mut rows: Vec<Polynomial> = effects.iter().map(|effect| row(&|term| gain(term, effect))).collect();
     budget.tick(30 * harm.len() * effects.len());
     rows.retain(|row| row.terms().iter().any(|(_, weight)| *weight < Int::ZERO));
     rows.sort();
@@ -45,22 +45,27 @@ pub fn weigh(
         }
     }
     let Some(weights) = weights else { return Ok(None) };
-    let sum = Linear::weighted_sum(weights.iter().zip(harm.iter().map(Inequality::term)));
+    let sum = Polynomial::weighted_sum(weights.iter().zip(harm.iter().map(Inequality::term)));
     let first = sum.evaluate(|variable| &start[variable.0]);
     Ok(Some(Inequality::non_negative((-&sum).plus(first))))
 }
 
-pub fn gain(term: &Linear, effect: &Effect) -> Int {
+pub fn gain(term: &Polynomial, effect: &Effect) -> Int {
     term.terms().iter().filter_map(|(variable, weight)| Some(weight * effect.coefficient(*variable)?)).sum()
 }
 
 /// Which inequalities get a weight in a lightest solution.
-fn propose(margin: &Linear, rows: &[Linear], harm: &[Inequality], budget: &Budget) -> Option<Vec<bool>> {
+fn propose(
+    margin: &Polynomial,
+    rows: &[Polynomial],
+    harm: &[Inequality],
+    budget: &Budget,
+) -> Option<Vec<bool>> {
     budget.tick(2_000 + 40 * harm.len() * rows.len());
     let mut problem = ProblemVariables::new();
     let weights = problem.add_vector(variable().min(0), harm.len());
     // Each row is scaled to at most 1, since large constants lead the solver astray.
-    let scaled = |row: &Linear| -> Expression {
+    let scaled = |row: &Polynomial| -> Expression {
         let size = row.terms().iter().map(|(_, each)| each.to_f64().value().abs()).fold(1.0, f64::max);
         row.terms().iter().map(|(at, each)| each.to_f64().value() / size * weights[at.0]).sum()
     };
@@ -73,14 +78,14 @@ fn propose(margin: &Linear, rows: &[Linear], harm: &[Inequality], budget: &Budge
 
 /// Whole weights within the support. A row enters the solver only once a solution breaks it.
 fn solve_exactly(
-    margin: &Linear,
-    rows: &[Linear],
+    margin: &Polynomial,
+    rows: &[Polynomial],
     support: &[bool],
     budget: &Budget,
 ) -> Budgeted<Option<Vec<Int>>> {
     let mut solver = Solver::relaxed();
     for (position, is_used) in support.iter().enumerate() {
-        let weight = Linear::from(Var(position));
+        let weight = Polynomial::from(Var(position));
         solver.add(&vec![Inequality::non_negative(weight.clone())]);
         if !is_used {
             solver.add(&vec![Inequality::non_negative(-&weight)]);

@@ -6,7 +6,7 @@
 //! state, and the steps from there become known states that narrow the next try.
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 
 use super::questions::Reply;
 use super::{Induction, Question};
@@ -90,7 +90,7 @@ impl Induction<'_> {
         let mut limits = Vec::new();
         for (harm, gain) in &rising {
             for (allowance, loss) in &falling {
-                limits.push(Inequality::non_negative(Linear::weighted_sum([
+                limits.push(Inequality::non_negative(Polynomial::weighted_sum([
                     (&-loss, harm),
                     (gain, allowance),
                 ])));
@@ -133,7 +133,7 @@ impl Induction<'_> {
     ) -> Budgeted<Option<Point>> {
         let mut assumed = question.assumed.clone();
         for (variable, value) in state.0.iter().enumerate() {
-            let excess = Linear::from(Var(variable)).plus(Int::ZERO - value);
+            let excess = Polynomial::from(Var(variable)).plus(Int::ZERO - value);
             assumed.extend([-&excess, excess].map(|half| vec![Inequality::non_negative(half)]));
         }
         Ok(match self.questions.ask(&self.lemmas, question.rule, question.prefix, &assumed, budget)? {

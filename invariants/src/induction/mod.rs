@@ -13,8 +13,8 @@ mod strengthen;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::lower::{Lowered, PROBE};
 use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers, denial, variables_of};
+use proof_manifest_model::{Lowered, PROBE};
 
 pub use lemmas::Location;
 pub use publish::certificate;

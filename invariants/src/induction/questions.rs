@@ -3,8 +3,8 @@
 //! Each rule keeps a solver. A given or a lemma enters it only once a solution breaks it, so a question costs
 //! what it needs and not what is known.
 
-use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_kernel::{Clause, Int, Premise, Rule, Truth, Var, for_hand, for_the_rest, variables_of};
+use proof_manifest_model::Lowered;
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};

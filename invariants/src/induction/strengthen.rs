@@ -1,7 +1,7 @@
 //! Property-directed strengthening: candidates made for one failed duty, from the region in which it fails.
 
-use proof_manifest_dsl::lower::{Definition, Origin};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Rule, Var, for_hand, for_the_rest};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest};
+use proof_manifest_model::{Definition, Origin};
 
 use super::questions::Reply;
 use super::{Induction, Question};
@@ -164,12 +164,12 @@ impl Induction<'_> {
     fn worst_effect(
         &mut self,
         rule: usize,
-        term: &Linear,
+        term: &Polynomial,
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Effect>> {
         let weighted = |(variable, change): (Var, _)| Some((term.coefficient(variable)?, change));
-        let loss = -&Linear::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted));
+        let loss = -&Polynomial::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted));
         budget.tick(30);
         let (mut worst, mut reached, mut beyond) =
             (None, Int::ZERO, loss.as_number().map(|loss| loss.clone() + Int::ONE));

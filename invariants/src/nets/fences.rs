@@ -1,4 +1,4 @@
-//! Linear invariants that keep runs away from some markings: the Farkas vectors of the state equation, with traps
+//! Polynomial invariants that keep runs away from some markings: the Farkas vectors of the state equation, with traps
 //! (Esparza et al., "An SMT-Based Approach to Coverability Analysis", 2014).
 
 use super::company::Company;

@@ -16,9 +16,9 @@ mod tests;
 use std::collections::BTreeMap;
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::lower::{Lowered, PROBE, TurnKind};
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
+use proof_manifest_model::{Lowered, PROBE, TurnKind};
 
 pub use net::Net;
 

@@ -1,7 +1,7 @@
 //! A model read as a Petri net: its rules move fixed amounts, and ask only that pools hold enough.
 
-use proof_manifest_dsl::lower::{Lowered, PROBE, TurnKind};
 use proof_manifest_kernel::{Clause, Hit, Inequality, Model, Var};
+use proof_manifest_model::{Lowered, PROBE, TurnKind};
 
 /// A position among the places that can ever hold anything.
 pub type Place = u32;
@@ -77,7 +77,7 @@ type Arcs = Vec<(Var, i32)>;
 impl Net {
     pub fn of(lowered: &Lowered) -> Option<Self> {
         let model = &lowered.model;
-        let is_plain = |turn: &proof_manifest_dsl::lower::Turn| {
+        let is_plain = |turn: &proof_manifest_model::Turn| {
             turn.variables.is_empty() && matches!(turn.kind, TurnKind::Probe | TurnKind::Event(_))
         };
         if !model.entries.is_empty() || !lowered.enforced.is_empty() || !lowered.turns.iter().all(is_plain) {
@@ -89,7 +89,7 @@ impl Net {
         let mut rules: Vec<(Arcs, Arcs)> = Vec::with_capacity(model.rules.len());
         for rule in &model.rules {
             let needs = strongest(rule.clauses.iter().map(lower_bound).collect::<Option<_>>()?);
-            let constant = |(variable, change): (&Var, &proof_manifest_kernel::Linear)| {
+            let constant = |(variable, change): (&Var, &proof_manifest_kernel::Polynomial)| {
                 Some((*variable, change.as_number()?.try_into().ok()?))
             };
             let adds: Arcs = rule.changes.iter().map(constant).collect::<Option<_>>()?;

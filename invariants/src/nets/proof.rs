@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use proof_manifest_kernel::{
-    Clause, Inequality, Int, Linear, Model, Node, Premise, Refutation, Truth, Var, denial,
+    Clause, Inequality, Int, Model, Node, Polynomial, Premise, Refutation, Truth, Var, denial,
 };
 use rustc_hash::FxHashMap;
 
@@ -101,15 +101,16 @@ impl Writer<'_, '_> {
     fn clause(&self, claim: Claim) -> Clause {
         let variable = |place: &Place| self.net.variables[*place as usize];
         let sum = |places: &[Place]| {
-            Linear::new(places.iter().map(|place| (variable(place), Int::ONE)).collect(), Int::ZERO)
+            Polynomial::new(places.iter().map(|place| (variable(place), Int::ONE)).collect(), Int::ZERO)
         };
         let terms = match claim {
             Claim::NotNegative(variable) => vec![variable.into()],
-            Claim::NeverMarked(variable) => vec![-&Linear::from(variable)],
+            Claim::NeverMarked(variable) => vec![-&Polynomial::from(variable)],
             Claim::Trap(trap) => vec![sum(&self.fences.traps[trap]).plus(-1)],
             Claim::Fence(fence) => vec![self.room(fence)],
             Claim::Member(_) | Claim::Apart(..) => {
-                let below = |(place, least): &(Place, i32)| (-&Linear::from(variable(place))).plus(least - 1);
+                let below =
+                    |(place, least): &(Place, i32)| (-&Polynomial::from(variable(place))).plus(least - 1);
                 self.uncovered(claim).iter().map(below).collect()
             }
         };
@@ -126,14 +127,14 @@ impl Writer<'_, '_> {
     }
 
     /// How much less the fence's places and traps hold than at the start.
-    fn room(&self, fence: usize) -> Linear {
+    fn room(&self, fence: usize) -> Polynomial {
         let fence = &self.fences.all[fence];
         let in_traps = fence
             .traps
             .iter()
             .flat_map(|(trap, weight)| self.fences.traps[*trap].iter().map(move |place| (*place, *weight)));
         let weights = fence.places.iter().copied().chain(in_traps);
-        let held = Linear::new(
+        let held = Polynomial::new(
             weights.map(|(place, weight)| (self.net.variables[place as usize], Int::from(-weight))).collect(),
             Int::ZERO,
         );

@@ -1,8 +1,8 @@
 //! Small nets never stall a search, so here the table of pairs is put to use from the start.
 
 use proof_manifest_dsl::interpret::{State, hits};
-use proof_manifest_dsl::lower::lower;
 use proof_manifest_dsl::obligation::obligations_under;
+use proof_manifest_model::lower;
 use proof_manifest_testkit::{nets, seeds};
 
 use super::*;

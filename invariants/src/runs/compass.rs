@@ -1,8 +1,8 @@
 //! How near a state is to a goal, and which events can bring it nearer.
 
 use proof_manifest_dsl::contract::EventId;
-use proof_manifest_dsl::lower::{Lowered, TurnKind};
 use proof_manifest_kernel::{Clause, Int, Var, variables_of};
+use proof_manifest_model::{Lowered, TurnKind};
 use rustc_hash::FxHashSet;
 
 use crate::point::Point;

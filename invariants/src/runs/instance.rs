@@ -1,7 +1,7 @@
 //! One taking of a rule, in a solver that holds several.
 
-use proof_manifest_dsl::lower::{Definition, Lowered, Origin};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
+use proof_manifest_model::{Definition, Lowered, Origin};
 
 use crate::budget::Budget;
 use crate::solver::Solver;
@@ -11,13 +11,13 @@ use crate::solver::Solver;
 pub struct Fresh(usize);
 
 impl Fresh {
-    pub fn variable(&mut self) -> Linear {
+    pub fn variable(&mut self) -> Polynomial {
         self.0 += 1;
         Var(self.0 - 1).into()
     }
 }
 
-pub fn equal(left: &Linear, right: &Linear) -> [Clause; 2] {
+pub fn equal(left: &Polynomial, right: &Polynomial) -> [Clause; 2] {
     [vec![Inequality::at_most(left, right)], vec![Inequality::at_most(right, left)]]
 }
 
@@ -33,7 +33,7 @@ pub fn simplified(mut clause: Clause) -> Option<Clause> {
 }
 
 /// In the solver's last solution.
-pub fn value_in(solver: &Solver, term: &Linear) -> Int {
+pub fn value_in(solver: &Solver, term: &Polynomial) -> Int {
     let products =
         term.terms().iter().map(|(variable, weight)| weight * solver.value(*variable).unwrap_or_default());
     products.sum::<Int>() + term.constant()
@@ -44,11 +44,11 @@ pub struct Instance<'m> {
     lowered: &'m Lowered,
     pub rule: usize,
     /// What stands for each variable of the state and of the turn.
-    terms: Vec<Linear>,
+    terms: Vec<Polynomial>,
 }
 
 impl<'m> Instance<'m> {
-    pub fn new(lowered: &'m Lowered, rule: usize, state: &[Linear], fresh: &mut Fresh) -> Self {
+    pub fn new(lowered: &'m Lowered, rule: usize, state: &[Polynomial], fresh: &mut Fresh) -> Self {
         let own = lowered.turns[lowered.turn_of_rule[rule]].variables.iter().map(|_| fresh.variable());
         Self { lowered, rule, terms: state.iter().cloned().chain(own).collect() }
     }
@@ -61,7 +61,7 @@ impl<'m> Instance<'m> {
     /// rest of the state there. The date is chosen anew.
     pub fn again(
         &self,
-        gain: impl Fn(Var) -> Linear,
+        gain: impl Fn(Var) -> Polynomial,
         fresh: &mut Fresh,
         budget: &Budget,
     ) -> (Self, Vec<Clause>) {
@@ -77,7 +77,7 @@ impl<'m> Instance<'m> {
         (again, givens)
     }
 
-    pub fn term(&self, term: &Linear) -> Linear {
+    pub fn term(&self, term: &Polynomial) -> Polynomial {
         term.substitute(|variable| self.terms.get(variable.0))
     }
 
@@ -99,7 +99,7 @@ impl<'m> Instance<'m> {
         self.said(rule.clauses[..prefix.unwrap_or(rule.clauses.len())].iter().chain(refusals), budget)
     }
 
-    pub fn change(&self, variable: Var) -> Linear {
+    pub fn change(&self, variable: Var) -> Polynomial {
         self.lowered.model.rules[self.rule]
             .changes
             .get(&variable)
@@ -107,7 +107,7 @@ impl<'m> Instance<'m> {
             .unwrap_or_default()
     }
 
-    pub fn after(&self, variable: Var) -> Linear {
+    pub fn after(&self, variable: Var) -> Polynomial {
         &self.terms[variable.0] + &self.change(variable)
     }
 
@@ -126,8 +126,8 @@ impl<'m> Instance<'m> {
             if !is_named || definition.evaluate(&value) == *found {
                 continue;
             }
-            let differs = |term: &Linear| {
-                let known = Linear::number(term.evaluate(value));
+            let differs = |term: &Polynomial| {
+                let known = Polynomial::number(term.evaluate(value));
                 equal(term, &known).concat().iter().map(Inequality::negated).collect::<Clause>()
             };
             let cases = match definition {
@@ -137,7 +137,7 @@ impl<'m> Instance<'m> {
                 Definition::AddMonths { day, months } => {
                     vec![(
                         [differs(day), differs(months)].concat(),
-                        Linear::number(definition.evaluate(&value)),
+                        Polynomial::number(definition.evaluate(&value)),
                     )]
                 }
                 _ => Vec::new(),

@@ -16,8 +16,8 @@ mod walk;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, State};
-use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_dsl::trace::Trace;
+use proof_manifest_model::Lowered;
 
 pub use walk::Sights;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use proof_manifest_dsl::contract::Type;
-use proof_manifest_dsl::lower::{Lowered, Origin, PROBE, TurnKind};
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
+use proof_manifest_model::{Lowered, Origin, PROBE, TurnKind};
 
 use super::instance::{Fresh, Instance, equal, value_in};
 use crate::budget::{Budget, Budgeted};
@@ -24,7 +24,7 @@ pub struct Stride {
 }
 
 /// For each rule: its largest and its most lasting effect, by its arguments and towards each of the `aims`.
-pub fn strides(lowered: &Lowered, aims: &[Linear], budget: &Budget) -> Vec<Stride> {
+pub fn strides(lowered: &Lowered, aims: &[Polynomial], budget: &Budget) -> Vec<Stride> {
     let rules = &lowered.model.rules;
     let mut strides = Vec::new();
     for (number, rule) in rules.iter().enumerate().filter(|(number, _)| *number != PROBE) {
@@ -34,10 +34,10 @@ pub fn strides(lowered: &Lowered, aims: &[Linear], budget: &Budget) -> Vec<Strid
             matches!(each.origin, Origin::Input { ty: Type::Number(_), .. })
                 && turn.date != Some((*variable).into())
         });
-        let size = Linear::new(amounts.map(|(variable, _)| (variable, Int::ONE)).collect(), Int::ZERO);
+        let size = Polynomial::new(amounts.map(|(variable, _)| (variable, Int::ONE)).collect(), Int::ZERO);
         let gains = aims.iter().map(|aim| rule.change_in(aim)).filter(|gain| gain.as_number().is_none());
-        let mut directions: Vec<Linear> = gains.collect();
-        directions.push(if size.as_number().is_some() { Linear::number(1) } else { size });
+        let mut directions: Vec<Polynomial> = gains.collect();
+        directions.push(if size.as_number().is_some() { Polynomial::number(1) } else { size });
         directions.dedup();
 
         let first = strides.len();
@@ -63,7 +63,7 @@ pub fn strides(lowered: &Lowered, aims: &[Linear], budget: &Budget) -> Vec<Strid
 fn towards(
     lowered: &Lowered,
     rule: usize,
-    direction: &Linear,
+    direction: &Polynomial,
     budget: &Budget,
 ) -> Budgeted<Vec<BTreeMap<Var, Int>>> {
     let mut effects = Vec::new();
@@ -108,7 +108,7 @@ fn stored(lowered: &Lowered, rule: usize) -> impl Iterator<Item = Var> {
 /// The first and the last of so many repetitions with one effect, from any state that is within its usual range.
 fn repeated<'m>(lowered: &'m Lowered, rule: usize, times: u32, budget: &Budget) -> (Solver, Instance<'m>) {
     let mut fresh = Fresh::default();
-    let state: Vec<Linear> = lowered.state.iter().map(|_| fresh.variable()).collect();
+    let state: Vec<Polynomial> = lowered.state.iter().map(|_| fresh.variable()).collect();
     let first = Instance::new(lowered, rule, &state, &mut fresh);
     let (last, mut clauses) =
         first.again(|variable| first.change(variable).times(&(times - 1).into()), &mut fresh, budget);
@@ -125,9 +125,9 @@ fn repeated<'m>(lowered: &'m Lowered, rule: usize, times: u32, budget: &Budget) 
         let ends = usual
             .low
             .iter()
-            .map(|low| Inequality::at_most(&Linear::number(low.clone()), &last.term(&variable.into())));
+            .map(|low| Inequality::at_most(&Polynomial::number(low.clone()), &last.term(&variable.into())));
         let ends =
-            ends.chain(high.map(|high| Inequality::at_most(&state[variable.0], &Linear::number(high))));
+            ends.chain(high.map(|high| Inequality::at_most(&state[variable.0], &Polynomial::number(high))));
         clauses.extend(ends.map(|end| -> Clause { vec![end] }));
     }
     let mut solver = Solver::default();

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use proof_manifest_dsl::contract::{Contract, KindId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::lower::{Lowered, Narrowing, PROBE, lower_for_search};
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
-use proof_manifest_kernel::{Int, Linear};
+use proof_manifest_kernel::{Int, Polynomial};
+use proof_manifest_model::{Lowered, Narrowing, PROBE, lower_for_search};
 
 use super::arguments::made_up_id;
 use super::compass::Compass;
@@ -236,14 +236,14 @@ impl<'c> Symbolic<'c> {
 }
 
 /// The terms over the state that have to grow for an open goal to be hit.
-fn aims(search: &Search, hits: &Hits) -> Vec<Linear> {
+fn aims(search: &Search, hits: &Hits) -> Vec<Polynomial> {
     let model = &search.lowered.model;
     let open = model.targets.iter().zip(search.goals).filter(|(_, goal)| hits.of(**goal).is_none());
     let literals = open.flat_map(|(target, _)| &target.hits).flat_map(|hit| hit.condition.iter().flatten());
     let mut aims = Vec::new();
     for literal in literals.take(32) {
         let about_the_state = literal.term().terms().iter().filter(|(variable, _)| model.is_state(*variable));
-        let aim = Linear::new(about_the_state.cloned().collect(), Int::ZERO);
+        let aim = Polynomial::new(about_the_state.cloned().collect(), Int::ZERO);
         if !aims.contains(&aim) {
             aims.push(aim);
         }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Contract, KindId};
 use proof_manifest_dsl::interpret::MOST_REPEATS;
-use proof_manifest_dsl::lower::{Lowered, PROBE, TurnKind};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::Value;
-use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Var};
+use proof_manifest_model::{Lowered, PROBE, TurnKind};
 
 use super::instance::{Fresh, Instance, equal, simplified, value_in};
 use super::strides::Stride;
@@ -22,10 +22,10 @@ const MOST_LINES: u64 = 100_000;
 /// One thing that a run may do at some position.
 struct Move<'m> {
     /// It is 1 if the run does this.
-    is_chosen: Linear,
+    is_chosen: Polynomial,
     first: Instance<'m>,
     /// For a stride: its last repetition, and how many there are.
-    repeated: Option<(Instance<'m>, Linear)>,
+    repeated: Option<(Instance<'m>, Polynomial)>,
 }
 
 pub struct Unrolling<'m> {
@@ -34,7 +34,7 @@ pub struct Unrolling<'m> {
     solver: Solver,
     fresh: Fresh,
     /// After the last position.
-    state: Vec<Linear>,
+    state: Vec<Polynomial>,
     positions: Vec<Vec<Move<'m>>>,
 }
 
@@ -44,7 +44,7 @@ impl<T: FnMut(KindId, Option<usize>) -> Value> Namer for T {}
 
 impl<'m> Unrolling<'m> {
     pub fn from(lowered: &'m Lowered, state: Vec<Int>, enforcement: bool) -> Self {
-        let state = state.into_iter().map(Linear::number).collect();
+        let state = state.into_iter().map(Polynomial::number).collect();
         Self {
             lowered,
             enforcement,
@@ -73,7 +73,7 @@ impl<'m> Unrolling<'m> {
             }
         }
         if let [(only, _)] = moves.as_mut_slice() {
-            only.is_chosen = Linear::number(1);
+            only.is_chosen = Polynomial::number(1);
         }
         let chosen = |each: &Move| Inequality::non_negative(each.is_chosen.clone().plus(-1));
         let mut all: Vec<Clause> = vec![moves.iter().map(|(each, _)| chosen(each)).collect()];
@@ -128,12 +128,12 @@ impl<'m> Unrolling<'m> {
             let (last, givens) = first.again(gain, &mut self.fresh, budget);
             clauses.extend(givens.into_iter().chain(last.clauses(None, self.enforcement, budget)));
             for (variable, by) in effect {
-                let is_constant =
-                    [&first, &last].map(|each| equal(&each.change(*variable), &Linear::number(by.clone())));
+                let is_constant = [&first, &last]
+                    .map(|each| equal(&each.change(*variable), &Polynomial::number(by.clone())));
                 clauses.extend(is_constant.into_iter().flatten().filter_map(simplified));
             }
-            clauses.push(vec![Inequality::at_most(&Linear::number(2), &times)]);
-            clauses.push(vec![Inequality::at_most(&times, &Linear::number(MOST_REPEATS))]);
+            clauses.push(vec![Inequality::at_most(&Polynomial::number(2), &times)]);
+            clauses.push(vec![Inequality::at_most(&times, &Polynomial::number(MOST_REPEATS))]);
             (last, times)
         });
         (Move { is_chosen: self.fresh.variable(), first, repeated }, clauses)
@@ -165,12 +165,12 @@ impl<'m> Unrolling<'m> {
             self.chosen().map(|each| vec![Inequality::non_negative(each.is_chosen.clone().plus(-1))]),
         );
         let times = self.chosen().filter_map(|each| Some(&each.repeated.as_ref()?.1));
-        let times = times.fold(Linear::default(), |sum, each| &sum + each);
+        let times = times.fold(Polynomial::default(), |sum, each| &sum + each);
         let (mut too_few, mut enough) = (Int::ONE, value_in(&self.solver, &times));
         while &enough - &too_few > Int::ONE {
             let middle: Int = (&enough + &too_few) / 2;
             let mut fewer =
-                [&assumed[..], &[vec![Inequality::at_most(&times, &Linear::number(middle.clone()))]]]
+                [&assumed[..], &[vec![Inequality::at_most(&times, &Polynomial::number(middle.clone()))]]]
                     .concat();
             match self.solve(&end, &mut fewer, budget) {
                 Ok(true) => {

@@ -8,9 +8,9 @@ use std::hash::{Hash, Hasher};
 
 use proof_manifest_dsl::contract::{Contract, EventId};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::lower::Lowered;
 use proof_manifest_dsl::trace::{Call, Line};
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
+use proof_manifest_model::Lowered;
 use rustc_hash::{FxHashSet, FxHasher};
 
 use super::arguments::{Appetite, Arguments};
@@ -273,7 +273,7 @@ impl<'c> Walker<'c> {
         let point = Point(values);
         let changes =
             point.0.iter().zip(&before.0).enumerate().map(|(at, (after, before))| (Var(at), after - before));
-        let effect = Inequality::non_negative(Linear::new(changes.collect(), Int::ZERO)).term().clone();
+        let effect = Inequality::non_negative(Polynomial::new(changes.collect(), Int::ZERO)).term().clone();
         if self.effects.len() < MOST_OUTPOSTS && self.effects.insert(effect.clone()) {
             sights.effects.push(effect);
         }

@@ -11,7 +11,7 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 use rustc_hash::FxHashMap;
 
 pub use proof::Proof;
@@ -169,7 +169,7 @@ impl Solver {
         let variable =
             |column: usize| self.variables[self.variables.partition_point(|(_, own)| *own < column)].0;
         let form = match &self.simplex.columns[literal.column].form {
-            Some(form) => Linear::new(
+            Some(form) => Polynomial::new(
                 form.iter().map(|(column, weight)| (variable(*column), weight.to_int())).collect(),
                 Int::ZERO,
             ),

@@ -12,7 +12,7 @@ const REACH: i32 = 4;
 fn random_clause(random: &mut Rng) -> Clause {
     let literal = |_| {
         let terms = (0..VARIABLES).map(|variable| (Var(variable), Int::from(random.i32(-5..=5)))).collect();
-        Inequality::non_negative(Linear::new(terms, random.i32(-12..=8).into()))
+        Inequality::non_negative(Polynomial::new(terms, random.i32(-12..=8).into()))
     };
     let mut literals: Clause = (0..3).map(literal).collect();
     literals.truncate(random.usize(1..=3));
@@ -20,7 +20,7 @@ fn random_clause(random: &mut Rng) -> Clause {
 }
 
 fn walls() -> Vec<Clause> {
-    let each = (0..VARIABLES).map(|variable| Linear::from(Var(variable)));
+    let each = (0..VARIABLES).map(|variable| Polynomial::from(Var(variable)));
     each.flat_map(|term| [-&term, term])
         .map(|term| vec![Inequality::non_negative(term.plus(REACH))])
         .collect()
@@ -79,8 +79,8 @@ fn every_answer_is_right_as_clauses_come_and_go() {
 #[test]
 fn an_even_number_is_not_odd_however_wide_the_range() {
     let difference =
-        Linear::new(vec![(Var(0), 2.into()), (Var(1), (-2).into()), (Var(2), Int::ONE)], Int::ZERO);
-    let one = Linear::from(Var(2)).plus(-1);
+        Polynomial::new(vec![(Var(0), 2.into()), (Var(1), (-2).into()), (Var(2), Int::ONE)], Int::ZERO);
+    let one = Polynomial::from(Var(2)).plus(-1);
     let assumed = [-&difference, difference, -&one, one].map(|term| vec![Inequality::non_negative(term)]);
     let mut solver = Solver::default();
     let Ok(Answer::Refuted(proof)) = solver.solve(&assumed, &Budget::of(1_000)) else { unreachable!() };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Certificate, Clause, Inequality, Int, Lemma, Linear, Node, Premise, Truth, Var};
+use crate::{Certificate, Clause, Inequality, Int, Lemma, Node, Polynomial, Premise, Truth, Var};
 
 /// The longest number in a certificate, so that a stranger's cannot make one multiplication slow.
 pub const MAX_DIGITS: usize = 5_000;
@@ -103,14 +103,14 @@ fn clause(text: &str) -> Option<Clause> {
     literals.map(|literal| linear(literal).map(Inequality::non_negative)).collect()
 }
 
-fn linear(mut text: &str) -> Option<Linear> {
+fn linear(mut text: &str) -> Option<Polynomial> {
     let mut terms = Vec::new();
     while let Some((front, variable)) = text.rsplit_once('x') {
         let (front, coefficient) = front.split_at(front.rfind(['+', '-'])?);
         terms.push((Var(variable.parse().ok()?), number(coefficient)?));
         text = front;
     }
-    Some(Linear::new(terms, number(text)?))
+    Some(Polynomial::new(terms, number(text)?))
 }
 
 fn number(text: &str) -> Option<Int> {

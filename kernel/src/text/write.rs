@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use crate::{
-    Certificate, Clause, Entry, Inequality, Int, Linear, Model, Node, Premise, Refutation, Rule, Truth, Var,
+    Certificate, Clause, Entry, Inequality, Int, Model, Node, Polynomial, Premise, Refutation, Rule, Truth,
+    Var,
 };
 
 /// One line for each lemma and target, and after it one for each of its refutations.
@@ -40,7 +41,7 @@ fn clause(clause: &Clause) -> impl Display {
     from_fn(move |out| write!(out, "({})", joined(clause, "|")))
 }
 
-impl Display for Linear {
+impl Display for Polynomial {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{}", self.constant())?;
         self.terms()

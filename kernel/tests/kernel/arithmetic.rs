@@ -1,15 +1,15 @@
 //! Terms and inequalities, against machine arithmetic on every small case.
 
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
 use crate::{inequality, rule};
 
 /// Calls `each` with `a·x + b·y + c`, a point, and the term's value there.
-fn for_small_terms(each: impl Fn(Linear, &[Int; 2], i64)) {
+fn for_small_terms(each: impl Fn(Polynomial, &[Int; 2], i64)) {
     let pairs = |most: i64| (-most..=most).flat_map(move |a| (-most..=most).map(move |b| (a, b)));
     for ((a, b), c) in pairs(4).flat_map(|pair| (-7..=7).map(move |c| (pair, c))) {
         for (x, y) in pairs(3) {
-            let term = Linear::new(vec![(Var(1), b.into()), (Var(0), a.into())], c.into());
+            let term = Polynomial::new(vec![(Var(1), b.into()), (Var(0), a.into())], c.into());
             each(term, &[x.into(), y.into()], a * x + b * y + c);
         }
     }
@@ -36,7 +36,7 @@ fn a_rule_makes_its_changes_at_once() {
 
 #[test]
 fn a_substitution_does_not_look_into_its_own_result() {
-    let swapped = [Linear::from(Var(1)), Linear::from(Var(0))];
+    let swapped = [Polynomial::from(Var(1)), Polynomial::from(Var(0))];
     assert_eq!(
         inequality("5+2x0-3x1").substitute(|variable| swapped.get(variable.0)),
         inequality("5-3x0+2x1")
@@ -47,12 +47,12 @@ fn a_substitution_does_not_look_into_its_own_result() {
 fn equal_terms_look_equal() {
     let parts =
         [(2, 1), (0, 4), (2, -1), (0, 1), (1, 0)].map(|(variable, weight)| (Var(variable), weight.into()));
-    assert_eq!(Linear::new(parts.into(), Int::ZERO), Linear::from(Var(0)).times(&5.into()));
+    assert_eq!(Polynomial::new(parts.into(), Int::ZERO), Polynomial::from(Var(0)).times(&5.into()));
 }
 
 #[test]
 fn no_number_overflows() {
     let huge = Int::from(10).pow(60);
-    let term = Linear::from(Var(0)).times(&huge).plus(-&huge - 1);
+    let term = Polynomial::from(Var(0)).times(&huge).plus(-&huge - 1);
     assert_eq!(Inequality::non_negative(term), inequality("-2+1x0"));
 }

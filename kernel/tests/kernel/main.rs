@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use proof_manifest_kernel::text::read;
 use proof_manifest_kernel::{
-    Certificate, Clause, Flaw, Hit, Inequality, Linear, Model, Part, Rejection, Rule, Target, Var, check,
+    Certificate, Clause, Flaw, Hit, Inequality, Model, Part, Polynomial, Rejection, Rule, Target, Var, check,
 };
 
 fn lines(text: &str) -> Vec<String> {
@@ -31,7 +31,7 @@ fn inequality(text: &str) -> Inequality {
     clause(text).remove(0)
 }
 
-fn terms(each: &[(usize, &str)]) -> BTreeMap<Var, Linear> {
+fn terms(each: &[(usize, &str)]) -> BTreeMap<Var, Polynomial> {
     each.iter().map(|(variable, term)| (Var(*variable), inequality(term).term().clone())).collect()
 }
 

@@ -17,7 +17,7 @@ enum Node {
     Truth(bool),
     Variant(String),
     /// A weighted sum and a constant. A part that can fault stays even if its weight is zero.
-    Linear(Vec<(Term, Number)>, Number),
+    Polynomial(Vec<(Term, Number)>, Number),
     /// `form <= bound`, or `<` if strict. The form's first weight has size 1.
     AtMost {
         form: Term,
@@ -85,7 +85,7 @@ impl Terms {
     }
 
     pub fn number(&mut self, number: Number) -> Term {
-        self.intern(Node::Linear(Vec::new(), number), false)
+        self.intern(Node::Polynomial(Vec::new(), number), false)
     }
 
     pub fn quantified(&mut self, name: String, body: Term) -> Term {
@@ -102,7 +102,7 @@ impl Terms {
 
     pub fn as_number(&self, term: Term) -> Option<Number> {
         match self.node(term) {
-            Node::Linear(parts, constant) if parts.is_empty() => Some(constant.clone()),
+            Node::Polynomial(parts, constant) if parts.is_empty() => Some(constant.clone()),
             _ => None,
         }
     }
@@ -111,7 +111,7 @@ impl Terms {
         let (mut parts, mut constant) = (BTreeMap::<Term, Number>::new(), Number::ZERO);
         for (term, weight) in weighted {
             match self.node(*term) {
-                Node::Linear(inner, offset)
+                Node::Polynomial(inner, offset)
                     if is_small(offset) && inner.iter().all(|(_, by)| is_small(by)) =>
                 {
                     inner.iter().for_each(|(part, by)| *parts.entry(*part).or_default() += by * weight);
@@ -133,7 +133,7 @@ impl Terms {
             return *only;
         }
         let can_fault = parts.iter().any(|(part, _)| self.can_fault(*part));
-        self.intern(Node::Linear(parts, constant), can_fault)
+        self.intern(Node::Polynomial(parts, constant), can_fault)
     }
 
     pub fn product(&mut self, left: Term, right: Term) -> Term {

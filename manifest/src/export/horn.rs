@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Domain;
 use proof_manifest_dsl::obligation::obligations_under;
-use proof_manifest_kernel::{Clause, Linear, Model, Rule, Var, for_hand, for_the_rest, variables_of};
+use proof_manifest_kernel::{Clause, Model, Polynomial, Rule, Var, for_hand, for_the_rest, variables_of};
 
 use super::{Named, Script, terms, too_long};
 use crate::contract::Contract;
@@ -57,7 +57,8 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
     for changed in [&BTreeMap::new()].into_iter().chain(&model.other_starts) {
         let first = |variable: Var| changed.get(&variable).unwrap_or(&model.start[variable.0]).clone();
         let mut fact = Implication::default();
-        let head = fact.holds(None, encoder.held_at(None).map(|variable| Linear::number(first(variable))));
+        let head =
+            fact.holds(None, encoder.held_at(None).map(|variable| Polynomial::number(first(variable))));
         script.line(fact.implying(&head))?;
     }
     for (number, rule) in model.rules.iter().enumerate() {
@@ -96,9 +97,9 @@ impl Encoder<'_> {
 
     fn step(&self, rule: &Rule) -> String {
         let mut implication = self.taking(rule, None, &[]);
-        let unchanged = Linear::default();
+        let unchanged = Polynomial::default();
         let after =
-            |variable: Var| &Linear::from(variable) + rule.changes.get(&variable).unwrap_or(&unchanged);
+            |variable: Var| &Polynomial::from(variable) + rule.changes.get(&variable).unwrap_or(&unchanged);
         let head = implication.holds(rule.to, self.held_at(rule.to).map(after));
         implication.implying(&head)
     }
@@ -106,7 +107,7 @@ impl Encoder<'_> {
     /// A run is where the rule starts, and its clauses hold, as far as `prefix` says, and `condition` too.
     fn taking(&self, rule: &Rule, prefix: Option<usize>, condition: &[Clause]) -> Implication {
         let mut implication = Implication::default();
-        let reached = implication.holds(rule.from, self.held_at(rule.from).map(Linear::from));
+        let reached = implication.holds(rule.from, self.held_at(rule.from).map(Polynomial::from));
         implication.body.push(reached);
         for hand in rule.hands.iter().filter(|_| self.follows_hands) {
             let own = self.held_at(rule.from).map(|variable| match self.model.entry(rule.from, variable) {
@@ -158,11 +159,11 @@ impl Implication {
     fn holds(
         &mut self,
         location: Option<usize>,
-        values: impl Iterator<Item = impl Into<Option<Linear>>>,
+        values: impl Iterator<Item = impl Into<Option<Polynomial>>>,
     ) -> String {
         let mut used = BTreeSet::new();
         let arguments = values.map(Into::into).map(|value| {
-            self.bind(value.iter().flat_map(Linear::variables));
+            self.bind(value.iter().flat_map(Polynomial::variables));
             if let Some(term) = &value
                 && let Some(first) = term.variables().next()
                 && *term == first.into()

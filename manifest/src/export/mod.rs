@@ -11,8 +11,8 @@ pub use steps::proof_steps;
 
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::lower::{Lowered, TurnKind, lower};
 use proof_manifest_kernel::{self as kernel, Certificate, Var};
+use proof_manifest_model::{Lowered, TurnKind, lower};
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};

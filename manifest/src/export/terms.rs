@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 
 pub fn variable(variable: Var) -> String {
     format!("x{}", variable.0)
@@ -30,7 +30,7 @@ pub fn applied(predicate: &str, arguments: impl IntoIterator<Item = String>) -> 
     if arguments.is_empty() { predicate.into() } else { format!("({predicate}{arguments})") }
 }
 
-pub fn linear(term: &Linear) -> String {
+pub fn linear(term: &Polynomial) -> String {
     let products = term.terms().iter().map(|(each, weight)| {
         if weight.is_one() { variable(*each) } else { format!("(* {} {})", number(weight), variable(*each)) }
     });
@@ -67,7 +67,10 @@ mod tests {
     use super::*;
 
     fn at_least_zero(x0: i32, x1: i32, constant: i32) -> Inequality {
-        Inequality::non_negative(Linear::new(vec![(Var(0), x0.into()), (Var(1), x1.into())], constant.into()))
+        Inequality::non_negative(Polynomial::new(
+            vec![(Var(0), x0.into()), (Var(1), x1.into())],
+            constant.into(),
+        ))
     }
 
     #[test]

@@ -6,11 +6,11 @@
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{Contract, EventId, Owner};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::lower::{Lowered, Origin, Stored, TurnKind, lower};
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_invariants::{Findings, Hint, Problem, Prover};
-use proof_manifest_kernel::{Inequality, Lemma, Linear, Var};
+use proof_manifest_kernel::{Inequality, Lemma, Polynomial, Var};
+use proof_manifest_model::{Lowered, Origin, Stored, TurnKind, lower};
 use rayon::prelude::*;
 
 use super::cones::Cone;
@@ -141,7 +141,7 @@ impl<'c> Whole<'c> {
         let literal = |own: &Inequality| {
             let terms =
                 own.term().terms().iter().map(|(own, weight)| Some((variable(*own)?, weight.clone())));
-            Some(Inequality::non_negative(Linear::new(
+            Some(Inequality::non_negative(Polynomial::new(
                 terms.collect::<Option<_>>()?,
                 own.term().constant().clone(),
             )))

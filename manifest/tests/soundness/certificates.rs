@@ -1,12 +1,12 @@
 //! The prover's own certificates for the corpus, each with one piece of damage.
 
 use proof_manifest::{Contract, Options};
-use proof_manifest_dsl::lower::lower;
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_invariants::{Problem, Prover};
 use proof_manifest_kernel::{
     Certificate, Flaw, Inequality, Int, Model, Node, Part, Premise, Refutation, Truth, check,
 };
+use proof_manifest_model::lower;
 use proof_manifest_testkit::{corpus, seeds};
 
 struct Proof {

@@ -2,25 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Int, Linear, Var, denial, variables_of};
+use proof_manifest_kernel::{Clause, Hit, Int, Polynomial, Var, denial, variables_of};
 use rustc_hash::FxHashMap;
 
-use super::PROBE;
-use super::builder::{Builder, Values};
-use super::formula::Formula;
-use super::fraction::Fraction;
-use super::symbol::Symbol;
-use super::variable::{Column, Stored};
-use crate::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
-use crate::goal::Goal;
-use crate::interpret::is_enforced;
-use crate::value::Number;
+use crate::PROBE;
+use crate::builder::{Builder, Values};
+use crate::formula::Formula;
+use crate::fraction::Fraction;
+use crate::symbol::Symbol;
+use crate::variable::{Column, Stored};
+use proof_manifest_dsl::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::is_enforced;
+use proof_manifest_dsl::value::Number;
 
 /// Past this many enforced clauses, a rule lists only those whose variables it writes.
 const MOST_IDLE_REFUSALS: usize = 16;
 
 #[derive(Default)]
-pub(super) struct Promises {
+pub(crate) struct Promises {
     /// The clauses of the enforced promises about states, each with its promise's number.
     enforced: Vec<(usize, Clause)>,
     /// For each variable, the positions of those that read it.
@@ -32,7 +32,7 @@ pub(super) struct Promises {
 
 impl Builder<'_> {
     /// Comes before the state is closed, since a promise may define terms of its own.
-    pub(super) fn lay_out_promises(&mut self) {
+    pub(crate) fn lay_out_promises(&mut self) {
         let contract = self.contract;
         let bounds = (0..contract.places.len())
             .map(PlaceId)
@@ -97,7 +97,7 @@ impl Builder<'_> {
             Goal::RegisterCapacity(register) => {
                 self.contract[register].capacity.as_ref().map_or(Formula::TRUE, |capacity| {
                     let count = self.column_total(Column::Member(register));
-                    self.terms.at_most(&count, &Linear::number(capacity.clone()))
+                    self.terms.at_most(&count, &Polynomial::number(capacity.clone()))
                 })
             }
             Goal::Holds(promise) if !self.contract[promise].reads_old => self.is_true(promise),
@@ -130,7 +130,7 @@ impl Builder<'_> {
     }
 
     /// Comes after the state is closed, since it needs the first totals.
-    pub(super) fn probe_for_conservation(&mut self) {
+    pub(crate) fn probe_for_conservation(&mut self) {
         let mut holdings = vec![Vec::new(); self.contract.units.len()];
         for (id, place) in self.contract.places.iter().enumerate() {
             if let (PlaceKind::Pool { .. } | PlaceKind::Account, Type::Number(numeric)) =
@@ -144,15 +144,15 @@ impl Builder<'_> {
         }
         for (target, goal) in self.lowered.goals.clone().into_iter().enumerate() {
             if let Goal::Conservation(unit) = goal {
-                let total = Linear::new(std::mem::take(&mut holdings[unit.0]), Int::ZERO);
+                let total = Polynomial::new(std::mem::take(&mut holdings[unit.0]), Int::ZERO);
                 let first = total.evaluate(|variable| &self.lowered.model.start[variable.0]);
-                self.probe_for(target, goal, &self.terms.equal(&total, &Linear::number(first)));
+                self.probe_for(target, goal, &self.terms.equal(&total, &Polynomial::number(first)));
             }
         }
     }
 
     /// Judges the promises with `old` on the step in progress, and gives the enforced ones' clauses.
-    pub(super) fn judge_step(&mut self, began: Values) -> Vec<(usize, Clause)> {
+    pub(crate) fn judge_step(&mut self, began: Values) -> Vec<(usize, Clause)> {
         self.run.old = began;
         let mut refusals = Vec::new();
         for (promise, number) in self.promises.about_steps.clone() {
@@ -173,7 +173,7 @@ impl Builder<'_> {
     }
 
     /// The enforced promises about states, said of the state `after` an event and of each id in hand.
-    pub(super) fn refusals(&mut self, after: &Values) -> Vec<(usize, Clause)> {
+    pub(crate) fn refusals(&mut self, after: &Values) -> Vec<(usize, Clause)> {
         let positions: BTreeSet<usize> = match self.promises.enforced.len() {
             few @ ..=MOST_IDLE_REFUSALS => (0..few).collect(),
             _ => after

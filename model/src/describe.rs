@@ -5,15 +5,15 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
-use proof_manifest_kernel::{Inequality, Int, Lemma, Linear, Var, variables_of};
+use proof_manifest_kernel::{Inequality, Int, Lemma, Polynomial, Var, variables_of};
 
-use super::Lowered;
-use super::definition::Definition;
-use super::formula::Formula;
-use super::variable::{Column, Key, Origin, Stored};
-use crate::contract::{Contract, Domain, KindId, Measure, Rounding, Type};
-use crate::show;
-use crate::value::{Number, Value};
+use crate::Lowered;
+use crate::definition::Definition;
+use crate::formula::Formula;
+use crate::variable::{Column, Key, Origin, Stored};
+use proof_manifest_dsl::contract::{Contract, Domain, KindId, Measure, Rounding, Type};
+use proof_manifest_dsl::show;
+use proof_manifest_dsl::value::{Number, Value};
 
 /// Derived terms inside derived terms are cut short below this depth, since they can double with each level.
 const MOST_DEPTH: usize = 6;
@@ -247,7 +247,7 @@ impl Speaker<'_> {
         }
     }
 
-    fn term(&self, term: &Linear, scale: &Scale) -> String {
+    fn term(&self, term: &Polynomial, scale: &Scale) -> String {
         self.deeper().sum(term.terms(), term.constant(), scale, None)
     }
 
@@ -292,7 +292,8 @@ impl Speaker<'_> {
                     (Key::Id(kind, _), _) => Some(id.clone().unwrap_or_else(|| self.binder(kind))),
                     _ => None,
                 };
-                let entry = |place: crate::contract::PlaceId| match key_text(contract[place].key) {
+                let entry = |place: proof_manifest_dsl::contract::PlaceId| match key_text(contract[place].key)
+                {
                     Some(key) => format!("{}[{key}]", contract[place].heading.name),
                     None => contract[place].heading.name.clone(),
                 };
@@ -327,14 +328,14 @@ impl Speaker<'_> {
         if let Origin::Stored(Stored::Cell(Column::Member(register), _)) = self.origin(of) {
             return format!("count({})", self.contract[*register].heading.name);
         }
-        let each = Linear::from(of).plus(-&self.lowered.model.start[of.0]);
+        let each = Polynomial::from(of).plus(-&self.lowered.model.start[of.0]);
         let each = Self { in_loop: false, ..*self }.term(&each, &self.scale(of));
         format!("sum({each} for {} in {})", self.binder(kind), self.contract[kind].name)
     }
 
     fn definition(&self, definition: &Definition, scale: &Scale) -> String {
-        let term = |term: &Linear| self.term(term, scale);
-        let counted = |term: &Linear| self.term(term, &PLAIN);
+        let term = |term: &Polynomial| self.term(term, scale);
+        let counted = |term: &Polynomial| self.term(term, &PLAIN);
         match definition {
             Definition::Indicator(formula) => self.deeper().formula(formula),
             Definition::Choice { condition, then, otherwise } => {

@@ -1,20 +1,20 @@
 //! What statements do, one by one as in the interpreter's `execute`.
 
-use proof_manifest_kernel::Linear;
+use proof_manifest_kernel::Polynomial;
 
-use super::builder::Builder;
-use super::formula::Formula;
-use super::fraction::Fraction;
-use super::symbol::Symbol;
-use super::variable::Column;
-use crate::contract::{
+use crate::builder::Builder;
+use crate::formula::Formula;
+use crate::fraction::Fraction;
+use crate::symbol::Symbol;
+use crate::variable::Column;
+use proof_manifest_dsl::contract::{
     Block, Body, Check, Collection, Entry, Expr, LocalId, PlaceId, SiteId, Statement, StatementKind,
 };
-use crate::goal::Goal;
+use proof_manifest_dsl::goal::Goal;
 
 impl<'c> Builder<'c> {
     /// Runs `inside` with the body's own locals, of which `arguments` are the first, and its own `old`.
-    pub(super) fn in_frame<T>(
+    pub(crate) fn in_frame<T>(
         &mut self,
         mut arguments: Vec<Symbol>,
         body: &Body,
@@ -30,19 +30,19 @@ impl<'c> Builder<'c> {
         result
     }
 
-    pub(super) fn bind(&mut self, local: LocalId, value: Symbol) {
+    pub(crate) fn bind(&mut self, local: LocalId, value: Symbol) {
         self.run.locals.resize(self.run.locals.len().max(local.0 + 1), Symbol::UNBOUND);
         self.run.locals[local.0] = value;
     }
 
-    pub(super) fn body(&mut self, body: &'c Body, arguments: Vec<Symbol>) {
+    pub(crate) fn body(&mut self, body: &'c Body, arguments: Vec<Symbol>) {
         self.in_frame(arguments, body, |builder| {
             builder.statements(&body.statements);
             builder.ensures(body);
         });
     }
 
-    pub(super) fn ensures(&mut self, body: &'c Body) {
+    pub(crate) fn ensures(&mut self, body: &'c Body) {
         body.ensures.iter().for_each(|check| self.claim(check));
     }
 
@@ -51,7 +51,7 @@ impl<'c> Builder<'c> {
         self.check(check.site, holds);
     }
 
-    pub(super) fn statements(&mut self, statements: &'c [Statement]) {
+    pub(crate) fn statements(&mut self, statements: &'c [Statement]) {
         statements.iter().for_each(|statement| self.statement(statement));
     }
 
@@ -99,7 +99,7 @@ impl<'c> Builder<'c> {
             StatementKind::Append { value, register } => {
                 let value = self.evaluate(value);
                 let cells = self.member_cells(*register, value);
-                self.set(Column::Member(*register), &cells, &Linear::number(1));
+                self.set(Column::Member(*register), &cells, &Polynomial::number(1));
             }
             StatementKind::Move { amount, from, to, site } => {
                 let (amount, source, target) = (self.number(amount), self.cells_of(from), self.cells_of(to));
@@ -179,7 +179,7 @@ impl<'c> Builder<'c> {
         self.check(site, self.terms.non_negative(amount.numerator.clone()));
     }
 
-    fn steps_in(&mut self, amount: Fraction, place: PlaceId) -> Linear {
+    fn steps_in(&mut self, amount: Fraction, place: PlaceId) -> Polynomial {
         self.term_of(&Symbol::Number(amount), &self.contract[place].ty)
     }
 }

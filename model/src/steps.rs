@@ -1,23 +1,23 @@
 //! The rules: one for each event with its joins, for each timer, and for a passing day.
 
-use proof_manifest_kernel::{Int, Linear};
+use proof_manifest_kernel::{Int, Polynomial};
 
-use super::builder::{Builder, Run, Values};
-use super::decode::{Argument, Sending};
-use super::formula::Formula;
-use super::lists::{List, Sample};
-use super::symbol::Symbol;
-use super::variable::{Column, Dependence, Stored};
-use super::{Lowered, Turn, TurnKind, Unsupported};
-use crate::contract::{
+use crate::builder::{Builder, Run, Values};
+use crate::decode::{Argument, Sending};
+use crate::formula::Formula;
+use crate::lists::{List, Sample};
+use crate::symbol::Symbol;
+use crate::variable::{Column, Dependence, Stored};
+use crate::{Lowered, Turn, TurnKind, Unsupported};
+use proof_manifest_dsl::contract::{
     EnumId, Event, EventId, Field, JoinId, PlaceId, PlaceKind, RecordId, TimedWork, TimerId, Type,
 };
-use crate::goal::{Goal, Step};
-use crate::interpret::State;
-use crate::value::Value;
+use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::value::Value;
 
 impl<'c> Builder<'c> {
-    pub(super) fn build(mut self, start: &State) -> Result<Lowered, Unsupported> {
+    pub(crate) fn build(mut self, start: &State) -> Result<Lowered, Unsupported> {
         let contract = self.contract;
         self.lay_out_stored();
         self.lay_out_time();
@@ -55,12 +55,12 @@ impl<'c> Builder<'c> {
         self.unsupported.map_or(Ok(()), Err)?;
         // A model for searching sets out from other states than its start.
         if self.lowered.narrowing.is_none() {
-            super::lots::tighten(&mut self.lowered.model);
+            crate::lots::tighten(&mut self.lowered.model);
         }
         Ok(self.lowered)
     }
 
-    fn end_turn(&mut self, kind: TurnKind, date: Option<Linear>) {
+    fn end_turn(&mut self, kind: TurnKind, date: Option<Polynomial>) {
         let variables = self.terms.forget_from(self.layout.size);
         self.lowered.turns.push(Turn { kind, variables, date });
         self.run = Run::default();
@@ -69,7 +69,8 @@ impl<'c> Builder<'c> {
     /// The new value of each state variable that the step has written, derived terms included.
     fn state_after(&mut self) -> Values {
         let mut after = self.run.values.clone();
-        after.retain(|variable, value| variable.0 < self.layout.size && *value != Linear::from(*variable));
+        after
+            .retain(|variable, value| variable.0 < self.layout.size && *value != Polynomial::from(*variable));
         self.derive(&mut after);
         after
     }
@@ -103,11 +104,12 @@ impl<'c> Builder<'c> {
         );
     }
 
-    fn sender_of(&mut self, event: &Event) -> Linear {
+    fn sender_of(&mut self, event: &Event) -> Polynomial {
         if event.senders.len() == 1 || !self.layout.reads_sender {
-            return Linear::number(event.senders.first().copied().unwrap_or(0));
+            return Polynomial::number(event.senders.first().copied().unwrap_or(0));
         }
-        let sender = Linear::from(self.input("sender".into(), &Type::Enum(EnumId::PARTY), Dependence::NONE));
+        let sender =
+            Polynomial::from(self.input("sender".into(), &Type::Enum(EnumId::PARTY), Dependence::NONE));
         self.terms.assume(&self.terms.is_among(&sender, &event.senders));
         sender
     }
@@ -137,7 +139,7 @@ impl<'c> Builder<'c> {
         let (fields, mut elements) = (&self.contract[record].fields, Vec::new());
         for position in 0..written_out.unwrap_or(0) {
             let inputs = self.field_inputs(name, fields, Dependence::NONE);
-            let exists = self.terms.less(&Linear::number(position), &length.into());
+            let exists = self.terms.less(&Polynomial::number(position), &length.into());
             list.written_out.push((exists, self.record_of_inputs(&inputs, fields, false)));
             elements.push(inputs);
         }
@@ -153,8 +155,8 @@ impl<'c> Builder<'c> {
         let memory = (0..join.events.len()).map(|event| self.layout.find(Stored::Remembers(id, event)));
         let Some(mut others) = memory.collect::<Option<Vec<_>>>() else { return self.ill_typed(()) };
         let own = others.remove(position);
-        let seen = Linear::new(others.iter().map(|flag| (*flag, Int::ONE)).collect(), Int::ONE);
-        let fires = self.terms.at_most(&Linear::number(join.needed), &seen);
+        let seen = Polynomial::new(others.iter().map(|flag| (*flag, Int::ONE)).collect(), Int::ONE);
+        let fires = self.terms.at_most(&Polynomial::number(join.needed), &seen);
         let fired = self.terms.indicator(&fires);
         self.run.values.insert(own, (-&fired).plus(1));
         for flag in others {
@@ -212,8 +214,9 @@ impl<'c> Builder<'c> {
             let Some(level) = self.layout.find(Stored::Cell(Column::Value(bucket), key)) else {
                 return self.ill_typed(());
             };
-            let topped_up =
-                self.terms.min(&Linear::from(level).plus(refill.clone()), &Linear::number(capacity.clone()));
+            let topped_up = self
+                .terms
+                .min(&Polynomial::from(level).plus(refill.clone()), &Polynomial::number(capacity.clone()));
             self.run.values.insert(level, topped_up);
         }
     }

@@ -2,9 +2,9 @@
 
 use proof_manifest_kernel::Var;
 
-use super::definition::Definition;
-use super::interval::Interval;
-use crate::contract::{JoinId, KindId, PlaceId, RegisterId, TimerId, Type};
+use crate::definition::Definition;
+use crate::interval::Interval;
+use proof_manifest_dsl::contract::{JoinId, KindId, PlaceId, RegisterId, TimerId, Type};
 
 #[derive(Clone, Debug)]
 pub struct Variable {
@@ -13,7 +13,7 @@ pub struct Variable {
     pub bounds: Interval,
     /// What its values are if the contract keeps its promises. Only ever a hint.
     pub usual: Interval,
-    pub(super) depends: Dependence,
+    pub(crate) depends: Dependence,
 }
 
 #[derive(Clone, Debug)]
@@ -76,7 +76,7 @@ pub enum Key {
 
 /// What a value changes with, as a set of bits: the fixed id, and the sample element of each list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Dependence(u128);
+pub(crate) struct Dependence(u128);
 
 impl Dependence {
     pub const NONE: Self = Self(0);

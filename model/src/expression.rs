@@ -1,56 +1,56 @@
 //! The value of an expression, part by part as in the interpreter's `evaluate`.
 
-use proof_manifest_kernel::Linear;
+use proof_manifest_kernel::Polynomial;
 
-use super::builder::Builder;
-use super::formula::Formula;
-use super::fraction::Fraction;
-use super::symbol::{Holder, Symbol};
-use super::terms::Terms;
-use super::variable::{Column, Stored};
-use crate::contract::{
+use crate::builder::Builder;
+use crate::formula::Formula;
+use crate::fraction::Fraction;
+use crate::symbol::{Holder, Symbol};
+use crate::terms::Terms;
+use crate::variable::{Column, Stored};
+use proof_manifest_dsl::contract::{
     Aggregate, Argument, Arm, Collection, Comparison, Entry, Expr, ExprKind, Field, Fold, FunctionId, SiteId,
     Type,
 };
-use crate::value::{Number, Value};
+use proof_manifest_dsl::value::{Number, Value};
 
 impl<'c> Builder<'c> {
-    pub(super) fn truth(&mut self, expression: &'c Expr) -> Formula {
+    pub(crate) fn truth(&mut self, expression: &'c Expr) -> Formula {
         match self.evaluate(expression) {
             Symbol::Bool(formula) => formula,
             _ => self.ill_typed(Formula::FALSE),
         }
     }
 
-    pub(super) fn number(&mut self, expression: &'c Expr) -> Fraction {
+    pub(crate) fn number(&mut self, expression: &'c Expr) -> Fraction {
         let value = self.evaluate(expression);
         self.number_in(value)
     }
 
-    pub(super) fn number_in(&mut self, value: Symbol) -> Fraction {
+    pub(crate) fn number_in(&mut self, value: Symbol) -> Fraction {
         match value {
             Symbol::Number(number) => number,
-            _ => self.ill_typed(Fraction::whole(Linear::default())),
+            _ => self.ill_typed(Fraction::whole(Polynomial::default())),
         }
     }
 
-    pub(super) fn variant(&mut self, expression: &'c Expr) -> Linear {
+    pub(crate) fn variant(&mut self, expression: &'c Expr) -> Polynomial {
         match self.evaluate(expression) {
             Symbol::Variant(position) => position,
-            _ => self.ill_typed(Linear::default()),
+            _ => self.ill_typed(Polynomial::default()),
         }
     }
 
-    pub(super) fn evaluate(&mut self, expression: &'c Expr) -> Symbol {
+    pub(crate) fn evaluate(&mut self, expression: &'c Expr) -> Symbol {
         self.at = expression.span;
         if !self.spend(1) {
             return Symbol::UNBOUND;
         }
-        let whole = |term: Linear| Symbol::Number(Fraction::whole(term));
+        let whole = |term: Polynomial| Symbol::Number(Fraction::whole(term));
         match &expression.kind {
             ExprKind::Literal(Value::Number(number)) => Symbol::Number(Fraction::constant(number)),
             ExprKind::Literal(Value::Bool(truth)) => Symbol::Bool(Formula::constant(*truth)),
-            ExprKind::Literal(Value::Variant(position)) => Symbol::Variant(Linear::number(*position)),
+            ExprKind::Literal(Value::Variant(position)) => Symbol::Variant(Polynomial::number(*position)),
             ExprKind::Literal(_) => self.ill_typed(Symbol::UNBOUND),
             ExprKind::Local(local) => {
                 self.run.locals.get(local.0).cloned().unwrap_or_else(|| self.ill_typed(Symbol::UNBOUND))
@@ -88,7 +88,7 @@ impl<'c> Builder<'c> {
             ExprKind::Divide { dividend, divisor, site } => {
                 let (dividend, divisor) = (self.number(dividend), self.number(divisor));
                 if let Some(site) = site {
-                    self.check(*site, self.terms.equal(&divisor.numerator, &Linear::default()).negated());
+                    self.check(*site, self.terms.equal(&divisor.numerator, &Polynomial::default()).negated());
                 }
                 Symbol::Number(self.terms.divide(&dividend, &divisor))
             }
@@ -103,7 +103,7 @@ impl<'c> Builder<'c> {
             ExprKind::AddMonths(day, months) => {
                 let day = self.number(day);
                 let day = self.terms.floor(&day);
-                whole(self.terms.add_months(&day, &Linear::number(*months)))
+                whole(self.terms.add_months(&day, &Polynomial::number(*months)))
             }
             ExprKind::Compare(comparison, left, right) => {
                 let (left, right) = (self.evaluate(left), self.evaluate(right));
@@ -151,7 +151,11 @@ impl<'c> Builder<'c> {
         Symbol::of(term, &self.contract[entry.place].ty, |flag| self.terms.is_set(flag))
     }
 
-    fn extreme(&mut self, parts: &'c [Expr], pick: fn(&mut Terms, &Linear, &Linear) -> Linear) -> Symbol {
+    fn extreme(
+        &mut self,
+        parts: &'c [Expr],
+        pick: fn(&mut Terms, &Polynomial, &Polynomial) -> Polynomial,
+    ) -> Symbol {
         let parts: Vec<Fraction> = parts.iter().map(|part| self.number(part)).collect();
         match parts.into_iter().reduce(|best, next| self.terms.combine(&best, &next, pick)) {
             Some(best) => Symbol::Number(best),
@@ -216,9 +220,9 @@ impl<'c> Builder<'c> {
         }
     }
 
-    fn chosen_identity(&mut self, holders: &[(Formula, Holder)]) -> Linear {
+    fn chosen_identity(&mut self, holders: &[(Formula, Holder)]) -> Polynomial {
         let Some(((_, last), others)) = holders.split_last() else {
-            return self.ill_typed(Linear::default());
+            return self.ill_typed(Polynomial::default());
         };
         others.iter().fold(self.identity(*last), |otherwise, (when, holder)| {
             self.terms.choice(when, &self.identity(*holder), &otherwise)
@@ -230,14 +234,14 @@ impl<'c> Builder<'c> {
     }
 
     /// What the element that is bound adds to a `sum`.
-    pub(super) fn summand(&mut self, aggregate: &'c Aggregate) -> Fraction {
+    pub(crate) fn summand(&mut self, aggregate: &'c Aggregate) -> Fraction {
         let passes = self.filter(aggregate);
         let term = self.under(passes.clone(), |builder| builder.number(&aggregate.body));
         Fraction { numerator: self.terms.only_if(&passes, &term.numerator), denominator: term.denominator }
     }
 
     /// Whether the element that is bound leaves an `all` true, or an `any` false.
-    pub(super) fn is_unremarkable(&mut self, aggregate: &'c Aggregate) -> Formula {
+    pub(crate) fn is_unremarkable(&mut self, aggregate: &'c Aggregate) -> Formula {
         let passes = self.filter(aggregate);
         let truth = self.under(passes.clone(), |builder| builder.truth(&aggregate.body));
         passes.implies(if aggregate.fold == Fold::Any { truth.negated() } else { truth })
@@ -285,12 +289,12 @@ impl<'c> Builder<'c> {
         }
     }
 
-    pub(super) fn variants_of(&self, id: crate::contract::EnumId) -> Vec<(Formula, Symbol)> {
+    pub(crate) fn variants_of(&self, id: proof_manifest_dsl::contract::EnumId) -> Vec<(Formula, Symbol)> {
         let variants = 0..self.contract[id].variants.len();
-        variants.map(|variant| (Formula::TRUE, Symbol::Variant(Linear::number(variant)))).collect()
+        variants.map(|variant| (Formula::TRUE, Symbol::Variant(Polynomial::number(variant)))).collect()
     }
 
-    pub(super) fn arguments(&mut self, arguments: &'c [Argument], parameters: &[Field]) -> Vec<Symbol> {
+    pub(crate) fn arguments(&mut self, arguments: &'c [Argument], parameters: &[Field]) -> Vec<Symbol> {
         let each = arguments.iter().zip(parameters).map(|(argument, parameter)| {
             let value = self.evaluate(&argument.value);
             self.check_range(&value, &parameter.ty, argument.site);
@@ -300,14 +304,14 @@ impl<'c> Builder<'c> {
     }
 
     /// The same value, small enough for a local to hand out again and again.
-    pub(super) fn shareable(&mut self, value: Symbol) -> Symbol {
+    pub(crate) fn shareable(&mut self, value: Symbol) -> Symbol {
         match value {
             Symbol::Bool(formula) => Symbol::Bool(self.terms.shareable(formula)),
             other => other,
         }
     }
 
-    pub(super) fn check_range(&mut self, value: &Symbol, ty: &Type, site: Option<SiteId>) {
+    pub(crate) fn check_range(&mut self, value: &Symbol, ty: &Type, site: Option<SiteId>) {
         if let (Symbol::Number(value), Type::Number(numeric), Some(site)) = (value, ty, site) {
             let mut within = |comparison, end: &Option<Number>| match end {
                 Some(end) => self.terms.compare(comparison, value, &Fraction::constant(end)),
@@ -334,7 +338,7 @@ impl<'c> Builder<'c> {
     }
 
     /// Runs `inside` with faults stopping nothing, and also gives the condition under which there is none.
-    pub(super) fn apart_from_faults<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> (T, Formula) {
+    pub(crate) fn apart_from_faults<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> (T, Formula) {
         let outer = self.run.sound_if.replace(Vec::new());
         let result = inside(self);
         let conditions = std::mem::replace(&mut self.run.sound_if, outer);

@@ -1,21 +1,21 @@
 //! From the values of a turn's variables back to an event with its arguments.
 
-use proof_manifest_kernel::{Int, Linear, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var};
 
-use crate::contract::{Contract, EventId, Field, KindId, Type};
-use crate::trace::Call;
-use crate::value::{Number, Value};
+use proof_manifest_dsl::contract::{Contract, EventId, Field, KindId, Type};
+use proof_manifest_dsl::trace::Call;
+use proof_manifest_dsl::value::{Number, Value};
 
 /// The variables that say how an event was sent.
 #[derive(Clone, Debug)]
 pub struct Sending {
     pub event: EventId,
-    pub(super) sender: Linear,
-    pub(super) arguments: Vec<Argument>,
+    pub(crate) sender: Polynomial,
+    pub(crate) arguments: Vec<Argument>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Argument {
+pub(crate) enum Argument {
     Plain(Var),
     Record(Vec<Var>),
     /// Only a model for searching has variables for the elements.

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Hand, Linear, Var};
+use proof_manifest_kernel::{Hand, Polynomial, Var};
 
-use super::builder::{Builder, Values};
-use super::formula::Formula;
-use super::symbol::Holder;
-use super::variable::{Column, Dependence, Key, Origin, Stored};
-use crate::contract::KindId;
+use crate::builder::{Builder, Values};
+use crate::formula::Formula;
+use crate::symbol::Holder;
+use crate::variable::{Column, Dependence, Key, Origin, Stored};
+use proof_manifest_dsl::contract::KindId;
 
 #[derive(Clone)]
-pub(super) struct InHand {
+pub(crate) struct InHand {
     pub kind: KindId,
     pub identity: Var,
     /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
@@ -20,16 +20,16 @@ pub(super) struct InHand {
 }
 
 impl Builder<'_> {
-    pub(super) fn identity(&self, holder: Holder) -> Linear {
+    pub(crate) fn identity(&self, holder: Holder) -> Polynomial {
         match holder {
-            Holder::Followed(id) => Linear::number(id),
+            Holder::Followed(id) => Polynomial::number(id),
             Holder::Hand(hand) => self.run.hands[hand].identity.into(),
             Holder::Loose(identity) => identity.into(),
         }
     }
 
     /// The variable for an id's entry, unless the id is loose or nothing reads the column.
-    pub(super) fn entry_of(&self, holder: Holder, column: Column, kind: KindId) -> Option<Var> {
+    pub(crate) fn entry_of(&self, holder: Holder, column: Column, kind: KindId) -> Option<Var> {
         let followed = |id| self.layout.find(Stored::Cell(column, Key::Id(kind, id)));
         match holder {
             Holder::Followed(id) => followed(id),
@@ -39,7 +39,7 @@ impl Builder<'_> {
     }
 
     /// All ids of the kind whose entries the step keeps.
-    pub(super) fn holders(&self, kind: KindId) -> Vec<Holder> {
+    pub(crate) fn holders(&self, kind: KindId) -> Vec<Holder> {
         let hands = self.run.hands.iter().enumerate().filter(|(_, hand)| hand.kind == kind);
         (0..self.followed_ids(kind))
             .map(Holder::Followed)
@@ -49,13 +49,13 @@ impl Builder<'_> {
 
     fn is_same(&mut self, identity: Var, other: Holder) -> Formula {
         // Always the later hand first, so that each pair has one name.
-        let (a, b) = (Linear::from(identity), self.identity(other));
+        let (a, b) = (Polynomial::from(identity), self.identity(other));
         let same = self.terms.equal((&a).max(&b), (&a).min(&b));
         self.terms.named(same)
     }
 
     /// Gives an id entries of its own, which agree with those of any id that it turns out to be.
-    pub(super) fn take_in_hand(&mut self, kind: KindId, identity: Var) -> usize {
+    pub(crate) fn take_in_hand(&mut self, kind: KindId, identity: Var) -> usize {
         let others: Vec<_> =
             self.holders(kind).into_iter().map(|other| (other, self.is_same(identity, other))).collect();
         let (mut own, mut entries) = (BTreeMap::new(), Values::new());
@@ -74,9 +74,10 @@ impl Builder<'_> {
                 self.terms.assume(&same.implies(agree));
             }
             if self.lowered.narrowing.is_some() {
-                let is_new = self.terms.at_most(&Linear::number(self.followed_ids(kind)), &identity.into());
+                let is_new =
+                    self.terms.at_most(&Polynomial::number(self.followed_ids(kind)), &identity.into());
                 self.terms
-                    .assume(&is_new.implies(self.terms.equal(&at_start.into(), &Linear::number(first))));
+                    .assume(&is_new.implies(self.terms.equal(&at_start.into(), &Polynomial::number(first))));
             }
             if is_written {
                 self.run.values.insert(at_start, now.into());
@@ -98,7 +99,7 @@ impl Builder<'_> {
     }
 
     /// Adds to an entry of an id in hand, and so to every id that is the same, and to the totals.
-    pub(super) fn add_in_hand(&mut self, hand: usize, column: Column, gain: &Linear) {
+    pub(crate) fn add_in_hand(&mut self, hand: usize, column: Column, gain: &Polynomial) {
         let InHand { kind, identity, .. } = self.run.hands[hand];
         let Some(fixed) = self.entry_of(Holder::Followed(0), column, kind) else { return };
         let before = self.summands(hand);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::contract::{Contract, LocalId, PlaceId, Statement, StatementKind};
+use proof_manifest_dsl::contract::{Contract, LocalId, PlaceId, Statement, StatementKind};
 
 /// Balances change by `x' = x + C·f`, where `f` holds the amount of each flow.
 #[derive(Clone, Debug, PartialEq, Eq)]

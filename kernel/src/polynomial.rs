@@ -1,4 +1,4 @@
-//! Linear terms, inequalities and clauses over integer variables.
+//! Polynomial terms, inequalities and clauses over integer variables.
 
 use std::ops::{Add, Neg, Sub};
 
@@ -12,12 +12,12 @@ pub struct Var(pub usize);
 
 /// `a·x + b·y + … + constant`. The variables ascend and no coefficient is zero, so equal terms look equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Linear {
+pub struct Polynomial {
     terms: Vec<(Var, Int)>,
     constant: Int,
 }
 
-impl Linear {
+impl Polynomial {
     pub fn new(mut terms: Vec<(Var, Int)>, constant: Int) -> Self {
         terms.sort_by_key(|(variable, _)| *variable);
         terms.dedup_by(|later, earlier| {
@@ -36,7 +36,7 @@ impl Linear {
     }
 
     /// The sum of each term times its weight.
-    pub fn weighted_sum<'a>(parts: impl IntoIterator<Item = (&'a Int, &'a Linear)>) -> Self {
+    pub fn weighted_sum<'a>(parts: impl IntoIterator<Item = (&'a Int, &'a Polynomial)>) -> Self {
         let (mut terms, mut constant) = (Vec::new(), Int::ZERO);
         for (weight, part) in parts {
             terms.extend(part.terms.iter().map(|(variable, coefficient)| (*variable, coefficient * weight)));
@@ -77,7 +77,7 @@ impl Linear {
     }
 
     /// Replaces, all at once, each variable for which `replacement` has a term.
-    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Linear>) -> Self {
+    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Polynomial>) -> Self {
         let (mut terms, mut constant) = (Vec::with_capacity(self.terms.len()), self.constant.clone());
         for (variable, weight) in &self.terms {
             match replacement(*variable) {
@@ -104,41 +104,41 @@ impl Linear {
     }
 }
 
-impl From<Var> for Linear {
+impl From<Var> for Polynomial {
     fn from(variable: Var) -> Self {
         Self { terms: vec![(variable, Int::ONE)], constant: Int::ZERO }
     }
 }
 
-impl Add for &Linear {
-    type Output = Linear;
-    fn add(self, other: Self) -> Linear {
-        Linear::weighted_sum([(&Int::ONE, self), (&Int::ONE, other)])
+impl Add for &Polynomial {
+    type Output = Polynomial;
+    fn add(self, other: Self) -> Polynomial {
+        Polynomial::weighted_sum([(&Int::ONE, self), (&Int::ONE, other)])
     }
 }
 
-impl Sub for &Linear {
-    type Output = Linear;
-    fn sub(self, other: Self) -> Linear {
-        Linear::weighted_sum([(&Int::ONE, self), (&Int::NEG_ONE, other)])
+impl Sub for &Polynomial {
+    type Output = Polynomial;
+    fn sub(self, other: Self) -> Polynomial {
+        Polynomial::weighted_sum([(&Int::ONE, self), (&Int::NEG_ONE, other)])
     }
 }
 
-impl Neg for &Linear {
-    type Output = Linear;
-    fn neg(self) -> Linear {
+impl Neg for &Polynomial {
+    type Output = Polynomial;
+    fn neg(self) -> Polynomial {
         self.times(&Int::NEG_ONE)
     }
 }
 
 /// `term >= 0`, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Inequality(Linear);
+pub struct Inequality(Polynomial);
 
 impl Inequality {
     /// Divides by the coefficients' common divisor and rounds the constant down. The integer solutions stay
     /// the same: `2x - 1 >= 0` is `x - 1 >= 0`.
-    pub fn non_negative(mut term: Linear) -> Self {
+    pub fn non_negative(mut term: Polynomial) -> Self {
         let divisor = term.common_divisor();
         if divisor > Int::ONE {
             term.terms.iter_mut().for_each(|(_, coefficient)| *coefficient /= &divisor);
@@ -147,11 +147,11 @@ impl Inequality {
         Self(term)
     }
 
-    pub fn at_most(left: &Linear, right: &Linear) -> Self {
+    pub fn at_most(left: &Polynomial, right: &Polynomial) -> Self {
         Self::non_negative(right - left)
     }
 
-    pub fn term(&self) -> &Linear {
+    pub fn term(&self) -> &Polynomial {
         &self.0
     }
 
@@ -160,7 +160,7 @@ impl Inequality {
         Self((-&self.0).plus(-1))
     }
 
-    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Linear>) -> Self {
+    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Polynomial>) -> Self {
         Self::non_negative(self.0.substitute(replacement))
     }
 

@@ -1,6 +1,6 @@
 //! The least and the most that a term can be, from those of its variables.
 
-use proof_manifest_kernel::{Int, Linear, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var};
 
 /// Both ends are included, and a missing end is unbounded.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ impl Interval {
         Self { low: Some(low.into()), high: None }
     }
 
-    pub fn of<'a>(term: &Linear, bounds: impl Fn(Var) -> &'a Self) -> Self {
+    pub fn of<'a>(term: &Polynomial, bounds: impl Fn(Var) -> &'a Self) -> Self {
         let mut sum = Self::between(term.constant().clone(), term.constant().clone());
         for (variable, weight) in term.terms() {
             let Self { low, high } = bounds(*variable);

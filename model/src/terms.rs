@@ -3,13 +3,13 @@
 //! The same operation on the same terms always gives the same variable. The state's own variables come
 //! first and stay; the others are forgotten when a step's rules are done.
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 use rustc_hash::FxHashMap;
 
-use super::definition::Definition;
-use super::formula::Formula;
-use super::interval::Interval;
-use super::variable::{Dependence, Origin, Variable};
+use crate::definition::Definition;
+use crate::formula::Formula;
+use crate::interval::Interval;
+use crate::variable::{Dependence, Origin, Variable};
 
 /// Past this many clauses, a disjunction names its parts in place of being multiplied out.
 const MOST_DISTRIBUTED_CLAUSES: usize = 16;
@@ -63,7 +63,7 @@ impl Terms {
 
     pub fn state_bounds(&mut self, variable: Var) {
         let (term, Interval { low, high }) =
-            (Linear::from(variable), self.variables[variable.0].bounds.clone());
+            (Polynomial::from(variable), self.variables[variable.0].bounds.clone());
         let ends =
             low.map(|low| term.clone().plus(-low)).into_iter().chain(high.map(|high| (-&term).plus(high)));
         self.facts.extend(
@@ -75,8 +75,8 @@ impl Terms {
     pub fn define(
         &mut self,
         definition: Definition,
-        meaning: impl FnOnce(&mut Self, &Linear) -> Formula,
-    ) -> Linear {
+        meaning: impl FnOnce(&mut Self, &Polynomial) -> Formula,
+    ) -> Polynomial {
         if let Some(known) = self.defined.get(&definition) {
             return (*known).into();
         }
@@ -119,19 +119,19 @@ impl Terms {
         std::mem::take(&mut self.work)
     }
 
-    pub fn bounds(&self, term: &Linear) -> Interval {
+    pub fn bounds(&self, term: &Polynomial) -> Interval {
         Interval::of(term, |variable| &self.variables[variable.0].bounds)
     }
 
-    pub fn usual(&self, term: &Linear) -> Interval {
+    pub fn usual(&self, term: &Polynomial) -> Interval {
         Interval::of(term, |variable| &self.variables[variable.0].usual)
     }
 
-    pub fn depends(&self, term: &Linear) -> Dependence {
+    pub fn depends(&self, term: &Polynomial) -> Dependence {
         term.variables().fold(Dependence::NONE, |all, variable| all.with(self.variables[variable.0].depends))
     }
 
-    pub fn non_negative(&self, term: Linear) -> Formula {
+    pub fn non_negative(&self, term: Polynomial) -> Formula {
         match self.bounds(&term) {
             bounds if bounds.is_non_negative() => Formula::TRUE,
             bounds if bounds.is_negative() => Formula::FALSE,
@@ -139,37 +139,37 @@ impl Terms {
         }
     }
 
-    pub fn at_most(&self, left: &Linear, right: &Linear) -> Formula {
+    pub fn at_most(&self, left: &Polynomial, right: &Polynomial) -> Formula {
         self.non_negative(right - left)
     }
 
-    pub fn less(&self, left: &Linear, right: &Linear) -> Formula {
+    pub fn less(&self, left: &Polynomial, right: &Polynomial) -> Formula {
         self.non_negative((right - left).plus(-1))
     }
 
-    pub fn equal(&self, left: &Linear, right: &Linear) -> Formula {
+    pub fn equal(&self, left: &Polynomial, right: &Polynomial) -> Formula {
         Formula::all([self.at_most(left, right), self.at_most(right, left)])
     }
 
-    pub fn is_set(&self, flag: &Linear) -> Formula {
+    pub fn is_set(&self, flag: &Polynomial) -> Formula {
         self.non_negative(flag.clone().plus(-1))
     }
 
     /// Whether `position` is one of these, which may come in any order.
-    pub fn is_among(&self, position: &Linear, positions: &[usize]) -> Formula {
+    pub fn is_among(&self, position: &Polynomial, positions: &[usize]) -> Formula {
         let mut sorted = positions.to_vec();
         sorted.sort_unstable();
         Formula::any(sorted.chunk_by(|a, b| a + 1 == *b).map(|run| {
-            let (first, last) = (Linear::number(run[0]), Linear::number(run[run.len() - 1]));
+            let (first, last) = (Polynomial::number(run[0]), Polynomial::number(run[run.len() - 1]));
             Formula::all([self.at_most(&first, position), self.at_most(position, &last)])
         }))
     }
 
     /// 1 where the formula holds, and otherwise 0.
-    pub fn indicator(&mut self, formula: &Formula) -> Linear {
+    pub fn indicator(&mut self, formula: &Formula) -> Polynomial {
         let is_opposite = match formula {
             _ if formula.as_constant().is_some() => {
-                return Linear::number(formula.as_constant() == Some(true));
+                return Polynomial::number(formula.as_constant() == Some(true));
             }
             Formula::Atom(atom) => atom.term().terms().first().is_some_and(|(_, weight)| *weight < Int::ZERO),
             Formula::All(_) => false,

@@ -4,14 +4,14 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::Linear;
+use proof_manifest_kernel::Polynomial;
 
-use super::builder::Builder;
-use super::formula::Formula;
-use super::variable::Stored;
-use crate::calendar::{CYCLE_MONTHS, Day, date_of};
-use crate::contract::{Due, ExprKind, Period, Term, TimerId};
-use crate::value::Value;
+use crate::builder::Builder;
+use crate::formula::Formula;
+use crate::variable::Stored;
+use proof_manifest_dsl::calendar::{CYCLE_MONTHS, Day, date_of};
+use proof_manifest_dsl::contract::{Due, ExprKind, Period, Term, TimerId};
+use proof_manifest_dsl::value::Value;
 
 /// A contract's first dates, in order, get exact facts.
 const MOST_LANDMARKS: usize = 32;
@@ -21,10 +21,10 @@ const MOST_NEIGHBOURS: usize = 8;
 struct Monthly {
     id: TimerId,
     months: i64,
-    turns: Linear,
-    due: Linear,
+    turns: Polynomial,
+    due: Polynomial,
     /// The month in which it is next due, counted from year 0.
-    month: Linear,
+    month: Polynomial,
     day_of_month: i64,
 }
 
@@ -38,13 +38,13 @@ impl Builder<'_> {
     }
 
     /// The least and the most.
-    pub(super) fn days_between_turns(&self, id: TimerId) -> (i64, i64) {
+    pub(crate) fn days_between_turns(&self, id: TimerId) -> (i64, i64) {
         let days = self.days_of_turns(id);
         let gaps = || days.windows(2).map(|pair| pair[1] - pair[0]);
         (gaps().min().unwrap_or(0), gaps().max().unwrap_or(0))
     }
 
-    pub(super) fn lay_out_calendar(&mut self, term: Term, now: &Linear) {
+    pub(crate) fn lay_out_calendar(&mut self, term: Term, now: &Polynomial) {
         let monthly: Vec<Monthly> =
             (0..self.contract.timers.len()).filter_map(|timer| self.monthly(TimerId(timer))).collect();
         let landmarks = if monthly.is_empty() { Vec::new() } else { self.landmarks(term) };
@@ -71,7 +71,7 @@ impl Builder<'_> {
         let Due::Every { period: Period::Months(months), anchor, skipped } = self.contract[id].due else {
             return None;
         };
-        let (anchor, turns) = (date_of(anchor)?, Linear::from(self.layout.find(Stored::Turns(id))?));
+        let (anchor, turns) = (date_of(anchor)?, Polynomial::from(self.layout.find(Stored::Turns(id))?));
         let month = turns
             .clone()
             .plus(skipped)
@@ -117,7 +117,7 @@ impl Builder<'_> {
 
     /// The days lie between two lines, whose slopes are the whole numbers around the mean period.
     fn pace(&self, timer: &Monthly) -> Formula {
-        let slow = timer.months * crate::calendar::CYCLE_DAYS / CYCLE_MONTHS;
+        let slow = timer.months * proof_manifest_dsl::calendar::CYCLE_DAYS / CYCLE_MONTHS;
         let days = self.days_of_turns(timer.id);
         let offsets = |slope: i64| days.iter().zip(0..).map(move |(day, turn)| day - slope * turn);
         let line =
@@ -129,11 +129,11 @@ impl Builder<'_> {
     }
 
     /// The exact days on either side of having had `count` turns.
-    fn around_turn(&self, timer: &Monthly, count: u64, now: &Linear) -> Formula {
+    fn around_turn(&self, timer: &Monthly, count: u64, now: &Polynomial) -> Formula {
         let day = |turn: Option<u64>| {
-            turn.and_then(|turn| self.contract[timer.id].due_day(turn)).map(Linear::number)
+            turn.and_then(|turn| self.contract[timer.id].due_day(turn)).map(Polynomial::number)
         };
-        let (terms, turns) = (&self.terms, Linear::number(count));
+        let (terms, turns) = (&self.terms, Polynomial::number(count));
         let (at_least, at_most) = (terms.at_most(&turns, &timer.turns), terms.at_most(&timer.turns, &turns));
         let next = day(Some(count)).map(|next| {
             [
@@ -161,8 +161,8 @@ impl Builder<'_> {
             terms.less(&from.month, &to.month).implies(terms.at_most(&from.due.clone().plus(least), &to.due))
         };
         let within = [
-            terms.at_most(&Linear::number(least), &distance),
-            terms.at_most(&distance, &Linear::number(most)),
+            terms.at_most(&Polynomial::number(least), &distance),
+            terms.at_most(&distance, &Polynomial::number(most)),
         ];
         Formula::all([
             across(a, b),

@@ -1,34 +1,34 @@
 //! The language's exact numbers, as one integer term over another.
 
 use dashu_int::ops::Gcd;
-use proof_manifest_kernel::{Int, Linear};
+use proof_manifest_kernel::{Int, Polynomial};
 
-use super::formula::Formula;
-use super::operations::without_common_factor;
-use super::terms::Terms;
-use crate::contract::{Comparison, Rounding};
-use crate::value::Number;
+use crate::formula::Formula;
+use crate::operations::without_common_factor;
+use crate::terms::Terms;
+use proof_manifest_dsl::contract::{Comparison, Rounding};
+use proof_manifest_dsl::value::Number;
 
 /// The denominator is always 1 or more. It is a constant unless the contract divides by a run-time value.
 #[derive(Clone, Debug)]
 pub struct Fraction {
-    pub numerator: Linear,
-    pub denominator: Linear,
+    pub numerator: Polynomial,
+    pub denominator: Polynomial,
 }
 
 impl Fraction {
-    pub fn whole(numerator: Linear) -> Self {
-        Self { numerator, denominator: Linear::number(1) }
+    pub fn whole(numerator: Polynomial) -> Self {
+        Self { numerator, denominator: Polynomial::number(1) }
     }
 
     pub fn constant(number: &Number) -> Self {
-        Self::of_steps(&Linear::number(1), number)
+        Self::of_steps(&Polynomial::number(1), number)
     }
 
-    pub fn of_steps(count: &Linear, step: &Number) -> Self {
+    pub fn of_steps(count: &Polynomial, step: &Number) -> Self {
         Self {
             numerator: count.times(step.numerator()),
-            denominator: Linear::number(step.denominator().clone()),
+            denominator: Polynomial::number(step.denominator().clone()),
         }
     }
 
@@ -36,7 +36,7 @@ impl Fraction {
         Self { numerator: -&self.numerator, denominator: self.denominator.clone() }
     }
 
-    fn reduced(numerator: &Linear, denominator: &Linear) -> Self {
+    fn reduced(numerator: &Polynomial, denominator: &Polynomial) -> Self {
         let (_, numerator, denominator) = without_common_factor(numerator, denominator);
         Self { numerator, denominator }
     }
@@ -44,7 +44,7 @@ impl Fraction {
 
 impl Terms {
     /// Both numerators, over one denominator.
-    fn align(&mut self, a: &Fraction, b: &Fraction) -> (Linear, Linear, Linear) {
+    fn align(&mut self, a: &Fraction, b: &Fraction) -> (Polynomial, Polynomial, Polynomial) {
         if a.denominator == b.denominator {
             return (a.numerator.clone(), b.numerator.clone(), a.denominator.clone());
         }
@@ -58,7 +58,7 @@ impl Terms {
         &mut self,
         a: &Fraction,
         b: &Fraction,
-        operation: impl FnOnce(&mut Self, &Linear, &Linear) -> Linear,
+        operation: impl FnOnce(&mut Self, &Polynomial, &Polynomial) -> Polynomial,
     ) -> Fraction {
         let (a, b, denominator) = self.align(a, b);
         Fraction { numerator: operation(self, &a, &b), denominator }
@@ -67,13 +67,14 @@ impl Terms {
     pub fn sum(&mut self, parts: &[Fraction]) -> Fraction {
         let constants: Option<Vec<&Int>> = parts.iter().map(|part| part.denominator.as_number()).collect();
         let Some(constants) = constants else {
-            let zero = Fraction::whole(Linear::default());
+            let zero = Fraction::whole(Polynomial::default());
             return parts.iter().fold(zero, |sum, part| self.combine(&sum, part, |_, a, b| a + b));
         };
         let common = constants.iter().fold(Int::ONE, |common, next| &common / (&common).gcd(*next) * *next);
         let weights: Vec<Int> = constants.iter().map(|own| &common / *own).collect();
-        let numerator = Linear::weighted_sum(weights.iter().zip(parts.iter().map(|part| &part.numerator)));
-        Fraction { numerator, denominator: Linear::number(common) }
+        let numerator =
+            Polynomial::weighted_sum(weights.iter().zip(parts.iter().map(|part| &part.numerator)));
+        Fraction { numerator, denominator: Polynomial::number(common) }
     }
 
     pub fn multiply(&mut self, a: &Fraction, b: &Fraction) -> Fraction {
@@ -87,27 +88,27 @@ impl Terms {
     pub fn divide(&mut self, dividend: &Fraction, divisor: &Fraction) -> Fraction {
         let by = &divisor.numerator;
         let size = self.max(by, &-by);
-        let size = self.max(&size, &Linear::number(1));
+        let size = self.max(&size, &Polynomial::number(1));
         let unsigned = self.product(&dividend.numerator, &divisor.denominator);
         let signed = self.choice(&self.non_negative(by.clone()), &unsigned, &-&unsigned);
         Fraction::reduced(&signed, &self.product(&dividend.denominator, &size))
     }
 
     /// How many steps the rounded value is.
-    pub fn rounded_steps(&mut self, mode: Rounding, value: &Fraction, step: &Number) -> Linear {
+    pub fn rounded_steps(&mut self, mode: Rounding, value: &Fraction, step: &Number) -> Polynomial {
         let numerator = value.numerator.times(&step.denominator().clone().into());
         self.round(mode, &numerator, &value.denominator.times(step.numerator()))
     }
 
     /// The whole number at or below the value.
-    pub fn floor(&mut self, value: &Fraction) -> Linear {
+    pub fn floor(&mut self, value: &Fraction) -> Polynomial {
         let [down, up] =
             [Rounding::Down, Rounding::Up].map(|mode| self.rounded_steps(mode, value, &Number::ONE));
         self.choice(&self.non_negative(value.numerator.clone()), &down, &up)
     }
 
     /// For a value that the static checks have shown to be a whole number of steps.
-    pub fn steps(&mut self, value: &Fraction, step: &Number) -> Linear {
+    pub fn steps(&mut self, value: &Fraction, step: &Number) -> Polynomial {
         self.rounded_steps(Rounding::Down, value, step)
     }
 

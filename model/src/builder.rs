@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Hit, Linear, Rule, Target, Var, denial};
+use proof_manifest_kernel::{Clause, Hit, Polynomial, Rule, Target, Var, denial};
 use rustc_hash::FxHashMap;
 
-use super::formula::Formula;
-use super::hands::InHand;
-use super::layout::Layout;
-use super::lists::List;
-use super::promises::Promises;
-use super::symbol::Symbol;
-use super::terms::Terms;
-use super::time::Clock;
-use super::variable::Dependence;
-use super::{Lowered, Narrowing, Unsupported};
-use crate::contract::{Contract, SiteId, Span};
-use crate::goal::{Goal, Step};
+use crate::formula::Formula;
+use crate::hands::InHand;
+use crate::layout::Layout;
+use crate::lists::List;
+use crate::promises::Promises;
+use crate::symbol::Symbol;
+use crate::terms::Terms;
+use crate::time::Clock;
+use crate::variable::Dependence;
+use crate::{Lowered, Narrowing, Unsupported};
+use proof_manifest_dsl::contract::{Contract, SiteId, Span};
+use proof_manifest_dsl::goal::{Goal, Step};
 
 /// Calls and loops over enums are written out, which can multiply. This much work is allowed for any contract…
 const MOST_WORK: usize = 2_000_000;
@@ -24,9 +24,9 @@ const MOST_WORK: usize = 2_000_000;
 const MOST_WORK_PER_BYTE: usize = 20;
 
 /// The value of each variable that the step has written so far.
-pub(super) type Values = BTreeMap<Var, Linear>;
+pub(crate) type Values = BTreeMap<Var, Polynomial>;
 
-pub(super) struct Builder<'c> {
+pub(crate) struct Builder<'c> {
     pub contract: &'c Contract,
     targets: FxHashMap<Goal, usize>,
     pub lowered: Lowered,
@@ -43,9 +43,9 @@ pub(super) struct Builder<'c> {
 
 /// One step in progress.
 #[derive(Default)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub step: Option<Step>,
-    pub sender: Linear,
+    pub sender: Polynomial,
     pub values: Values,
     /// The values when the innermost body with an `ensures` began.
     pub old: Values,
@@ -119,11 +119,11 @@ impl<'c> Builder<'c> {
         self.targets.get(&goal).copied()
     }
 
-    pub fn current(&self, variable: Var) -> Linear {
+    pub fn current(&self, variable: Var) -> Polynomial {
         self.run.values.get(&variable).cloned().unwrap_or_else(|| variable.into())
     }
 
-    pub fn add_to(&mut self, variable: Var, gain: &Linear) {
+    pub fn add_to(&mut self, variable: Var, gain: &Polynomial) {
         let sum = &self.current(variable) + gain;
         self.spend(sum.terms().len());
         self.run.values.insert(variable, sum);
@@ -194,14 +194,15 @@ impl<'c> Builder<'c> {
     /// Ends the rule in progress: all that is known so far becomes its clauses.
     pub fn emit(&mut self, to: Option<usize>, values: &Values, refusals: Vec<(usize, Clause)>) {
         self.spend(self.terms.facts.len());
-        let changes = values.iter().map(|(variable, value)| (*variable, value - &Linear::from(*variable)));
+        let changes =
+            values.iter().map(|(variable, value)| (*variable, value - &Polynomial::from(*variable)));
         let rule = Rule {
             from: self.run.location,
             to,
             clauses: self.terms.facts.iter().map(|fact| fact.clause.clone()).collect(),
             refusals,
             hands: self.run.hands.iter().map(|hand| hand.for_kernel.clone()).collect(),
-            changes: changes.filter(|(_, change)| *change != Linear::default()).collect(),
+            changes: changes.filter(|(_, change)| *change != Polynomial::default()).collect(),
         };
         let model = &mut self.lowered.model;
         for (target, prefix, condition) in self.run.hits.drain(..) {

@@ -4,7 +4,7 @@
 //! `fees >= 960`. The two agree in every state that a run can reach, which is all that a model has to allow.
 
 use dashu_int::ops::{Gcd, RemEuclid};
-use proof_manifest_kernel::{Inequality, Int, Linear, Model};
+use proof_manifest_kernel::{Inequality, Int, Model, Polynomial};
 
 /// For each state variable, a number that divides its distance from its first value. Zero if it never moves.
 struct Lots {
@@ -40,7 +40,7 @@ impl Lots {
     }
 
     /// The term's lot, and one value that it takes.
-    fn of_term(&self, term: &Linear) -> (Int, Int) {
+    fn of_term(&self, term: &Polynomial) -> (Int, Int) {
         let (zero, one) = (Int::ZERO, Int::ONE);
         let each = term.terms().iter().map(|(read, weight)| weight * self.sizes.get(read.0).unwrap_or(&one));
         (each.fold(Int::ZERO, common), term.evaluate(|read| self.first.get(read.0).unwrap_or(&zero)))
@@ -55,7 +55,7 @@ impl Lots {
     }
 }
 
-pub(super) fn tighten(model: &mut Model) {
+pub(crate) fn tighten(model: &mut Model) {
     let lots = Lots::of(model);
     for literal in model.rules.iter_mut().flat_map(|rule| &mut rule.clauses).flatten() {
         if let Some(tightened) = lots.tightened(literal) {

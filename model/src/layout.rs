@@ -2,21 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Int, Linear, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::builder::{Builder, Values};
-use super::fraction::Fraction;
-use super::interval::Interval;
-use super::symbol::{Holder, Symbol, in_steps, range_of};
-use super::variable::{Column, Dependence, Key, Origin, Stored, Variable};
-use crate::contract::{
+use crate::builder::{Builder, Values};
+use crate::fraction::Fraction;
+use crate::interval::Interval;
+use crate::symbol::{Holder, Symbol, in_steps, range_of};
+use crate::variable::{Column, Dependence, Key, Origin, Stored, Variable};
+use proof_manifest_dsl::contract::{
     Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, PlaceKind, RegisterId, Span,
 };
-use crate::value::Value;
+use proof_manifest_dsl::value::Value;
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     index: FxHashMap<Stored, Var>,
     /// How many variables the state has.
     pub size: usize,
@@ -31,7 +31,7 @@ pub(super) struct Layout {
 
 /// The entries of a kind's fixed id. Each list ascends.
 #[derive(Default)]
-pub(super) struct Kind {
+pub(crate) struct Kind {
     /// Each with its column and its first value.
     pub stored: Vec<(Var, Column, Int)>,
     /// The terms of sums, which read only the id's own entries.
@@ -48,7 +48,7 @@ impl Layout {
 }
 
 impl<'c> Builder<'c> {
-    pub(super) fn store(&mut self, stored: Stored, bounds: Interval) -> Var {
+    pub(crate) fn store(&mut self, stored: Stored, bounds: Interval) -> Var {
         let is_fixed = matches!(stored, Stored::Cell(_, Key::Id(_, 0)));
         let depends = if is_fixed { Dependence::FIXED_ID } else { Dependence::NONE };
         let variable = self.terms.choose(Origin::Stored(stored), bounds, depends);
@@ -56,11 +56,11 @@ impl<'c> Builder<'c> {
         variable
     }
 
-    pub(super) fn followed_ids(&self, kind: KindId) -> usize {
+    pub(crate) fn followed_ids(&self, kind: KindId) -> usize {
         self.lowered.narrowing.as_ref().map_or(1, |narrowing| narrowing.ids[kind.0].len())
     }
 
-    pub(super) fn keys_of(&self, domain: Option<Domain>) -> Vec<Key> {
+    pub(crate) fn keys_of(&self, domain: Option<Domain>) -> Vec<Key> {
         match domain {
             None => vec![Key::None],
             Some(Domain::Enum(id)) => (0..self.contract[id].variants.len()).map(Key::Variant).collect(),
@@ -68,7 +68,7 @@ impl<'c> Builder<'c> {
         }
     }
 
-    pub(super) fn lay_out_stored(&mut self) {
+    pub(crate) fn lay_out_stored(&mut self) {
         let contract = self.contract;
         self.layout.kinds.resize_with(contract.id_kinds.len(), Kind::default);
         let (mut read_registers, mut sums) = (FxHashSet::default(), Vec::new());
@@ -134,7 +134,7 @@ impl<'c> Builder<'c> {
         }
     }
 
-    pub(super) fn constant_in_steps(&mut self, value: &Value, place: PlaceId) -> Int {
+    pub(crate) fn constant_in_steps(&mut self, value: &Value, place: PlaceId) -> Int {
         in_steps(value, &self.contract[place].ty).unwrap_or_else(|| self.ill_typed(Int::ZERO))
     }
 
@@ -162,7 +162,7 @@ impl<'c> Builder<'c> {
     fn lay_out_sum(&mut self, expression: &'c Expr, aggregate: &'c Aggregate, kind: KindId) {
         let before = self.terms.variables.len();
         self.run.locals.clear();
-        self.bind(aggregate.binder, Symbol::Id(vec![(super::Formula::TRUE, Holder::Followed(0))]));
+        self.bind(aggregate.binder, Symbol::Id(vec![(crate::Formula::TRUE, Holder::Followed(0))]));
         let (term, _) = self.apart_from_faults(|builder| builder.summand(aggregate));
         for derived in (before..self.terms.variables.len()).map(Var) {
             self.store(Stored::Total(derived, kind), Interval::default());
@@ -175,12 +175,12 @@ impl<'c> Builder<'c> {
         let Some(totals) = totals.filter(|_| term.denominator.as_number().is_some()) else {
             return self.give_up("the term of this sum divides by a value that is not constant".into());
         };
-        let sum = Fraction { numerator: Linear::new(totals, Int::ZERO), denominator: term.denominator };
+        let sum = Fraction { numerator: Polynomial::new(totals, Int::ZERO), denominator: term.denominator };
         self.layout.sums.insert(expression.span, sum);
     }
 
     /// Every variable so far becomes a part of the state, and every fact a given.
-    pub(super) fn close_state(&mut self) {
+    pub(crate) fn close_state(&mut self) {
         self.layout.size = self.terms.variables.len();
         self.terms.live.clear();
         self.lowered.state = self.terms.variables.clone();
@@ -200,7 +200,7 @@ impl<'c> Builder<'c> {
     }
 
     /// Brings the state's derived terms up to date with `values`.
-    pub(super) fn derive(&mut self, values: &mut Values) {
+    pub(crate) fn derive(&mut self, values: &mut Values) {
         let readers =
             |layout: &Layout, variable: &Var| layout.readers.get(variable).cloned().unwrap_or_default();
         let mut stale: BTreeSet<Var> =
@@ -212,7 +212,7 @@ impl<'c> Builder<'c> {
     }
 
     /// Works out each of the derived terms again, in order, from `values`.
-    pub(super) fn rederive(&mut self, derived: &[Var], values: &mut Values) {
+    pub(crate) fn rederive(&mut self, derived: &[Var], values: &mut Values) {
         for variable in derived {
             if let Origin::Defined(definition) = self.terms.variables[variable.0].origin.clone() {
                 let value = self.terms.redefine(&definition, &|read| values.get(&read));
@@ -223,7 +223,7 @@ impl<'c> Builder<'c> {
 }
 
 /// The state variables that depend on which id is the fixed one, each with that id's kind.
-pub(super) fn kinds_of_entries(state: &[Variable]) -> BTreeMap<Var, KindId> {
+pub(crate) fn kinds_of_entries(state: &[Variable]) -> BTreeMap<Var, KindId> {
     let mut kinds = BTreeMap::new();
     for (position, variable) in state.iter().enumerate() {
         let kind = match &variable.origin {

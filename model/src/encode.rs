@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_kernel::{Entry, Int, Total, Var};
 
-use super::Lowered;
-use super::layout::kinds_of_entries;
-use super::symbol::in_steps;
-use super::variable::{Column, Key, Origin, Stored};
-use crate::contract::{Contract, KindId};
-use crate::interpret::State;
-use crate::value::Value;
+use crate::Lowered;
+use crate::layout::kinds_of_entries;
+use crate::symbol::in_steps;
+use crate::variable::{Column, Key, Origin, Stored};
+use proof_manifest_dsl::contract::{Contract, KindId};
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::value::Value;
 
 /// The entries of one id. `None` is an untouched one.
 type OwnEntries = (Option<Value>, BTreeMap<Var, Int>);
@@ -67,7 +67,7 @@ impl Lowered {
     }
 
     /// Tells the kernel which variables follow the fixed id. In `start`, that id is untouched.
-    pub(super) fn list_entries(&mut self) {
+    pub(crate) fn list_entries(&mut self) {
         let entries = kinds_of_entries(&self.state).into_iter();
         self.model.entries =
             entries.map(|(variable, kind)| (variable, Entry { kind: kind.0, total: None })).collect();

@@ -41,7 +41,7 @@ mod terms;
 mod time;
 mod variable;
 
-use proof_manifest_kernel::{Inequality, Linear, Model, Var};
+use proof_manifest_kernel::{Inequality, Model, Polynomial, Var};
 
 pub use decode::Sending;
 pub use definition::Definition;
@@ -50,11 +50,11 @@ pub use interval::Interval;
 pub use matrix::{EffectMatrix, Flow, circuits, effect_matrix};
 pub use variable::{Column, Key, Origin, Stored, Variable};
 
-use crate::contract::{Contract, Span, TimerId};
-use crate::goal::Goal;
-use crate::interpret::State;
-use crate::value::Value;
 use builder::Builder;
+use proof_manifest_dsl::contract::{Contract, Span, TimerId};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::value::Value;
 
 /// Changes whenever the same source would give another model, since certificates name its parts by position.
 pub const MODEL_VERSION: u32 = 1;
@@ -93,7 +93,7 @@ pub struct Turn {
     /// Its own variables, which are numbered on from the state's.
     pub variables: Vec<Variable>,
     /// The day on which it happens, if the model keeps the date.
-    pub date: Option<Linear>,
+    pub date: Option<Polynomial>,
 }
 
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ pub struct LoopHead {
     /// What holds if the `for` statement is reached at all.
     pub path: Option<Inequality>,
     /// Each variable that changes from one round to the next, and its value before the first.
-    pub carried: Vec<(Var, Linear)>,
+    pub carried: Vec<(Var, Polynomial)>,
 }
 
 /// Limits under which a model has no loops and is exact about ids. It then allows *less* than the interpreter,

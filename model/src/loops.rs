@@ -6,20 +6,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Entry, Linear, Loop, Total, Var};
+use proof_manifest_kernel::{Entry, Loop, Polynomial, Total, Var};
 
-use super::LoopHead;
-use super::builder::{Builder, Values};
-use super::formula::Formula;
-use super::lists::List;
-use super::variable::{Column, Dependence, Origin, Stored, Variable};
-use crate::contract::{Domain, LocalId, Span, Statement, StatementKind};
+use crate::LoopHead;
+use crate::builder::{Builder, Values};
+use crate::formula::Formula;
+use crate::lists::List;
+use crate::variable::{Column, Dependence, Origin, Stored, Variable};
+use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 
 /// For each variable that a loop changes, the one that holds its value at the head.
 type Carriers = BTreeMap<Var, Var>;
 
 impl<'c> Builder<'c> {
-    pub(super) fn loop_over(&mut self, position: usize, binder: LocalId, body: &'c [Statement], span: Span) {
+    pub(crate) fn loop_over(&mut self, position: usize, binder: LocalId, body: &'c [Statement], span: Span) {
         let path = self.path();
         let mut list = self.run.lists[position].clone();
         self.add_up_facts(&mut list);
@@ -33,14 +33,14 @@ impl<'c> Builder<'c> {
             written.iter().chain(&unvisited).map(|(of, carrier)| (*carrier, self.current(*of))).collect();
         let head = self.enter(&written, &before, &path, span);
 
-        self.run.values.extend(written.iter().map(|(of, carrier)| (*of, Linear::from(*carrier))));
+        self.run.values.extend(written.iter().map(|(of, carrier)| (*of, Polynomial::from(*carrier))));
         self.tell_hands(0, &written);
-        let left = Linear::from(unvisited[&list.length]);
+        let left = Polynomial::from(unvisited[&list.length]);
         let rests: Values = list.sample.sums.iter().map(|(of, sum)| (*of, unvisited[sum].into())).collect();
         let visited =
-            rests.iter().map(|(of, rest)| (*of, &Linear::from(list.sample.sums[of]) - rest)).collect();
+            rests.iter().map(|(of, rest)| (*of, &Polynomial::from(list.sample.sums[of]) - rest)).collect();
         self.describe_part(&list.sample, &left, &rests);
-        self.describe_part(&list.sample, &(&Linear::from(list.length) - &left), &visited);
+        self.describe_part(&list.sample, &(&Polynomial::from(list.length) - &left), &visited);
 
         let at_head =
             (self.terms.mark(), self.run.values.clone(), self.run.hands.clone(), self.run.lists.clone());
@@ -128,17 +128,17 @@ impl<'c> Builder<'c> {
         self.run.locals[binder.0] = self.record_of_inputs(&inputs, fields, false);
         self.tell_hands(hands, written);
 
-        let left = Linear::from(unvisited[&list.length]).plus(-1);
+        let left = Polynomial::from(unvisited[&list.length]).plus(-1);
         let rests: Values = list
             .sample
             .sums
             .iter()
-            .map(|(of, sum)| (*of, &Linear::from(unvisited[sum]) - &element[of]))
+            .map(|(of, sum)| (*of, &Polynomial::from(unvisited[sum]) - &element[of]))
             .collect();
         self.describe_part(&list.sample, &left, &rests);
         self.statements(body);
 
-        let is_lost = |(variable, value): (&Var, &Linear)| {
+        let is_lost = |(variable, value): (&Var, &Polynomial)| {
             *variable < first_own && !written.contains_key(variable) && at_head.get(variable) != Some(value)
         };
         if self.run.values.iter().any(is_lost) {

@@ -6,18 +6,18 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Linear, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
 
-use super::builder::{Builder, Values};
-use super::formula::Formula;
-use super::fraction::Fraction;
-use super::interval::Interval;
-use super::symbol::Symbol;
-use super::variable::{Dependence, Origin};
-use crate::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
+use crate::builder::{Builder, Values};
+use crate::formula::Formula;
+use crate::fraction::Fraction;
+use crate::interval::Interval;
+use crate::symbol::Symbol;
+use crate::variable::{Dependence, Origin};
+use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
 
 #[derive(Clone)]
-pub(super) struct List {
+pub(crate) struct List {
     pub name: String,
     pub record: RecordId,
     pub length: Var,
@@ -27,7 +27,7 @@ pub(super) struct List {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sample {
+pub(crate) struct Sample {
     /// Marks each variable whose value differs from element to element.
     mark: Dependence,
     fields: Vec<Var>,
@@ -38,7 +38,7 @@ pub(super) struct Sample {
 }
 
 impl<'c> Builder<'c> {
-    pub(super) fn new_sample(&mut self, name: &str, record: RecordId) -> Sample {
+    pub(crate) fn new_sample(&mut self, name: &str, record: RecordId) -> Sample {
         let mark = self.run.latest_dependence.unwrap_or(Dependence::FIXED_ID).next().unwrap_or_else(|| {
             self.give_up("too many aggregates over lists stand inside one another".into());
             Dependence::NONE
@@ -49,7 +49,7 @@ impl<'c> Builder<'c> {
         Sample { mark, fields, ..Sample::default() }
     }
 
-    pub(super) fn aggregate_of_list(&mut self, aggregate: &'c Aggregate, position: usize) -> Symbol {
+    pub(crate) fn aggregate_of_list(&mut self, aggregate: &'c Aggregate, position: usize) -> Symbol {
         let mut list = self.run.lists[position].clone();
         let outer = self.run.within_aggregates;
         // Inside another aggregate, the body may read that one's element too.
@@ -86,15 +86,15 @@ impl<'c> Builder<'c> {
         }
         let (varying, same) = self.parts(&term.numerator, list.sample.mark);
         let sums = varying.into_iter().map(|(variable, weight)| (self.sum_variable(list, variable), weight));
-        let sums = Linear::new(sums.collect(), Int::ZERO);
+        let sums = Polynomial::new(sums.collect(), Int::ZERO);
         Fraction { numerator: &sums + &self.terms.product(&list.length.into(), &same), ..term }
     }
 
     /// The part of a term that differs from element to element, and the rest.
-    fn parts(&self, term: &Linear, mark: Dependence) -> (Vec<(Var, Int)>, Linear) {
+    fn parts(&self, term: &Polynomial, mark: Dependence) -> (Vec<(Var, Int)>, Polynomial) {
         let (varying, same) =
             term.terms().iter().cloned().partition(|(variable, _)| self.varies(*variable, mark));
-        (varying, Linear::new(same, term.constant().clone()))
+        (varying, Polynomial::new(same, term.constant().clone()))
     }
 
     fn varies(&self, variable: Var, mark: Dependence) -> bool {
@@ -120,9 +120,9 @@ impl<'c> Builder<'c> {
         sum
     }
 
-    fn nothing_sums_to_zero(&mut self, count: &Linear, sum: &Linear) {
+    fn nothing_sums_to_zero(&mut self, count: &Polynomial, sum: &Polynomial) {
         self.terms
-            .assume(&Formula::any([self.terms.is_set(count), self.terms.equal(sum, &Linear::default())]));
+            .assume(&Formula::any([self.terms.is_set(count), self.terms.equal(sum, &Polynomial::default())]));
     }
 
     /// Where the answer is yes it holds of the sample, and where it is no some element shows that.
@@ -140,7 +140,7 @@ impl<'c> Builder<'c> {
     }
 
     /// States all that is known of the sample for the element with these fields, and gives that element's values.
-    pub(super) fn say_of_another(&mut self, sample: &Sample, fields: &[Var]) -> Values {
+    pub(crate) fn say_of_another(&mut self, sample: &Sample, fields: &[Var]) -> Values {
         let about_sample =
             |clause: &Clause| variables_of(clause).any(|variable| self.varies(variable, sample.mark));
         let assumed =
@@ -170,7 +170,7 @@ impl<'c> Builder<'c> {
     }
 
     /// Adds up, over the whole list, each fact in which one linear inequality speaks of the sample.
-    pub(super) fn add_up_facts(&mut self, list: &mut List) {
+    pub(crate) fn add_up_facts(&mut self, list: &mut List) {
         let mark = list.sample.mark;
         let is_amount = |variable: Var| match &self.terms.variables[variable.0].origin {
             Origin::Input { ty, .. } => matches!(ty, Type::Number(_)),
@@ -208,7 +208,7 @@ impl<'c> Builder<'c> {
         }
     }
 
-    fn add_up(&mut self, (others, each): &(Clause, Inequality), count: &Linear, sums: &Values) {
+    fn add_up(&mut self, (others, each): &(Clause, Inequality), count: &Polynomial, sums: &Values) {
         let constant = each.term().constant();
         let sum =
             &each.term().substitute(|variable| sums.get(&variable)).plus(-constant) + &count.times(constant);
@@ -217,7 +217,7 @@ impl<'c> Builder<'c> {
     }
 
     /// What holds of the sums over any `count` of the list's elements.
-    pub(super) fn describe_part(&mut self, sample: &Sample, count: &Linear, sums: &Values) {
+    pub(crate) fn describe_part(&mut self, sample: &Sample, count: &Polynomial, sums: &Values) {
         self.terms.assume(&self.terms.non_negative(count.clone()));
         sums.values().for_each(|sum| self.nothing_sums_to_zero(count, sum));
         sample.summable.iter().for_each(|summable| self.add_up(summable, count, sums));
@@ -225,7 +225,7 @@ impl<'c> Builder<'c> {
 
     /// A loop counts down only the sums that exist when it begins. So those that need no more than the
     /// parameters are made first, wherever they stand.
-    pub(super) fn anticipate_sums(&mut self, body: &'c Body, parameters: usize) {
+    pub(crate) fn anticipate_sums(&mut self, body: &'c Body, parameters: usize) {
         let mut sums = Vec::new();
         let mut expressions: Vec<_> = body.ensures.iter().map(|check| &check.condition).collect();
         body.statements

@@ -3,17 +3,17 @@
 //! A timer with fixed days keeps only the number of turns that it has had, so a term of thirty years costs no
 //! more than one. Time may move to any day up to the next that is due.
 
-use proof_manifest_kernel::{Int, Linear};
+use proof_manifest_kernel::{Int, Polynomial};
 
-use super::builder::{Builder, Values};
-use super::formula::Formula;
-use super::interval::Interval;
-use super::variable::{Column, Dependence, Key, Origin, Stored};
-use crate::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
-use crate::value::Number;
+use crate::builder::{Builder, Values};
+use crate::formula::Formula;
+use crate::interval::Interval;
+use crate::variable::{Column, Dependence, Key, Origin, Stored};
+use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
+use proof_manifest_dsl::value::Number;
 
 #[derive(Default)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     pub timers: Vec<NextTurn>,
     /// What the calendar says of the days on which monthly timers are due. It holds in every state.
     pub calendar: Vec<Formula>,
@@ -22,20 +22,21 @@ pub(super) struct Clock {
 }
 
 #[derive(Clone)]
-pub(super) struct NextTurn {
+pub(crate) struct NextTurn {
     /// Whether a turn is still to come, as things stand.
     pub is_pending: Formula,
-    pub due: Linear,
+    pub due: Polynomial,
 }
 
 impl Builder<'_> {
-    pub(super) fn lay_out_time(&mut self) {
+    pub(crate) fn lay_out_time(&mut self) {
         let timers = &self.contract.timers;
         let Some(term) = self.contract.term.filter(|_| self.layout.reads_now || !timers.is_empty()) else {
             return;
         };
-        let now = Linear::from(self.store(Stored::Now, days_of(term)));
-        let is_on_variable = |timer: &crate::contract::Timer| matches!(timer.due, Due::OnVariable(_));
+        let now = Polynomial::from(self.store(Stored::Now, days_of(term)));
+        let is_on_variable =
+            |timer: &proof_manifest_dsl::contract::Timer| matches!(timer.due, Due::OnVariable(_));
         self.clock.dates_matter = self.layout.reads_now || timers.iter().any(is_on_variable);
         if timers.iter().skip(1).any(is_on_variable) {
             self.store(Stored::TurnsToday, Interval::between(1, timers.len()));
@@ -45,18 +46,18 @@ impl Builder<'_> {
         self.lay_out_calendar(term, &now);
     }
 
-    fn lay_out_timer(&mut self, id: TimerId, term: Term, now: &Linear) -> NextTurn {
+    fn lay_out_timer(&mut self, id: TimerId, term: Term, now: &Polynomial) -> NextTurn {
         let timer = &self.contract[id];
         self.at = timer.heading.name_span;
         if let Due::OnVariable(variable) = timer.due {
             let due = self.layout.find(Stored::Cell(Column::Value(variable), Key::None));
-            let due = due.map_or_else(|| self.ill_typed(Linear::default()), Linear::from);
+            let due = due.map_or_else(|| self.ill_typed(Polynomial::default()), Polynomial::from);
             let comes_today = self.layout.find(Stored::TurnsToday).map_or(Formula::FALSE, |turns| {
-                let not_yet = self.terms.at_most(&turns.into(), &Linear::number(id.0));
+                let not_yet = self.terms.at_most(&turns.into(), &Polynomial::number(id.0));
                 Formula::all([
                     not_yet,
                     self.terms.at_most(now, &due),
-                    self.terms.less(&Linear::number(term.first), now),
+                    self.terms.less(&Polynomial::number(term.first), now),
                 ])
             });
             return NextTurn { is_pending: Formula::any([self.terms.less(now, &due), comes_today]), due };
@@ -66,10 +67,11 @@ impl Builder<'_> {
             Due::On(_) => Some(1),
             _ => term.last.map(|last| timer.turns_until(last)),
         };
-        let turns = Linear::from(
+        let turns = Polynomial::from(
             self.store(Stored::Turns(id), Interval { low: Some(Int::ZERO), high: most.map(Int::from) }),
         );
-        let is_pending = most.map_or(Formula::TRUE, |most| self.terms.less(&turns, &Linear::number(most)));
+        let is_pending =
+            most.map_or(Formula::TRUE, |most| self.terms.less(&turns, &Polynomial::number(most)));
         let has_run = self.terms.is_set(&turns);
         let (due, latest) = match timer.due {
             Due::Every { period: Period::Days(days), anchor, skipped } => {
@@ -79,10 +81,10 @@ impl Builder<'_> {
             Due::Every { period: Period::Months(months), anchor, skipped } => {
                 let due = self
                     .terms
-                    .add_months(&Linear::number(anchor), &turns.plus(skipped).times(&months.into()));
+                    .add_months(&Polynomial::number(anchor), &turns.plus(skipped).times(&months.into()));
                 (due.clone(), due.plus(-self.days_between_turns(id).1))
             }
-            Due::On(day) => (Linear::number(day), Linear::number(day)),
+            Due::On(day) => (Polynomial::number(day), Polynomial::number(day)),
             Due::OnVariable(_) => self.ill_typed(Default::default()),
         };
         // After its last turn in the term, a repeating timer is due on a later day still.
@@ -93,17 +95,17 @@ impl Builder<'_> {
     }
 
     /// Moves the date, and notes how many timers have had their turn on it.
-    fn arrive(&mut self, date: &Linear, turns_today: usize) {
+    fn arrive(&mut self, date: &Polynomial, turns_today: usize) {
         for (stored, value) in
-            [(Stored::Now, date.clone()), (Stored::TurnsToday, Linear::number(turns_today))]
+            [(Stored::Now, date.clone()), (Stored::TurnsToday, Polynomial::number(turns_today))]
         {
             self.run.values.extend(self.layout.find(stored).map(|variable| (variable, value)));
         }
     }
 
     /// Lets time pass to a day on which every timer has had its turn, and gives that day.
-    pub(super) fn pass_time(&mut self, least_days: i64) -> Option<Linear> {
-        let (now, term) = (Linear::from(self.layout.find(Stored::Now)?), self.contract.term?);
+    pub(crate) fn pass_time(&mut self, least_days: i64) -> Option<Polynomial> {
+        let (now, term) = (Polynomial::from(self.layout.find(Stored::Now)?), self.contract.term?);
         let mut date = now.clone();
         if self.clock.dates_matter {
             let ty = Type::Number(Numeric {
@@ -127,10 +129,10 @@ impl Builder<'_> {
     }
 
     /// Lets time pass to the timer's turn, which must be the next of all, and gives that day.
-    pub(super) fn take_turn(&mut self, id: TimerId) -> Linear {
+    pub(crate) fn take_turn(&mut self, id: TimerId) -> Polynomial {
         let NextTurn { is_pending, due } = self.clock.timers[id.0].clone();
         let last = self.contract.term.and_then(|term| term.last);
-        let in_term = last.map_or(Formula::TRUE, |last| self.terms.at_most(&due, &Linear::number(last)));
+        let in_term = last.map_or(Formula::TRUE, |last| self.terms.at_most(&due, &Polynomial::number(last)));
         self.terms.assume(&Formula::all([is_pending, in_term]));
         for (position, other) in self.clock.timers.clone().into_iter().enumerate() {
             let waits = if position < id.0 {
@@ -144,19 +146,19 @@ impl Builder<'_> {
         self.layout
             .find(Stored::Turns(id))
             .into_iter()
-            .for_each(|turns| self.add_to(turns, &Linear::number(1)));
+            .for_each(|turns| self.add_to(turns, &Polynomial::number(1)));
         due
     }
 
     /// A monthly timer's next day is a new variable, of which the calendar says all that it said of the last.
-    pub(super) fn look_up_next_turn(&mut self, id: TimerId, after: &Values) {
+    pub(crate) fn look_up_next_turn(&mut self, id: TimerId, after: &Values) {
         if let Due::Every { period: Period::Months(_), .. } = self.contract[id].due {
             let due = self.clock.timers[id.0].due.clone();
             let wait = &due.substitute(|variable| after.get(&variable)) - &due;
             let (least, most) = self.days_between_turns(id);
             let within = [
-                self.terms.at_most(&Linear::number(least), &wait),
-                self.terms.at_most(&wait, &Linear::number(most)),
+                self.terms.at_most(&Polynomial::number(least), &wait),
+                self.terms.at_most(&wait, &Polynomial::number(most)),
             ];
             self.terms.assume(&Formula::all(within));
             for fact in self.clock.calendar.clone() {

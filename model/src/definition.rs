@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use dashu_int::ops::{Abs, DivRem};
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
-use super::formula::Formula;
-use super::interval::Interval;
-use super::months;
-use crate::calendar::add_months;
-use crate::contract::Rounding;
+use crate::formula::Formula;
+use crate::interval::Interval;
+use crate::months;
+use proof_manifest_dsl::calendar::add_months;
+use proof_manifest_dsl::contract::Rounding;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Definition {
@@ -17,27 +17,27 @@ pub enum Definition {
     Indicator(Formula),
     Choice {
         condition: Inequality,
-        then: Linear,
-        otherwise: Linear,
+        then: Polynomial,
+        otherwise: Polynomial,
     },
-    Max(Linear, Linear),
-    Min(Linear, Linear),
+    Max(Polynomial, Polynomial),
+    Min(Polynomial, Polynomial),
     /// The denominator is always 1 or more.
     Round {
         mode: Rounding,
-        numerator: Linear,
-        denominator: Linear,
+        numerator: Polynomial,
+        denominator: Polynomial,
     },
     /// The model knows only some facts about this and the next, so it allows more than the interpreter does.
-    Product(Linear, Linear),
+    Product(Polynomial, Polynomial),
     AddMonths {
-        day: Linear,
-        months: Linear,
+        day: Polynomial,
+        months: Polynomial,
     },
 }
 
 impl Definition {
-    pub fn operands(&self) -> Vec<&Linear> {
+    pub fn operands(&self) -> Vec<&Polynomial> {
         match self {
             Self::Indicator(formula) => formula.atoms().into_iter().map(Inequality::term).collect(),
             Self::Choice { condition, then, otherwise } => vec![condition.term(), then, otherwise],
@@ -50,7 +50,7 @@ impl Definition {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = Var> {
-        self.operands().into_iter().flat_map(Linear::variables)
+        self.operands().into_iter().flat_map(Polynomial::variables)
     }
 
     pub fn evaluate<'a>(&self, value: &impl Fn(Var) -> &'a Int) -> Int {
@@ -69,7 +69,7 @@ impl Definition {
         }
     }
 
-    pub(super) fn interval(&self, of: impl Fn(&Linear) -> Interval) -> Interval {
+    pub(crate) fn interval(&self, of: impl Fn(&Polynomial) -> Interval) -> Interval {
         match self {
             Self::Indicator(_) => Interval::between(0, 1),
             Self::Choice { then, otherwise, .. } => of(then).either(of(otherwise)),
@@ -98,7 +98,7 @@ impl Definition {
 }
 
 /// The denominator is positive.
-pub(super) fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int {
+pub(crate) fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int {
     let (toward_zero, remainder) = numerator.div_rem(denominator);
     let against_half = ((&remainder).abs() * 2u8).cmp(denominator);
     let away = match mode {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use dashu_int::ops::DivRemEuclid;
 use proof_manifest_kernel::Int;
 
-use crate::calendar::{CYCLE_DAYS, CYCLE_MONTHS};
+use proof_manifest_dsl::calendar::{CYCLE_DAYS, CYCLE_MONTHS};
 
 /// The first day of each month in two cycles of 400 years, counted from a 1 January that begins one.
 static FIRST_DAYS: LazyLock<Vec<i64>> = LazyLock::new(|| {
@@ -29,7 +29,7 @@ pub fn days_in(months: &Int) -> (Int, Int) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::calendar::add_months;
+    use proof_manifest_dsl::calendar::add_months;
 
     #[test]
     fn the_distances_are_the_least_and_the_most() {

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::{Gcd, UnsignedAbs};
-use proof_manifest_kernel::{Inequality, Int, Linear, Var};
+use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
-use super::definition::{Definition, rounded};
-use super::formula::Formula;
-use super::interval::Interval;
-use super::months;
-use super::terms::Terms;
-use super::variable::Origin;
-use crate::calendar::add_months;
-use crate::contract::Rounding;
+use crate::definition::{Definition, rounded};
+use crate::formula::Formula;
+use crate::interval::Interval;
+use crate::months;
+use crate::terms::Terms;
+use crate::variable::Origin;
+use proof_manifest_dsl::calendar::add_months;
+use proof_manifest_dsl::contract::Rounding;
 
 /// Past this many pairs of variables, a product is not multiplied out.
 const MOST_MONOMIALS: usize = 16;
@@ -20,7 +20,7 @@ const MOST_MONOMIALS: usize = 16;
 const MOST_CASES: usize = 12;
 
 impl Terms {
-    pub fn choice(&mut self, condition: &Formula, then: &Linear, otherwise: &Linear) -> Linear {
+    pub fn choice(&mut self, condition: &Formula, then: &Polynomial, otherwise: &Polynomial) -> Polynomial {
         if let Some(truth) = condition.as_constant() {
             return if truth { then } else { otherwise }.clone();
         }
@@ -39,7 +39,7 @@ impl Terms {
         };
         let chosen = self.define(definition, |terms, result| {
             // Where one side is never the smaller, the result lies between them whichever is chosen.
-            let side = |condition: Inequality, side: &Linear, other: &Linear| {
+            let side = |condition: Inequality, side: &Polynomial, other: &Polynomial| {
                 let unless = Formula::Atom(condition.negated());
                 let holds_anyway = |order: Formula| Formula::constant(order == Formula::TRUE);
                 let excused = |order: Formula| Formula::all([unless.clone(), holds_anyway(order).negated()]);
@@ -54,24 +54,24 @@ impl Terms {
     }
 
     /// The term where the condition holds, and otherwise zero.
-    pub fn only_if(&mut self, condition: &Formula, term: &Linear) -> Linear {
+    pub fn only_if(&mut self, condition: &Formula, term: &Polynomial) -> Polynomial {
         // An amount and its negation share one variable, so that both legs of a move cancel.
         if term.terms().first().is_some_and(|(_, weight)| *weight < Int::ZERO) {
             return -&self.only_if(condition, &-term);
         }
-        self.choice(condition, term, &Linear::default())
+        self.choice(condition, term, &Polynomial::default())
     }
 
-    pub fn max(&mut self, a: &Linear, b: &Linear) -> Linear {
+    pub fn max(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
         self.extreme(a, b, true)
     }
 
-    pub fn min(&mut self, a: &Linear, b: &Linear) -> Linear {
+    pub fn min(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
         self.extreme(a, b, false)
     }
 
-    fn extreme(&mut self, a: &Linear, b: &Linear, largest: bool) -> Linear {
-        let short_of = move |terms: &Self, x: &Linear, y: &Linear| {
+    fn extreme(&mut self, a: &Polynomial, b: &Polynomial, largest: bool) -> Polynomial {
+        let short_of = move |terms: &Self, x: &Polynomial, y: &Polynomial| {
             if largest { terms.at_most(x, y) } else { terms.at_most(y, x) }
         };
         for (loser, winner) in [(a, b), (b, a)] {
@@ -89,11 +89,11 @@ impl Terms {
     }
 
     /// The denominator must always be 1 or more.
-    pub fn round(&mut self, mode: Rounding, numerator: &Linear, denominator: &Linear) -> Linear {
+    pub fn round(&mut self, mode: Rounding, numerator: &Polynomial, denominator: &Polynomial) -> Polynomial {
         let (_, numerator, denominator) = without_common_factor(numerator, denominator);
         match (numerator.as_number(), denominator.as_number()) {
             (_, Some(by)) if by.is_one() => return numerator,
-            (Some(number), Some(by)) => return Linear::number(rounded(mode, number, by)),
+            (Some(number), Some(by)) => return Polynomial::number(rounded(mode, number, by)),
             _ => {}
         }
         let definition =
@@ -108,10 +108,10 @@ impl Terms {
     fn rounding(
         &mut self,
         mode: Rounding,
-        numerator: &Linear,
-        denominator: &Linear,
-        quotient: &Linear,
-        remainder: &Linear,
+        numerator: &Polynomial,
+        denominator: &Polynomial,
+        quotient: &Polynomial,
+        remainder: &Polynomial,
     ) -> Formula {
         let (positive, negative) = (self.non_negative(numerator.clone()), self.non_negative(-numerator));
         let (above, below) = (remainder.clone(), -remainder);
@@ -128,7 +128,7 @@ impl Terms {
                 (up_to_half, [positive.implies(no_tie_above), negative.implies(no_tie_below)])
             }
             Rounding::HalfEven => {
-                let half = self.round(Rounding::Down, quotient, &Linear::number(2));
+                let half = self.round(Rounding::Down, quotient, &Polynomial::number(2));
                 let even = self.equal(quotient, &half.times(&2.into()));
                 (up_to_half, [Formula::any([no_tie_above, even.clone()]), Formula::any([no_tie_below, even])])
             }
@@ -137,7 +137,7 @@ impl Terms {
     }
 
     /// Multiplies out, so that `(n + 1)·(n + 1)` is `n·n + 2n + 1` with the variable that `n·n` already has.
-    pub fn product(&mut self, a: &Linear, b: &Linear) -> Linear {
+    pub fn product(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
         for (one, other) in [(a, b), (b, a)] {
             if let Some(number) = one.as_number() {
                 return other.times(number);
@@ -160,7 +160,7 @@ impl Terms {
         result
     }
 
-    fn monomial(&mut self, x: Var, y: Var) -> Linear {
+    fn monomial(&mut self, x: Var, y: Var) -> Polynomial {
         for (flag, other) in [(x, y), (y, x)] {
             if self.variables[flag.0].bounds == Interval::between(0, 1) {
                 return self.only_if(&self.is_set(&flag.into()), &other.into());
@@ -169,16 +169,16 @@ impl Terms {
         self.opaque_product(&x.into(), &y.into())
     }
 
-    fn opaque_product(&mut self, a: &Linear, b: &Linear) -> Linear {
+    fn opaque_product(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
         self.define(Definition::Product(a.min(b).clone(), a.max(b).clone()), |_, _| Formula::TRUE)
     }
 
     /// True whatever the factors are: two terms that are zero or more have such a product.
-    fn product_facts(&self, a: &Linear, b: &Linear, product: &Linear) -> Formula {
+    fn product_facts(&self, a: &Polynomial, b: &Polynomial, product: &Polynomial) -> Formula {
         for (few, other) in [(a, b), (b, a)] {
             if let Some(values) = self.few_values(few, MOST_CASES) {
                 return Formula::all(values.into_iter().map(|value| {
-                    self.equal(few, &Linear::number(value.clone()))
+                    self.equal(few, &Polynomial::number(value.clone()))
                         .implies(self.equal(product, &other.times(&value)))
                 }));
             }
@@ -190,7 +190,7 @@ impl Terms {
                 let b_holds = self.non_negative(b.times(&b_sign).plus(b_offset.clone()));
                 let weights = [&a_sign * &b_sign, &a_sign * &b_offset, &b_sign * &a_offset];
                 let both =
-                    Linear::weighted_sum(weights.iter().zip([product, a, b])).plus(&a_offset * &b_offset);
+                    Polynomial::weighted_sum(weights.iter().zip([product, a, b])).plus(&a_offset * &b_offset);
                 facts.push(Formula::all([a_holds, b_holds]).implies(self.non_negative(both)));
             }
         }
@@ -198,7 +198,7 @@ impl Terms {
     }
 
     /// What the term can come to, if its range is narrow or it is a choice among figures, as a table of rates is.
-    fn few_values(&self, term: &Linear, most: usize) -> Option<BTreeSet<Int>> {
+    fn few_values(&self, term: &Polynomial, most: usize) -> Option<BTreeSet<Int>> {
         let bounds = self.bounds(term);
         let by_choice = || {
             let [(variable, weight)] = term.terms() else { return None };
@@ -219,7 +219,7 @@ impl Terms {
     }
 
     /// Each `(sign, offset)` stands for `sign·factor + offset`: how far the factor is from zero or a usual end.
-    fn pivots(&self, factor: &Linear) -> Vec<(Int, Int)> {
+    fn pivots(&self, factor: &Polynomial) -> Vec<(Int, Int)> {
         let Interval { low, high } = self.usual(factor);
         let mut pivots = vec![(Int::ONE, Int::ZERO), (Int::NEG_ONE, Int::ZERO)];
         pivots
@@ -229,9 +229,9 @@ impl Terms {
         pivots
     }
 
-    pub fn add_months(&mut self, day: &Linear, months: &Linear) -> Linear {
+    pub fn add_months(&mut self, day: &Polynomial, months: &Polynomial) -> Polynomial {
         if let (Some(day), Some(months)) = (day.as_number(), months.as_number()) {
-            return Linear::number(add_months(day, months));
+            return Polynomial::number(add_months(day, months));
         }
         self.define(Definition::AddMonths { day: day.clone(), months: months.clone() }, |terms, result| {
             let Some((least, most)) = months.as_number().map(months::days_in) else { return Formula::TRUE };
@@ -246,9 +246,9 @@ impl Terms {
     pub fn redefine<'a>(
         &mut self,
         definition: &Definition,
-        replacement: &impl Fn(Var) -> Option<&'a Linear>,
-    ) -> Linear {
-        let new = |term: &Linear| term.substitute(replacement);
+        replacement: &impl Fn(Var) -> Option<&'a Polynomial>,
+    ) -> Polynomial {
+        let new = |term: &Polynomial| term.substitute(replacement);
         match definition {
             Definition::Indicator(formula) => self.indicator(&self.substitute(formula, replacement)),
             Definition::Choice { condition, then, otherwise } => {
@@ -267,20 +267,20 @@ impl Terms {
     pub fn substitute<'a>(
         &self,
         formula: &Formula,
-        replacement: &impl Fn(Var) -> Option<&'a Linear>,
+        replacement: &impl Fn(Var) -> Option<&'a Polynomial>,
     ) -> Formula {
         formula.map_atoms(&|atom| self.non_negative(atom.term().substitute(replacement)))
     }
 }
 
 /// A positive factor, and both terms divided by it.
-pub fn without_common_factor(a: &Linear, b: &Linear) -> (Int, Linear, Linear) {
+pub fn without_common_factor(a: &Polynomial, b: &Polynomial) -> (Int, Polynomial, Polynomial) {
     let parts = [a.common_divisor(), b.common_divisor(), a.constant().clone(), b.constant().clone()];
     let parts = parts.iter().filter(|part| !part.is_zero()).map(UnsignedAbs::unsigned_abs);
     let factor = parts.reduce(Gcd::gcd).map_or(Int::ONE, Int::from);
-    let divided = |term: &Linear| {
+    let divided = |term: &Polynomial| {
         let terms = term.terms().iter().map(|(variable, weight)| (*variable, weight / &factor));
-        Linear::new(terms.collect(), term.constant() / &factor)
+        Polynomial::new(terms.collect(), term.constant() / &factor)
     };
     let (a, b) = (divided(a), divided(b));
     (factor, a, b)

@@ -1,37 +1,37 @@
 //! Reading and writing an entry whose key may not be known until the step runs.
 
-use proof_manifest_kernel::{Linear, Var};
+use proof_manifest_kernel::{Polynomial, Var};
 
-use super::builder::Builder;
-use super::formula::Formula;
-use super::symbol::{Holder, Symbol};
-use super::variable::{Column, Key, Origin, Stored};
-use crate::contract::{Domain, Entry, PlaceId, RegisterId};
+use crate::builder::Builder;
+use crate::formula::Formula;
+use crate::symbol::{Holder, Symbol};
+use crate::variable::{Column, Key, Origin, Stored};
+use proof_manifest_dsl::contract::{Domain, Entry, PlaceId, RegisterId};
 
 /// An entry that a key may stand for.
 #[derive(Clone, Copy)]
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Plain(Key),
     OfId(Holder),
 }
 
 /// The entries that a key may stand for, each with its condition. Exactly one holds, if the key is in range.
-pub(super) type Cells = Vec<(Formula, Cell)>;
+pub(crate) type Cells = Vec<(Formula, Cell)>;
 
 impl<'c> Builder<'c> {
-    pub(super) fn domain_of(&self, column: Column) -> Option<Domain> {
+    pub(crate) fn domain_of(&self, column: Column) -> Option<Domain> {
         match column {
             Column::Value(place) | Column::Inflow(place) | Column::Outflow(place) => self.contract[place].key,
             Column::Member(register) => Some(self.contract[register].members),
         }
     }
 
-    pub(super) fn cells_of(&mut self, entry: &'c Entry) -> Cells {
+    pub(crate) fn cells_of(&mut self, entry: &'c Entry) -> Cells {
         let key = entry.key.as_deref().map(|key| self.evaluate(key));
         self.cells(self.contract[entry.place].key, key)
     }
 
-    pub(super) fn cells(&mut self, domain: Option<Domain>, key: Option<Symbol>) -> Cells {
+    pub(crate) fn cells(&mut self, domain: Option<Domain>, key: Option<Symbol>) -> Cells {
         match (domain, key) {
             (None, None) => vec![(Formula::TRUE, Cell::Plain(Key::None))],
             (Some(Domain::Id(_)), Some(Symbol::Id(holders))) => {
@@ -60,7 +60,7 @@ impl<'c> Builder<'c> {
         }
     }
 
-    fn read_cell(&mut self, column: Column, cell: Cell) -> Linear {
+    fn read_cell(&mut self, column: Column, cell: Cell) -> Polynomial {
         if let Some(variable) = self.variable_of(column, cell) {
             return self.current(variable);
         }
@@ -70,12 +70,14 @@ impl<'c> Builder<'c> {
                 let depends = self.run.within_aggregates;
                 self.terms.choose_like(Origin::InHand { like, identity }, like, depends).into()
             }
-            _ => self.ill_typed(Linear::default()),
+            _ => self.ill_typed(Polynomial::default()),
         }
     }
 
-    pub(super) fn read(&mut self, column: Column, cells: &Cells) -> Linear {
-        let Some(((_, last), others)) = cells.split_last() else { return self.ill_typed(Linear::default()) };
+    pub(crate) fn read(&mut self, column: Column, cells: &Cells) -> Polynomial {
+        let Some(((_, last), others)) = cells.split_last() else {
+            return self.ill_typed(Polynomial::default());
+        };
         let mut value = self.read_cell(column, *last);
         for (when, cell) in others.iter().rev() {
             let then = self.read_cell(column, *cell);
@@ -84,7 +86,7 @@ impl<'c> Builder<'c> {
         value
     }
 
-    fn add_to_cell(&mut self, column: Column, cell: Cell, gain: &Linear) {
+    fn add_to_cell(&mut self, column: Column, cell: Cell, gain: &Polynomial) {
         match cell {
             Cell::OfId(Holder::Hand(hand)) => self.add_in_hand(hand, column, gain),
             Cell::OfId(_) => self.ill_typed(()),
@@ -95,7 +97,7 @@ impl<'c> Builder<'c> {
     }
 
     /// Credits or debits an amount. The last entry gets what the others leave, so the shares add up by their form.
-    pub(super) fn post(&mut self, place: PlaceId, cells: &Cells, amount: &Linear, is_credit: bool) {
+    pub(crate) fn post(&mut self, place: PlaceId, cells: &Cells, amount: &Polynomial, is_credit: bool) {
         let path = self.path();
         let gated = self.terms.only_if(&path, amount);
         let mut left = gated.clone();
@@ -112,7 +114,7 @@ impl<'c> Builder<'c> {
         }
     }
 
-    pub(super) fn set(&mut self, column: Column, cells: &Cells, value: &Linear) {
+    pub(crate) fn set(&mut self, column: Column, cells: &Cells, value: &Polynomial) {
         let path = self.path();
         for (when, cell) in cells {
             if self.variable_of(column, *cell).is_some() {
@@ -124,7 +126,7 @@ impl<'c> Builder<'c> {
     }
 
     /// The sum of a column over all keys. For a kind of id, it is measured from the first values.
-    pub(super) fn column_total(&mut self, column: Column) -> Linear {
+    pub(crate) fn column_total(&mut self, column: Column) -> Polynomial {
         let domain = self.domain_of(column);
         let variables =
             self.keys_of(domain).into_iter().map(|key| self.layout.find(Stored::Cell(column, key)));
@@ -134,12 +136,13 @@ impl<'c> Builder<'c> {
             }
             (_, variables) => variables,
         };
-        let Some(variables) = variables else { return self.ill_typed(Linear::default()) };
-        let sum = Linear::new(variables.into_iter().map(|variable| (variable, 1.into())).collect(), 0.into());
+        let Some(variables) = variables else { return self.ill_typed(Polynomial::default()) };
+        let sum =
+            Polynomial::new(variables.into_iter().map(|variable| (variable, 1.into())).collect(), 0.into());
         sum.substitute(|variable| self.run.values.get(&variable))
     }
 
-    pub(super) fn member_cells(&mut self, register: RegisterId, value: Symbol) -> Cells {
+    pub(crate) fn member_cells(&mut self, register: RegisterId, value: Symbol) -> Cells {
         self.cells(Some(self.contract[register].members), Some(value))
     }
 }

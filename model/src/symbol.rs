@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
-use proof_manifest_kernel::{Int, Linear, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var};
 
-use super::builder::Builder;
-use super::formula::Formula;
-use super::fraction::Fraction;
-use super::interval::Interval;
-use super::variable::{Dependence, Origin};
-use crate::contract::{Contract, Field, Type};
-use crate::value::{Number, Value};
+use crate::builder::Builder;
+use crate::formula::Formula;
+use crate::fraction::Fraction;
+use crate::interval::Interval;
+use crate::variable::{Dependence, Origin};
+use proof_manifest_dsl::contract::{Contract, Field, Type};
+use proof_manifest_dsl::value::{Number, Value};
 
 #[derive(Clone, Debug)]
-pub(super) enum Symbol {
+pub(crate) enum Symbol {
     Number(Fraction),
     Bool(Formula),
-    Variant(Linear),
+    Variant(Polynomial),
     /// Exactly one of the conditions holds.
     Id(Vec<(Formula, Holder)>),
     Record(Rc<[Symbol]>),
@@ -26,7 +26,7 @@ pub(super) enum Symbol {
 
 /// Where an id's entries are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Holder {
+pub(crate) enum Holder {
     /// In the state.
     Followed(usize),
     Hand(usize),
@@ -39,7 +39,7 @@ impl Symbol {
     pub const UNBOUND: Self = Self::Bool(Formula::FALSE);
 
     /// The value of a variable that holds this type. An id is only its identity, and not yet in hand.
-    pub fn of(term: Linear, ty: &Type, is_set: impl FnOnce(&Linear) -> Formula) -> Self {
+    pub fn of(term: Polynomial, ty: &Type, is_set: impl FnOnce(&Polynomial) -> Formula) -> Self {
         match ty {
             Type::Number(numeric) => Self::Number(Fraction::of_steps(&term, &numeric.step)),
             Type::Bool => Self::Bool(is_set(&term)),
@@ -49,7 +49,7 @@ impl Symbol {
 }
 
 /// The values of a type, in its steps.
-pub(super) fn range_of(contract: &Contract, ty: &Type) -> Interval {
+pub(crate) fn range_of(contract: &Contract, ty: &Type) -> Interval {
     match ty {
         Type::Number(numeric) => Interval {
             low: numeric.low.as_ref().map(|low| (low / &numeric.step).ceil()),
@@ -63,7 +63,7 @@ pub(super) fn range_of(contract: &Contract, ty: &Type) -> Interval {
 }
 
 /// `None` if the value is no whole number of the type's steps.
-pub(super) fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
+pub(crate) fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
     match (value, ty) {
         (Value::Number(number), Type::Number(numeric)) => {
             Some(number / &numeric.step).filter(Number::is_int).map(|steps| steps.floor())
@@ -76,7 +76,7 @@ pub(super) fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
 
 impl Builder<'_> {
     /// A new variable for a parameter or field that is no record.
-    pub(super) fn input(&mut self, name: String, ty: &Type, depends: Dependence) -> Var {
+    pub(crate) fn input(&mut self, name: String, ty: &Type, depends: Dependence) -> Var {
         let bounds = range_of(self.contract, ty);
         if let (Some(low), Some(high)) = (&bounds.low, &bounds.high)
             && high < low
@@ -92,7 +92,7 @@ impl Builder<'_> {
     }
 
     /// The value of an input. An id is taken in hand unless it is `loose`.
-    pub(super) fn symbol_of_input(&mut self, input: Var, ty: &Type, loose: bool) -> Symbol {
+    pub(crate) fn symbol_of_input(&mut self, input: Var, ty: &Type, loose: bool) -> Symbol {
         match ty {
             Type::Id(_) if loose => Symbol::Id(vec![(Formula::TRUE, Holder::Loose(input))]),
             Type::Id(kind) => {
@@ -102,27 +102,27 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn field_inputs(&mut self, name: &str, fields: &[Field], depends: Dependence) -> Vec<Var> {
+    pub(crate) fn field_inputs(&mut self, name: &str, fields: &[Field], depends: Dependence) -> Vec<Var> {
         fields.iter().map(|field| self.input(format!("{name}.{}", field.name), &field.ty, depends)).collect()
     }
 
-    pub(super) fn record_of_inputs(&mut self, inputs: &[Var], fields: &[Field], loose: bool) -> Symbol {
+    pub(crate) fn record_of_inputs(&mut self, inputs: &[Var], fields: &[Field], loose: bool) -> Symbol {
         let each =
             inputs.iter().zip(fields).map(|(input, field)| self.symbol_of_input(*input, &field.ty, loose));
         Symbol::Record(each.collect())
     }
 
     /// What a variable of this type holds for the value.
-    pub(super) fn term_of(&mut self, value: &Symbol, ty: &Type) -> Linear {
+    pub(crate) fn term_of(&mut self, value: &Symbol, ty: &Type) -> Polynomial {
         match (value, ty) {
             (Symbol::Number(number), Type::Number(numeric)) => self.terms.steps(number, &numeric.step),
             (Symbol::Bool(formula), _) => self.terms.indicator(formula),
             (Symbol::Variant(position), _) => position.clone(),
-            _ => self.ill_typed(Linear::default()),
+            _ => self.ill_typed(Polynomial::default()),
         }
     }
 
-    pub(super) fn either(&mut self, condition: &Formula, then: Symbol, otherwise: Symbol) -> Symbol {
+    pub(crate) fn either(&mut self, condition: &Formula, then: Symbol, otherwise: Symbol) -> Symbol {
         let both = |a: &Formula, b: Formula| Formula::all([a.clone(), b]);
         match (then, otherwise) {
             (Symbol::Number(a), Symbol::Number(b)) => {
