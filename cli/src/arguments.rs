@@ -8,8 +8,8 @@ use proof_manifest::text::nfc;
 use proof_manifest::{DateOrder, DecimalMark, LogFormat, Manifest, Options};
 
 use crate::command::{
-    check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, render, replay, seal, sign,
-    verify,
+    check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, prove, render, replay, seal,
+    sign, verify,
 };
 use crate::failure::{About, Outcome};
 use crate::files;
@@ -36,6 +36,7 @@ pub enum Command {
     Keygen(keygen::Keygen),
     Sign(sign::Sign),
     Verify(verify::Verify),
+    Prove(prove::Prove),
     Amend(seal::Amend),
     Diff(diff::Compare),
     Replay(replay::Replay),

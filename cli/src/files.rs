@@ -36,6 +36,10 @@ pub fn named_after(path: &Path, ending: &str) -> PathBuf {
     with_ending(Path::new(path.file_stem().unwrap_or_default()), ending)
 }
 
+pub fn evidence_path(manifest: &Path) -> PathBuf {
+    with_ending(manifest, ".evidence")
+}
+
 pub fn signature_path(manifest: &Path, party: &str) -> PathBuf {
     with_ending(manifest, &format!(".{party}.sig"))
 }

@@ -4,34 +4,74 @@ use std::path::Path;
 
 use proof_manifest::internal::looks_like_a_manifest;
 use proof_manifest::limits::MANIFEST_BYTES;
-use proof_manifest::{Contract, ErrorKind, Exposure, Manifest, Options, Report};
+use proof_manifest::{Contract, ErrorKind, Exposure, LaterEvidence, Manifest, Options, Report};
 
 use crate::failure::{About, Failure, Outcome};
-use crate::{files, terminal};
+use crate::{files, terminal, view};
 
 pub enum Subject {
     Draft(Contract),
-    Sealed(Box<Manifest>),
+    Sealed(Box<Sealed>),
+}
+
+/// A manifest, and the later evidence that lies beside it.
+pub struct Sealed {
+    pub manifest: Manifest,
+    pub later: Option<LaterEvidence>,
+}
+
+impl Sealed {
+    pub fn read(path: &Path, options: &Options) -> Outcome<Self> {
+        Self::with_evidence_beside(read_manifest(path, options)?, path, options)
+    }
+
+    pub fn with_evidence_beside(manifest: Manifest, path: &Path, options: &Options) -> Outcome<Self> {
+        let beside = Some(files::evidence_path(path)).filter(|beside| beside.exists());
+        let later = beside.map(|beside| {
+            LaterEvidence::verify(files::read(&beside, MANIFEST_BYTES)?, &manifest, options).about(&beside)
+        });
+        Ok(Self { later: later.transpose()?, manifest })
+    }
+
+    pub fn meets(&self, options: &Options) -> proof_manifest::Result<()> {
+        self.later.as_ref().map_or_else(|| self.manifest.meets(options), |later| later.meets(options))
+    }
 }
 
 impl Subject {
     /// A manifest has its proofs verified first.
     pub fn read(path: &Path, options: &Options) -> Outcome<Self> {
-        let subject = Self::from_bytes(&files::read(path, MANIFEST_BYTES)?, options).about(path)?;
+        let subject = Self::read_quietly(path, options)?.about(path)?;
         subject.note_unchecked_signatures(path);
+        subject.note_later_evidence(path);
         Ok(subject)
     }
 
-    pub fn from_bytes(bytes: &[u8], options: &Options) -> proof_manifest::Result<Self> {
-        if looks_like_a_manifest(bytes) {
-            Manifest::verify(bytes, options).map(Box::new).map(Self::Sealed)
-        } else {
-            Contract::parse(bytes, options).map(Self::Draft)
+    /// The inner error is that of a contract, which may have diagnostics to show.
+    pub fn read_quietly(path: &Path, options: &Options) -> Outcome<proof_manifest::Result<Self>> {
+        let bytes = files::read(path, MANIFEST_BYTES)?;
+        if !looks_like_a_manifest(&bytes) {
+            return Ok(Contract::parse(bytes, options).map(Self::Draft));
+        }
+        let manifest = Manifest::verify(bytes, options).about(path)?;
+        Ok(Ok(Self::Sealed(Box::new(Sealed::with_evidence_beside(manifest, path, options)?))))
+    }
+
+    pub fn note_later_evidence(&self, path: &Path) {
+        for sentence in view::later::sentences(self.later()) {
+            terminal::note(format!("{}: {sentence}", files::evidence_path(path).display()));
+        }
+    }
+
+    pub fn later(&self) -> Option<&LaterEvidence> {
+        match self {
+            Self::Draft(_) => None,
+            Self::Sealed(sealed) => sealed.later.as_ref(),
         }
     }
 
     pub fn note_unchecked_signatures(&self, path: &Path) {
-        if let Self::Sealed(manifest) = self {
+        if let Some(manifest) = self.manifest() {
             let origin = manifest.proven_from();
             terminal::note(format!(
                 "{}: its proofs check, from {origin}; its signatures were not checked",
@@ -43,14 +83,14 @@ impl Subject {
     pub fn contract(&self) -> &Contract {
         match self {
             Self::Draft(contract) => contract,
-            Self::Sealed(manifest) => manifest.contract(),
+            Self::Sealed(sealed) => sealed.manifest.contract(),
         }
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
         match self {
             Self::Draft(_) => None,
-            Self::Sealed(manifest) => Some(manifest),
+            Self::Sealed(sealed) => Some(&sealed.manifest),
         }
     }
 
@@ -105,6 +145,14 @@ pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Rep
     prover::prove(contract, options).ok_or_else(|| no_prover(path))?.about(path)
 }
 
+pub fn find_later_evidence(
+    manifest: &Manifest,
+    path: &Path,
+    options: &Options,
+) -> Outcome<Option<LaterEvidence>> {
+    prover::later_evidence(manifest, options).ok_or_else(|| no_prover(path))?.about(path)
+}
+
 fn no_prover(path: &Path) -> Failure {
     Failure::at(path, "this build has no prover; install one with the default features")
 }
@@ -120,6 +168,13 @@ mod prover {
     pub fn exposure(contract: &Contract, options: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
         Some(proof_manifest::exposure(contract, options))
     }
+
+    pub fn later_evidence(
+        manifest: &Manifest,
+        options: &Options,
+    ) -> Option<proof_manifest::Result<Option<LaterEvidence>>> {
+        Some(LaterEvidence::find(manifest, options))
+    }
 }
 
 #[cfg(not(feature = "prove"))]
@@ -131,6 +186,13 @@ mod prover {
     }
 
     pub fn exposure(_: &Contract, _: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
+        None
+    }
+
+    pub fn later_evidence(
+        _: &Manifest,
+        _: &Options,
+    ) -> Option<proof_manifest::Result<Option<LaterEvidence>>> {
         None
     }
 }

@@ -88,6 +88,7 @@ pub struct Obligation {
     /// `None` for a fragment exit.
     pub goal: Option<Goal>,
     pub exit: Option<ExitKind>,
+    /// What it is about, in the language's own syntax. It is never a sentence.
     pub statement: String,
     pub prose: Option<String>,
     pub span: Span,
@@ -186,7 +187,7 @@ impl List<'_> {
         });
         for unit in held.collect::<BTreeSet<UnitId>>() {
             let heading = &contract[unit].heading;
-            let statement = format!("pools and accounts keep their total of {}", heading.name);
+            let statement = format!("unit {}", heading.name);
             self.add(Property::Conservation, heading, "", Goal::Conservation(unit), statement);
         }
     }
@@ -345,18 +346,14 @@ impl List<'_> {
         for exit in &self.contract.exits {
             let subject = &exit.subject;
             let (part, statement) = match exit.kind {
-                ExitKind::UnlimitedPool => ("unlimited".into(), format!("pool {subject} is unbounded")),
-                ExitKind::UnboundedRegister => {
-                    ("register".into(), format!("register {subject} is unbounded"))
-                }
-                ExitKind::EndlessTerm => {
-                    ("endless".into(), format!("{subject} needs time, and the term has no end"))
-                }
-                ExitKind::UnboundedVariable => ("variable".into(), format!("var {subject} is unbounded")),
-                ExitKind::KeyedById => ("keyed".into(), format!("{subject} is keyed by id")),
+                ExitKind::UnlimitedPool => ("unlimited".into(), format!("pool {subject}")),
+                ExitKind::UnboundedRegister => ("register".into(), format!("register {subject}")),
+                ExitKind::EndlessTerm => ("endless".into(), subject.clone()),
+                ExitKind::UnboundedVariable => ("variable".into(), format!("var {subject}")),
+                ExitKind::KeyedById => ("keyed".into(), subject.clone()),
                 ExitKind::Product | ExitKind::Quotient => {
                     let tokens = self.tokens(exit.span);
-                    (format!("nonlinear-{}", fingerprint(&tokens)), format!("{tokens} is not linear"))
+                    (format!("nonlinear-{}", fingerprint(&tokens)), tokens)
                 }
             };
             self.obligations.push(Obligation {

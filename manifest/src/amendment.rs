@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use proof_manifest_seal::document::Lineage;
+
 use crate::contract::Contract;
 use crate::diff::{Diff, diff};
 use crate::error::{ErrorKind, Result};
+use crate::format1;
 use crate::log::LogFormat;
-use crate::manifest::{Lineage, Manifest};
+use crate::manifest::Manifest;
 use crate::opening::{Opening, SealedOpening};
 use crate::replay::final_state;
 use crate::report::Report;
@@ -25,12 +28,14 @@ impl Contract {
     ///
     /// Names carry over, and new ones start as declared.
     pub fn opened_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Self> {
+        Ok(Self { opening: Some(Arc::new(self.opening_after(previous, log, format)?)), ..self.clone() })
+    }
+
+    fn opening_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Opening> {
         let (old, new) = (previous.contract().checked(), self.checked());
         let state = SealedOpening::of(old, &final_state(previous.contract(), log, format)?, log_sha256(log));
         let opening = state.carried_over(old, new).and_then(|sealed| Opening::read(new, &sealed));
-        let opening = opening
-            .map_err(|cause| ErrorKind::Amendment.because(format!("the state cannot carry over: {cause}")))?;
-        Ok(Self { opening: Some(Arc::new(opening)), ..self.clone() })
+        opening.map_err(|cause| ErrorKind::Amendment.because(format!("the state cannot carry over: {cause}")))
     }
 }
 
@@ -49,8 +54,14 @@ impl Manifest {
         Self::seal_as(report, Lineage { sequence, previous: Some(self.sha256().into()), accepted })
     }
 
-    /// Checks that this is the version after `previous`, and that it records exactly its regressions.
+    /// Checks that this is the version after `previous`, and that it records each of its regressions as accepted.
     pub fn follows(&self, previous: &Self) -> Result<Diff> {
+        self.follows_accepting(previous, &BTreeSet::new())
+    }
+
+    /// Like [`Manifest::follows`], where the drafter's release and this one may differ on what a regression is.
+    /// The reader answers for the ids in `accept`, whether the manifest records them or not.
+    pub fn follows_accepting(&self, previous: &Self, accept: &BTreeSet<String>) -> Result<Diff> {
         let (own, other) = (self.sequence(), previous.sequence());
         let refuse = |cause: String| Err(ErrorKind::Unverified.because(cause));
         if own == other {
@@ -64,19 +75,23 @@ impl Manifest {
                 "the chain has a foreign link: sequence {own} amends another manifest than this sequence {other}"
             ));
         }
+        if self.format() < previous.format() {
+            return refuse(format!("the chain goes back to format {} at sequence {own}", self.format()));
+        }
         let changes = diff(previous.report(), self.report());
         let (found, accepted) = (regressions(&changes), &self.lineage.accepted);
-        if !found.is_subset(accepted) {
+        let unrecorded = listed(found.difference(accepted).filter(|id| !accept.contains(*id)));
+        if !unrecorded.is_empty() {
             return refuse(format!(
-                "sequence {own} has a regression that it does not record as accepted: {}",
-                listed(found.difference(accepted))
+                "sequence {own} has a regression that it does not record as accepted: {unrecorded}"
             ));
         }
-        if found != *accepted {
-            return refuse(format!(
-                "sequence {own} accepts what is no regression: {}",
-                listed(accepted.difference(&found))
-            ));
+        // In format 1, what counts as a regression is a part of the format. Later, any change may be accepted.
+        let changed = || changes.changes().iter().map(|change| change.id.clone()).collect();
+        let acceptable = if self.format() == 1 { found } else { changed() };
+        let baseless = listed(accepted.difference(&acceptable).filter(|id| !accept.contains(*id)));
+        if !baseless.is_empty() {
+            return refuse(format!("sequence {own} accepts what is no regression: {baseless}"));
         }
         Ok(changes)
     }
@@ -104,17 +119,19 @@ impl Manifest {
         let refuse = |cause: String| {
             Err(ErrorKind::Unverified.because(format!("sequence {}: {cause}", self.sequence())))
         };
-        let sealed =
-            |contract: &Contract| contract.opening.as_ref().map(|opening| opening.sealed(contract.checked()));
-        let (Some(stated), Some(computed)) =
-            (sealed(self.contract()), sealed(&self.contract().opened_after(previous, log, format)?))
-        else {
+        let contract = self.contract();
+        let computed = match self.format() {
+            1 => format1::opening_after(previous.contract(), contract, log, format)?,
+            _ => contract.opening_after(previous, log, format)?,
+        };
+        let Some(stated) = &contract.opening else {
             return refuse(
                 "a log was given, but it has no opening: it is proven from the declared first state only"
                     .into(),
             );
         };
-        let (stated_facts, computed_facts) = (facts(&stated), facts(&computed));
+        let (stated_facts, computed_facts) =
+            (facts(&stated.sealed(contract.checked())), facts(&computed.sealed(contract.checked())));
         if stated_facts != computed_facts {
             let position =
                 stated_facts.iter().zip(&computed_facts).take_while(|(one, other)| one == other).count();
@@ -130,14 +147,14 @@ impl Manifest {
 ///
 /// Unless each contract among them has a genesis of its own, they are taken as one chain, so that
 /// [`Manifest::follows`] names what is wrong with it.
-pub fn chains(manifests: &[Manifest]) -> Vec<Vec<usize>> {
+pub fn chains(manifests: &[&Manifest]) -> Vec<Vec<usize>> {
     let mut order: Vec<usize> = (0..manifests.len()).collect();
     order.sort_by_key(|position| manifests[*position].sequence());
     let mut seen = BTreeSet::new();
     order.retain(|position| seen.insert(manifests[*position].sha256()));
     let (mut chains, mut names) = (Vec::<Vec<usize>>::new(), BTreeSet::new());
     for &position in &order {
-        let manifest = &manifests[position];
+        let manifest = manifests[position];
         let ends_in_previous = |chain: &&mut Vec<usize>| {
             chain.last().map(|last| manifests[*last].sha256()) == manifest.previous()
         };

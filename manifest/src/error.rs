@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use proof_manifest_seal::error as seal;
+
 use crate::contract::Rejection;
 
 /// Why a call gave no result.
@@ -53,11 +55,6 @@ impl Error {
     pub fn rejection(&self) -> Option<&Rejection> {
         self.rejection.as_deref()
     }
-
-    /// The same error, with what it concerns put first.
-    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
-        Self { message: format!("{context}: {}", self.message), ..self }
-    }
 }
 
 impl From<Rejection> for Error {
@@ -67,6 +64,20 @@ impl From<Rejection> for Error {
             message: rejection.to_string(),
             rejection: Some(Box::new(rejection)),
         }
+    }
+}
+
+#[doc(hidden)]
+impl From<seal::Error> for Error {
+    fn from(error: seal::Error) -> Self {
+        let kind = match error.kind {
+            seal::ErrorKind::Unverified => ErrorKind::Unverified,
+            seal::ErrorKind::Amendment => ErrorKind::Amendment,
+            seal::ErrorKind::Malformed => ErrorKind::Malformed,
+            seal::ErrorKind::Limit => ErrorKind::Limit,
+            seal::ErrorKind::Internal => ErrorKind::Internal,
+        };
+        kind.because(error.message)
     }
 }
 

@@ -8,14 +8,13 @@ use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::obligation::fingerprint;
 use proof_manifest_dsl::tokens_of;
 use proof_manifest_dsl::walk::Stored;
-use proof_manifest_model::MODEL_VERSION;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::evidence::Start;
 use crate::report::{Obligation, Report};
 use crate::text::{Positions, sha256};
 use crate::verdict::Method;
+use proof_manifest_seal::finding::Start;
 
 /// `schemas/facts.schema.json` defines it.
 pub fn facts(report: &Report) -> Value {
@@ -30,7 +29,7 @@ pub fn facts(report: &Report) -> Value {
     contract.owners().for_each(|owner| graph.add_uses(owner));
     let source_sha256 = sha256(&contract.source);
     let certificates = [Start::Opening, Start::First].map(|start| {
-        let steps = report.evidence.as_ref().and_then(|evidence| evidence.certificate(start));
+        let steps = report.certificate(start).map(proof_manifest_kernel::text::write);
         sha256(steps.unwrap_or_default().join("\n"))
     });
     report
@@ -233,7 +232,7 @@ impl<'c> Graph<'c> {
             );
             self.link(&id, "shows", result.clone());
         }
-        let start = Start::of(report.contract(), goal);
+        let start = Start::of(report.contract().has_opening(), goal);
         let evidence_sha256 = match (each.method, log) {
             (Method::None, _) => return,
             (Method::Invariant, _) => certificates[usize::from(start == Start::First)].clone(),
@@ -243,7 +242,7 @@ impl<'c> Graph<'c> {
         };
         let invariants: Vec<&String> =
             each.invariants.iter().map(|position| &report.invariants()[*position]).collect();
-        let depends_on = json!({"source_sha256": source_sha256, "model_version": MODEL_VERSION, "start": start, "invariants": invariants});
+        let depends_on = json!({"source_sha256": source_sha256, "model_version": report.model_version(), "start": start, "invariants": invariants});
         self.add(&receipt, each.span, json!({"evidence_sha256": evidence_sha256, "depends_on": depends_on}));
         self.link(&receipt, "supports", result);
     }

@@ -51,34 +51,33 @@ mod advice;
 mod amendment;
 mod contract;
 mod diff;
-mod document;
 mod error;
-mod evidence;
 mod explanation;
 mod export;
 mod exposure;
 mod facts;
-mod judge;
+mod format1;
+mod later;
 mod lint;
 mod log;
 mod manifest;
-mod opening;
 mod options;
 #[cfg(feature = "prove")]
 mod prove;
 mod replay;
 mod report;
 mod reuse;
+mod settings;
 mod sign;
 mod story;
 mod summary;
-mod verdict;
-mod yaml;
 
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod text;
+
+use proof_manifest_seal::{opening, verdict};
 
 pub use contract::{Contract, Rejection};
 pub use diff::{Change, ChangeKind, Diff, diff};
@@ -86,15 +85,16 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "prove")]
 pub use exposure::exposure;
 pub use exposure::{End, Exposure};
+pub use later::LaterEvidence;
 pub use log::{DateOrder, DecimalMark, LogFormat};
 pub use manifest::Manifest;
 pub use options::{Engine, Options};
+pub use proof_manifest_seal::verdict::{Method, Verdict};
 #[cfg(feature = "prove")]
 pub use prove::prove;
 pub use replay::{Replay, Violation, replay};
 pub use report::{Obligation, Report, Row};
 pub use sign::{Signature, SignatureStatus, Signers, SigningKey};
-pub use verdict::{Method, Verdict};
 
 /// What only the command line needs. No part of the stable interface.
 #[doc(hidden)]

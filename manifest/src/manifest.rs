@@ -1,21 +1,19 @@
 //! Sealing a report, and verifying what was sealed.
-//!
-//! Verifying is sealing again: the source and the evidence go before the judge, the whole document is written
-//! anew from the rulings, and a single byte of difference refuses it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use proof_manifest_dsl::source_limits;
+use proof_manifest_dsl as dsl;
+use proof_manifest_seal::claims;
+use proof_manifest_seal::document::{self, FORMAT, Lineage, SealedOptions};
+use proof_manifest_seal::finding::Findings;
 
 use crate::contract::Contract;
-use crate::document::{FORMAT, File};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::opening::Opening;
 use crate::options::Options;
-use crate::report::{Attempts, Report, refuse_blockers};
-use crate::text::{self, excerpt};
-use crate::{limits, summary, yaml};
+use crate::report::{Grounds, Report, refuse_blockers};
+use crate::{format1, limits, summary, text};
 
 const FIRST_LINE: &str = "proof-manifest:";
 
@@ -24,25 +22,29 @@ const FIRST_LINE: &str = "proof-manifest:";
 pub struct Manifest {
     text: String,
     sha256: String,
+    format: u32,
     report: Report,
+    pub(crate) findings: Findings,
     pub(crate) lineage: Lineage,
 }
 
-/// Where a manifest stands in its chain.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lineage {
-    pub sequence: u64,
-    pub previous: Option<String>,
-    pub accepted: BTreeSet<String>,
+/// What a verified manifest of any format says.
+pub(crate) struct Contents {
+    pub contract: dsl::contract::Contract,
+    pub opening: Option<Opening>,
+    pub options: SealedOptions,
+    pub allowed: BTreeSet<String>,
+    pub lineage: Lineage,
+    pub findings: Findings,
+    pub grounds: Grounds,
 }
 
-impl Lineage {
-    pub fn proven_from(&self, contract: &Contract) -> &'static str {
-        match self.sequence {
-            0 => "the declared first state",
-            _ if contract.has_opening() => "the opening",
-            _ => "the declared first state only",
-        }
+impl From<claims::Verified> for Contents {
+    fn from(
+        claims::Verified { contract, opening, options, allowed, lineage, judged, .. }: claims::Verified,
+    ) -> Self {
+        let (findings, grounds) = (judged.findings().clone(), Grounds::Judged(Arc::new(judged)));
+        Self { contract, opening, options, allowed, lineage, findings, grounds }
     }
 }
 
@@ -59,15 +61,13 @@ impl Manifest {
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
         refuse_blockers(&report.blockers(&report.options).collect::<Vec<_>>())?;
-        report.evidence.iter().try_for_each(|evidence| evidence.refuse_if_oversized())?;
-        let text = yaml::write(&File::of(&report, &lineage)?)?;
-        if text.len() > limits::MANIFEST_BYTES {
-            return Err(ErrorKind::Limit.because(format!(
-                "the manifest would be past the limit of {} bytes",
-                limits::MANIFEST_BYTES
-            )));
-        }
-        Ok(Self { sha256: text::sha256(&text), text, report, lineage })
+        let (contract, judged) = (&report.contract, report.sealable()?);
+        let Options { depth, budget, strict, least, .. } = report.options.clone();
+        let options = SealedOptions { depth, budget, list_cap: contract.list_cap, strict, least };
+        let text =
+            document::write(contract.checked(), contract.opening.as_deref(), options, &lineage, judged)?;
+        let findings = judged.findings().clone();
+        Ok(Self { sha256: text::sha256(&text), text, format: FORMAT, report, findings, lineage })
     }
 
     /// Checks every proof again, within the caller's budget, and all that the manifest says against them.
@@ -75,70 +75,33 @@ impl Manifest {
     /// Whether its verdicts are good enough for the caller is for [`Manifest::meets`] to say.
     pub fn verify(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
         let text = text::decode(bytes.as_ref(), limits::MANIFEST_BYTES)?;
-        refuse_other_formats(&text)?;
-        let File { document } = yaml::read(&text)?;
-        let unverified = |cause: &str| Err(ErrorKind::Unverified.because(cause));
-        if !document.has_its_source() {
-            return unverified("its source does not have the SHA-256 that it states");
-        }
-        let is_genesis = document.sequence == 0;
-        if is_genesis == document.previous.is_some() {
-            return unverified("it must name a previous manifest exactly when its sequence is above 0");
-        }
-        if is_genesis && (document.opening.is_some() || !document.accepted.is_empty()) {
-            return unverified("only an amendment has an opening or accepted regressions");
-        }
-        let sealed = document.options();
-        if sealed.list_cap() > source_limits::LIST_LENGTH {
-            return unverified("its list cap is past the limit");
-        }
-        let mut contract = Contract::parse(&document.source, &sealed).map_err(|error| {
-            ErrorKind::Unverified.because(format!("its source does not pass the static checks: {error}"))
-        })?;
-        if let Some(opening) = &document.opening {
-            let opening = Opening::read(contract.checked(), opening);
-            contract.opening = Some(Arc::new(
-                opening.map_err(|cause| ErrorKind::Unverified.because(format!("its opening: {cause}")))?,
-            ));
-        }
-        let report = Report::judged(&contract, &sealed, options.budget, |start, judge, obligations| {
-            document
-                .evidence
-                .offer(start, judge, obligations, sealed.depth, options.budget)
-                .map(|()| Attempts::new())
-        })?;
-        refuse_blockers(&report.blockers(&sealed).collect::<Vec<_>>())
-            .map_err(|error| ErrorKind::Unverified.because(format!("by its own evidence, {error}")))?;
-        let lineage =
-            Lineage { sequence: document.sequence, previous: document.previous, accepted: document.accepted };
-        let rebuilt = yaml::write(&File::of(&report, &lineage)?)?;
-        if rebuilt != text {
-            return Err(first_difference(&text, &rebuilt));
-        }
-        Ok(Self { sha256: text::sha256(&text), text, report, lineage })
+        let format = format_of(&text)?;
+        let Contents { contract, opening, options, allowed, lineage, findings, grounds } = match format {
+            1 => format1::verify(&text, options.budget)?,
+            FORMAT => claims::verify(&text, options.budget)?.into(),
+            _ => {
+                let cause = format!("it has format {format}, and this release reads formats 1 and {FORMAT}");
+                return Err(ErrorKind::Unverified.because(cause));
+            }
+        };
+        let SealedOptions { depth, budget, list_cap, strict, least } = options;
+        let options = Options {
+            depth,
+            budget,
+            list_cap: Some(list_cap),
+            strict,
+            least,
+            allow: allowed,
+            ..Options::default()
+        };
+        let contract = Contract { checked: Arc::new(contract), list_cap, opening: opening.map(Arc::new) };
+        let report = Report::of(&contract, &options, &findings, grounds);
+        Ok(Self { sha256: text::sha256(&text), text, format, report, findings, lineage })
     }
 
     /// Applies the reader's own rigour. Each allowance of the drafter's counts only if the reader repeats it.
     pub fn meets(&self, options: &Options) -> Result<()> {
-        let contract = self.contract();
-        if options.list_cap.is_some_and(|cap| cap > contract.list_cap)
-            && summary::uses_list_cap(contract.checked())
-        {
-            let cause = format!(
-                "it is proven for lists of at most {}, and the profile asks for {}",
-                contract.list_cap,
-                options.list_cap()
-            );
-            return Err(ErrorKind::Blocked.because(cause));
-        }
-        let unrepeated =
-            self.report.too_weak(&self.report.options).filter(|each| !options.allow.contains(&each.id));
-        let mut blockers: Vec<_> = self.report.blockers(options).chain(unrepeated).collect();
-        blockers.sort_by_key(|each| &each.id);
-        blockers.dedup_by_key(|each| &each.id);
-        refuse_blockers(&blockers).map_err(|error| {
-            ErrorKind::Blocked.because(format!("{error}; to accept that, pass --allow with each id"))
-        })
+        self.report.meets(options)
     }
 
     /// The YAML. These are the bytes that parties sign.
@@ -151,7 +114,12 @@ impl Manifest {
         &self.sha256
     }
 
-    /// Its verdicts.
+    /// The version of the file format that it was sealed in.
+    pub fn format(&self) -> u32 {
+        self.format
+    }
+
+    /// Its verdicts, as they were sealed.
     pub fn report(&self) -> &Report {
         &self.report
     }
@@ -183,7 +151,31 @@ impl Manifest {
 
     /// The state that its promises are proven from, in the manifest's own words.
     pub fn proven_from(&self) -> &'static str {
-        self.lineage.proven_from(self.contract())
+        self.lineage.proven_from(self.contract().has_opening())
+    }
+}
+
+impl Report {
+    /// Whether a manifest's verdicts are good enough for a reader with these options.
+    pub(crate) fn meets(&self, options: &Options) -> Result<()> {
+        let contract = self.contract();
+        if options.list_cap.is_some_and(|cap| cap > contract.list_cap)
+            && summary::uses_list_cap(contract.checked())
+        {
+            let cause = format!(
+                "it is proven for lists of at most {}, and the profile asks for {}",
+                contract.list_cap,
+                options.list_cap()
+            );
+            return Err(ErrorKind::Blocked.because(cause));
+        }
+        let unrepeated = self.too_weak(&self.options).filter(|each| !options.allow.contains(&each.id));
+        let mut blockers: Vec<_> = self.blockers(options).chain(unrepeated).collect();
+        blockers.sort_by_key(|each| &each.id);
+        blockers.dedup_by_key(|each| &each.id);
+        refuse_blockers(&blockers).map_err(|error| {
+            ErrorKind::Blocked.because(format!("{error}; to accept that, pass --allow with each id"))
+        })
     }
 }
 
@@ -194,47 +186,15 @@ pub fn looks_like_a_manifest(bytes: &[u8]) -> bool {
     })
 }
 
-fn refuse_other_formats(text: &str) -> Result<()> {
+/// A file that does not state its format where it should is read as the latest, which then names the fault.
+fn format_of(text: &str) -> Result<u32> {
     if !looks_like_a_manifest(text.as_bytes()) {
         return Err(
             ErrorKind::Malformed.because(format!("it is no manifest: a manifest starts with `{FIRST_LINE}`"))
         );
     }
-    match text.lines().nth(1).and_then(|line| line.strip_prefix("  format: ")?.parse::<u32>().ok()) {
-        Some(format) if format != FORMAT => Err(ErrorKind::Unverified
-            .because(format!("it has format {format}, and this release reads format {FORMAT}"))),
-        _ => Ok(()),
-    }
-}
-
-fn first_difference(found: &str, rebuilt: &str) -> Error {
-    if found.trim_end().lines().map(str::trim_end).eq(rebuilt.trim_end().lines().map(str::trim_end)) {
-        return ErrorKind::Unverified.because(
-            "white space was added or lost at the end of a line or of the file, as when an editor saves it; \
-             get the file as it was sealed",
-        );
-    }
-    let (found, rebuilt): (Vec<&str>, Vec<&str>) =
-        (found.split('\n').collect(), rebuilt.split('\n').collect());
-    let position = found.iter().zip(&rebuilt).take_while(|(found, rebuilt)| found == rebuilt).count();
-    let mut above = found[..found.len().min(position + 1)].iter().rev();
-    let is_section =
-        |line: &&&str| line.strip_prefix("  ").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    let entry = above
-        .clone()
-        .take_while(|line| !is_section(line))
-        .find_map(|line| line.strip_prefix("    - id: ").or_else(|| line.strip_prefix("    - property: ")));
-    let section =
-        above.find(is_section).and_then(|line| line.trim().split(':').next()).unwrap_or("its heading");
-    let place = entry.map_or_else(|| section.to_owned(), |entry| format!("{section}, at {}", excerpt(entry)));
-    let quoted = |lines: &[&str]| match lines.get(position).map(|line| line.trim_start()) {
-        None => "no more lines".to_owned(),
-        Some("") => "an empty line".to_owned(),
-        Some(line) => format!("`{}`", excerpt(line)),
-    };
-    let (says, gives) = (quoted(&found), quoted(&rebuilt));
-    ErrorKind::Unverified.because(format!(
-        "line {}, in {place}, has {says}, but its source and evidence give {gives}",
-        position + 1
-    ))
+    Ok(text
+        .lines()
+        .find_map(|line| line.strip_prefix("  format: ")?.trim_end().parse().ok())
+        .unwrap_or(FORMAT))
 }

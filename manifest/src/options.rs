@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_yaml::Value;
 
 use crate::error::{ErrorKind, Result};
-use crate::verdict::Verdict;
-use crate::{limits, text, yaml};
+use crate::verdict::{Verdict, least_for};
+use crate::{limits, settings, text};
 
 /// The options of whatever proves or verifies. Start from [`Options::default`] or [`Options::from_profile`].
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ impl Options {
 
     /// Reads a profile: YAML with any of `depth`, `budget`, `list-cap`, `strict`, `least`, `allow` and `lints`.
     pub fn from_profile(bytes: impl AsRef<[u8]>) -> Result<Self> {
-        let profile: Profile = yaml::read_settings(&text::decode(bytes.as_ref(), limits::SMALL_FILE_BYTES)?)?;
+        let profile: Profile = settings::read(&text::decode(bytes.as_ref(), limits::SMALL_FILE_BYTES)?)?;
         let defaults = Self::default();
         let budget = match profile.budget {
             Some(value) if value == "unlimited" => Some(Self::UNLIMITED),
@@ -127,10 +127,14 @@ impl Options {
         self.list_cap.unwrap_or(DEFAULT_LIST_CAP)
     }
 
+    /// Whether `only` leaves out no obligation of the property.
+    pub(crate) fn selects_all_of(&self, property: Property) -> bool {
+        format!("{}/", property.name()).starts_with(self.only.as_deref().unwrap_or(""))
+    }
+
     /// The worst verdict that passes without an allowance.
     pub(crate) fn least_for(&self, property: &str) -> Verdict {
-        let general = if self.strict { Verdict::Declared } else { Verdict::Bounded };
-        self.least.get(property).map_or(general, |least| general.min(*least))
+        least_for(property, self.strict, &self.least)
     }
 }
 

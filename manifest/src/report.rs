@@ -1,20 +1,20 @@
 //! A verdict for each obligation, from the judge's rulings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use proof_manifest_dsl::contract::{Contract as Checked, Span};
+use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::{State, is_enforced};
-use proof_manifest_dsl::obligation::{self, Property};
-use proof_manifest_dsl::trace::Trace;
+use proof_manifest_dsl::obligation::Property;
+use proof_manifest_kernel::Certificate;
+use proof_manifest_model::MODEL_VERSION;
+use proof_manifest_seal::finding::{Finding, Findings, Run, Start};
+use proof_manifest_seal::judged::Judged;
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
-use crate::evidence::{Evidence, Start};
-use crate::judge::{Judge, Ruling, Rulings};
 use crate::options::Options;
 use crate::verdict::{Method, Verdict};
-use crate::{summary, text};
+use crate::{format1, summary, text};
 
 /// What is known of a contract. Only checked evidence makes one, and it cannot be edited.
 #[derive(Clone, Debug)]
@@ -24,8 +24,16 @@ pub struct Report {
     pub(crate) properties: Vec<Row>,
     pub(crate) obligations: Vec<Obligation>,
     pub(crate) invariants: Vec<String>,
-    /// What a manifest seals, if this report can be sealed.
-    pub(crate) evidence: Option<Evidence>,
+    pub(crate) grounds: Grounds,
+}
+
+/// The checked evidence that a report still has.
+#[derive(Clone, Debug)]
+pub(crate) enum Grounds {
+    /// It is about some obligations only, by one engine only, or from two files.
+    None,
+    Judged(Arc<Judged>),
+    Format1(Arc<format1::Proofs>),
 }
 
 /// One of the thirteen properties, with the worst verdict among its obligations.
@@ -77,7 +85,7 @@ pub struct Obligation {
     #[doc(hidden)]
     pub cause_span: Option<Span>,
     #[doc(hidden)]
-    pub trace: Option<Trace>,
+    pub trace: Option<Run>,
 }
 
 impl Obligation {
@@ -91,36 +99,34 @@ impl Obligation {
         self.verdict == Verdict::Violated && self.trace.is_some()
     }
 
-    fn unjudged(owed: obligation::Obligation) -> Self {
-        let (verdict, method) = if owed.goal.is_some() {
-            (Verdict::Unknown, Method::None)
-        } else {
-            (Verdict::Declared, Method::Static)
-        };
+    fn of(finding: &Finding) -> Self {
+        let owed = &finding.owed;
+        let (cause_span, cause) = finding.unsupported.clone().unzip();
         Self {
-            id: owed.id,
+            id: owed.id.clone(),
             property: owed.property.name(),
-            subject: owed.subject,
-            statement: owed.statement,
-            prose: owed.prose,
+            subject: owed.subject.clone(),
+            statement: summary::statement(owed),
+            prose: owed.prose.clone(),
             trivial: owed.trivial,
-            verdict,
-            method,
-            depth: None,
-            states: None,
-            assumptions: Vec::new(),
-            invariants: Vec::new(),
-            cause: None,
+            verdict: finding.verdict,
+            method: finding.method,
+            depth: finding.depth,
+            states: finding.states,
+            assumptions: finding.assumptions.clone(),
+            invariants: finding.invariants.clone(),
+            cause,
             goal: owed.goal,
             span: owed.span,
-            cause_span: None,
-            trace: None,
+            cause_span,
+            trace: finding.run.clone(),
         }
     }
 }
 
 /// For goals without a ruling, what was tried.
-pub(crate) type Attempts = BTreeMap<Goal, String>;
+#[cfg(feature = "prove")]
+pub(crate) type Attempts = std::collections::BTreeMap<Goal, String>;
 
 impl Report {
     /// A report without verdicts, which is enough to compare what two contracts mean. It lists no obligations, so
@@ -133,111 +139,88 @@ impl Report {
             properties,
             obligations,
             invariants,
-            evidence: None,
+            grounds: Grounds::None,
         }
     }
 
-    /// Lists the obligations, lets `offer` put evidence before a judge for each start, and reads off the verdicts.
+    /// The findings in words. They must be those of the obligations that `options.only` selects.
+    pub(crate) fn of(contract: &Contract, options: &Options, findings: &Findings, grounds: Grounds) -> Self {
+        let mut report = Self {
+            contract: contract.clone(),
+            options: options.clone(),
+            properties: Vec::new(),
+            obligations: findings.each.iter().map(Obligation::of).collect(),
+            invariants: findings.invariants.clone(),
+            grounds,
+        };
+        let rows = Property::ALL
+            .into_iter()
+            .filter(|property| property.is_static() || options.selects_all_of(*property));
+        report.properties = rows.map(|property| summary::row(&report, property)).collect();
+        report
+    }
+
+    pub(crate) fn of_judged(contract: &Contract, options: &Options, judged: Judged) -> Self {
+        let (judged, is_whole) = (Arc::new(judged), options.only.is_none() && options.engine.is_none());
+        let grounds = if is_whole { Grounds::Judged(judged.clone()) } else { Grounds::None };
+        Self::of(contract, options, judged.findings(), grounds)
+    }
+
+    /// Lists the obligations, and lets `offer` put evidence before a judge for each start.
+    #[cfg(feature = "prove")]
     pub(crate) fn judged(
         contract: &Contract,
         options: &Options,
         budget: u64,
-        mut offer: impl FnMut(Start, &mut Judge, &[Obligation]) -> Result<Attempts>,
+        mut offer: impl FnMut(
+            Start,
+            &mut proof_manifest_seal::judge::Judge,
+            &[proof_manifest_dsl::obligation::Obligation],
+        ) -> Result<Attempts>,
     ) -> Result<Self> {
         let (checked, prefix) = (contract.checked(), options.only.as_deref().unwrap_or(""));
-        let owed = obligation::obligations_under(checked, prefix).into_iter().map(Obligation::unjudged);
-        let mut report =
-            Self { options: options.clone(), obligations: owed.collect(), ..Self::unchecked(contract) };
-        let is_whole = |property: &Property| format!("{}/", property.name()).starts_with(prefix);
-        if report.obligations.is_empty() && !Property::ALL.iter().any(is_whole) {
+        let owed = proof_manifest_dsl::obligation::obligations_under(checked, prefix);
+        if owed.is_empty() && !Property::ALL.iter().any(|property| options.selects_all_of(*property)) {
             return Err(
                 ErrorKind::Malformed.because(format!("no obligation has an id that starts with `{prefix}`"))
             );
         }
-
-        let starts =
-            if contract.has_opening() { &[Start::Opening, Start::First][..] } else { &[Start::First] };
-        let mut evidence = (options.only.is_none() && options.engine.is_none()).then(Evidence::default);
-        for &start in starts {
-            let goals = report.obligations.iter().filter_map(|each| each.goal);
-            let goals = goals.filter(|goal| Start::of(contract, *goal) == start).collect();
-            let state = if start == Start::First { State::first(checked) } else { contract.start() };
-            let mut judge = Judge::new(checked, state, goals, budget);
-            let attempts = offer(start, &mut judge, &report.obligations)?;
-            let rulings = judge.finish();
-            report.read_off(start, &rulings, attempts);
-            if let Some(evidence) = &mut evidence {
-                evidence.record(checked, start, &rulings, &report.obligations);
-            }
+        let mut attempts = Attempts::new();
+        let judged = Judged::of(checked, contract.opening.as_deref(), owed, budget, |start, judge, owed| {
+            offer(start, judge, owed).map(|tried| attempts.extend(tried))
+        })?;
+        let mut report = Self::of_judged(contract, options, judged);
+        for each in report.obligations.iter_mut().filter(|each| each.verdict == Verdict::Unknown) {
+            each.cause = each.goal.and_then(|goal| attempts.remove(&goal));
         }
-        report.evidence = evidence;
-        let rows = Property::ALL.into_iter().filter(|property| property.is_static() || is_whole(property));
-        report.properties = rows.map(|property| summary::row(&report, property)).collect();
         Ok(report)
     }
 
-    fn read_off(&mut self, start: Start, rulings: &Rulings, mut attempts: Attempts) {
-        let checked = self.contract.checked();
-        let enforced = enforced_ids(checked);
-        let ids_of = |goals: &mut dyn Iterator<Item = &Goal>| -> Vec<String> {
-            let ids: BTreeSet<String> = goals
-                .map(|goal| enforced.get(goal).cloned().unwrap_or_else(|| format!("{goal:?}")))
-                .collect();
-            ids.into_iter().collect()
-        };
-        let every_refusal = |enforcement| if enforcement { ids_of(&mut enforced.keys()) } else { Vec::new() };
-        let mut position_of_lemma = BTreeMap::new();
-        let mut position_of_text: BTreeMap<String, usize> =
-            self.invariants.iter().cloned().zip(0..).collect();
-
-        for each in &mut self.obligations {
-            let Some(goal) = each.goal.filter(|goal| Start::of(&self.contract, *goal) == start) else {
-                continue;
-            };
-            let Some(ruling) = rulings.of(goal) else {
-                each.cause = attempts.remove(&goal);
-                if let Some(unsupported) = rulings.unsupported() {
-                    each.verdict = Verdict::Unsupported;
-                    (each.cause, each.cause_span) =
-                        (Some(unsupported.cause.to_string()), Some(unsupported.span));
-                }
-                continue;
-            };
-            match ruling {
-                Ruling::Hit(trace) => (each.method, each.trace) = (Method::Replay, Some(trace.clone())),
-                Ruling::Certified { lemmas, refusals } => {
-                    (each.method, each.assumptions) = (Method::Invariant, ids_of(&mut refusals.iter()));
-                    let Some((lowered, certificate)) = rulings.certified() else { continue };
-                    let positions = lemmas.iter().map(|lemma| {
-                        *position_of_lemma.entry(*lemma).or_insert_with(|| {
-                            let text = lowered.describe(checked, &certificate.lemmas[*lemma]);
-                            *position_of_text.entry(text).or_insert_with_key(|text| {
-                                self.invariants.push(text.clone());
-                                self.invariants.len() - 1
-                            })
-                        })
-                    });
-                    each.invariants = positions.collect::<BTreeSet<usize>>().into_iter().collect();
-                }
-                Ruling::Exhausted { states, enforcement } => {
-                    (each.method, each.states) = (Method::Exhaustion, Some(*states));
-                    each.assumptions = every_refusal(*enforcement);
-                }
-                Ruling::Bounded { depth, states, enforcement } => {
-                    let is_endless = checked.term.is_some_and(|term| term.last.is_none());
-                    each.method = if is_endless { Method::BoundedSteps } else { Method::BoundedEvents };
-                    (each.depth, each.states) = (Some(*depth), Some(*states));
-                    each.assumptions = every_refusal(*enforcement);
-                }
+    /// The evidence, if a manifest can hold it.
+    pub(crate) fn sealable(&self) -> Result<&Judged> {
+        let cause = match &self.grounds {
+            Grounds::Judged(judged) => return Ok(judged),
+            Grounds::None => "only a report on all obligations, by all engines, can be sealed",
+            Grounds::Format1(_) => {
+                "the proofs of a manifest of format 1 cannot be sealed again; prove its contract anew"
             }
-            each.verdict = match (ruling, goal.is_reachability()) {
-                (Ruling::Bounded { .. }, _) => Verdict::Bounded,
-                (Ruling::Hit(_), true) => Verdict::Proven,
-                (Ruling::Hit(_), false) | (_, true) => Verdict::Violated,
-                _ if is_enforced(checked, goal) && !each.assumptions.is_empty() => Verdict::Enforced,
-                _ => Verdict::Proven,
-            };
+        };
+        Err(ErrorKind::Malformed.because(cause))
+    }
+
+    /// The certificate from this start that passed the kernel.
+    pub(crate) fn certificate(&self, from: Start) -> Option<&Certificate> {
+        match &self.grounds {
+            Grounds::None => None,
+            Grounds::Judged(judged) => {
+                Some(&judged.rulings().iter().find(|(start, _)| *start == from)?.1.certified()?.1)
+            }
+            Grounds::Format1(proofs) => proofs.certificate(from),
         }
+    }
+
+    pub(crate) fn model_version(&self) -> u32 {
+        if matches!(self.grounds, Grounds::Format1(_)) { format1::MODEL_VERSION } else { MODEL_VERSION }
     }
 
     /// The contract that it is about.
@@ -286,13 +269,4 @@ pub(crate) fn refuse_blockers(blockers: &[&Obligation]) -> Result<()> {
         more => named.push(format!("{more} more fall short")),
     }
     Err(ErrorKind::Blocked.because(text::listed(named)))
-}
-
-/// The id of each promise that the run time enforces, whatever `--only` selects.
-fn enforced_ids(contract: &Checked) -> BTreeMap<Goal, String> {
-    if !proof_manifest_dsl::interpret::enforces_anything(contract) {
-        return BTreeMap::new();
-    }
-    let promises = obligation::promises(contract).into_iter().filter_map(|each| Some((each.goal?, each.id)));
-    promises.filter(|(goal, _)| is_enforced(contract, *goal)).collect()
 }

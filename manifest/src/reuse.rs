@@ -5,10 +5,10 @@ use proof_manifest_dsl::tokens_of;
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
-use crate::evidence::Evidence;
 use crate::options::Options;
-use crate::report::{Attempts, Report};
+use crate::report::Report;
 use crate::text::sha256;
+use proof_manifest_seal::evidence::Evidence;
 
 /// A hash of all in a source that verdicts depend on, which leaves out its layout, comments and prose.
 pub fn evidence_key(source: &str) -> String {
@@ -17,14 +17,15 @@ pub fn evidence_key(source: &str) -> String {
 
 /// What [`judge_again`] takes. `None` for a report of only some obligations.
 pub fn evidence_of(report: &Report) -> Option<String> {
-    serde_json::to_string(report.evidence.as_ref()?).ok()
+    let evidence = Evidence::of(report.contract().checked(), report.sealable().ok()?, |_| true);
+    serde_json::to_string(&evidence.ok()?).ok()
 }
 
 /// The verdicts that the evidence earns for this contract, once the kernel and the interpreter have checked it.
 pub fn judge_again(contract: &Contract, options: &Options, evidence: &str) -> Result<Report> {
     let evidence: Evidence =
         serde_json::from_str(evidence).map_err(|error| ErrorKind::Malformed.because(error))?;
-    Report::judged(contract, options, options.budget, |start, judge, obligations| {
-        evidence.offer(start, judge, obligations, options.depth, options.budget).map(|()| Attempts::new())
-    })
+    let judged =
+        evidence.judge(contract.checked(), contract.opening.as_deref(), options.depth, options.budget)?;
+    Ok(Report::of_judged(contract, options, judged))
 }

@@ -83,8 +83,9 @@ pub(crate) struct Narrator<'c, 'l> {
 
 impl<'c, 'l> Narrator<'c, 'l> {
     pub fn new(contract: &'c Contract, listener: &'l mut dyn FnMut(Happening)) -> Self {
-        let promises =
-            promises(contract).into_iter().filter_map(|each| Some((each.goal?, (each.id, each.statement))));
+        let promises = promises(contract)
+            .into_iter()
+            .filter_map(|each| Some((each.goal?, (each.id.clone(), crate::summary::statement(&each)))));
         Self {
             contract,
             listener,

@@ -1,13 +1,31 @@
-//! The line of text in each row. It is sealed, so its wording is part of the format.
+//! The line of text in each row, and each obligation's statement for people. Neither is sealed.
 
-use proof_manifest_dsl::contract::{Contract, ExprKind, Place, PlaceKind, SiteKind, StatementKind, Type};
+use proof_manifest_dsl::contract::{
+    Contract, ExitKind, ExprKind, Place, PlaceKind, SiteKind, StatementKind, Type,
+};
 use proof_manifest_dsl::goal::{Goal, Step};
-use proof_manifest_dsl::obligation::Property;
+use proof_manifest_dsl::obligation::{self, Property};
 use proof_manifest_dsl::{DEFAULT_LIST_CAP, show};
 
 use crate::report::{Obligation, Report, Row};
 use crate::text::{counted, listed};
 use crate::verdict::{Method, Verdict};
+
+pub fn statement(owed: &obligation::Obligation) -> String {
+    let formal = &owed.statement;
+    match owed.exit {
+        Some(ExitKind::UnlimitedPool | ExitKind::UnboundedRegister | ExitKind::UnboundedVariable) => {
+            format!("{formal} is unbounded")
+        }
+        Some(ExitKind::EndlessTerm) => format!("{formal} needs time, and the term has no end"),
+        Some(ExitKind::KeyedById) => format!("{formal} is keyed by id"),
+        Some(ExitKind::Product | ExitKind::Quotient) => format!("{formal} is not linear"),
+        None if owed.property == Property::Conservation => {
+            format!("pools and accounts keep their total of {}", owed.subject)
+        }
+        None => formal.clone(),
+    }
+}
 
 pub fn row(report: &Report, property: Property) -> Row {
     let own: Vec<&Obligation> =

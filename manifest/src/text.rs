@@ -1,11 +1,9 @@
 //! Bytes to text, and text that is safe to show.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use proof_manifest_dsl::show;
-pub use proof_manifest_dsl::syntax::lex::nfc;
-use sha2::{Digest, Sha256};
+pub use proof_manifest_seal::text::{Positions, excerpt, is_deceptive, nfc, sha256};
 
 use crate::error::{ErrorKind, Result};
 
@@ -32,19 +30,6 @@ pub fn decode(bytes: &[u8], most_bytes: usize) -> Result<String> {
     }
 }
 
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
-}
-
-/// A control or bidirectional character, which can make text look like other text.
-pub fn is_deceptive(character: char) -> bool {
-    let is_bidirectional = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    character.is_control() || is_bidirectional
-}
-
 /// One line, in which each deceptive character is spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_deceptive) {
@@ -52,11 +37,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let spelt = |each: char| if is_deceptive(each) { each.escape_default().to_string() } else { each.into() };
     text.chars().map(spelt).collect::<String>().into()
-}
-
-/// The start of a text that may be too long for a message.
-pub fn excerpt(text: &str) -> Cow<'_, str> {
-    text.char_indices().nth(160).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// `1 pool`, `3 pools`, `2 branches`.
@@ -76,25 +56,5 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     match items.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
-    }
-}
-
-/// Finds the line and column of an offset.
-pub struct Positions<'s> {
-    source: &'s str,
-    line_starts: Vec<usize>,
-}
-
-impl<'s> Positions<'s> {
-    pub fn new(source: &'s str) -> Self {
-        let line_starts = [0].into_iter().chain(source.match_indices('\n').map(|(end, _)| end + 1)).collect();
-        Self { source, line_starts }
-    }
-
-    /// Both count from 1, and the column counts characters.
-    pub fn of(&self, offset: usize) -> (usize, usize) {
-        let line = self.line_starts.partition_point(|start| *start <= offset);
-        let before = self.source.get(self.line_starts[line - 1]..offset).unwrap_or_default();
-        (line, before.chars().count() + 1)
     }
 }

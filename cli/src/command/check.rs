@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Engine, Options};
 
 use crate::arguments::{Rigour, name};
@@ -82,7 +81,7 @@ impl Check {
     }
 
     fn check(&self, path: &Path, options: &Options) -> Outcome<Checked> {
-        let subject = Subject::from_bytes(&files::read(path, MANIFEST_BYTES)?, options);
+        let subject = Subject::read_quietly(path, options)?;
         if let Some(rejection) = subject.as_ref().err().and_then(|error| error.rejection()) {
             return Ok(Checked::rejected(path, rejection));
         }
@@ -94,7 +93,11 @@ impl Check {
             ));
         }
         subject.note_unchecked_signatures(path);
-        let checked = Checked::of(path, subject.report(path, options)?, options);
+        subject.note_later_evidence(path);
+        let report = subject
+            .later()
+            .map_or_else(|| subject.report(path, options), |later| Ok(later.report().clone()))?;
+        let checked = Checked::of(path, report, options).with_later(subject.later());
         if let Some(folder) = &self.traces {
             let position = self.files.iter().position(|file| file == path).unwrap_or(0);
             let namesakes =

@@ -10,6 +10,7 @@ pub mod fmt;
 pub mod init;
 pub mod keygen;
 pub mod lsp;
+pub mod prove;
 pub mod render;
 pub mod replay;
 pub mod seal;
@@ -26,6 +27,7 @@ pub fn run(command: Command) -> Outcome {
         Command::Keygen(command) => command.run(),
         Command::Sign(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Prove(command) => command.run(),
         Command::Amend(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Replay(command) => command.run(),

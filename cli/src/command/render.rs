@@ -11,7 +11,7 @@ use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Outcome, Status};
 use crate::html::{self, Version};
 use crate::subject::{Subject, exposure_if_possible};
-use crate::{files, terminal};
+use crate::{files, terminal, view};
 
 /// Write a report for people, as one HTML file
 #[derive(Args)]
@@ -49,7 +49,7 @@ impl Render {
         let (page, ending, is_finding) = match (&self.new, &self.log) {
             (Some(path), _) => {
                 let second = reader.version(path, first.manifest.as_ref(), true)?;
-                let changes = proof_manifest::diff(&first.report, &second.report);
+                let changes = proof_manifest::diff(first.sealed_report(), second.sealed_report());
                 let is_finding = changes.regressions().next().is_some() || second.has_finding(&options);
                 (html::redline::page(&first, &second, &changes), ".redline.html", is_finding)
             }
@@ -93,9 +93,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn version(&self, path: &Path, earlier: Option<&Manifest>, wants_exposure: bool) -> Outcome<Version> {
-        let subject =
-            Subject::from_bytes(&files::read(path, proof_manifest::limits::MANIFEST_BYTES)?, self.options)
-                .about(path)?;
+        let subject = Subject::read_quietly(path, self.options)?.about(path)?;
+        subject.note_later_evidence(path);
         let manifest = subject.manifest().cloned();
         let previous =
             earlier.filter(|earlier| manifest.as_ref().is_some_and(|own| own.follows(earlier).is_ok()));
@@ -108,7 +107,11 @@ impl Reader<'_> {
         }
         let exposure = wants_exposure.then(|| exposure_if_possible(subject.contract(), path, self.options));
         Ok(Version {
-            report: subject.report_if_possible(path, self.options)?,
+            report: subject.later().map_or_else(
+                || subject.report_if_possible(path, self.options),
+                |later| Ok(later.report().clone()),
+            )?,
+            later_evidence: view::later::sentences(subject.later()),
             signatures: signed.transpose()?,
             exposure: exposure.transpose()?.flatten(),
             follows_the_earlier: previous.is_some(),

@@ -11,7 +11,7 @@ use proof_manifest::{Contract, Manifest, SigningKey};
 use super::keygen;
 use crate::arguments::{OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
-use crate::subject::read_manifest;
+use crate::subject::{Sealed, read_manifest};
 use crate::{files, terminal, view};
 
 /// Verify a manifest's proofs, show what it says, and sign it
@@ -41,15 +41,16 @@ pub struct Sign {
 impl Sign {
     pub fn run(self) -> Outcome {
         let (path, options) = (&self.manifest, self.rigour.options()?);
-        let manifest = read_manifest(path, &options)?;
+        let sealed = Sealed::read(path, &options)?;
+        let manifest = &sealed.manifest;
         let previous_path =
-            self.previous.clone().map_or_else(|| find_previous(&manifest, path), |given| Ok(Some(given)))?;
+            self.previous.clone().map_or_else(|| find_previous(manifest, path), |given| Ok(Some(given)))?;
         let previous = previous_path.as_ref().map(|path| read_manifest(path, &options)).transpose()?;
         let versions: Vec<&Contract> =
-            [&manifest].into_iter().chain(&previous).map(Manifest::contract).collect();
+            [manifest].into_iter().chain(&previous).map(Manifest::contract).collect();
         require_party(&self.party, &versions)?;
 
-        terminal::print(&view::verdicts::sealed(&manifest, path));
+        terminal::print(&view::verdicts::sealed(&sealed, path));
         if let Some(previous) = &previous {
             terminal::print(&format!(
                 "\n{}",
@@ -59,7 +60,7 @@ impl Sign {
         terminal::say("");
         match (&self.log, &previous) {
             (Some(log), Some(previous)) => {
-                self.opening.run(&manifest, previous, &files::read(log, OPENING_LOG_BYTES)?).about(log)?;
+                self.opening.run(manifest, previous, &files::read(log, OPENING_LOG_BYTES)?).about(log)?;
                 let rest =
                     if self.opening.balances_only { "; its log's SHA-256 was not confirmed" } else { "" };
                 terminal::say(format!("its opening is what {} gives{rest}", log.display()));
@@ -75,9 +76,9 @@ impl Sign {
             }
             (None, _) => {}
         }
-        manifest.meets(&options).about(path)?;
+        sealed.meets(&options).about(path)?;
         terminal::say("its proofs check; other signatures were not checked");
-        write_signature(&manifest, path, &self.party, &keygen::read(&self.key)?)
+        write_signature(manifest, path, &self.party, &keygen::read(&self.key)?)
     }
 }
 

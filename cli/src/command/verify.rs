@@ -7,9 +7,9 @@ use proof_manifest::internal::{chains, log_sha256};
 use proof_manifest::limits::{OPENING_LOG_BYTES, SMALL_FILE_BYTES};
 use proof_manifest::{Manifest, Options, Signature, Signers};
 
-use crate::arguments::{Format, OpeningCheck, Rigour};
+use crate::arguments::{Format, OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
-use crate::subject::{read_contract, read_manifest};
+use crate::subject::{Sealed, read_contract};
 use crate::view::verified::{Link, Opening, Verified};
 use crate::{files, terminal};
 
@@ -35,6 +35,9 @@ pub struct Verify {
     /// Your own log, to check an amendment's opening against; once for each opening
     #[arg(long)]
     log: Vec<PathBuf>,
+    /// Pass an amendment whose drafter's release judged otherwise whether this is a regression
+    #[arg(long, value_name = "ID", value_parser = name)]
+    accept: Vec<String>,
     #[command(flatten)]
     rigour: Rigour,
     /// How to print the result
@@ -46,11 +49,12 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Outcome {
-        let options = self.rigour.options()?;
+        let mut options = self.rigour.options()?;
+        options.accept.extend(self.accept.iter().cloned());
         let signers = self.signers.as_deref().map(read_signers).transpose()?;
         let (mut status, mut paths, mut manifests) = (Status::AllIsWell, Vec::new(), Vec::new());
         let results =
-            terminal::in_parallel("verifying", &self.manifests, |path| read_manifest(path, &options));
+            terminal::in_parallel("verifying", &self.manifests, |path| Sealed::read(path, &options));
         for (path, result) in self.manifests.iter().zip(results) {
             match result {
                 Ok(manifest) => {
@@ -63,7 +67,7 @@ impl Verify {
                 Err(failure) => status = status.max(failure.report()),
             }
         }
-        let chains = chains(&manifests);
+        let chains = chains(&Vec::from_iter(manifests.iter().map(|sealed| &sealed.manifest)));
         if chains.len() > 1 && (self.contract.is_some() || !self.log.is_empty()) {
             return Err(Failure::new(
                 "--contract and --log are about one chain, and these manifests form several",
@@ -93,13 +97,13 @@ impl Verify {
         options: &Options,
     ) -> Outcome<()> {
         let chain: Vec<(&Path, &Manifest)> =
-            verified.links.iter().map(|link| (link.path, link.manifest)).collect();
+            verified.links.iter().map(|link| (link.path, &link.sealed.manifest)).collect();
         for (position, (path, manifest)) in chain.iter().enumerate() {
             let previous = position.checked_sub(1).map(|before| chain[before].1);
             match previous {
                 Some(previous) => {
                     verified.links[position].changes =
-                        verified.record(manifest.follows(previous).about(path))?
+                        verified.record(manifest.follows_accepting(previous, &options.accept).about(path))?
                 }
                 None if manifest.sequence() > 0 && signers.is_some() => {
                     let sequence = manifest.sequence();
@@ -110,7 +114,7 @@ impl Verify {
                 }
                 None => {}
             }
-            verified.record(manifest.meets(options).about(path))?;
+            verified.record(verified.links[position].sealed.meets(options).about(path))?;
             if let Some(signers) = signers {
                 verified.links[position].signatures = signatures(signers, manifest, previous, path)?;
             }

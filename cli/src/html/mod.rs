@@ -18,7 +18,10 @@ use crate::terminal::printable;
 
 /// All that a page can say of one version of a contract.
 pub struct Version {
+    /// With what later evidence adds.
     pub report: Report,
+    /// A sentence for each verdict that is not the sealed one.
+    pub later_evidence: Vec<String>,
     /// `None` for a draft.
     pub manifest: Option<Manifest>,
     /// `None` if they were not checked.
@@ -29,6 +32,11 @@ pub struct Version {
 }
 
 impl Version {
+    /// Versions are compared by what their parties sign.
+    pub fn sealed_report(&self) -> &Report {
+        self.manifest.as_ref().map_or(&self.report, Manifest::report)
+    }
+
     pub fn has_finding(&self, options: &Options) -> bool {
         let mut signatures = self.signatures.iter().flatten();
         self.report.blockers(options).next().is_some()
@@ -118,7 +126,7 @@ fn document(kind: &str, version: &Version, body: &Markup) -> String {
                     @if let Some(prose) = &contract.heading.prose { p.lead { (prose) } }
                     p.quiet { (standing(version)) }
                 }
-                main { (body) }
+                main { (later_evidence(version)) (body) }
                 footer.quiet {
                     p { "This page is a view, and is not itself signed. The proofs are about the contract's code; the prose beside it is the drafter's, and is not checked." }
                     @if let Some(manifest) = &version.manifest { p { "Manifest SHA-256: " code { (manifest.sha256()) } } }
@@ -127,6 +135,18 @@ fn document(kind: &str, version: &Version, body: &Markup) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+fn later_evidence(version: &Version) -> Markup {
+    html! {
+        @if !version.later_evidence.is_empty() {
+            section #later-evidence .panel.doubtful {
+                h2 { "Found since it was sealed" }
+                ul.plain { @for each in &version.later_evidence { li { (figures(&printable(each))) "." } } }
+                p.quiet { "This evidence is not signed. It was checked for this page, whose verdicts include it." }
+            }
+        }
+    }
 }
 
 fn standing(version: &Version) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use proof_manifest::internal::{Explanation, explain, lints};
-use proof_manifest::{Obligation, Options, Rejection, Report, Verdict};
+use proof_manifest::{LaterEvidence, Obligation, Options, Rejection, Report, Verdict};
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
 /// No more obligations than this are explained, the worst first.
@@ -20,13 +20,22 @@ pub struct Checked {
     pub report: Option<Report>,
     /// By the obligation's id.
     pub explanations: BTreeMap<String, Explanation>,
+    /// What stands behind those verdicts of a manifest that are not the sealed ones.
+    pub later: Option<LaterEvidence>,
     rejected_source: String,
 }
 
 impl Checked {
     pub fn rejected(path: &Path, rejection: &Rejection) -> Self {
         let (diagnostics, rejected_source) = (rejection.diagnostics.clone(), rejection.source.clone());
-        Self { path: path.into(), diagnostics, report: None, explanations: BTreeMap::new(), rejected_source }
+        Self {
+            path: path.into(),
+            diagnostics,
+            report: None,
+            explanations: BTreeMap::new(),
+            later: None,
+            rejected_source,
+        }
     }
 
     pub fn of(path: &Path, report: Report, options: &Options) -> Self {
@@ -40,8 +49,13 @@ impl Checked {
             diagnostics: lints(&report, options),
             explanations,
             report: Some(report),
+            later: None,
             rejected_source: String::new(),
         }
+    }
+
+    pub fn with_later(self, later: Option<&LaterEvidence>) -> Self {
+        Self { later: later.cloned(), ..self }
     }
 
     /// The same, with advice on the first few violations, which costs further runs of the prover.

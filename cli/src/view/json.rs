@@ -87,6 +87,7 @@ pub fn checked(checked: &Checked) -> Value {
         "diagnostics": diagnostics.collect::<Value>(),
         "properties": checked.report.as_ref().map_or(json!([]), properties),
         "obligations": obligations.collect::<Value>(),
+        "later_evidence": super::later::json(checked.later.as_ref()),
     })
 }
 

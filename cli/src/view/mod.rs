@@ -4,6 +4,7 @@ pub mod changes;
 pub mod checked;
 pub mod exposure;
 pub mod json;
+pub mod later;
 pub mod sarif;
 pub mod source;
 pub mod story;

@@ -6,10 +6,11 @@ use std::path::Path;
 use anstyle::Style;
 use proof_manifest::internal::in_plain_words;
 use proof_manifest::text::{counted, listed};
-use proof_manifest::{Manifest, Obligation, Options, Report, Verdict};
+use proof_manifest::{Obligation, Options, Report, Verdict};
 
 use super::checked::Checked;
 use super::{source, story};
+use crate::subject::Sealed;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, STRONG, printable, styled};
 
 fn style_of(verdict: Verdict) -> Style {
@@ -97,7 +98,7 @@ pub fn brief(checked: &Checked, options: &Options) -> String {
 }
 
 /// What a reader is asked to rely on.
-pub fn sealed(manifest: &Manifest, path: &Path) -> String {
+pub fn sealed(Sealed { manifest, later }: &Sealed, path: &Path) -> String {
     let (report, contract) = (manifest.report(), manifest.contract());
     let parties = contract.checked().parties.iter().map(|party| match &party.legal_name {
         Some(legal_name) => format!("{} ({legal_name})", party.heading.name),
@@ -122,6 +123,9 @@ pub fn sealed(manifest: &Manifest, path: &Path) -> String {
             .accepted()
             .map(|id| format!("{}  the regression {}\n", styled(BAD, "accepted"), printable(id))),
     );
+    let additions = super::later::sentences(later.as_ref()).into_iter();
+    qualified
+        .extend(additions.map(|each| format!("{}  {}\n", styled(DOUBTFUL, "later   "), printable(&each))));
     if !qualified.is_empty() {
         text += &format!("\n{qualified}");
     }

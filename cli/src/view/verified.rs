@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use proof_manifest::text::{Positions, listed};
-use proof_manifest::{Diff, Manifest, Signature, SignatureStatus};
+use proof_manifest::{Diff, Signature, SignatureStatus};
 use serde_json::{Value, json};
 
-use super::{changes, json, verdicts};
+use super::{changes, json, later, verdicts};
 use crate::failure::{Outcome, Status};
+use crate::subject::Sealed;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, printable, styled};
 
 pub struct Verified<'m> {
@@ -20,7 +21,7 @@ pub struct Verified<'m> {
 
 pub struct Link<'m> {
     pub path: &'m Path,
-    pub manifest: &'m Manifest,
+    pub sealed: &'m Sealed,
     /// From the version before, if that was given and this one follows it.
     pub changes: Option<Diff>,
     pub signatures: Vec<Signature>,
@@ -38,13 +39,14 @@ pub enum Opening {
 }
 
 impl<'m> Link<'m> {
-    pub fn new(path: &'m Path, manifest: &'m Manifest) -> Self {
-        let opening = if manifest.contract().has_opening() { Opening::NotChecked } else { Opening::None };
-        Self { path, manifest, changes: None, signatures: Vec::new(), opening }
+    pub fn new(path: &'m Path, sealed: &'m Sealed) -> Self {
+        let opening =
+            if sealed.manifest.contract().has_opening() { Opening::NotChecked } else { Opening::None };
+        Self { path, sealed, changes: None, signatures: Vec::new(), opening }
     }
 
     fn json(&self) -> Value {
-        let (manifest, report) = (self.manifest, self.manifest.report());
+        let (manifest, report) = (&self.sealed.manifest, self.sealed.manifest.report());
         let positions = Positions::new(manifest.contract().source());
         let signatures = self.signatures.iter().map(|each| {
             let status = match each.status {
@@ -59,6 +61,7 @@ impl<'m> Link<'m> {
         json!({
             "file": self.path.to_string_lossy(),
             "contract": manifest.contract().name(),
+            "manifest_format": manifest.format(),
             "sequence": manifest.sequence(),
             "sha256": manifest.sha256(),
             "previous": manifest.previous(),
@@ -75,6 +78,7 @@ impl<'m> Link<'m> {
             "changes": self.changes.as_ref().map(Diff::changes),
             "properties": json::properties(report),
             "obligations": report.obligations().iter().map(|each| json::obligation(report, each, &positions)).collect::<Value>(),
+            "later_evidence": later::json(self.sealed.later.as_ref()),
         })
     }
 }
@@ -139,7 +143,7 @@ impl<'m> Verified<'m> {
     pub fn text(&self) -> String {
         let mut text = String::new();
         for link in &self.links {
-            text += &format!("{}\n", verdicts::sealed(link.manifest, link.path));
+            text += &format!("{}\n", verdicts::sealed(link.sealed, link.path));
             text.extend(link.changes.iter().map(|diff| changes::text(diff) + "\n"));
         }
         let answer = |question: &str, answer: Option<bool>| {
@@ -156,12 +160,12 @@ impl<'m> Verified<'m> {
             (Opening::NotChecked, "was not checked; pass --log with your own log"),
         ] {
             let links = self.links.iter().filter(|link| link.opening == opening);
-            let sequences = listed(links.map(|link| link.manifest.sequence()));
+            let sequences = listed(links.map(|link| link.sealed.manifest.sequence()));
             if !sequences.is_empty() {
                 text += &format!("the opening of sequence {sequences} {words}\n");
             }
         }
-        if self.links.first().is_some_and(|first| first.manifest.sequence() > 0) {
+        if self.links.first().is_some_and(|first| first.sealed.manifest.sequence() > 0) {
             text += "the earlier versions were not given, so the regressions from them were not checked\n";
         }
         text.extend(

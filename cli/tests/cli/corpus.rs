@@ -1,6 +1,6 @@
 //! The corpus: its verdicts, its frozen manifests and its chain of amendments.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest::Verdict;
 use rayon::prelude::*;
@@ -69,8 +69,44 @@ fn flawed_contracts_get_their_verdicts() {
 #[test]
 fn every_frozen_manifest_verifies() {
     let sealed = files_in("corpus/sealed", ".yaml");
-    assert!(sealed.len() >= 20, "{sealed:?}");
-    Folder::new().run(&format!("verify {} --proofs-only", sealed.join(" "))).exits(0);
+    assert!(sealed.len() >= 28, "{sealed:?}");
+    let (folder, mut seen) = (Folder::new(), BTreeSet::new());
+    for path in sealed {
+        let verified = folder
+            .run(&format!("verify {path} --proofs-only --profile corpus/allowances.yaml --format json"))
+            .exits(0)
+            .json();
+        assert_eq!(verified["manifests"][0]["manifest_format"], 1);
+        let obligations = each(&verified["manifests"][0]["obligations"]);
+        seen.extend(
+            obligations.map(|each| format!("{} {}", each["verdict"], each["method"]).replace('"', "")),
+        );
+    }
+    for kind in [
+        "PROVEN exhaustion",
+        "BOUNDED bounded-events",
+        "ENFORCED invariant",
+        "UNKNOWN none",
+        "UNSUPPORTED none",
+    ] {
+        assert!(seen.contains(kind), "none is {kind}");
+    }
+}
+
+#[test]
+fn frozen_openings_verify_against_their_logs() {
+    let folder = Folder::new();
+    // One has ids. The other's log has a refused line, and `25.000` for twenty-five.
+    for (name, log) in [("deposits", "jsonl"), ("fund", "csv")] {
+        let chain = format!("corpus/sealed/openings/{name}");
+        let verify = format!("verify {chain}.0.manifest.yaml {chain}.1.manifest.yaml --proofs-only");
+        folder.run(&format!("{verify} --log {chain}.0.{log}")).exits(0).says("is what the log gives");
+        folder.write(
+            "short",
+            folder.read(&format!("{chain}.0.{log}")).lines().take(2).collect::<Vec<_>>().join("\n"),
+        );
+        folder.run(&format!("{verify} --log short")).exits(1).says("but the log gives");
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Manifests that are edited and then signed again with trusted keys. Only `verify` itself stands in their way.
 
 use proof_manifest::text::sha256;
+use proof_manifest_seal::yaml;
 
-use crate::support::{DEAD_EVENT, Folder, GRANT, edited};
+use crate::support::{DEAD_EVENT, Folder, GRANT, NEVER, edited, lottery};
 
 #[track_caller]
 fn assert_refused(folder: &Folder, forged: &str, cause: &str) {
@@ -18,6 +19,12 @@ fn assert_refused(folder: &Folder, forged: &str, cause: &str) {
 fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
     let rest = &text[text.find(start).unwrap()..];
     &rest[..start.len() + rest[start.len()..].find(end).unwrap()]
+}
+
+/// The manifest with other words in its source and statements, and with the hash of that source.
+fn with_source_edited(honest: &str, source: &str, old: &str, new: &str) -> String {
+    let hash = |source: &str| yaml::write(&sha256(source)).unwrap();
+    edited(&honest.replace(old, new), &hash(source), &hash(&source.replace(old, new)))
 }
 
 fn sealed(folder: &Folder, source: &str, options: &str) -> String {
@@ -46,17 +53,19 @@ fn nothing_that_people_read_can_be_edited() {
             "in obligations, at ceiling-safety/total",
         ),
         ("prose: \"Clause 1", "prose: \"Clause 2", "in obligations, at ceiling-safety/total"),
-        ("summary: \"no claim declared\"", "summary: \"9 invariants\"", "in properties, at claims"),
+        ("summary: \"no obligations\"", "summary: \"9 PROVEN by invariant\"", "in properties, at claims"),
         ("legal-name: \"The Town\"", "legal-name: \"The State\"", "in parties"),
-        ("    - name: club\n", "", "in source-sha256"),
+        ("    - name: club\n", "", "in parties"),
         ("club_bank +1", "club_bank +2", "in effect-matrix"),
         ("the declared first state\"", "the opening\"", "in proven-from"),
-        (ceiling, "", "give `- id: ceiling-safety/total`"),
-        (ceiling, &added, "at ceiling-safety/extra"),
+        (ceiling, "", "ceiling-safety/total is missing"),
+        (ceiling, &added, "ceiling-safety/extra is no obligation"),
         ("award = 12", "award = 13", "its source does not have the SHA-256"),
         ("sequence: 0", "sequence: 1", "must name a previous manifest"),
-        ("format: 1", "format: 2", "it has format 2"),
-        ("model-version: 1", "model-version: 99", "model version 99"),
+        (ceiling, &ceiling.repeat(2), "ceiling-safety/total stands twice"),
+        ("format: 2", "format: 3", "it has format 3"),
+        ("format: 2", "format: 1", "unknown field `obligations`"),
+        ("model-version: ", "model-version: 99", "model version 99"),
     ] {
         assert_refused(&folder, &edited(&honest, old, new), cause);
     }
@@ -69,7 +78,7 @@ fn no_trick_of_yaml_gets_through() {
     for (old, new, cause) in [
         ("  sequence: 0\n", "  sequence: 0\n  note: binding\n", "unknown field `note`"),
         ("  sequence: 0\n", "  sequence: 0\n  sequence: 0\n", "duplicate field `sequence`"),
-        ("least: {}", "least:\n      claims: UNKNOWN\n      claims: PROVEN", "in options"),
+        ("least: {}", "least:\n      claims: UNKNOWN\n      claims: PROVEN", "line 17 has `claims: UNKNOWN`"),
         ("contract: grant", "contract: &name grant", "anchor or alias"),
         ("name: club", "name: *name", "anchor or alias"),
         ("contract: grant", "contract: !!str grant", "a YAML tag"),
@@ -99,27 +108,23 @@ fn a_weaker_verdict_cannot_be_raised() {
 #[test]
 fn a_bound_cannot_be_made_deeper_or_a_proof() {
     let folder = Folder::with_grant();
-    // The 30th square just reaches the ceiling.
-    let source = "contract squares party funder party club var n: int[0 .. 99] = 0 var total: int = 0
-        ceiling small: total <= 9_455
-        event add { require n < 30 set n = n + 1 set total = total + n * n }";
-    let honest = sealed(&folder, source, "--depth 7");
+    let source = lottery(NEVER);
+    let honest = sealed(&folder, &source, "--depth 7 --budget 300000");
     assert_refused(&folder, &honest.replace("BOUNDED", "PROVEN"), "give `verdict: BOUNDED`");
     assert_refused(&folder, &edited(&honest, "\n      depth: 7", "\n      depth: 8"), "give `depth: 7`");
     assert_refused(&folder, &edited(&honest, "- depth: 7", "- depth: 8"), "it claims depth 8");
     assert_refused(&folder, &edited(&honest, "- depth: 7\n        ", "- "), "does not run out of states");
 
-    let lower = |text: &str| text.replace("9_455", "9_454");
-    let deeper =
-        edited(&lower(&honest), &sha256(source), &sha256(lower(source))).replace("depth: 7", "depth: 30");
-    assert_refused(&folder, &deeper, "finds a run that the manifest says does not exist");
+    // The first event leads to this number. The edit changes the model, so only the search may speak for it.
+    let deeper = with_source_edited(&honest, &source, &NEVER.to_string(), "1103527590");
+    let deeper = deeper.split("    certificates:").next().unwrap();
+    assert_refused(&folder, deeper, "finds a run that the manifest says does not exist");
 }
 
 #[test]
 fn a_source_cannot_be_swapped_for_one_whose_promise_is_false() {
     let folder = Folder::with_grant();
-    let (honest, swap) = (sealed(&folder, GRANT, ""), |text: &str| edited(text, "award = 12", "award = 11"));
-    let forged = edited(&swap(&honest), &sha256(GRANT), &sha256(swap(GRANT)));
+    let forged = with_source_edited(&sealed(&folder, GRANT, ""), GRANT, "award = 12", "award = 11");
     assert_refused(&folder, &forged, "the kernel refuses the certificate");
 }
 
@@ -133,7 +138,7 @@ fn evidence_must_be_this_contracts_own() {
     assert_refused(
         &folder,
         &honest[..honest.find("    certificates:").unwrap()],
-        "conservation/EUR is UNKNOWN",
+        "at conservation/EUR, it has `verdict: PROVEN`, but its source and evidence give `verdict: UNKNOWN`",
     );
     let witness = between(&honest, "{\"amount\": ", "}");
     assert_refused(
@@ -153,4 +158,27 @@ fn an_invariant_cannot_be_edited() {
         &edited(&honest, first, "\n  invariants:\n    - \"club_bank <= 1 EUR\""),
         "in invariants",
     );
+}
+
+#[test]
+fn a_witness_that_breaks_an_undecided_promise_refuses_the_manifest() {
+    let folder = Folder::with_grant();
+    folder.write("lottery.contract", lottery(crate::support::SOON));
+    folder.run("genesis lottery.contract -o m.yaml --depth 7 --budget 50000").exits(0);
+    // The witness is made to reach its goal at once, and then to go on.
+    let spin = "          - '{\"event\": \"spin\", \"by\": \"club\"}'\n";
+    let longer = spin.to_owned() + &spin.replace('}', ", \"repeat\": 19999}");
+    assert_refused(&folder, &edited(&folder.read("m.yaml"), spin, &longer), "give `verdict: VIOLATED`");
+}
+
+#[test]
+fn what_misleads_nobody_may_differ_from_what_this_release_writes() {
+    let folder = Folder::with_grant();
+    let honest = sealed(&folder, GRANT, "");
+    let ceiling = between(&honest, "    - id: ceiling-safety/total", "    - id: ");
+    let reordered =
+        edited(&edited(&honest, ceiling, ""), "  obligations:\n", &format!("  obligations:\n{ceiling}"));
+    let draw = between(&honest, "          - '{\"event\"", "\n");
+    folder.forge("other.yaml", &edited(&reordered, draw, &format!("{draw}\n{draw}")));
+    folder.run("verify other.yaml --signers signers").exits(0);
 }

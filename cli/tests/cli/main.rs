@@ -5,8 +5,11 @@
 
 mod amendments;
 mod corpus;
+mod every_field;
 mod faults;
 mod forgery;
+mod format1;
+mod later;
 mod logs;
 mod manual;
 mod options;

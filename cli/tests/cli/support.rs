@@ -28,6 +28,23 @@ event draw(amount: EUR[1 .. 5]) by club {
 /// One more event for [`GRANT`], which no run can get accepted.
 pub const DEAD_EVENT: &str = "event never { require fund > 12 EUR }\n";
 
+/// A contract that no prover can decide soon: its promise is false, but only once a random number generator that
+/// visits every number has come to `unlucky`.
+pub fn lottery(unlucky: u32) -> String {
+    format!(
+        "contract lottery party funder party club var x: int = 1
+        invariant lucky: x != {unlucky}
+        event spin by club {{
+          let next = x * 1_103_515_245 + 12_345
+          set x = next - 2_147_483_648 * round_down(next / 2_147_483_648)
+        }}\n"
+    )
+}
+
+/// For [`lottery`]: where the generator is after 20,000 events, and after 2^31 - 1.
+pub const SOON: u32 = 1_820_071_137;
+pub const NEVER: u32 = 1_798_410_728;
+
 pub fn draw(amount: u32) -> String {
     format!("{{\"event\": \"draw\", \"by\": \"club\", \"args\": {{\"amount\": \"{amount}\"}}}}\n")
 }

@@ -142,25 +142,30 @@ impl<'c> Machine<'c> {
     }
 
     /// The goals that a whole trace hits from here, this state included; `None` if a line is refused. The machine
-    /// is left as it was, at a cost that does not depend on the size of the state.
+    /// is left as it was.
     pub fn trial(&mut self, trace: &[Line]) -> Result<Option<BTreeSet<Goal>>, Halt> {
+        self.undoing(trace, |machine| machine.hits_of(trace))
+    }
+
+    /// Lets `run` run the trace and then undoes it, at a cost that does not depend on the size of the state.
+    pub fn undoing<T>(&mut self, trace: &[Line], run: impl FnOnce(&mut Self) -> T) -> T {
         let days = trace.last().and_then(|line| line.date?.checked_sub(self.state().now()?)).unwrap_or(0);
         let repeats = trace.iter().flat_map(|line| &line.call).map(|call| call.repeat);
         if repeats.fold(days.unsigned_abs(), u64::saturating_add) > MOST_JOURNALLED_STEPS {
             let mut copy = self.clone();
-            let hits = copy.hits_of(trace);
+            let result = run(&mut copy);
             self.work = copy.work;
-            return hits;
+            return result;
         }
         let clock = (self.books.state.now, self.books.state.fired.clone(), self.next_due.clone());
         let stale = (self.stale_after_step.clone(), self.is_new_day);
         self.keeps_journal = true;
-        let hits = self.hits_of(trace);
+        let result = run(self);
         self.keeps_journal = false;
         self.books.roll_back(0);
         (self.books.state.now, self.books.state.fired, self.next_due) = clock;
         (self.stale_after_step, self.is_new_day) = stale;
-        hits
+        result
     }
 
     fn hits_of(&mut self, trace: &[Line]) -> Result<Option<BTreeSet<Goal>>, Halt> {

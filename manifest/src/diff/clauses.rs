@@ -266,7 +266,7 @@ fn compare_prose(id: &str, title: &str, prose: [&String; 2], changes: &mut Chang
 fn compare_obligations(owed: &[Vec<Obligation>; 2], changes: &mut Changes) {
     let [old, new] = owed.each_ref().map(|owed| owed.iter().map(|each| (each.id.clone(), each)).collect());
     for (id, old, new) in pairs(&old, &new) {
-        let texts = [old, new].map(|each| each.map(|each| each.statement.clone()));
+        let texts = [old, new].map(|each| each.map(|each| crate::summary::statement(each)));
         match (old, new) {
             (None, Some(new)) if new.exit.is_some() => {
                 changes.note(

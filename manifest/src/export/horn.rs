@@ -13,8 +13,8 @@ use proof_manifest_kernel::{Clause, Model, Polynomial, Rule, Var, for_hand, for_
 use super::{Named, Script, terms, too_long};
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
-use crate::evidence::Start;
 use crate::limits::SMT_BYTES;
+use proof_manifest_seal::finding::Start;
 
 /// Asks about the obligations whose ids start with `only`. Without it, about all that say that nothing goes wrong.
 pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
@@ -27,14 +27,14 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
         let cause = format!("no obligation about runs has an id that starts with `{prefix}`");
         return Err(ErrorKind::Malformed.because(cause));
     }
-    let starts: Vec<Start> = goals.iter().map(|goal| Start::of(contract, *goal)).collect();
+    let starts: Vec<Start> = goals.iter().map(|goal| Start::of(contract.has_opening(), *goal)).collect();
     if starts.iter().any(|start| *start != starts[0]) {
         let cause =
             "--only selects both promises, which hold from the opening, and reachability, which does not";
         return Err(ErrorKind::Malformed.because(cause));
     }
     let named = Named::lower(contract, starts.first().copied().unwrap_or(Start::Opening), &goals)?;
-    let model = &named.lowered.model;
+    let model = &named.model;
     // Every implication spells the whole state, so a wide model can be refused before it is written.
     let hits: usize = model.targets.iter().map(|target| target.hits.len()).sum();
     if (model.rules.len() + hits).saturating_mul(model.start.len()) > SMT_BYTES / "(x0 Int) x0 ".len() {

@@ -11,40 +11,47 @@ pub use steps::proof_steps;
 
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_kernel::{self as kernel, Certificate, Var};
+use proof_manifest_kernel::{Certificate, Model, Var};
 use proof_manifest_model::{Lowered, TurnKind, lower};
+use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
-use crate::evidence::Start;
 use crate::limits::SMT_BYTES;
-use crate::report::{Obligation, Report};
+use crate::report::{Grounds, Report};
 use crate::text::printable;
 
 /// The model behind each of the report's certificates, in the very text that its `model-sha256` is the hash of.
 pub fn models(report: &Report) -> Result<String> {
-    Ok(Proof::all_of(report)?.iter().map(|proof| proof.named.lowered.model.to_string()).collect())
+    Ok(Proof::all_of(report).iter().map(|proof| proof.named.model.to_string()).collect())
 }
 
 /// A certificate that the kernel has accepted.
-struct Proof<'r> {
-    from: Start,
-    named: Named<'r>,
-    certificate: Certificate,
-    /// The one behind each of the model's targets.
-    obligations: Vec<&'r Obligation>,
+pub(crate) struct Proof<'r> {
+    pub from: Start,
+    pub named: Named,
+    pub certificate: &'r Certificate,
+    /// Each lemma in the contract's own words.
+    pub lemmas: Vec<String>,
+    /// What each of the model's targets stands for.
+    pub targets: Vec<String>,
 }
 
 impl<'r> Proof<'r> {
-    fn all_of(report: &'r Report) -> Result<Vec<Self>> {
+    fn all_of(report: &'r Report) -> Vec<Self> {
         let contract = report.contract();
-        let sealed = |from| Some((from, report.evidence.as_ref()?.certificate(from)?));
-        let proofs = [Start::Opening, Start::First].into_iter().filter_map(sealed).map(|(from, text)| {
-            let certificate = kernel::text::read(text).map_err(|error| ErrorKind::Internal.because(error))?;
-            let judged = report.obligations.iter().filter_map(|each| Some((each, each.goal?)));
-            let (obligations, goals): (Vec<_>, Vec<_>) =
-                judged.filter(|(_, goal)| Start::of(contract, *goal) == from).unzip();
-            Ok(Self { from, named: Named::lower(contract, from, &goals)?, certificate, obligations })
+        let judged = match &report.grounds {
+            Grounds::None => return Vec::new(),
+            Grounds::Format1(proofs) => return proofs.for_export(contract),
+            Grounds::Judged(judged) => judged,
+        };
+        let proofs = judged.rulings().iter().filter_map(|(from, rulings)| {
+            let (lowered, certificate) = rulings.certified()?;
+            let is_own = |goal| Start::of(contract.has_opening(), goal) == *from;
+            let own = report.obligations.iter().filter(|each| each.goal.is_some_and(is_own));
+            let lemmas = certificate.lemmas.iter().map(|lemma| lowered.describe(contract.checked(), lemma));
+            let (named, targets) = (Named::of(contract, lowered), own.map(|each| each.id.clone()).collect());
+            Some(Self { from: *from, named, certificate, lemmas: lemmas.collect(), targets })
         });
         proofs.collect()
     }
@@ -70,35 +77,41 @@ fn too_long() -> crate::Error {
 }
 
 /// A model, and the words for its parts.
-struct Named<'c> {
-    contract: &'c Contract,
-    lowered: Lowered,
+pub(crate) struct Named {
+    pub model: Model,
+    pub state: Vec<String>,
+    pub rules: Vec<String>,
 }
 
-impl<'c> Named<'c> {
-    fn lower(contract: &'c Contract, from: Start, goals: &[Goal]) -> Result<Self> {
+impl Named {
+    fn lower(contract: &Contract, from: Start, goals: &[Goal]) -> Result<Self> {
         let state = if from == Start::First { State::first(contract.checked()) } else { contract.start() };
         let lowered = lower(contract.checked(), &state, goals)
             .map_err(|why| ErrorKind::Limit.because(format!("it has no model: {}", why.cause)))?;
-        Ok(Self { contract, lowered })
+        Ok(Self::of(contract, &lowered))
+    }
+
+    fn of(contract: &Contract, lowered: &Lowered) -> Self {
+        let checked = contract.checked();
+        let state = (0..lowered.state.len()).map(|each| lowered.name_in_the_state(checked, Var(each)));
+        let rules = lowered.turn_of_rule.iter().map(|turn| match &lowered.turns[*turn].kind {
+            TurnKind::Probe => "any state".into(),
+            TurnKind::Event(sending) => checked[sending.event].heading.name.clone(),
+            TurnKind::Timer(timer) => checked[*timer].heading.name.clone(),
+            TurnKind::Day => "a day passes".into(),
+        });
+        Self { model: lowered.model.clone(), state: state.collect(), rules: rules.collect() }
     }
 
     fn list_the_state(&self, script: &mut Script) -> Result<()> {
         script.comment("The state. An amount counts its unit's steps, and a truth is 0 or 1.")?;
-        (0..self.lowered.state.len()).map(Var).try_for_each(|variable| {
-            let name = self.lowered.name_in_the_state(self.contract.checked(), variable);
-            script.comment(format!("  {}: {name}", terms::variable(variable)))
+        let mut state = self.state.iter().enumerate();
+        state.try_for_each(|(number, name)| {
+            script.comment(format!("  {}: {name}", terms::variable(Var(number))))
         })
     }
 
     fn rule(&self, number: usize) -> String {
-        let checked = self.contract.checked();
-        let turn = match &self.lowered.turns[self.lowered.turn_of_rule[number]].kind {
-            TurnKind::Probe => "any state",
-            TurnKind::Event(sending) => &checked[sending.event].heading.name,
-            TurnKind::Timer(timer) => &checked[*timer].heading.name,
-            TurnKind::Day => "a day passes",
-        };
-        format!("rule {number} ({turn})")
+        format!("rule {number} ({})", self.rules[number])
     }
 }

@@ -11,22 +11,22 @@ use proof_manifest_kernel::{
 
 use super::{Named, Proof, Script, terms};
 use crate::error::{ErrorKind, Result};
-use crate::evidence::Start;
-use crate::report::{Obligation, Report};
+use crate::report::Report;
 use crate::verdict::Method;
+use proof_manifest_seal::finding::Start;
 
 /// The steps of every proof in the report that rests on an invariant.
 pub fn proof_steps(report: &Report) -> Result<String> {
     let (contract, mut script) = (report.contract(), Script::default());
     script.comment(format!("{}: every query below must be `unsat`.", contract.name()))?;
     script.line("(set-logic QF_LIA)")?;
-    for Proof { from, named, certificate, obligations } in Proof::all_of(report)? {
+    for Proof { from, named, certificate, lemmas, targets } in Proof::all_of(report) {
         script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
         script.line("(push 1)")?;
         named.list_the_state(&mut script)?;
         let (declared, defined) = Default::default();
-        Steps { named: &named, certificate: &certificate, script: &mut script, declared, defined }
-            .write(&obligations)?;
+        Steps { named: &named, certificate, script: &mut script, declared, defined }
+            .write(&lemmas, &targets)?;
         script.line("(pop 1)")?;
     }
     for each in report.obligations.iter().filter(|each| each.method != Method::Invariant) {
@@ -36,7 +36,7 @@ pub fn proof_steps(report: &Report) -> Result<String> {
 }
 
 struct Steps<'a> {
-    named: &'a Named<'a>,
+    named: &'a Named,
     certificate: &'a Certificate,
     script: &'a mut Script,
     declared: BTreeSet<Var>,
@@ -45,18 +45,17 @@ struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     fn model(&self) -> &'a Model {
-        &self.named.lowered.model
+        &self.named.model
     }
 
-    fn write(&mut self, obligations: &[&Obligation]) -> Result<()> {
+    fn write(&mut self, lemmas: &[String], targets: &[String]) -> Result<()> {
         let (named, model) = (self.named, self.model());
         for (number, given) in model.givens.iter().enumerate() {
             self.holds_at_the_start(&format!("given {number}"), given)?;
         }
         for (number, lemma) in self.certificate.lemmas.iter().enumerate() {
             let name = format!("lemma {number}");
-            self.script
-                .comment(format!("{name}: {}", named.lowered.describe(named.contract.checked(), lemma)))?;
+            self.script.comment(format!("{name}: {}", lemmas[number]))?;
             if lemma.within.is_none() {
                 self.holds_at_the_start(&name, &lemma.clause)?;
             }
@@ -73,7 +72,7 @@ impl<'a> Steps<'a> {
         }
         for (target, refutations) in &self.certificate.targets {
             for (hit, refutation) in model.targets[*target].hits.iter().zip(refutations.values()) {
-                let claim = format!("{} is not hit in {}", obligations[*target].id, named.rule(hit.rule));
+                let claim = format!("{} is not hit in {}", targets[*target], named.rule(hit.rule));
                 self.refute(&claim, hit.rule, refutation, &hit.condition)?;
             }
         }

@@ -147,7 +147,7 @@ impl<'c> Probe<'c> {
             }
             Some(Obligation { trace: Some(run), .. }) => {
                 self.passed = height + 1u8;
-                self.offer(&run);
+                self.offer(&run.to_vec());
             }
             _ => return Ok(false),
         }

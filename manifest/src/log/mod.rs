@@ -1,8 +1,6 @@
 //! Logs of events: JSON Lines, and CSV as spreadsheets save it.
 
-mod json;
 mod sheet;
-pub(crate) mod spelling;
 mod typed;
 
 use std::io::{self, BufRead, BufReader, Read};
@@ -12,7 +10,8 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::Line;
 
-pub use json::{JsonReader, write_line};
+use proof_manifest_seal::line::JsonReader;
+pub use proof_manifest_seal::line::write_line;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::LOG_LINE_BYTES;

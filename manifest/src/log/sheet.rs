@@ -7,10 +7,11 @@ use proof_manifest_dsl::contract::{Contract, EnumId, Field, Measure, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
+use proof_manifest_seal::line::{self as json, JsonReader};
+use proof_manifest_seal::spelling;
 
-use super::json::{self, JsonReader};
 use super::typed::{self, Numbers};
-use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, spelling, unreadable};
+use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, unreadable};
 use crate::error::{ErrorKind, Result};
 use crate::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
 use crate::text::{excerpt, nfc};

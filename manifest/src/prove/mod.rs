@@ -9,15 +9,16 @@ use std::collections::BTreeSet;
 use proof_manifest_checker::{self as checker, Limits, Outcome, Stop};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
+use proof_manifest_dsl::obligation::Obligation;
 use proof_manifest_invariants::{Findings, Problem, Prover};
+use proof_manifest_seal::finding::Start;
+use proof_manifest_seal::judge::{Judge, Ruling};
 
 use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
-use crate::evidence::Start;
 use crate::explanation::OWN_FAULT;
-use crate::judge::{Judge, Ruling};
 use crate::options::{Engine, Options};
-use crate::report::{Attempts, Obligation, Report};
+use crate::report::{Attempts, Report};
 use crate::text::counted;
 use excerpt::Excerpts;
 use parts::{Suggestions, Whole};
@@ -151,7 +152,8 @@ fn why_the_search_ended(report: &checker::Report) -> String {
 }
 
 /// Evidence that the judge refuses leaves its goals open. A contradiction between checked evidence ends the run.
-fn own_fault(error: Error, goals: &[Goal], attempts: &mut Attempts) -> Result<()> {
+fn own_fault(error: impl Into<Error>, goals: &[Goal], attempts: &mut Attempts) -> Result<()> {
+    let error: Error = error.into();
     let cause = match error.kind() {
         ErrorKind::Internal => return Err(error),
         ErrorKind::Limit => format!("a run was found but not replayed: {error}"),

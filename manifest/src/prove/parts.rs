@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{Contract, EventId, Owner};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::obligation::obligations;
+use proof_manifest_dsl::obligation::{Obligation, obligations};
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_invariants::{Findings, Hint, Problem, Prover};
 use proof_manifest_kernel::{Inequality, Lemma, Polynomial, Var};
@@ -15,7 +15,6 @@ use rayon::prelude::*;
 
 use super::cones::Cone;
 use super::excerpt::Excerpts;
-use crate::report::Obligation;
 
 #[derive(Default)]
 pub struct Suggestions {

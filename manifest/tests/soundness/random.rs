@@ -34,7 +34,7 @@ fn trial(seed: u64, source: &str) -> (Vec<Report>, Known) {
     if !known.is_whole {
         known.try_run(contract.checked(), &wander(contract.checked(), seed, WANDERED_LINES));
         let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
-        found.for_each(|run| known.try_run(contract.checked(), run));
+        found.for_each(|run| known.try_run(contract.checked(), &run.to_vec()));
     }
     (reports, known)
 }

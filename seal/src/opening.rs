@@ -11,14 +11,14 @@ use proof_manifest_dsl::value::{Number, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::OPENING_DIGITS;
-use crate::log::spelling;
+use crate::spelling;
 
 #[derive(Debug)]
 pub struct Opening {
     pub state: State,
     pub log_sha256: String,
     /// Whether the steps due up to the state's date have run. They have not if the new term starts later.
-    is_dated: bool,
+    pub is_dated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,8 +13,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::spelling;
-use crate::limits::LOG_DIGITS;
 use crate::text::{excerpt, nfc};
+use proof_manifest_seal::limits::LOG_DIGITS;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "one JSON object on each line")]

@@ -2,36 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::MODEL_VERSION;
 use proof_manifest_checker::{Limits, Outcome};
 use proof_manifest_dsl::contract::Contract as Checked;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
-use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
 
-use crate::contract::Contract;
-use crate::error::{ErrorKind, Result};
 use crate::judge::{Judge, Ruling, Rulings};
-use crate::limits::CERTIFICATE_BYTES;
 use crate::log::{JsonReader, write_line};
-use crate::report::Obligation;
 use crate::text::sha256;
-
-/// The state that a goal is judged from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Start {
-    Opening,
-    #[serde(rename = "first-state")]
-    First,
-}
-
-impl Start {
-    pub fn of(contract: &Contract, goal: Goal) -> Self {
-        if contract.has_opening() && !goal.is_reachability() { Self::Opening } else { Self::First }
-    }
-}
+use proof_manifest_seal::error::{ErrorKind, Result};
+use proof_manifest_seal::finding::{Finding, Start};
+use proof_manifest_seal::limits::CERTIFICATE_BYTES;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -82,20 +66,20 @@ impl Default for Evidence {
 }
 
 impl Evidence {
-    pub fn record(&mut self, contract: &Checked, from: Start, rulings: &Rulings, obligations: &[Obligation]) {
+    pub fn record(&mut self, contract: &Checked, from: Start, rulings: &Rulings, obligations: &[Finding]) {
         let mut searches = BTreeMap::<_, Vec<String>>::new();
         for each in obligations {
-            let claim = match each.goal.and_then(|goal| rulings.of(goal)) {
+            let claim = match each.owed.goal.and_then(|goal| rulings.of(goal)) {
                 Some(Ruling::Hit(trace)) => {
                     let log = trace.iter().map(|line| write_line(contract, line)).collect();
-                    self.witnesses.push(Witness { obligation: each.id.clone(), log });
+                    self.witnesses.push(Witness { obligation: each.owed.id.clone(), log });
                     continue;
                 }
                 Some(Ruling::Exhausted { enforcement, .. }) => (None, *enforcement),
                 Some(Ruling::Bounded { depth, enforcement, .. }) => (Some(*depth), *enforcement),
                 Some(Ruling::Certified { .. }) | None => continue,
             };
-            searches.entry(claim).or_default().push(each.id.clone());
+            searches.entry(claim).or_default().push(each.owed.id.clone());
         }
         let searches = searches.into_iter();
         self.searches.extend(searches.map(|((depth, enforcement), obligations)| Search {
@@ -132,7 +116,7 @@ impl Evidence {
         &self,
         from: Start,
         judge: &mut Judge,
-        obligations: &[Obligation],
+        obligations: &[Finding],
         sealed_depth: u64,
         budget: u64,
     ) -> Result<()> {
@@ -148,7 +132,7 @@ impl Evidence {
         }
 
         let goal_of: BTreeMap<&str, Goal> =
-            obligations.iter().filter_map(|each| Some((&*each.id, each.goal?))).collect();
+            obligations.iter().filter_map(|each| Some((&*each.owed.id, each.owed.goal?))).collect();
         let mut own = judge.goals().to_vec();
         own.sort_unstable();
         let own_goal = |id: &str| match goal_of.get(id) {

@@ -1,20 +1,20 @@
-//! The manifest's fields, in the order in which they are written. `docs/manifest.md` defines them.
+//! The manifest's fields, in the order in which they are written.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_model::effect_matrix;
+use crate::model::effect_matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ErrorKind, Result};
 use crate::evidence::Evidence;
-use crate::manifest::Lineage;
-use crate::opening::SealedOpening;
-use crate::options::Options;
-use crate::report::Report;
+use crate::opening::{Opening, SealedOpening};
+use crate::summary;
 use crate::text::sha256;
-use crate::verdict::{Method, Verdict};
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::obligation::Property;
+use proof_manifest_seal::finding::{Finding, Findings};
+use proof_manifest_seal::verdict::{Method, Verdict};
 
-pub const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,7 +34,7 @@ pub struct Document {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous: Option<String>,
     proven_from: String,
-    options: SealedOptions,
+    pub options: SealedOptions,
     pub allowed: BTreeSet<String>,
     pub accepted: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,14 +55,28 @@ struct Party {
     legal_name: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// The options that the drafter says it used.
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct SealedOptions {
-    depth: u64,
+pub struct SealedOptions {
+    pub depth: u64,
     budget: String,
-    list_cap: usize,
-    strict: bool,
-    least: BTreeMap<String, Verdict>,
+    pub list_cap: usize,
+    pub strict: bool,
+    pub least: BTreeMap<String, Verdict>,
+}
+
+impl SealedOptions {
+    /// `u64::MAX` is no limit.
+    pub fn budget(&self) -> u64 {
+        self.budget.parse().unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn is_too_weak(&self, finding: &Finding) -> bool {
+        let general = if self.strict { Verdict::Declared } else { Verdict::Bounded };
+        finding.verdict
+            > self.least.get(finding.owed.property.name()).map_or(general, |least| general.min(*least))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,27 +114,39 @@ struct Matrix {
     columns: Vec<String>,
 }
 
-impl File {
-    /// All of it follows from the report and the lineage.
-    pub fn of(report: &Report, lineage: &Lineage) -> Result<Self> {
-        let (contract, options) = (report.contract.checked(), &report.options);
-        let evidence = report.evidence.clone();
-        let evidence = evidence.ok_or(
-            ErrorKind::Malformed.because("only a report on all obligations, by all engines, can be sealed"),
-        )?;
-        let parties = contract.parties.iter();
-        let rows = report.properties.iter();
-        let obligations = report.obligations.iter().map(|each| Obligation {
-            id: each.id.clone(),
-            statement: each.statement.clone(),
-            prose: each.prose.clone(),
-            trivial: each.trivial,
+impl Document {
+    /// The file as the source and the findings give it. Only what nothing else could give is taken from this one.
+    pub fn rebuilt(
+        &self,
+        contract: &Contract,
+        opening: Option<&Opening>,
+        findings: &Findings,
+        evidence: Evidence,
+    ) -> File {
+        let (parties, options) = (contract.parties.iter(), &self.options);
+        let rows = Property::ALL.into_iter().map(|property| {
+            let (verdict, summary) = summary::row(contract, options.list_cap, &findings.each, property);
+            Row { property: property.name().into(), verdict, summary }
+        });
+        let obligations = findings.each.iter().map(|each| Obligation {
+            id: each.owed.id.clone(),
+            statement: summary::statement(contract, &each.owed),
+            prose: each.owed.prose.clone(),
+            trivial: each.owed.trivial,
             verdict: each.verdict,
             method: each.method,
             depth: each.depth,
             assumptions: each.assumptions.clone(),
             invariants: each.invariants.iter().map(|position| position + 1).collect(),
         });
+        let too_weak = findings.each.iter().filter(|each| options.is_too_weak(each));
+        let proven_from = match self.sequence {
+            0 => "the declared first state",
+            _ if opening.is_some() => "the opening",
+            _ => "the declared first state only",
+        };
+        let budget =
+            if options.budget() == u64::MAX { "unlimited".into() } else { options.budget().to_string() };
         let matrix = effect_matrix(contract);
         let columns = matrix.columns.iter().map(|flow| {
             let effects: Vec<String> =
@@ -134,53 +160,21 @@ impl File {
                 .map(|each| Party { name: each.heading.name.clone(), legal_name: each.legal_name.clone() })
                 .collect(),
             source_sha256: sha256(&contract.source),
-            sequence: lineage.sequence,
-            previous: lineage.previous.clone(),
-            proven_from: lineage.proven_from(&report.contract).into(),
-            options: SealedOptions {
-                depth: options.depth,
-                budget: if options.budget == Options::UNLIMITED {
-                    "unlimited".into()
-                } else {
-                    options.budget.to_string()
-                },
-                list_cap: report.contract.list_cap,
-                strict: options.strict,
-                least: options.least.clone(),
-            },
-            allowed: report.too_weak(options).map(|each| each.id.clone()).collect(),
-            accepted: lineage.accepted.clone(),
-            opening: report.contract.opening.as_ref().map(|opening| opening.sealed(contract)),
-            properties: rows
-                .map(|row| Row {
-                    property: row.property.into(),
-                    verdict: row.verdict,
-                    summary: row.summary.clone(),
-                })
-                .collect(),
+            sequence: self.sequence,
+            previous: self.previous.clone(),
+            proven_from: proven_from.into(),
+            options: SealedOptions { budget, ..options.clone() },
+            allowed: too_weak.map(|each| each.owed.id.clone()).collect(),
+            accepted: self.accepted.clone(),
+            opening: opening.map(|opening| opening.sealed(contract)),
+            properties: rows.collect(),
             obligations: obligations.collect(),
-            invariants: report.invariants.clone(),
+            invariants: findings.invariants.clone(),
             effect_matrix: Matrix { columns: columns.collect(), rows: matrix.rows },
             source: contract.source.clone(),
             evidence,
         };
-        Ok(Self { document })
-    }
-}
-
-impl Document {
-    /// The options that the drafter says it used.
-    pub fn options(&self) -> Options {
-        let sealed = &self.options;
-        Options {
-            depth: sealed.depth,
-            budget: sealed.budget.parse().unwrap_or(Options::UNLIMITED),
-            list_cap: Some(sealed.list_cap),
-            strict: sealed.strict,
-            least: sealed.least.clone(),
-            allow: self.allowed.clone(),
-            ..Options::default()
-        }
+        File { document }
     }
 
     pub fn has_its_source(&self) -> bool {

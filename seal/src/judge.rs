@@ -6,16 +6,18 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use proof_manifest_checker as checker;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::{Halt, Machine, State, enforces_anything};
-use proof_manifest_dsl::trace::Trace;
+use proof_manifest_dsl::interpret::{Halt, Machine, Observer, Outcome, State, enforces_anything};
+use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_kernel as kernel;
 use proof_manifest_model::{Lowered, Unsupported, lower};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::finding::Run;
 
 /// The terms that the kernel may handle for each unit of the budget.
 const KERNEL_TERMS_PER_UNIT: u64 = 2;
@@ -23,8 +25,8 @@ const KERNEL_TERMS_PER_UNIT: u64 = 2;
 /// What checked evidence says about whether some run hits a goal.
 #[derive(Clone, Debug)]
 pub enum Ruling {
-    /// This run does.
-    Hit(Trace),
+    /// This run does, and on its way it reaches these goals.
+    Hit { run: Run, reaches: Arc<[Goal]> },
     /// None does, by these lemmas of the certificate and the run time's refusal to break these promises.
     Certified { lemmas: Vec<usize>, refusals: Vec<Goal> },
     /// None does: every state was visited.
@@ -42,7 +44,7 @@ impl Ruling {
             Self::Certified { refusals, .. } if !refusals.is_empty() => (2, 0),
             Self::Exhausted { .. } => (3, 0),
             Self::Certified { .. } => (4, 0),
-            Self::Hit(_) => (5, 0),
+            Self::Hit { .. } => (5, 0),
         }
     }
 
@@ -56,15 +58,19 @@ pub struct Judge<'c> {
     contract: &'c Contract,
     start: State,
     goals: Vec<Goal>,
+    is_own: BTreeSet<Goal>,
     model: OnceCell<Result<Lowered, Unsupported>>,
     machine: Option<Machine<'c>>,
     /// The work that all replays together may do, and the kernel as much again.
     budget: u64,
     certificate: Option<kernel::Certificate>,
     rulings: BTreeMap<Goal, Ruling>,
+    /// The promises that a run broke on its way to another goal. Each counts unless it gets a run of its own.
+    broken_in_passing: BTreeMap<Goal, Run>,
 }
 
 /// All that a judge accepted.
+#[derive(Debug)]
 pub struct Rulings {
     by_goal: BTreeMap<Goal, Ruling>,
     certified: Option<(Lowered, kernel::Certificate)>,
@@ -89,21 +95,36 @@ impl Rulings {
 
 impl<'c> Judge<'c> {
     pub fn new(contract: &'c Contract, start: State, goals: Vec<Goal>, budget: u64) -> Self {
-        let (model, rulings) = (OnceCell::new(), BTreeMap::new());
-        Self { contract, start, goals, model, machine: None, budget, certificate: None, rulings }
+        let (model, machine, certificate, rulings, broken_in_passing) = Default::default();
+        let is_own = goals.iter().copied().collect();
+        Self {
+            contract,
+            start,
+            goals,
+            is_own,
+            model,
+            machine,
+            budget,
+            certificate,
+            rulings,
+            broken_in_passing,
+        }
     }
 
     pub fn contract(&self) -> &'c Contract {
         self.contract
     }
 
-    #[cfg(feature = "prove")]
     pub fn start(&self) -> &State {
         &self.start
     }
 
     pub fn goals(&self) -> &[Goal] {
         &self.goals
+    }
+
+    pub fn judges(&self, goal: Goal) -> bool {
+        self.is_own.contains(&goal)
     }
 
     pub fn ruling(&self, goal: Goal) -> Option<&Ruling> {
@@ -143,24 +164,37 @@ impl<'c> Judge<'c> {
 
     /// Replays a trace that is said to hit the goal.
     pub fn replay(&mut self, goal: Goal, trace: Trace) -> Result<()> {
+        self.replay_for_all(&[goal], trace)
+    }
+
+    /// Replays a trace that is said to hit each of the goals.
+    pub fn replay_for_all(&mut self, goals: &[Goal], trace: Trace) -> Result<()> {
         let machine = self
             .machine
             .get_or_insert_with(|| Machine::new(self.contract, self.start.clone()).with_budget(self.budget));
-        let hits: BTreeSet<Goal> = match machine.trial(&trace) {
-            Ok(Some(hits)) if hits.contains(&goal) => hits,
-            Ok(Some(_)) => {
-                return Err(ErrorKind::Unverified.because("its run does not show what it is said to"));
-            }
-            Ok(None) => return Err(ErrorKind::Unverified.because("the contract refuses a line of its run")),
-            Err(Halt::Budget) => {
-                return Err(ErrorKind::Limit.because("the budget ran out in its run; raise --budget"));
-            }
-            Err(halt) => return Err(ErrorKind::Limit.because(halt)),
-        };
-        match hits.into_iter().find(|hit| self.ruling(*hit).is_some_and(Ruling::rules_out_every_run)) {
-            Some(refuted) => Err(self.contradiction(refuted)),
-            None => self.rule(goal, Ruling::Hit(trace)),
+        let hits = machine.undoing(&trace, |machine| first_hits(machine, &trace))?;
+        if !goals.iter().all(|goal| hits.contains_key(goal)) {
+            return Err(ErrorKind::Unverified.because("its run does not show what it is said to"));
         }
+        if let Some(refuted) =
+            hits.keys().find(|hit| self.ruling(**hit).is_some_and(Ruling::rules_out_every_run))
+        {
+            return Err(self.contradiction(*refuted));
+        }
+        let (run, length) = (Run::from(trace), goals.iter().map(|goal| hits[goal]).max().unwrap_or(0));
+        let mut reaches = Vec::new();
+        for (&goal, &lines) in hits.iter().filter(|(goal, _)| self.is_own.contains(goal)) {
+            if !goal.is_reachability() {
+                self.broken_in_passing.entry(goal).or_insert_with(|| run.first(lines));
+            } else if lines <= length {
+                reaches.push(goal);
+            }
+        }
+        let reaches: Arc<[Goal]> = reaches.into();
+        goals.iter().try_for_each(|goal| {
+            let reaches = if hits[goal] == length { reaches.clone() } else { Arc::default() };
+            self.rule(*goal, Ruling::Hit { run: run.first(hits[goal]), reaches })
+        })
     }
 
     /// Searches the runs within the limits. Without enforcement there are more runs, so finding no
@@ -195,7 +229,7 @@ impl<'c> Judge<'c> {
     fn rule(&mut self, goal: Goal, ruling: Ruling) -> Result<()> {
         if let Some(earlier) = self.rulings.get(&goal) {
             let both = [earlier, &ruling];
-            if both.iter().any(|each| matches!(each, Ruling::Hit(_)))
+            if both.iter().any(|each| matches!(each, Ruling::Hit { .. }))
                 && both.iter().any(|each| each.rules_out_every_run())
             {
                 return Err(self.contradiction(goal));
@@ -209,17 +243,54 @@ impl<'c> Judge<'c> {
     }
 
     /// A proof and a run disagree, so something trusted is wrong, and no ruling may stand.
-    fn contradiction(&mut self, goal: Goal) -> crate::Error {
+    fn contradiction(&mut self, goal: Goal) -> Error {
         (self.rulings, self.certificate) = (BTreeMap::new(), None);
         ErrorKind::Internal.because(format!("a run hits {goal:?}, which a proof rules out"))
     }
 
-    pub fn finish(self) -> Rulings {
+    pub fn finish(mut self) -> Result<Rulings> {
+        for (goal, run) in std::mem::take(&mut self.broken_in_passing) {
+            self.rule(goal, Ruling::Hit { run, reaches: Arc::default() })?;
+        }
         let (lowered, unsupported) = match self.model.into_inner() {
             Some(Ok(lowered)) => (Some(lowered), None),
             Some(Err(unsupported)) => (None, Some(unsupported)),
             None => (None, None),
         };
-        Rulings { by_goal: self.rulings, certified: lowered.zip(self.certificate), unsupported }
+        Ok(Rulings { by_goal: self.rulings, certified: lowered.zip(self.certificate), unsupported })
+    }
+}
+
+/// For each goal that a run hits, how many lines that takes.
+#[derive(Default)]
+struct FirstHits {
+    lines: usize,
+    hits: BTreeMap<Goal, usize>,
+}
+
+impl Observer for FirstHits {
+    fn hit(&mut self, goal: Goal) {
+        self.hits.entry(goal).or_insert(self.lines);
+    }
+}
+
+fn first_hits(machine: &mut Machine, trace: &[Line]) -> Result<BTreeMap<Goal, usize>> {
+    let mut seen = FirstHits::default();
+    taken(machine.judge_first_state(&mut seen))?;
+    for line in trace {
+        seen.lines += 1;
+        taken(machine.run(line, &mut seen))?;
+    }
+    Ok(seen.hits)
+}
+
+fn taken(outcome: Outcome) -> Result<()> {
+    match outcome {
+        Outcome::Accepted | Outcome::Faulted => Ok(()),
+        Outcome::Refused(_) => Err(ErrorKind::Unverified.because("the contract refuses a line of its run")),
+        Outcome::Halted(Halt::Budget) => {
+            Err(ErrorKind::Limit.because("the budget ran out in its run; raise --budget"))
+        }
+        Outcome::Halted(halt) => Err(ErrorKind::Limit.because(halt)),
     }
 }

@@ -1,5 +1,6 @@
 //! The closed vocabulary of verdicts, and of the methods behind them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,12 @@ pub enum Verdict {
     /// It is false.
     #[serde(alias = "violated")]
     Violated,
+}
+
+/// The worst verdict that passes without an allowance.
+pub fn least_for(property: &str, is_strict: bool, least: &BTreeMap<String, Verdict>) -> Verdict {
+    let general = if is_strict { Verdict::Declared } else { Verdict::Bounded };
+    least.get(property).map_or(general, |least| general.min(*least))
 }
 
 impl fmt::Display for Verdict {

@@ -1,4 +1,4 @@
-//! The one module that knows YAML.
+//! The spelling of a manifest in YAML.
 //!
 //! A manifest is written in a small subset that every YAML 1.1 and 1.2 parser reads alike, by a writer whose
 //! bytes never change. Each line is screened before `serde_yaml` sees it, since that would expand aliases.
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::limits::MANIFEST_LINES;
 use crate::text::{excerpt, is_deceptive};
 
@@ -123,15 +123,52 @@ fn is_plain(text: &str) -> bool {
     const KEYWORDS: [&str; 11] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "inf", "nan"];
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(is_word_byte)
+        && !is_exponent(text)
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
+}
+
+/// Some readers take `e5` for a number.
+fn is_exponent(text: &str) -> bool {
+    let digits = text.strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix('-').unwrap_or(rest));
+    digits.is_some_and(|digits| {
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
+    })
 }
 
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_./-".contains(&byte)
 }
 
-/// Reads a manifest, which may use only what [`write()`] writes.
-pub fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
+/// Reads a file in its one spelling, so that it holds nothing which the result lacks.
+pub fn read<T: DeserializeOwned + Serialize>(text: &str) -> Result<T> {
+    let value = parse(text)?;
+    let spelt = write(&value)?;
+    if spelt == text {
+        return Ok(value);
+    }
+    if text.trim_end().lines().map(str::trim_end).eq(spelt.trim_end().lines().map(str::trim_end)) {
+        return Err(ErrorKind::Unverified.because(
+            "white space was added or lost at the end of a line or of the file, as when an editor saves it; \
+             get the file as it was sealed",
+        ));
+    }
+    let (number, [found, spelt]) = first_difference(text, &spelt);
+    Err(ErrorKind::Unverified
+        .because(format!("line {number} has {found}, where the format's one spelling has {spelt}")))
+}
+
+/// The number of the first line that differs, and what each text has there.
+pub fn first_difference(one: &str, other: &str) -> (usize, [String; 2]) {
+    let position = one.lines().zip(other.lines()).take_while(|(one, other)| one == other).count();
+    let quoted = |text: &str| match text.lines().nth(position).map(str::trim_start) {
+        None => "no more lines".to_owned(),
+        Some("") => "an empty line".to_owned(),
+        Some(line) => format!("`{}`", excerpt(line)),
+    };
+    (position + 1, [one, other].map(quoted))
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let (mut in_block, mut lines) = (false, 0);
     for (number, line) in (1..).zip(text.split('\n')) {
         let refuse = |cause: &str| {
@@ -201,33 +238,6 @@ fn after_double_quoted(value: &str) -> Option<&str> {
     }
 }
 
-/// Reads settings that a person wrote. Comments are welcome there, but aliases and repeated keys are not.
-pub fn read_settings<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
-    let malformed = |cause: &dyn std::fmt::Display| -> Error { ErrorKind::Malformed.because(cause) };
-    for (number, line) in (1..).zip(text.lines()) {
-        let content =
-            line.split(" #").next().filter(|content| !content.trim_start().starts_with('#')).unwrap_or("");
-        let cause = match content.chars().find(|each| "*“”‘’\u{a0}".contains(*each)) {
-            Some('*') => "has a YAML alias, which is not allowed",
-            Some('\u{a0}') => "has a no-break space; use a plain one",
-            Some(_) => "has a curly quote; use a straight one",
-            None if content.trim_start_matches(' ').starts_with('\t') && !content.trim().is_empty() => {
-                "is indented with a tab, which YAML does not allow; use spaces"
-            }
-            None => continue,
-        };
-        return Err(malformed(&format!("line {number} {cause}")));
-    }
-    if text.matches(['[', '{']).count() > 1_000 {
-        return Err(ErrorKind::Limit.because("it is past the limit of 1_000 brackets"));
-    }
-    // Only a `Value` refuses a repeated key in a map, and only the text gives an error its line.
-    match serde_yaml::from_str::<Value>(text).map_err(|error| malformed(&error))? {
-        Value::Null => Ok(T::default()),
-        _ => serde_yaml::from_str(text).map_err(|error| malformed(&error)),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
@@ -277,8 +287,8 @@ mod tests {
     #[test]
     fn what_yaml_1_1_would_convert_is_quoted() {
         assert_eq!(
-            write(&["NO", "off", "10_000", "SEK"]).unwrap(),
-            "- \"NO\"\n- \"off\"\n- \"10_000\"\n- SEK\n"
+            write(&["NO", "off", "10_000", "e5", "SEK"]).unwrap(),
+            "- \"NO\"\n- \"off\"\n- \"10_000\"\n- \"e5\"\n- SEK\n"
         );
     }
 }

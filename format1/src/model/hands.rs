@@ -1,0 +1,120 @@
+//! The ids that a step has in hand. Any of them may be the fixed id, or the same as another.
+
+use std::collections::BTreeMap;
+
+use proof_manifest_kernel::{Hand, Polynomial, Var};
+
+use crate::model::builder::{Builder, Values};
+use crate::model::formula::Formula;
+use crate::model::symbol::Holder;
+use crate::model::variable::{Column, Dependence, Key, Origin, Stored};
+use proof_manifest_dsl::contract::KindId;
+
+#[derive(Clone)]
+pub(crate) struct InHand {
+    pub kind: KindId,
+    pub identity: Var,
+    /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
+    pub own: BTreeMap<Var, Var>,
+    pub for_kernel: Hand,
+}
+
+impl Builder<'_> {
+    pub(crate) fn identity(&self, holder: Holder) -> Polynomial {
+        match holder {
+            Holder::Followed(id) => Polynomial::number(id),
+            Holder::Hand(hand) => self.run.hands[hand].identity.into(),
+            Holder::Loose(identity) => identity.into(),
+        }
+    }
+
+    /// The variable for an id's entry, unless the id is loose or nothing reads the column.
+    pub(crate) fn entry_of(&self, holder: Holder, column: Column, kind: KindId) -> Option<Var> {
+        let followed = |id| self.layout.find(Stored::Cell(column, Key::Id(kind, id)));
+        match holder {
+            Holder::Followed(id) => followed(id),
+            Holder::Hand(hand) => self.run.hands[hand].own.get(&followed(0)?).copied(),
+            Holder::Loose(_) => None,
+        }
+    }
+
+    /// All ids of the kind whose entries the step keeps.
+    pub(crate) fn holders(&self, kind: KindId) -> Vec<Holder> {
+        let hands = self.run.hands.iter().enumerate().filter(|(_, hand)| hand.kind == kind);
+        [Holder::Followed(0)].into_iter().chain(hands.map(|(hand, _)| Holder::Hand(hand))).collect()
+    }
+
+    fn is_same(&mut self, identity: Var, other: Holder) -> Formula {
+        // Always the later hand first, so that each pair has one name.
+        let (a, b) = (Polynomial::from(identity), self.identity(other));
+        let same = self.terms.equal((&a).max(&b), (&a).min(&b));
+        self.terms.named(same)
+    }
+
+    /// Gives an id entries of its own, which agree with those of any id that it turns out to be.
+    pub(crate) fn take_in_hand(&mut self, kind: KindId, identity: Var) -> usize {
+        let others: Vec<_> =
+            self.holders(kind).into_iter().map(|other| (other, self.is_same(identity, other))).collect();
+        let (mut own, mut entries) = (BTreeMap::new(), Values::new());
+        for (like, column, _) in self.layout.kinds[kind.0].stored.clone() {
+            let origin = Origin::InHand { like, identity };
+            let at_start = self.terms.choose_like(origin.clone(), like, Dependence::NONE);
+            let is_written = self.run.values.contains_key(&like);
+            let now =
+                if is_written { self.terms.choose_like(origin, like, Dependence::NONE) } else { at_start };
+            for (other, same) in &others {
+                let Some(theirs) = self.entry_of(*other, column, kind) else { continue };
+                let mut agree = self.terms.equal(&at_start.into(), &theirs.into());
+                if is_written {
+                    agree = Formula::all([agree, self.terms.equal(&now.into(), &self.current(theirs))]);
+                }
+                self.terms.assume(&same.implies(agree));
+            }
+            if is_written {
+                self.run.values.insert(at_start, now.into());
+            }
+            own.insert(like, at_start);
+            entries.insert(like, at_start.into());
+        }
+        self.rederive(&self.layout.kinds[kind.0].derived.clone(), &mut entries);
+
+        let is_fixed = self.terms.literal(&others[0].1);
+        let mut is_same = BTreeMap::new();
+        for (other, same) in &others {
+            if let Holder::Hand(earlier) = other {
+                is_same.insert(*earlier, self.terms.literal(same));
+            }
+        }
+        self.run.hands.push(InHand { kind, identity, own, for_kernel: Hand { entries, is_fixed, is_same } });
+        self.run.hands.len() - 1
+    }
+
+    /// Adds to an entry of an id in hand, and so to every id that is the same, and to the totals.
+    pub(crate) fn add_in_hand(&mut self, hand: usize, column: Column, gain: &Polynomial) {
+        let InHand { kind, identity, .. } = self.run.hands[hand];
+        let Some(fixed) = self.entry_of(Holder::Followed(0), column, kind) else { return };
+        let before = self.summands(hand);
+        for other in self.holders(kind) {
+            let same =
+                if other == Holder::Hand(hand) { Formula::TRUE } else { self.is_same(identity, other) };
+            let share = self.terms.only_if(&same, gain);
+            if let Some(entry) = self.entry_of(other, column, kind) {
+                self.add_to(entry, &share);
+            }
+        }
+        let after = self.summands(hand);
+        for entry in [fixed].into_iter().chain(self.layout.kinds[kind.0].summed.clone()) {
+            if let Some(total) = self.layout.find(Stored::Total(entry, kind)) {
+                self.add_to(total, &(&after[&entry] - &before[&entry]));
+            }
+        }
+    }
+
+    /// What the id adds to each total, as things stand.
+    fn summands(&mut self, hand: usize) -> Values {
+        let hand = &self.run.hands[hand];
+        let mut entries = hand.own.iter().map(|(fixed, own)| (*fixed, self.current(*own))).collect();
+        self.rederive(&self.layout.kinds[hand.kind.0].summed.clone(), &mut entries);
+        entries
+    }
+}

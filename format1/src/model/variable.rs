@@ -1,0 +1,101 @@
+//! What each variable of a model stands for.
+
+use proof_manifest_kernel::Var;
+
+use crate::model::definition::Definition;
+use crate::model::interval::Interval;
+use proof_manifest_dsl::contract::{JoinId, KindId, PlaceId, RegisterId, TimerId, Type};
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub origin: Origin,
+    /// True of every value that it takes.
+    pub bounds: Interval,
+    /// What its values are if the contract keeps its promises. Only ever a hint.
+    pub usual: Interval,
+    pub(crate) depends: Dependence,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Stored(Stored),
+    Defined(Definition),
+    /// A parameter, a field of a list's element, a list's length, the sender or the date.
+    Input {
+        name: String,
+        ty: Type,
+    },
+    /// Which id an input is. The ids that the model follows are 0, 1, …
+    Identity {
+        name: String,
+    },
+    /// An entry of an id in hand, shaped `like` that of the fixed id.
+    InHand {
+        like: Var,
+        identity: Var,
+    },
+    /// The value of a variable at the head of a loop.
+    Carried(Var),
+    /// The sum of a variable over a list's elements, or over those that a loop has yet to visit.
+    ListSum {
+        of: Var,
+        list: String,
+        unvisited: bool,
+    },
+}
+
+/// A part of the contract's state. Numbers are in their own steps, and truth is 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stored {
+    Cell(Column, Key),
+    /// The sum, over all ids of the kind, of what this variable would be less its first value.
+    Total(Var, KindId),
+    Remembers(JoinId, usize),
+    Now,
+    /// How many turns a timer with fixed dates has had.
+    Turns(TimerId),
+    /// How many of the timers have had their turn today.
+    TurnsToday,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Column {
+    Value(PlaceId),
+    Inflow(PlaceId),
+    Outflow(PlaceId),
+    Member(RegisterId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    None,
+    Variant(usize),
+    /// One of the ids that the model follows. A model for proofs has one of each kind: the fixed id.
+    Id(KindId, usize),
+}
+
+/// What a value changes with, as a set of bits: the fixed id, and the sample element of each list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dependence(u128);
+
+impl Dependence {
+    pub const NONE: Self = Self(0);
+    pub const FIXED_ID: Self = Self(1);
+
+    /// The bit after this one, if there is room.
+    pub fn next(self) -> Option<Self> {
+        self.0.checked_mul(2).map(Self)
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}

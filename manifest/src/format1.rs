@@ -1,0 +1,89 @@
+//! The one way into the frozen crate that verifies manifests of format 1.
+
+use std::sync::Arc;
+
+use proof_manifest_format1 as frozen;
+pub use proof_manifest_format1::MODEL_VERSION;
+use proof_manifest_kernel::Certificate;
+use proof_manifest_seal::document::{Lineage, SealedOptions};
+use proof_manifest_seal::finding::Start;
+
+use crate::contract::Contract;
+use crate::error::Result;
+use crate::export::{Named, Proof};
+use crate::log::{DateOrder, DecimalMark, LogFormat};
+use crate::manifest::Contents;
+use crate::opening::Opening;
+use crate::report::Grounds;
+
+pub fn verify(text: &str, budget: u64) -> Result<Contents> {
+    let frozen::Verified {
+        contract,
+        opening,
+        options,
+        allowed,
+        sequence,
+        previous,
+        accepted,
+        findings,
+        proofs,
+        ..
+    } = frozen::verify(text, budget)?;
+    let (budget, frozen::SealedOptions { depth, list_cap, strict, least, .. }) = (options.budget(), options);
+    Ok(Contents {
+        contract,
+        opening: opening.map(in_todays_form),
+        options: SealedOptions { depth, budget, list_cap, strict, least },
+        allowed,
+        lineage: Lineage { sequence, previous, accepted },
+        findings,
+        grounds: Grounds::Format1(Arc::new(Proofs(proofs))),
+    })
+}
+
+/// The opening that the release of format 1 computed from a log.
+pub fn opening_after(old: &Contract, new: &Contract, log: &[u8], format: &LogFormat) -> Result<Opening> {
+    let format = frozen::LogFormat {
+        encoding: format.encoding.clone(),
+        decimal: format.decimal.map(|mark| match mark {
+            DecimalMark::Point => frozen::DecimalMark::Point,
+            DecimalMark::Comma => frozen::DecimalMark::Comma,
+        }),
+        dates: format.dates.map(|order| match order {
+            DateOrder::DayMonthYear => frozen::DateOrder::DayMonthYear,
+            DateOrder::MonthDayYear => frozen::DateOrder::MonthDayYear,
+            DateOrder::YearMonthDay => frozen::DateOrder::YearMonthDay,
+        }),
+        ignored_columns: format.ignored_columns.clone(),
+    };
+    Ok(in_todays_form(frozen::Opening::after(old.checked(), old.start(), new.checked(), log, &format)?))
+}
+
+fn in_todays_form(frozen::Opening { state, log_sha256, is_dated }: frozen::Opening) -> Opening {
+    Opening { state, log_sha256, is_dated }
+}
+
+/// A manifest's certificates, with the models of their day.
+#[derive(Debug)]
+pub struct Proofs(Vec<frozen::Proof>);
+
+impl Proofs {
+    pub fn certificate(&self, from: Start) -> Option<&Certificate> {
+        self.0.iter().find(|proof| proof.from == from).map(|proof| &proof.certificate)
+    }
+
+    pub fn for_export(&self, contract: &Contract) -> Vec<Proof<'_>> {
+        let proofs = self.0.iter().map(|proof| {
+            let frozen::Names { state, rules, lemmas } = proof.names(contract.checked());
+            let named = Named { model: proof.model().clone(), state, rules };
+            Proof {
+                from: proof.from,
+                named,
+                certificate: &proof.certificate,
+                lemmas,
+                targets: proof.ids.clone(),
+            }
+        });
+        proofs.collect()
+    }
+}

@@ -1,0 +1,190 @@
+//! Verifying a manifest: each field is a claim, which the source and the evidence have to earn.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::obligation::Property;
+use serde::Serialize;
+
+use crate::document::{
+    Document, FORMAT, File, Lineage, Matrix, Obligation, Party, Row, SealedOptions, allowed,
+};
+use crate::error::{Error, ErrorKind, Result};
+use crate::finding::Findings;
+use crate::judged::Judged;
+use crate::opening::{Opening, SealedOpening};
+use crate::source::compile;
+use crate::text::{excerpt, sha256};
+use crate::verdict::{Method, Verdict};
+use crate::yaml;
+
+/// All that a manifest says, once it has been checked.
+#[non_exhaustive]
+pub struct Verified {
+    pub contract: Contract,
+    pub opening: Option<Opening>,
+    pub options: SealedOptions,
+    pub allowed: BTreeSet<String>,
+    pub lineage: Lineage,
+    pub judged: Judged,
+}
+
+/// `text` has LF line ends and no BOM. Searches, replays and the kernel each get so much `budget`.
+pub fn verify(text: &str, budget: u64) -> Result<Verified> {
+    let File { document } = yaml::read(text)?;
+    // Every field is named here, so that a new one cannot go unchecked.
+    let Document {
+        format,
+        contract: name,
+        parties,
+        source_sha256,
+        sequence,
+        previous,
+        proven_from,
+        options,
+        allowed: let_through,
+        accepted,
+        opening,
+        properties,
+        obligations,
+        invariants,
+        effect_matrix,
+        source,
+        evidence,
+    } = document;
+    same("in format", &format, &FORMAT)?;
+    if source_sha256 != sha256(&source) {
+        return Err(refusal("its source does not have the SHA-256 that it states"));
+    }
+    let lineage = Lineage { sequence, previous, accepted };
+    check_lineage(&lineage, opening.is_some())?;
+    same("in proven-from", &&*proven_from, &lineage.proven_from(opening.is_some()))?;
+    if let Some(name) =
+        options.least.keys().find(|name| Property::ALL.iter().all(|each| each.name() != *name))
+    {
+        return Err(refusal(format!("in options, `least` names `{}`, which is no property", excerpt(name))));
+    }
+
+    let contract = compile(&source, options.list_cap)?;
+    same("in source", &source, &contract.source)?;
+    same("in contract", &name, &contract.heading.name)?;
+    same("in parties", &parties, &Party::all_of(&contract))?;
+    same("in effect-matrix", &effect_matrix, &Matrix::of(&contract))?;
+    let opening = opening.map(|stated| read_opening(&contract, &stated)).transpose()?;
+
+    let mut judged = evidence.judge(&contract, opening.as_ref(), options.depth, budget)?;
+    check_obligations(obligations, &invariants, &mut judged.findings)?;
+    let findings = judged.findings();
+    let rows = Property::ALL.map(|property| Row::of(property, findings));
+    for (stated, earned) in properties.iter().zip(&rows) {
+        same(&format!("in properties, at {}", earned.property), stated, earned)?;
+    }
+    same("in the number of properties", &properties.len(), &rows.len())?;
+    let blocker = findings.each.iter().find(|each| {
+        each.has_counterexample() || (options.is_too_weak(each) && !let_through.contains(&each.owed.id))
+    });
+    if let Some(each) = blocker {
+        return Err(refusal(format!("by its own evidence, {} is {}", each.owed.id, each.verdict)));
+    }
+    same("in allowed", &let_through, &allowed(&options, findings))?;
+    Ok(Verified { contract, opening, options, allowed: let_through, lineage, judged })
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Error {
+    ErrorKind::Unverified.because(cause)
+}
+
+fn same<T: PartialEq + Serialize>(place: &str, stated: &T, earned: &T) -> Result<()> {
+    if stated == earned {
+        return Ok(());
+    }
+    let (_, [stated, earned]) = yaml::first_difference(&yaml::write(stated)?, &yaml::write(earned)?);
+    Err(refusal(format!("{place}, it has {stated}, but its source and evidence give {earned}")))
+}
+
+fn is_sha256(text: &str) -> bool {
+    text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+fn check_lineage(Lineage { sequence, previous, accepted }: &Lineage, has_opening: bool) -> Result<()> {
+    if (*sequence == 0) == previous.is_some() {
+        return Err(refusal("it must name a previous manifest exactly when its sequence is above 0"));
+    }
+    if *sequence == 0 && (has_opening || !accepted.is_empty()) {
+        return Err(refusal("only an amendment has an opening or accepted regressions"));
+    }
+    if !previous.as_deref().is_none_or(is_sha256) {
+        return Err(refusal("in previous, it has no SHA-256"));
+    }
+    match accepted.iter().find(|id| id.contains(char::is_whitespace)) {
+        Some(id) => Err(refusal(format!("in accepted, `{}` is no id", excerpt(id)))),
+        None => Ok(()),
+    }
+}
+
+/// An opening states all of the state, and each fact once.
+fn read_opening(contract: &Contract, stated: &SealedOpening) -> Result<Opening> {
+    if !is_sha256(&stated.log_sha256) {
+        return Err(refusal("in opening, log-sha256 is no SHA-256"));
+    }
+    let opening =
+        Opening::read(contract, stated).map_err(|cause| refusal(format!("its opening: {cause}")))?;
+    same("in opening", stated, &opening.sealed(contract))?;
+    Ok(opening)
+}
+
+/// The order of the obligations and of the invariants means nothing.
+fn check_obligations(stated: Vec<Obligation>, invariants: &[String], findings: &mut Findings) -> Result<()> {
+    let mut by_id = BTreeMap::new();
+    for each in stated {
+        if let Some(twin) = by_id.insert(each.id.clone(), each) {
+            return Err(refusal(format!("in obligations, {} stands twice", excerpt(&twin.id))));
+        }
+    }
+    let mut uncited: BTreeSet<usize> = (1..=invariants.len()).collect();
+    for finding in &mut findings.each {
+        let id = &finding.owed.id;
+        let place = format!("in obligations, at {id}");
+        let mut stated =
+            by_id.remove(id).ok_or_else(|| refusal(format!("in obligations, {id} is missing")))?;
+        // Neither promises anything, and a later release may have a model where this one has none.
+        if finding.method == Method::None && matches!(stated.verdict, Verdict::Unknown | Verdict::Unsupported)
+        {
+            finding.verdict = stated.verdict;
+        }
+        let cited = std::mem::take(&mut stated.invariants);
+        same(&place, &stated, &Obligation { invariants: Vec::new(), ..Obligation::of(finding) })?;
+
+        let texts = cited.iter().map(|position| {
+            uncited.remove(position);
+            let text = position.checked_sub(1).and_then(|position| invariants.get(position));
+            text.ok_or_else(|| {
+                refusal(format!("{place}, it cites invariant {position}, which it does not have"))
+            })
+        });
+        let texts = texts.collect::<Result<BTreeSet<&String>>>()?;
+        let earned: BTreeSet<&String> =
+            finding.invariants.iter().map(|position| &findings.invariants[*position]).collect();
+        if let Some(text) = texts.difference(&earned).next() {
+            return Err(refusal(format!(
+                "in invariants, `{}` is not among those that the proof of {id} rests on",
+                excerpt(text)
+            )));
+        }
+        if let Some(text) = earned.difference(&texts).next() {
+            return Err(refusal(format!(
+                "{place}, it does not cite the invariant `{}`, which its proof rests on",
+                excerpt(text)
+            )));
+        }
+    }
+    if let Some(id) = by_id.keys().next() {
+        return Err(refusal(format!("in obligations, {} is no obligation of its source", excerpt(id))));
+    }
+    match uncited.first() {
+        Some(position) => {
+            Err(refusal(format!("in invariants, no proof rests on `{}`", excerpt(&invariants[position - 1]))))
+        }
+        None => Ok(()),
+    }
+}

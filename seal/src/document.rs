@@ -1,0 +1,251 @@
+//! The manifest's fields, in the order in which they are written. `docs/manifest.md` defines them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::obligation::Property;
+use proof_manifest_model::effect_matrix;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{ErrorKind, Result};
+use crate::evidence::Evidence;
+use crate::finding::{Finding, Findings};
+use crate::judged::Judged;
+use crate::limits::MANIFEST_BYTES;
+use crate::opening::{Opening, SealedOpening};
+use crate::text::sha256;
+use crate::verdict::{Method, Verdict, least_for};
+use crate::yaml;
+
+pub const FORMAT: u32 = 2;
+
+/// Where a manifest stands in its chain.
+#[derive(Clone, Debug, Default)]
+pub struct Lineage {
+    pub sequence: u64,
+    pub previous: Option<String>,
+    pub accepted: BTreeSet<String>,
+}
+
+impl Lineage {
+    pub fn proven_from(&self, has_opening: bool) -> &'static str {
+        match self.sequence {
+            0 => "the declared first state",
+            _ if has_opening => "the opening",
+            _ => "the declared first state only",
+        }
+    }
+}
+
+/// The options that the drafter says it used.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SealedOptions {
+    pub depth: u64,
+    #[serde(with = "budget")]
+    pub budget: u64,
+    pub list_cap: usize,
+    pub strict: bool,
+    pub least: BTreeMap<String, Verdict>,
+}
+
+impl SealedOptions {
+    pub fn is_too_weak(&self, finding: &Finding) -> bool {
+        finding.verdict > least_for(finding.owed.property.name(), self.strict, &self.least)
+    }
+}
+
+/// A string, since not every YAML reader holds 64 bits.
+mod budget {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    const UNLIMITED: &str = "unlimited";
+
+    pub fn serialize<S: Serializer>(budget: &u64, out: S) -> Result<S::Ok, S::Error> {
+        if *budget == u64::MAX { out.serialize_str(UNLIMITED) } else { out.collect_str(budget) }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<u64, D::Error> {
+        match &*String::deserialize(input)? {
+            UNLIMITED => Ok(u64::MAX),
+            text => text
+                .parse()
+                .map_err(|_| Error::custom("the budget is neither a whole number nor `unlimited`")),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct File {
+    #[serde(rename = "proof-manifest")]
+    pub document: Document,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Document {
+    pub format: u32,
+    pub contract: String,
+    pub parties: Vec<Party>,
+    pub source_sha256: String,
+    pub sequence: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous: Option<String>,
+    pub proven_from: String,
+    pub options: SealedOptions,
+    pub allowed: BTreeSet<String>,
+    pub accepted: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<SealedOpening>,
+    pub properties: Vec<Row>,
+    pub obligations: Vec<Obligation>,
+    pub invariants: Vec<String>,
+    pub effect_matrix: Matrix,
+    pub source: String,
+    pub evidence: Evidence,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Party {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legal_name: Option<String>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Row {
+    pub property: String,
+    pub verdict: Verdict,
+    pub summary: String,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Obligation {
+    pub id: String,
+    pub statement: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prose: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub trivial: bool,
+    pub verdict: Verdict,
+    pub method: Method,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
+    /// Positions in the document's `invariants`, counted from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invariants: Vec<usize>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Matrix {
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
+}
+
+/// The text of a manifest. `judged` must be about all obligations of this contract, from this opening.
+pub fn write(
+    contract: &Contract,
+    opening: Option<&Opening>,
+    options: SealedOptions,
+    lineage: &Lineage,
+    judged: &Judged,
+) -> Result<String> {
+    let findings = judged.findings();
+    let document = Document {
+        format: FORMAT,
+        contract: contract.heading.name.clone(),
+        parties: Party::all_of(contract),
+        source_sha256: sha256(&contract.source),
+        sequence: lineage.sequence,
+        previous: lineage.previous.clone(),
+        proven_from: lineage.proven_from(opening.is_some()).into(),
+        allowed: allowed(&options, findings),
+        options,
+        accepted: lineage.accepted.clone(),
+        opening: opening.map(|opening| opening.sealed(contract)),
+        properties: Property::ALL.map(|property| Row::of(property, findings)).into(),
+        obligations: findings.each.iter().map(Obligation::of).collect(),
+        invariants: findings.invariants.clone(),
+        effect_matrix: Matrix::of(contract),
+        source: contract.source.clone(),
+        evidence: Evidence::of(contract, judged, |_| true)?,
+    };
+    let text = yaml::write(&File { document })?;
+    if text.len() > MANIFEST_BYTES {
+        return Err(ErrorKind::Limit
+            .because(format!("the manifest would be past the limit of {MANIFEST_BYTES} bytes")));
+    }
+    Ok(text)
+}
+
+pub(crate) fn allowed(options: &SealedOptions, findings: &Findings) -> BTreeSet<String> {
+    findings.each.iter().filter(|each| options.is_too_weak(each)).map(|each| each.owed.id.clone()).collect()
+}
+
+impl Party {
+    pub fn all_of(contract: &Contract) -> Vec<Self> {
+        let parties = contract.parties.iter();
+        parties
+            .map(|each| Self { name: each.heading.name.clone(), legal_name: each.legal_name.clone() })
+            .collect()
+    }
+}
+
+impl Row {
+    /// The summary counts the obligations by verdict, worst first: `1 BOUNDED by bounded-events, 3 PROVEN by invariant`.
+    pub fn of(property: Property, findings: &Findings) -> Self {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for each in findings.each.iter().filter(|each| each.owed.property == property) {
+            *counts.entry((each.verdict, each.method)).or_default() += 1;
+        }
+        let parts = counts.iter().rev().map(|((verdict, method), count)| match method {
+            Method::None | Method::Static => format!("{count} {verdict}"),
+            _ => format!("{count} {verdict} by {method}"),
+        });
+        let (verdict, summary) = match counts.last_key_value() {
+            Some(((worst, _), _)) => (*worst, parts.collect::<Vec<_>>().join(", ")),
+            None => (Verdict::Proven, if property.is_static() { "static" } else { "no obligations" }.into()),
+        };
+        Self { property: property.name().into(), verdict, summary }
+    }
+}
+
+impl Obligation {
+    pub fn of(finding: &Finding) -> Self {
+        let owed = &finding.owed;
+        // Without its keyword it would read as a promise that always holds.
+        let keyword = if matches!(owed.goal, Some(Goal::Possible(_))) { "possible " } else { "" };
+        Self {
+            id: owed.id.clone(),
+            statement: format!("{keyword}{}", owed.statement),
+            prose: owed.prose.clone(),
+            trivial: owed.trivial,
+            verdict: finding.verdict,
+            method: finding.method,
+            depth: finding.depth,
+            assumptions: finding.assumptions.clone(),
+            invariants: finding.invariants.iter().map(|position| position + 1).collect(),
+        }
+    }
+}
+
+impl Matrix {
+    pub fn of(contract: &Contract) -> Self {
+        let matrix = effect_matrix(contract);
+        let columns = matrix.columns.iter().map(|flow| {
+            let effects: Vec<String> =
+                flow.effects.iter().map(|(row, by)| format!("{} {by:+}", matrix.rows[*row])).collect();
+            format!("{} => {}", flow.name, effects.join(", "))
+        });
+        Self { columns: columns.collect(), rows: matrix.rows }
+    }
+}

@@ -1,0 +1,258 @@
+//! Evidence as a file holds it: written from a judge's rulings, and put before a judge again.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use proof_manifest_checker::{Limits, Outcome};
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::obligation::obligations;
+use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_kernel as kernel;
+use proof_manifest_model::MODEL_VERSION;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{ErrorKind, Result};
+use crate::finding::{Finding, Start};
+use crate::judge::{Judge, Ruling, Rulings};
+use crate::judged::Judged;
+use crate::limits::CERTIFICATE_BYTES;
+use crate::line::{JsonReader, write_line};
+use crate::opening::Opening;
+use crate::text::{excerpt, sha256};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Evidence {
+    model_version: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    searches: Vec<Search>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    witnesses: Vec<Witness>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    certificates: Vec<Certificate>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct Certificate {
+    from: Start,
+    model_sha256: String,
+    steps: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Witness {
+    obligations: Vec<String>,
+    log: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Search {
+    /// Absent if the search ran out of states.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    depth: Option<u64>,
+    enforcement: bool,
+    obligations: Vec<String>,
+}
+
+impl Evidence {
+    /// What earns the verdicts of the findings that are `wanted`.
+    pub fn of(contract: &Contract, judged: &Judged, wanted: impl Fn(&Finding) -> bool) -> Result<Self> {
+        let (searches, witnesses, certificates) = Default::default();
+        let mut evidence = Self { model_version: MODEL_VERSION, searches, witnesses, certificates };
+        let wanted = judged.findings().each.iter().filter(|each| wanted(each));
+        let wanted: Vec<(Goal, &str)> =
+            wanted.filter_map(|each| Some((each.owed.goal?, &*each.owed.id))).collect();
+        for (from, rulings) in judged.rulings() {
+            evidence.record(contract, *from, rulings, &wanted);
+        }
+        evidence.refuse_if_oversized()?;
+        Ok(evidence)
+    }
+
+    fn record(&mut self, contract: &Contract, from: Start, rulings: &Rulings, wanted: &[(Goal, &str)]) {
+        let (mut searches, mut runs, mut is_certified) =
+            (BTreeMap::<_, Vec<String>>::new(), Vec::new(), false);
+        for &(goal, id) in wanted {
+            match rulings.of(goal) {
+                Some(Ruling::Hit { run, reaches }) => runs.push((goal, run, reaches)),
+                Some(Ruling::Exhausted { enforcement, .. }) => {
+                    searches.entry((None, *enforcement)).or_default().push(id.into())
+                }
+                Some(Ruling::Bounded { depth, enforcement, .. }) => {
+                    searches.entry((Some(*depth), *enforcement)).or_default().push(id.into())
+                }
+                Some(Ruling::Certified { .. }) => is_certified = true,
+                None => {}
+            }
+        }
+        let searches = searches.into_iter();
+        self.searches.extend(searches.map(|((depth, enforcement), obligations)| Search {
+            depth,
+            enforcement,
+            obligations,
+        }));
+
+        // A run stands for all that it reaches on its way, so the ones that reach most come first.
+        let is_hit = |goal| matches!(rulings.of(goal), Some(Ruling::Hit { .. }));
+        let mut waiting: BTreeMap<Goal, &str> =
+            wanted.iter().copied().filter(|(goal, _)| is_hit(*goal)).collect();
+        runs.sort_by_key(|(_, run, reaches)| (Reverse(reaches.len()), run.len()));
+        for (goal, run, reaches) in runs {
+            if waiting.contains_key(&goal) {
+                let ids = reaches.iter().chain([&goal]).filter_map(|goal| waiting.remove(goal));
+                let obligations = ids.map(String::from).collect();
+                self.witnesses.push(Witness { obligations, log: write_log(contract, run) });
+            }
+        }
+
+        if let Some((lowered, certificate)) = rulings.certified().filter(|_| is_certified) {
+            let (model_sha256, steps) = (sha256(lowered.model.to_string()), kernel::text::write(certificate));
+            self.certificates.push(Certificate { from, model_sha256, steps });
+        }
+    }
+
+    fn refuse_if_oversized(&self) -> Result<()> {
+        let bytes: usize = self.certificates.iter().flat_map(|each| &each.steps).map(String::len).sum();
+        if bytes > CERTIFICATE_BYTES {
+            return Err(ErrorKind::Limit
+                .because(format!("its certificates are past the limit of {CERTIFICATE_BYTES} bytes")));
+        }
+        Ok(())
+    }
+
+    /// Lists the obligations afresh, and checks all of the evidence. No search may go past `most_depth`.
+    pub fn judge(
+        &self,
+        contract: &Contract,
+        opening: Option<&Opening>,
+        most_depth: u64,
+        budget: u64,
+    ) -> Result<Judged> {
+        if self.model_version != MODEL_VERSION {
+            let version = self.model_version;
+            return Err(ErrorKind::Unverified
+                .because(format!("it has model version {version}, which this release does not know")));
+        }
+        self.refuse_if_oversized()?;
+        let count = |from| self.certificates.iter().filter(|each| each.from == from).count();
+        if count(Start::First) > 1 || count(Start::Opening) > usize::from(opening.is_some()) {
+            return Err(ErrorKind::Unverified.because("in evidence, it has more certificates than starts"));
+        }
+        Judged::of(contract, opening, obligations(contract), budget, |from, judge, owed| {
+            let goal_of = owed.iter().filter_map(|each| Some((&*each.id, each.goal?))).collect();
+            self.offer(from, judge, &goal_of, most_depth, budget)
+        })
+    }
+
+    /// Puts before the judge all that concerns its goals.
+    fn offer(
+        &self,
+        from: Start,
+        judge: &mut Judge,
+        goal_of: &BTreeMap<&str, Goal>,
+        most_depth: u64,
+        budget: u64,
+    ) -> Result<()> {
+        if let Some(Certificate { model_sha256, steps, .. }) =
+            self.certificates.iter().find(|each| each.from == from)
+        {
+            judge
+                .certify(kernel::text::read(steps).map_err(|error| ErrorKind::Unverified.because(error))?)?;
+            if !judge.model().is_ok_and(|lowered| sha256(lowered.model.to_string()) == *model_sha256) {
+                return Err(ErrorKind::Unverified
+                    .because("in evidence, a model-sha256 is not that of its source's model"));
+            }
+        }
+        let reader = JsonReader::new(judge.contract());
+        for Witness { obligations, log } in &self.witnesses {
+            let Some(goals) = own_goals(judge, goal_of, obligations)? else { continue };
+            read_log(judge.contract(), &reader, log)
+                .and_then(|trace| judge.replay_for_all(&goals, trace))
+                .map_err(|error| {
+                    error.within(format!("the witness of {}", excerpt(&obligations.join(", "))))
+                })?;
+        }
+        // Each search of an honest manifest had a budget of its own, and one start has at most two.
+        let mut work_left = budget.saturating_mul(2);
+        for search in &self.searches {
+            let Some(goals) = own_goals(judge, goal_of, &search.obligations)? else { continue };
+            work_left =
+                work_left.saturating_sub(search.repeat(judge, &goals, most_depth, budget.min(work_left))?);
+        }
+        if judge.goals().iter().any(|goal| judge.ruling(*goal).is_none()) {
+            // Whether there is a model tells UNKNOWN from UNSUPPORTED.
+            let _ = judge.model();
+        }
+        Ok(())
+    }
+}
+
+/// The goals behind the ids, unless they are for the other judge.
+fn own_goals(judge: &Judge, goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> Result<Option<Vec<Goal>>> {
+    let refuse = |cause: String| ErrorKind::Unverified.because(format!("it has evidence for {cause}"));
+    let goals = ids.iter().map(|id| {
+        goal_of
+            .get(&**id)
+            .copied()
+            .ok_or_else(|| refuse(format!("{}, which is no obligation of its source", excerpt(id))))
+    });
+    let goals = goals.collect::<Result<Vec<Goal>>>()?;
+    match goals.iter().filter(|goal| judge.judges(**goal)).count() {
+        _ if goals.is_empty() => Err(refuse("no obligation".into())),
+        0 => Ok(None),
+        own if own == goals.len() => Ok(Some(goals)),
+        _ => Err(refuse(format!("{}, together with an obligation that has another start", ids[0]))),
+    }
+}
+
+fn write_log(contract: &Contract, run: &[Line]) -> Vec<String> {
+    run.iter().map(|line| write_line(contract, line)).collect()
+}
+
+/// A line has one spelling, so that it holds nothing which the run does not use.
+fn read_log(contract: &Contract, reader: &JsonReader, log: &[String]) -> Result<Trace> {
+    let lines = log.iter().map(|text| match reader.line(text) {
+        Ok(line) if write_line(contract, &line) == *text => Ok(line),
+        Ok(_) => Err(format!("`{}` is not in the format's one spelling", excerpt(text))),
+        Err(cause) => Err(cause),
+    });
+    lines.collect::<Result<_, String>>().map_err(|cause| ErrorKind::Unverified.because(cause))
+}
+
+impl Search {
+    /// Returns the work that it took.
+    fn repeat(&self, judge: &mut Judge, goals: &[Goal], most_depth: u64, budget: u64) -> Result<u64> {
+        let depth = self.depth.unwrap_or(most_depth);
+        if !(1..=most_depth).contains(&depth) {
+            return Err(ErrorKind::Unverified
+                .because(format!("it claims depth {depth}, but its options say {most_depth}")));
+        }
+        let report = judge.search(
+            goals,
+            &Limits { depth, work: budget, enforcement: self.enforcement, ..Limits::default() },
+        )?;
+        for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.outcomes) {
+            let (kind, cause) = match (answer, self.depth) {
+                (Outcome::Exhausted { .. }, None) => continue,
+                (Outcome::Exhausted { .. }, Some(depth)) => {
+                    judge.narrow(*goal, depth);
+                    continue;
+                }
+                (Outcome::Hit(_), _) => {
+                    (ErrorKind::Unverified, "finds a run that the manifest says does not exist")
+                }
+                (Outcome::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
+                (Outcome::Complete { depth: reached }, None) if *reached >= depth => {
+                    (ErrorKind::Unverified, "does not run out of states, as the manifest says it does")
+                }
+                _ => (ErrorKind::Limit, "needs more than the budget; raise --budget"),
+            };
+            return Err(kind.because(format!("the search for {id} {cause}")));
+        }
+        Ok(report.work)
+    }
+}

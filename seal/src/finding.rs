@@ -1,0 +1,98 @@
+//! What is known of each obligation.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use proof_manifest_dsl::contract::Span;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::obligation::Obligation;
+use proof_manifest_dsl::trace::{Line, Trace};
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::{Method, Verdict};
+
+/// The state that a goal is judged from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Start {
+    Opening,
+    #[serde(rename = "first-state")]
+    First,
+}
+
+impl Start {
+    pub fn of(has_opening: bool, goal: Goal) -> Self {
+        if has_opening && !goal.is_reachability() { Self::Opening } else { Self::First }
+    }
+}
+
+/// The first lines of a trace. Many goals can share one long trace.
+#[derive(Clone, Debug)]
+pub struct Run {
+    lines: Arc<[Line]>,
+    length: usize,
+}
+
+impl Run {
+    pub fn first(&self, length: usize) -> Self {
+        Self { lines: self.lines.clone(), length: length.min(self.length) }
+    }
+}
+
+impl From<Trace> for Run {
+    fn from(trace: Trace) -> Self {
+        Self { length: trace.len(), lines: trace.into() }
+    }
+}
+
+impl Deref for Run {
+    type Target = [Line];
+
+    fn deref(&self) -> &[Line] {
+        &self.lines[..self.length]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// By property, and then in source order.
+    pub each: Vec<Finding>,
+    /// What the proofs rest on, in the language's syntax.
+    pub invariants: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub owed: Obligation,
+    pub verdict: Verdict,
+    pub method: Method,
+    /// For BOUNDED, the last level that was searched completely.
+    pub depth: Option<u64>,
+    /// The distinct states that a search visited, if it settled this.
+    pub states: Option<u64>,
+    /// The ids of the `enforced` promises whose refusals the verdict leans on.
+    pub assumptions: Vec<String>,
+    /// Positions in [`Findings::invariants`].
+    pub invariants: Vec<usize>,
+    /// The construct that has no model, and why.
+    pub unsupported: Option<(Span, String)>,
+    /// Its counterexample or witness.
+    pub run: Option<Run>,
+}
+
+impl Finding {
+    pub fn unjudged(owed: Obligation) -> Self {
+        let (verdict, method) = if owed.goal.is_some() {
+            (Verdict::Unknown, Method::None)
+        } else {
+            (Verdict::Declared, Method::Static)
+        };
+        let (depth, states, assumptions, invariants, unsupported, run) = Default::default();
+        Self { owed, verdict, method, depth, states, assumptions, invariants, unsupported, run }
+    }
+
+    /// Whether it is false, and a run shows that. No allowance lets such an obligation through.
+    pub fn has_counterexample(&self) -> bool {
+        self.verdict == Verdict::Violated && self.run.is_some()
+    }
+}

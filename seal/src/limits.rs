@@ -1,0 +1,16 @@
+//! How large a stranger's file may be. Each limit is far above real use, and `docs/limits.md` lists them.
+
+pub const MANIFEST_BYTES: usize = 128 << 20;
+/// The lines of a manifest outside its source.
+pub const MANIFEST_LINES: usize = 2_000_000;
+/// The steps of a manifest's certificates, together.
+pub const CERTIFICATE_BYTES: usize = 8 << 20;
+pub const LOG_LINE_BYTES: usize = 16 << 20;
+/// Of a number in a log.
+pub const LOG_DIGITS: usize = 1_000;
+/// Of a number in an opening, which may have grown during a run.
+pub const OPENING_DIGITS: usize = 20_000;
+/// The entries of accounts and pools whose exposure is worked out.
+pub const EXPOSED_ENTRIES: usize = 500;
+/// The lines that may stand above a spreadsheet's header.
+pub const TITLE_LINES: usize = 50;

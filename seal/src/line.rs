@@ -1,0 +1,227 @@
+//! One line of a log as JSON.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use foldhash::HashMap;
+use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, RecordId, Type};
+use proof_manifest_dsl::show;
+use proof_manifest_dsl::trace::{Call, Line};
+use proof_manifest_dsl::value::Value;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use crate::limits::LOG_DIGITS;
+use crate::spelling;
+use crate::text::{excerpt, nfc};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "one JSON object on each line")]
+struct RawLine<'a> {
+    #[serde(borrow)]
+    event: Option<Text<'a>>,
+    #[serde(borrow)]
+    by: Option<Text<'a>>,
+    #[serde(borrow)]
+    date: Option<&'a RawValue>,
+    #[serde(borrow)]
+    args: Option<Object<'a>>,
+    #[serde(borrow)]
+    repeat: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// An object's members in their order, so that a repeated one shows. Numbers stay text, and so exact.
+#[derive(Default)]
+struct Object<'a>(Vec<(Text<'a>, &'a RawValue)>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Members;
+        impl<'de> Visitor<'de> for Members {
+            type Value = Object<'de>;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Object)
+            }
+        }
+        deserializer.deserialize_map(Members)
+    }
+}
+
+/// Reads the lines of one contract's logs.
+pub struct JsonReader<'c> {
+    contract: &'c Contract,
+    events: HashMap<&'c str, EventId>,
+}
+
+impl<'c> JsonReader<'c> {
+    pub fn new(contract: &'c Contract) -> Self {
+        let events = contract.events.iter().map(|event| event.heading.name.as_str());
+        Self { contract, events: events.zip((0..).map(EventId)).collect() }
+    }
+
+    pub fn line(&self, text: &str) -> Result<Line, String> {
+        if !text.trim_start().starts_with('{') {
+            return Err("a log has one JSON object on each line, with no array around them".into());
+        }
+        let raw: RawLine = parse(text)?;
+        let date = match (self.contract.term, raw.date) {
+            (None, _) => None,
+            (Some(_), None) => return Err("`date` is missing, and the contract has a term".into()),
+            (Some(_), Some(date)) => Some(spelling::iso_date(&scalar(date)?)?),
+        };
+        let Some(Text(event)) = raw.event else {
+            let only_passes_time =
+                raw.date.is_some() && raw.by.is_none() && raw.args.is_none() && raw.repeat.is_none();
+            return if only_passes_time {
+                Ok(Line { date, call: None })
+            } else {
+                Err("`event` is missing".into())
+            };
+        };
+        let event = self.event(&event)?;
+        let call = Call {
+            event,
+            sender: self.party(&raw.by.ok_or("`by` is missing")?.0)?,
+            arguments: self.fields(&self.contract[event].parameters, raw.args.unwrap_or_default())?,
+            repeat: raw.repeat.map_or(Ok(1), |repeat| repetitions(&scalar(repeat)?))?,
+        };
+        Ok(Line { date, call: Some(call) })
+    }
+
+    pub fn event(&self, name: &str) -> Result<EventId, String> {
+        self.events
+            .get(&*nfc(name))
+            .copied()
+            .ok_or_else(|| format!("the contract has no event `{}`", excerpt(name)))
+    }
+
+    pub fn party(&self, name: &str) -> Result<usize, String> {
+        match spelling::value(self.contract, name, &Type::Enum(EnumId::PARTY), 0) {
+            Ok(Value::Variant(position)) => Ok(position),
+            _ => Err(format!("the contract has no party `{}`", excerpt(name))),
+        }
+    }
+
+    fn fields(&self, fields: &[Field], Object(members): Object) -> Result<Vec<Value>, String> {
+        if let Some((Text(name), _)) =
+            members.iter().find(|(name, _)| fields.iter().all(|field| field.name != nfc(&name.0)))
+        {
+            return Err(format!("there is no field `{}`", excerpt(name)));
+        }
+        let values = fields.iter().map(|field| {
+            let mut given = members.iter().filter(|(name, _)| field.name == nfc(&name.0));
+            match (given.next(), given.next()) {
+                (Some((_, raw)), None) => {
+                    self.value(raw, &field.ty).map_err(|cause| format!("`{}`: {cause}", field.name))
+                }
+                (None, _) => Err(format!("`{}` is missing", field.name)),
+                _ => Err(format!("`{}` is given twice", field.name)),
+            }
+        });
+        values.collect()
+    }
+
+    pub fn value(&self, raw: &RawValue, ty: &Type) -> Result<Value, String> {
+        let record =
+            |id: RecordId, object| Ok(Value::Record(self.fields(&self.contract[id].fields, object)?.into()));
+        match ty {
+            Type::Record(id) => record(*id, parse(raw.get())?),
+            Type::List { record: id, .. } => {
+                let items = parse::<Vec<Object>>(raw.get())?.into_iter();
+                items.map(|item| record(*id, item)).collect::<Result<_, String>>().map(Value::List)
+            }
+            _ => spelling::value(self.contract, &scalar(raw)?, ty, LOG_DIGITS),
+        }
+    }
+}
+
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause));
+        if error.is_data() {
+            cause.into()
+        } else {
+            format!("it is not JSON at column {}: {cause}", error.column())
+        }
+    })
+}
+
+/// The text of a string, a number or a truth value.
+fn scalar(raw: &RawValue) -> Result<Cow<'_, str>, String> {
+    match raw.get().as_bytes() {
+        [b'"', ..] => parse(raw.get()).map(|Text(text)| text),
+        [b'{' | b'[' | b'n', ..] => Err(format!("`{}` is no single value", excerpt(raw.get()))),
+        _ => Ok(raw.get().into()),
+    }
+}
+
+pub fn repetitions(text: &str) -> Result<u64, String> {
+    match spelling::decimal(text, LOG_DIGITS) {
+        // The interpreter refuses a count that is past its limit.
+        Ok(count) if count.is_int() && count >= 1.into() => {
+            Ok(u64::try_from(count.numerator()).unwrap_or(u64::MAX))
+        }
+        _ => Err(format!("`repeat` is `{}`, and must be a whole number of at least 1", excerpt(text))),
+    }
+}
+
+/// The line as JSON. Manifests seal it, so its spelling is part of the format.
+pub fn write_line(contract: &Contract, line: &Line) -> String {
+    let mut members = Vec::new();
+    if let Some(call) = &line.call {
+        members.push(("event", quoted(&contract[call.event].heading.name)));
+        members.push(("by", quoted(&contract.parties[call.sender].heading.name)));
+    }
+    members.extend(line.date.map(|date| ("date", quoted(&show::date(date)))));
+    if let Some(call) = &line.call {
+        if !call.arguments.is_empty() {
+            members.push(("args", write_fields(contract, &contract[call.event].parameters, &call.arguments)));
+        }
+        members.extend((call.repeat > 1).then(|| ("repeat", call.repeat.to_string())));
+    }
+    object(members)
+}
+
+fn write_fields(contract: &Contract, fields: &[Field], values: &[Value]) -> String {
+    object(
+        fields
+            .iter()
+            .zip(values)
+            .map(|(field, value)| (field.name.as_str(), write_value(contract, value, &field.ty))),
+    )
+}
+
+fn write_value(contract: &Contract, value: &Value, ty: &Type) -> String {
+    match (value, ty) {
+        (Value::Bool(truth), _) => truth.to_string(),
+        (Value::Record(values), Type::Record(record)) => {
+            write_fields(contract, &contract[*record].fields, values)
+        }
+        (Value::List(items), Type::List { record, .. }) => {
+            let items: Vec<String> =
+                items.iter().map(|item| write_value(contract, item, &Type::Record(*record))).collect();
+            format!("[{}]", items.join(", "))
+        }
+        _ => quoted(&show::logged_value(contract, value, ty)),
+    }
+}
+
+fn object<'a>(members: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let members: Vec<String> =
+        members.into_iter().map(|(name, value)| format!("{}: {value}", quoted(name))).collect();
+    format!("{{{}}}", members.join(", "))
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
