@@ -93,6 +93,25 @@ fn every_frozen_manifest_verifies() {
     }
 }
 
+/// Until its model version is released, `corpus/reseal --anew` follows a change to the model.
+#[test]
+fn every_frozen_manifest_of_format_2_verifies() {
+    let folder = Folder::new();
+    for path in files_in("corpus/format2", ".yaml") {
+        let verified = folder.run(&format!("verify {path} --proofs-only --format json")).exits(0).json();
+        assert_eq!(verified["manifests"][0]["manifest_format"], 2);
+    }
+    folder
+        .run("verify corpus/format2/lottery.manifest.yaml --proofs-only")
+        .says("BOUNDED to depth 50 by later");
+    let (first, second) = ("corpus/amendments/lifts.0", "corpus/format2/lifts.1");
+    folder
+        .run(&format!(
+            "verify {first}.manifest.yaml {second}.manifest.yaml --proofs-only --log {first}.jsonl"
+        ))
+        .exits(0);
+}
+
 #[test]
 fn frozen_openings_verify_against_their_logs() {
     let folder = Folder::new();

@@ -1,0 +1,361 @@
+proof-manifest:
+  format: 2
+  contract: crowdfunding
+  parties:
+    - name: platform
+      legal-name: "Kindling Commons"
+    - name: publisher
+      legal-name: "Heron Gate Books"
+  source-sha256: "25b211bf98806e4a557103b48b546784fbe54b4d32efc44375bd628f55b00a25"
+  sequence: 0
+  proven-from: "the declared first state"
+  options:
+    depth: 10000
+    budget: "50000000"
+    list-cap: 5000
+    strict: false
+    least: {}
+  allowed: []
+  accepted: []
+  properties:
+    - property: determinism
+      verdict: PROVEN
+      summary: static
+    - property: totality
+      verdict: PROVEN
+      summary: static
+    - property: exhaustiveness
+      verdict: PROVEN
+      summary: static
+    - property: type-physics
+      verdict: PROVEN
+      summary: static
+    - property: linearity
+      verdict: PROVEN
+      summary: static
+    - property: conservation
+      verdict: PROVEN
+      summary: "1 PROVEN by invariant"
+    - property: pool-safety
+      verdict: PROVEN
+      summary: "2 PROVEN by invariant"
+    - property: ceiling-safety
+      verdict: PROVEN
+      summary: "1 PROVEN by invariant"
+    - property: range-safety
+      verdict: PROVEN
+      summary: "3 PROVEN by invariant"
+    - property: claims
+      verdict: PROVEN
+      summary: "2 PROVEN by replay, 4 PROVEN by invariant"
+    - property: dead-joins
+      verdict: PROVEN
+      summary: "no obligations"
+    - property: dead-branches
+      verdict: PROVEN
+      summary: "8 PROVEN by replay"
+    - property: fragment-exits
+      verdict: DECLARED
+      summary: "2 DECLARED"
+  obligations:
+    - id: conservation/EUR
+      statement: "unit EUR"
+      verdict: PROVEN
+      method: invariant
+      invariants: [1, 2]
+    - id: pool-safety/pledged/floor
+      statement: "pledged[Backer] >= 0 EUR"
+      verdict: PROVEN
+      method: invariant
+      invariants: [3]
+    - id: pool-safety/pledged/capacity
+      statement: "pledged[Backer] <= 10_000 EUR"
+      verdict: PROVEN
+      method: invariant
+      invariants: [4]
+    - id: ceiling-safety/most_raised
+      statement: "publisher_bank <= limit"
+      prose: "Clause 2: the campaign never raises more than its limit."
+      verdict: PROVEN
+      method: invariant
+      invariants: [3, 5, 6, 7]
+    - id: range-safety/pledge/amount-2754c9
+      statement: "move amount from bank[backer] to pledged[backer]"
+      verdict: PROVEN
+      method: invariant
+    - id: range-safety/collect/amount-377feb
+      statement: "move pledged[backer] from pledged[backer] to publisher_bank"
+      verdict: PROVEN
+      method: invariant
+      invariants: [3]
+    - id: range-safety/refund/amount-953859
+      statement: "move pledged[backer] from pledged[backer] to bank[backer]"
+      verdict: PROVEN
+      method: invariant
+    - id: claims/all_or_nothing
+      statement: "publisher_bank > 0 implies publisher_bank + held() >= goal"
+      prose: "Clause 3: nothing is paid out unless the goal was met."
+      verdict: PROVEN
+      method: invariant
+      invariants: [6, 8, 9, 10, 11]
+    - id: claims/refundable
+      statement: "all(stage != funded implies bank[b] + pledged[b] == 0 for b in Backer)"
+      prose: "Clause 4: until then, each backer's money is there for that backer."
+      verdict: PROVEN
+      method: invariant
+      invariants: [12, 13, 14, 15]
+    - id: claims/nobody_profits
+      statement: "all(bank[b] <= 0 for b in Backer)"
+      verdict: PROVEN
+      method: invariant
+      invariants: [3, 13, 14, 16]
+    - id: claims/refunded
+      statement: "possible any(stage == failed and inflow(bank[b]) > 0 for b in Backer)"
+      verdict: PROVEN
+      method: replay
+    - id: claims/paid_in_full
+      statement: "possible publisher_bank >= goal"
+      verdict: PROVEN
+      method: replay
+    - id: claims/refund/ensures-de724d
+      statement: "ensures bank[backer] == 0"
+      verdict: PROVEN
+      method: invariant
+      invariants: [12, 13, 14, 15]
+    - id: dead-branches/pledge
+      statement: "event pledge"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/call_off
+      statement: "event call_off"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/collect
+      statement: "event collect"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/refund
+      statement: "event refund"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/close
+      statement: "schedule close"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/close/then-9b6be6
+      statement: "if stage == open"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/close/then-b90bc5
+      statement: "if held() >= goal"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/close/else-b90bc5
+      statement: "if held() >= goal {} else"
+      verdict: PROVEN
+      method: replay
+    - id: fragment-exits/bank/keyed
+      statement: bank
+      verdict: DECLARED
+      method: static
+    - id: fragment-exits/pledged/keyed
+      statement: pledged
+      verdict: DECLARED
+      method: static
+  invariants:
+    - "sum(bank[b] for b in Backer) + publisher_bank + sum(pledged[b] for b in Backer) <= 0 EUR"
+    - "sum(bank[b] for b in Backer) + publisher_bank + sum(pledged[b] for b in Backer) >= 0 EUR"
+    - "all(pledged[b] >= 0 EUR for b in Backer)"
+    - "all(pledged[b] <= 10_000 EUR for b in Backer)"
+    - "publisher_bank <= 25_000 EUR"
+    - "publisher_bank <= 0 EUR or stage != open"
+    - "publisher_bank + sum(pledged[b] for b in Backer) <= 25_000 EUR"
+    - "publisher_bank <= 0 EUR or publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR"
+    - "publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR or stage == open or stage == failed"
+    - "publisher_bank >= 0 EUR"
+    - "publisher_bank <= 0 EUR or stage != failed"
+    - "all(bank[b] + pledged[b] >= 0 EUR or stage != open for b in Backer)"
+    - "all(bank[b] + pledged[b] <= 0 EUR or stage != open for b in Backer)"
+    - "all(bank[b] + pledged[b] <= 0 EUR or stage != failed for b in Backer)"
+    - "all(bank[b] + pledged[b] >= 0 EUR or stage != failed for b in Backer)"
+    - "all(bank[b] <= 0 EUR for b in Backer)"
+  effect-matrix:
+    rows:
+      - bank
+      - publisher_bank
+      - pledged
+    columns:
+      - "pledge.1: bank -> pledged => bank -1, pledged +1"
+      - "collect.1: pledged -> publisher_bank => publisher_bank +1, pledged -1"
+      - "refund.1: pledged -> bank => bank +1, pledged -1"
+  source: |2+
+    // expect fragment-exits DECLARED
+    /// A print run paid for by its readers. The publisher gets every pledge or none of them.
+    contract crowdfunding
+    term 2027-02-01 .. 2027-09-30
+
+    party platform "Kindling Commons"
+    party publisher "Heron Gate Books"
+
+    unit EUR decimals 2
+    id Backer
+    const goal = 18_000 EUR
+    const limit = 25_000 EUR
+    const largest_pledge = 10_000 EUR
+    enum Stage { open, funded, failed }
+
+    account bank[Backer]: EUR
+    account publisher_bank: EUR
+    pool pledged[Backer]: EUR capacity largest_pledge
+    var stage: Stage = open
+
+    fn held() -> EUR { return sum(pledged[k] for k in Backer) }
+
+    /// Clause 2: the campaign never raises more than its limit.
+    ceiling most_raised: publisher_bank <= limit
+    /// Clause 3: nothing is paid out unless the goal was met.
+    invariant all_or_nothing: publisher_bank > 0 implies publisher_bank + held() >= goal
+    /// Clause 4: until then, each backer's money is there for that backer.
+    invariant refundable: all(stage != funded implies bank[b] + pledged[b] == 0 for b in Backer)
+    invariant nobody_profits: all(bank[b] <= 0 for b in Backer)
+    possible refunded: any(stage == failed and inflow(bank[b]) > 0 for b in Backer)
+    possible paid_in_full: publisher_bank >= goal
+
+    event pledge(backer: Backer, amount: EUR[1 .. largest_pledge]) by platform {
+      require stage == open
+      require pledged[backer] + amount <= largest_pledge
+      require held() + amount <= limit else "the campaign is full"
+      move amount from bank[backer] to pledged[backer]
+    }
+
+    event call_off by publisher {
+      require stage == open
+      set stage = failed
+    }
+
+    schedule close on 2027-04-01 {
+      if stage == open {
+        if held() >= goal { set stage = funded } else { set stage = failed }
+      }
+    }
+
+    event collect(backer: Backer) by platform {
+      require stage == funded
+      move pledged[backer] from pledged[backer] to publisher_bank
+    }
+
+    event refund(backer: Backer) by platform {
+      require stage == failed and pledged[backer] > 0
+      move pledged[backer] from pledged[backer] to bank[backer]
+      ensures bank[backer] == 0
+    }
+  evidence:
+    model-version: 1
+    witnesses:
+      - obligations:
+          - claims/paid_in_full
+          - dead-branches/pledge
+          - dead-branches/collect
+          - dead-branches/close
+          - dead-branches/close/then-9b6be6
+          - dead-branches/close/then-b90bc5
+        log:
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "10000.00"}}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-2", "amount": "10000.00"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-2"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-1"}}'
+      - obligations:
+          - claims/refunded
+          - dead-branches/call_off
+          - dead-branches/refund
+        log:
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "10000.00"}}'
+          - '{"event": "call_off", "by": "publisher", "date": "2027-02-01"}'
+          - '{"event": "refund", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1"}}'
+      - obligations:
+          - dead-branches/close/else-b90bc5
+        log:
+          - '{"date": "2027-04-01"}'
+    certificates:
+      - from: first-state
+        model-sha256: "9aef51f145c87fbdd43d890ad295a66cb7d4be2cee4f61de386487ff33caabd0"
+        steps:
+          - "lemma (0-1x1-1x4-1x6)"
+          - "lemma (0+1x1+1x4+1x6)"
+          - "lemma (0+1x5)"
+          - "rule 1 r14+0+l2"
+          - "rule 3 (-1+1x10) ?r7 ?r14 0+2 1+3+0 0+1 ?r12 0+1 l2+2+0"
+          - "rule 4 (-1+1x10) ?r7 ?r14 0+2 1+3+0 0+1 ?r12 0+1 0+2+l2"
+          - "lemma (0+1x0+1x5|-1+1x7)"
+          - "rule 2 0"
+          - "rule 3 0+r10"
+          - "rule 5 ?l3 0+2 ?r3 0+1 ?r9 2+0+3+r20 0+1"
+          - "lemma (1000000-1x5)"
+          - "rule 1 (-1+1x5-1x13) 0+r12+1+r17 ?r8 0+1 ?r16 0+1 0+3+l4"
+          - "rule 3 (-1+1x10) ?r8 ?r15 0+2 1+3+0 0+1 ?r13 0+1 l4+2+0"
+          - "rule 4 (-1+1x10) ?r8 ?r15 0+2 1+3+0 0+1 ?r13 0+1 0+2+l4"
+          - "lemma (0-1x0-1x5|-1+1x7)"
+          - "rule 2 0"
+          - "rule 3 0+r10"
+          - "rule 5 ?l5 0+2 ?r3 0+1 ?r9 2+0+3+r20 0+1"
+          - "lemma (2500000-1x4)"
+          - "rule 3 (-1-1x5+1x13) 1+l15+l2/+0 ?r7 0+1 ?l2/0 0+1 0+3+l15+l2"
+          - "lemma (0-1x4|-1800000+1x4+1x6)"
+          - "rule 1 ?l7 0+2 r9+1+0"
+          - "rule 3 ?l11 0+1 0+r10 0+r9"
+          - "rule 4 ?l14 0+2 0+r9"
+          - "lemma (0-1x0-1x5|1-1x7)"
+          - "rule 2 ?l5 0+2 0+r1"
+          - "rule 3 0+r9"
+          - "rule 5 ?l8 0+2 ?l5 0+3 ?r3 0+1 ?r14 0+2 ?r8 ?r19 5+1+6+0 0+2 0+2"
+          - "lemma (0+1x0+1x5|1-1x7)"
+          - "rule 2 ?l3 0+2 0+r1"
+          - "rule 3 0+r9"
+          - "rule 5 ?l9 0+2 ?l3 0+3 ?r3 0+1 ?r14 0+2 ?r8 ?r19 5+1+6+0 0+2 0+2"
+          - "lemma (0-1x0)"
+          - "rule 1 ?l5 r14+0+1+l2 0+r11"
+          - "rule 4 ?l8 (-1+1x10) ?r3 ?r14 0+2 1+r16+4+0 0+1 ?r12 0+1 0+3+2+l2 0+r9"
+          - "lemma (-1800000+1x4+1x6|0-1x7|-2+1x7)"
+          - "rule 1 1+r11"
+          - "rule 2 0"
+          - "rule 4 0+r9"
+          - "rule 5 (1799999-1x6) l12+3+0 ?r4 0+1 ?r9 (1-1x7) 0+1+4+r20 ?l11 0+7 ?r16 0+5 0+1 ?r21 0+1 4+7+0 0+1 0+1"
+          - "lemma (0+1x4)"
+          - "rule 3 r11+0+l12"
+          - "lemma (0-1x4|-1+1x7)"
+          - "rule 2 0"
+          - "rule 3 0+r10"
+          - "rule 5 ?l13 0+2 ?r3 0+1 ?r9 0+r20+3+2 0+1"
+          - "lemma (0-1x4|1-1x7)"
+          - "rule 2 ?l13 0+2 0+r1"
+          - "rule 3 0+r9"
+          - "rule 5 ?l13 0+2 ?l14 0+3 ?r3 0+2 ?r14 0+3 ?r8 ?r19 1+0+6+4 0+2 0+2"
+          - "lemma (2500000-1x4-1x6)"
+          - "rule 1 ?l13 0+1+r13 0+r11"
+          - "rule 4 r10+0+l15"
+          - "target 0"
+          - "hit 0 0+l0"
+          - "hit 1 0+l1"
+          - "target 1"
+          - "hit 0 0+l2"
+          - "target 2"
+          - "hit 0 0+l4"
+          - "target 3"
+          - "hit 0 0+l6"
+          - "target 4"
+          - "target 5"
+          - "hit 0 0+l2@0"
+          - "target 6"
+          - "hit 0 0+r10"
+          - "target 7"
+          - "hit 0 ?l7 0+2 0+1"
+          - "target 8"
+          - "hit 0 ?l8 0+2 0+1"
+          - "hit 1 ?l9 0+2 0+1"
+          - "hit 2 ?l5 0+2 0+1"
+          - "hit 3 ?l3 0+2 0+1"
+          - "target 9"
+          - "hit 0 0+l10"
+          - "target 12"
+          - "hit 0 ?l8@0 0+1 0+r9"
+          - "hit 1 ?l9@0 0+1 0+r9"

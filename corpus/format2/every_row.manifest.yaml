@@ -1,0 +1,309 @@
+proof-manifest:
+  format: 2
+  contract: every_row
+  parties:
+    - name: buyer
+    - name: supplier
+  source-sha256: "34f4bd9d6b2160fd3eeb5a50305479bc8b2ba8d1137e4502858c61c93d29f439"
+  sequence: 0
+  proven-from: "the declared first state"
+  options:
+    depth: 10000
+    budget: "50000000"
+    list-cap: 5000
+    strict: false
+    least: {}
+  allowed: []
+  accepted: []
+  properties:
+    - property: determinism
+      verdict: PROVEN
+      summary: static
+    - property: totality
+      verdict: PROVEN
+      summary: static
+    - property: exhaustiveness
+      verdict: PROVEN
+      summary: static
+    - property: type-physics
+      verdict: PROVEN
+      summary: static
+    - property: linearity
+      verdict: PROVEN
+      summary: static
+    - property: conservation
+      verdict: PROVEN
+      summary: "2 PROVEN by invariant"
+    - property: pool-safety
+      verdict: PROVEN
+      summary: "5 PROVEN by invariant"
+    - property: ceiling-safety
+      verdict: PROVEN
+      summary: "1 PROVEN by invariant"
+    - property: range-safety
+      verdict: PROVEN
+      summary: "5 PROVEN by invariant"
+    - property: claims
+      verdict: PROVEN
+      summary: "no obligations"
+    - property: dead-joins
+      verdict: PROVEN
+      summary: "2 PROVEN by replay"
+    - property: dead-branches
+      verdict: PROVEN
+      summary: "5 PROVEN by replay"
+    - property: fragment-exits
+      verdict: DECLARED
+      summary: "3 DECLARED"
+  obligations:
+    - id: conservation/SEK
+      statement: "unit SEK"
+      verdict: PROVEN
+      method: invariant
+      invariants: [1, 2]
+    - id: conservation/ticket
+      statement: "unit ticket"
+      verdict: PROVEN
+      method: invariant
+      invariants: [3, 4]
+    - id: pool-safety/budget/floor
+      statement: "budget >= 0 SEK"
+      verdict: PROVEN
+      method: invariant
+      invariants: [5, 6]
+    - id: pool-safety/budget/capacity
+      statement: "budget <= 2_000 SEK"
+      verdict: PROVEN
+      method: invariant
+      invariants: [7]
+    - id: pool-safety/holdback/floor
+      statement: "holdback >= 0 SEK"
+      verdict: PROVEN
+      method: invariant
+      invariants: [8]
+    - id: pool-safety/holdback/capacity
+      statement: "holdback <= 1_000 SEK"
+      verdict: PROVEN
+      method: invariant
+      invariants: [6, 9, 10, 11]
+    - id: pool-safety/support.tickets/floor
+      statement: "support.tickets >= 0 ticket"
+      verdict: PROVEN
+      method: invariant
+      invariants: [12]
+    - id: ceiling-safety/escalation
+      statement: "points <= reports() * reports()"
+      verdict: PROVEN
+      method: invariant
+      invariants: [13]
+    - id: range-safety/report/amount-9cd73f
+      statement: "move 1 ticket from reporters to support.tickets"
+      verdict: PROVEN
+      method: invariant
+    - id: range-safety/delivery/amount-228ca5
+      statement: "move 1_000 SEK from budget to holdback"
+      verdict: PROVEN
+      method: invariant
+    - id: range-safety/delivery/amount-5972ec
+      statement: "move 900 SEK from budget to treasury"
+      verdict: PROVEN
+      method: invariant
+    - id: range-safety/delivery/amount-f50283
+      statement: "move 100 SEK from budget to insurer"
+      verdict: PROVEN
+      method: invariant
+    - id: range-safety/payment/amount-c973a6
+      statement: "move holdback from holdback to supplier_bank"
+      verdict: PROVEN
+      method: invariant
+    - id: dead-joins/delivery
+      statement: "join delivery"
+      verdict: PROVEN
+      method: replay
+    - id: dead-joins/payment
+      statement: "join payment"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/report
+      statement: "event report"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/deliver
+      statement: "event deliver"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/accept
+      statement: "event accept"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/invoice
+      statement: "event invoice"
+      verdict: PROVEN
+      method: replay
+    - id: dead-branches/approve
+      statement: "event approve"
+      verdict: PROVEN
+      method: replay
+    - id: fragment-exits/support.tickets/unlimited
+      statement: "pool support.tickets"
+      verdict: DECLARED
+      method: static
+    - id: fragment-exits/points/variable
+      statement: "var points"
+      verdict: DECLARED
+      method: static
+    - id: fragment-exits/escalation/nonlinear-18ce7a
+      statement: "reports() * reports()"
+      verdict: DECLARED
+      method: static
+  invariants:
+    - "treasury + supplier_bank + insurer + budget + holdback <= 2_000 SEK"
+    - "treasury + supplier_bank + insurer + budget + holdback >= 2_000 SEK"
+    - "reporters + support.tickets <= 0 ticket"
+    - "reporters + support.tickets >= 0 ticket"
+    - "20 * treasury + 9 * budget >= 18_000 SEK"
+    - "treasury <= 900 SEK * (if delivered then 1 else 0)"
+    - "budget <= 2_000 SEK"
+    - "holdback >= 0 SEK"
+    - "holdback <= 1_000 SEK"
+    - "9 * supplier_bank + 9 * holdback <= 10 * treasury"
+    - "supplier_bank >= 0 SEK"
+    - "support.tickets >= 0 ticket"
+    - "points <= (1 per ticket * support.tickets) * (1 per ticket * support.tickets)"
+  effect-matrix:
+    rows:
+      - treasury
+      - supplier_bank
+      - reporters
+      - insurer
+      - budget
+      - holdback
+      - support.tickets
+    columns:
+      - "report.1: reporters -> support.tickets => reporters -1, support.tickets +1"
+      - "delivery.1: budget -> holdback => budget -1, holdback +1"
+      - "delivery.2: budget -> treasury => treasury +1, budget -1"
+      - "delivery.3: budget -> insurer => insurer +1, budget -1"
+      - "payment.1: holdback -> supplier_bank => supplier_bank +1, holdback -1"
+  source: |2+
+    // expect ceiling-safety/escalation BOUNDED|PROVEN
+    // expect fragment-exits DECLARED
+    /// One contract with every kind of manifest row: three pools, four accounts and two joins.
+    /// The escalation ceiling is true, but not linear.
+    contract every_row
+
+    party buyer
+    party supplier
+
+    unit SEK decimals 2
+    unit ticket
+
+    account treasury: SEK
+    account supplier_bank: SEK
+    account reporters: ticket
+    account insurer: SEK
+    pool budget: SEK = 2_000 SEK capacity 2_000 SEK
+    pool holdback: SEK capacity 1_000 SEK
+    pool support.tickets: ticket capacity unlimited
+    var points: int = 0
+    var delivered: bool = false
+
+    fn reports() -> int { return support.tickets / 1 ticket }
+
+    ceiling escalation: points <= reports() * reports()
+
+    event report {
+      set points = points + 2 * reports() + 1
+      move 1 ticket from reporters to support.tickets
+    }
+
+    event deliver by supplier { require not delivered }
+    event accept by buyer { require not delivered }
+    event invoice by supplier { require holdback > 0 }
+    event approve by buyer { require holdback > 0 }
+
+    join delivery when all of deliver, accept {
+      move 1_000 SEK from budget to holdback
+      move 900 SEK from budget to treasury
+      move 100 SEK from budget to insurer
+      set delivered = true
+    }
+
+    join payment when all of invoice, approve {
+      move holdback from holdback to supplier_bank
+    }
+  evidence:
+    model-version: 1
+    witnesses:
+      - obligations:
+          - dead-branches/deliver
+          - dead-branches/accept
+          - dead-branches/invoice
+          - dead-branches/approve
+          - dead-joins/delivery
+          - dead-joins/payment
+        log:
+          - '{"event": "deliver", "by": "supplier"}'
+          - '{"event": "accept", "by": "buyer"}'
+          - '{"event": "invoice", "by": "supplier"}'
+          - '{"event": "approve", "by": "buyer"}'
+      - obligations:
+          - dead-branches/report
+        log:
+          - '{"event": "report", "by": "buyer"}'
+    certificates:
+      - from: first-state
+        model-sha256: "7ec133ffa6ac3fbb79f8db1e345176017d36ab3e38e2aa1df2ce0dd6d4a65713"
+        steps:
+          - "lemma (200000-1x0-1x1-1x3-1x4-1x5)"
+          - "lemma (-200000+1x0+1x1+1x3+1x4+1x5)"
+          - "lemma (0-1x2-1x6)"
+          - "lemma (0+1x2+1x6)"
+          - "lemma (200000-1x4)"
+          - "rule 2 200000*g4+0+l4"
+          - "rule 3 200000*g2+0+l4"
+          - "lemma (0+1x5)"
+          - "rule 2 100000*g4+0+l5"
+          - "rule 3 100000*g2+0+l5"
+          - "rule 4 ?r4 0+1 ?r2 0+1 r0+0+2"
+          - "rule 5 ?r4 0+1 ?r2 0+1 r0+0+2"
+          - "lemma (100000-1x5)"
+          - "rule 2 900000*r0+900000*g5+9*l12+l9+10*l11+9*0"
+          - "rule 3 900000*r0+900000*g3+9*l12+l9+10*l11+9*0"
+          - "rule 4 ?r5 0+1 ?r3 0+1 0+2+l6"
+          - "rule 5 ?r5 0+1 ?r3 0+1 0+2+l6"
+          - "lemma (0+1x6)"
+          - "lemma (0-1x7+1x13)"
+          - "lemma (0+10x0-9x1-9x5)"
+          - "lemma (-1800000+20x0+9x4)"
+          - "lemma (0-1x0+90000x8)"
+          - "rule 2 (-1+1x10) 90000*r0+90000*0+l11+1+90000*r1 ?r5 0+1 90000*r0+90000*g5+l11+2+90000*0"
+          - "rule 3 (-1+1x9) 90000*r0+90000*0+l11+1+90000*r1 ?r5 0+1 90000*r0+90000*g3+l11+2+90000*0"
+          - "lemma (0+1x1)"
+          - "rule 4 (-1+1x5-1x14) r0+l12+1+0 ?r5 0+1 ?r3 0+1 l12+3+0"
+          - "rule 5 (-1+1x5-1x14) r0+l12+1+0 ?r5 0+1 ?r3 0+1 l12+3+0"
+          - "target 0"
+          - "hit 0 0+l0"
+          - "hit 1 0+l1"
+          - "target 1"
+          - "hit 0 0+l2"
+          - "hit 1 0+l3"
+          - "target 2"
+          - "hit 0 9*0+20*l11+l10+1800000*g1"
+          - "target 3"
+          - "hit 0 1+l4"
+          - "target 4"
+          - "hit 0 0+l5"
+          - "target 5"
+          - "hit 0 0+l6"
+          - "target 6"
+          - "hit 0 0+l7"
+          - "target 7"
+          - "hit 0 0+l8"
+          - "target 8"
+          - "target 9"
+          - "target 10"
+          - "target 11"
+          - "target 12"
+          - "hit 0 1+r0"
+          - "hit 1 1+r0"
