@@ -97,18 +97,18 @@ proof-manifest:
       prose: "Clause 3: nothing is paid out unless the goal was met."
       verdict: PROVEN
       method: invariant
-      invariants: [6, 8, 9, 10, 11]
+      invariants: [2, 3, 7, 8, 9, 10, 11]
     - id: claims/refundable
       statement: "all(stage != funded implies bank[b] + pledged[b] == 0 for b in Backer)"
       prose: "Clause 4: until then, each backer's money is there for that backer."
       verdict: PROVEN
       method: invariant
-      invariants: [12, 13, 14, 15]
+      invariants: [12, 13]
     - id: claims/nobody_profits
       statement: "all(bank[b] <= 0 for b in Backer)"
       verdict: PROVEN
       method: invariant
-      invariants: [3, 13, 14, 16]
+      invariants: [3, 13, 14]
     - id: claims/refunded
       statement: "possible any(stage == failed and inflow(bank[b]) > 0 for b in Backer)"
       verdict: PROVEN
@@ -121,7 +121,7 @@ proof-manifest:
       statement: "ensures bank[backer] == 0"
       verdict: PROVEN
       method: invariant
-      invariants: [12, 13, 14, 15]
+      invariants: [12, 13]
     - id: dead-branches/pledge
       statement: "event pledge"
       verdict: PROVEN
@@ -168,16 +168,14 @@ proof-manifest:
     - "all(pledged[b] >= 0 EUR for b in Backer)"
     - "all(pledged[b] <= 10_000 EUR for b in Backer)"
     - "publisher_bank <= 25_000 EUR"
-    - "publisher_bank <= 0 EUR or stage != open"
     - "publisher_bank + sum(pledged[b] for b in Backer) <= 25_000 EUR"
+    - "publisher_bank <= 0 EUR or stage != open"
     - "publisher_bank <= 0 EUR or publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR"
+    - "all(bank[b] + pledged[b] <= 0 EUR for b in Backer)"
     - "publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR or stage == open or stage == failed"
-    - "publisher_bank >= 0 EUR"
     - "publisher_bank <= 0 EUR or stage != failed"
-    - "all(bank[b] + pledged[b] >= 0 EUR or stage != open for b in Backer)"
-    - "all(bank[b] + pledged[b] <= 0 EUR or stage != open for b in Backer)"
-    - "all(bank[b] + pledged[b] <= 0 EUR or stage != failed for b in Backer)"
-    - "all(bank[b] + pledged[b] >= 0 EUR or stage != failed for b in Backer)"
+    - "all(bank[b] + pledged[b] >= 0 EUR or (stage != open and stage != failed) for b in Backer)"
+    - "all(bank[b] + pledged[b] <= 0 EUR or (stage != open and stage != failed) for b in Backer)"
     - "all(bank[b] <= 0 EUR for b in Backer)"
   effect-matrix:
     rows:
@@ -250,7 +248,7 @@ proof-manifest:
       ensures bank[backer] == 0
     }
   evidence:
-    model-version: 1
+    model-version: 2
     witnesses:
       - obligations:
           - claims/paid_in_full
@@ -260,16 +258,17 @@ proof-manifest:
           - dead-branches/close/then-9b6be6
           - dead-branches/close/then-b90bc5
         log:
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "10000.00"}}'
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-2", "amount": "10000.00"}}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-03", "args": {"backer": "backer-1", "amount": "10000.00"}}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-03", "args": {"backer": "backer-2", "amount": "10000.00"}}'
           - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-2"}}'
-          - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-1"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-06-27", "args": {"backer": "backer-3"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-06-27", "args": {"backer": "backer-1"}}'
       - obligations:
           - claims/refunded
           - dead-branches/call_off
           - dead-branches/refund
         log:
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "10000.00"}}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "5000.00"}}'
           - '{"event": "call_off", "by": "publisher", "date": "2027-02-01"}'
           - '{"event": "refund", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1"}}'
       - obligations:
@@ -278,61 +277,53 @@ proof-manifest:
           - '{"date": "2027-04-01"}'
     certificates:
       - from: first-state
-        model-sha256: "9aef51f145c87fbdd43d890ad295a66cb7d4be2cee4f61de386487ff33caabd0"
+        model-sha256: c7ce525080985a5e4baade11c4deb69d03b963e74565167c1525e5fae7281885
         steps:
           - "lemma (0-1x1-1x4-1x6)"
           - "lemma (0+1x1+1x4+1x6)"
           - "lemma (0+1x5)"
-          - "rule 1 r14+0+l2"
-          - "rule 3 (-1+1x10) ?r7 ?r14 0+2 1+3+0 0+1 ?r12 0+1 l2+2+0"
-          - "rule 4 (-1+1x10) ?r7 ?r14 0+2 1+3+0 0+1 ?r12 0+1 0+2+l2"
-          - "lemma (0+1x0+1x5|-1+1x7)"
-          - "rule 2 0"
-          - "rule 3 0+r10"
-          - "rule 5 ?l3 0+2 ?r3 0+1 ?r9 2+0+3+r20 0+1"
+          - "rule 2 (-1+1x16-1x17) l2+r14+1+0 ?r23 ?r21 0+1 l2+3+0 0+1"
+          - "rule 4 (0-1x12) ?r12 ?r19 0+2 0+3+1 0+1 ?r17 0+1 l2+2+0"
+          - "rule 5 (0-1x12) ?r12 ?r19 0+2 1+3+0 0+1 ?r17 0+1 0+2+l2"
+          - "lemma (0+1x0+1x5|-1+1x10)"
+          - "rule 1 ?l3 0+2 ?g13 ?g12 ?r3 0+1 ?r12 0+2 ?r6 ?r7 ?r15 ?r16 (1+1x7-1x12-1x14) 8+4+2+0 ?r23 0+1 8+4+2+0 0+11 0+4 0+3 0+3 0+2 0+2 0+1"
+          - "rule 3 ?g12 0+r1 ?l3 0+3 0+1"
+          - "rule 4 ?g14 0+r14 0+r15 0+1"
           - "lemma (1000000-1x5)"
-          - "rule 1 (-1+1x5-1x13) 0+r12+1+r17 ?r8 0+1 ?r16 0+1 0+3+l4"
-          - "rule 3 (-1+1x10) ?r8 ?r15 0+2 1+3+0 0+1 ?r13 0+1 l4+2+0"
-          - "rule 4 (-1+1x10) ?r8 ?r15 0+2 1+3+0 0+1 ?r13 0+1 0+2+l4"
-          - "lemma (0-1x0-1x5|-1+1x7)"
-          - "rule 2 0"
-          - "rule 3 0+r10"
-          - "rule 5 ?l5 0+2 ?r3 0+1 ?r9 2+0+3+r20 0+1"
+          - "rule 2 (0-1x12) ?r13 ?r22 0+2 1+r17+3+0 0+1 ?r20 0+1 0+2+l4"
+          - "rule 4 (0-1x12) ?r13 ?r20 0+2 1+3+0 0+1 ?r18 0+1 l4+2+0"
+          - "rule 5 (0-1x12) ?r13 ?r20 0+2 1+3+0 0+1 ?r18 0+1 0+2+l4"
+          - "lemma (0-1x0-1x5|-1+1x10)"
+          - "rule 1 ?l5 0+2 ?g13 ?g12 ?r3 0+1 ?r12 0+2 ?r6 ?r7 ?r15 ?r16 (1+1x7-1x12-1x14) 8+4+2+0 ?r23 0+1 8+4+2+0 0+11 0+4 0+3 0+3 0+2 0+2 0+1"
+          - "rule 3 ?g12 0+r1 ?l5 0+3 0+1"
+          - "rule 4 ?g14 0+r14 0+r15 0+1"
           - "lemma (2500000-1x4)"
-          - "rule 3 (-1-1x5+1x13) 1+l15+l2/+0 ?r7 0+1 ?l2/0 0+1 0+3+l15+l2"
+          - "rule 4 (-1-1x5+1x15) 0+1+l10+l2/ ?r12 0+1 ?l2/0 0+1 0+3+l10+l2"
           - "lemma (0-1x4|-1800000+1x4+1x6)"
-          - "rule 1 ?l7 0+2 r9+1+0"
-          - "rule 3 ?l11 0+1 0+r10 0+r9"
-          - "rule 4 ?l14 0+2 0+r9"
-          - "lemma (0-1x0-1x5|1-1x7)"
-          - "rule 2 ?l5 0+2 0+r1"
-          - "rule 3 0+r9"
-          - "rule 5 ?l8 0+2 ?l5 0+3 ?r3 0+1 ?r14 0+2 ?r8 ?r19 5+1+6+0 0+2 0+2"
-          - "lemma (0+1x0+1x5|1-1x7)"
-          - "rule 2 ?l3 0+2 0+r1"
-          - "rule 3 0+r9"
-          - "rule 5 ?l9 0+2 ?l3 0+3 ?r3 0+1 ?r14 0+2 ?r8 ?r19 5+1+6+0 0+2 0+2"
+          - "rule 2 ?l7 0+2 r14+1+0"
+          - "rule 4 ?l12 0+1 0+r14 0+r15"
+          - "rule 5 ?l13 0+2 0+r14"
           - "lemma (0-1x0)"
-          - "rule 1 ?l5 r14+0+1+l2 0+r11"
-          - "rule 4 ?l8 (-1+1x10) ?r3 ?r14 0+2 1+r16+4+0 0+1 ?r12 0+1 0+3+2+l2 0+r9"
-          - "lemma (-1800000+1x4+1x6|0-1x7|-2+1x7)"
-          - "rule 1 1+r11"
-          - "rule 2 0"
-          - "rule 4 0+r9"
-          - "rule 5 (1799999-1x6) l12+3+0 ?r4 0+1 ?r9 (1-1x7) 0+1+4+r20 ?l11 0+7 ?r16 0+5 0+1 ?r21 0+1 4+7+0 0+1 0+1"
-          - "lemma (0+1x4)"
-          - "rule 3 r11+0+l12"
-          - "lemma (0-1x4|-1+1x7)"
-          - "rule 2 0"
-          - "rule 3 0+r10"
-          - "rule 5 ?l13 0+2 ?r3 0+1 ?r9 0+r20+3+2 0+1"
-          - "lemma (0-1x4|1-1x7)"
-          - "rule 2 ?l13 0+2 0+r1"
-          - "rule 3 0+r9"
-          - "rule 5 ?l13 0+2 ?l14 0+3 ?r3 0+2 ?r14 0+3 ?r8 ?r19 1+0+6+4 0+2 0+2"
+          - "rule 2 ?g12 0+r16 ?l5 (-1+1x16-1x17) l2+r14+1+3+0 ?r23 ?r21 0+1 l2+3+5+0 0+1 0+1"
+          - "rule 5 ?g13 0+r14 ?l5 (0-1x12) ?r8 ?r19 0+2 1+r21+5+0 0+1 ?r17 0+1 0+2+4+l2 0+1"
+          - "lemma (0-1x0-1x5)"
+          - "rule 4 (-1-1x16) 0+1+l9 ?r18 ?r13 ?r20 0+2 1+3+0+l2 0+1 0+1"
           - "lemma (2500000-1x4-1x6)"
-          - "rule 1 ?l13 0+1+r13 0+r11"
-          - "rule 4 r10+0+l15"
+          - "rule 2 ?l11 r18+0+1 0+r16"
+          - "rule 5 r15+0+l10"
+          - "lemma (0-1x4|-1+1x7)"
+          - "rule 1 (0-1x7|-1+1x7-1x14|-1+1x7-1x12) 0+1+3+2 (1799999-1x6|-1+1x7-1x12) ?r13 0+2 ?r16 ?4 ?r5 0+5 0+1 ?r9 0+1 3+8+0 0+1 0+3 0+1 (0-1x7|-1+1x7-1x12) ?r12 0+2 ?4 0+3 ?r16 0+1 0+2 0+2 (-1+1x7-1x12) ?2 ?2 ?r14 0+2 0+1 ?r18 0+1 4+8+0 0+2 0+1 ?r7 0+1 ?r3 ?r9 0+2 1+3+0 0+1"
+          - "rule 3 0"
+          - "rule 4 0+r14"
+          - "lemma (-1800000+1x4+1x6|0-1x7|-2+1x7)"
+          - "rule 1 (1799999-1x6) l9+l1+3+l9/+0 ?r4 0+1 ?r7 (0-1x7) ?r12 0+1 ?l12 0+8 0+2 ?r16 1+4+7+0 0+2 ?r14 0+4 0+1 ?r18 0+1 3+6+0 0+1"
+          - "rule 2 1+r16"
+          - "rule 3 0"
+          - "rule 5 0+r14"
+          - "lemma (0-1x4|1-1x7)"
+          - "rule 1 ?l11 0+2 ?l13 0+3 ?r3 0+2 ?r12 0+3 ?r6 ?r15 1+0+6+4 0+2 0+2"
+          - "rule 3 ?l11 0+2 0+r1"
+          - "rule 4 0+r15"
           - "target 0"
           - "hit 0 0+l0"
           - "hit 1 0+l1"
@@ -343,19 +334,18 @@ proof-manifest:
           - "target 3"
           - "hit 0 0+l6"
           - "target 4"
+          - "hit 0 0+r14"
           - "target 5"
           - "hit 0 0+l2@0"
           - "target 6"
-          - "hit 0 0+r10"
+          - "hit 0 0+r15"
           - "target 7"
           - "hit 0 ?l7 0+2 0+1"
           - "target 8"
-          - "hit 0 ?l8 0+2 0+1"
-          - "hit 1 ?l9 0+2 0+1"
-          - "hit 2 ?l5 0+2 0+1"
-          - "hit 3 ?l3 0+2 0+1"
+          - "hit 0 ?l5 0+2 0+1"
+          - "hit 1 ?l3 0+2 0+1"
           - "target 9"
-          - "hit 0 0+l10"
+          - "hit 0 0+l8"
           - "target 12"
-          - "hit 0 ?l8@0 0+1 0+r9"
-          - "hit 1 ?l9@0 0+1 0+r9"
+          - "hit 0 ?g13 0+r14 ?l5@0 0+2 0+1"
+          - "hit 1 ?g13 0+r14 ?l3@0 0+2 0+1"

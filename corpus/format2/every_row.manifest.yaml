@@ -85,7 +85,7 @@ proof-manifest:
       statement: "holdback <= 1_000 SEK"
       verdict: PROVEN
       method: invariant
-      invariants: [6, 9, 10, 11]
+      invariants: [5, 9, 10, 11]
     - id: pool-safety/support.tickets/floor
       statement: "support.tickets >= 0 ticket"
       verdict: PROVEN
@@ -161,15 +161,15 @@ proof-manifest:
     - "treasury + supplier_bank + insurer + budget + holdback >= 2_000 SEK"
     - "reporters + support.tickets <= 0 ticket"
     - "reporters + support.tickets >= 0 ticket"
-    - "20 * treasury + 9 * budget >= 18_000 SEK"
     - "treasury <= 900 SEK * (if delivered then 1 else 0)"
+    - "20 * treasury + 9 * budget >= 18_000 SEK"
     - "budget <= 2_000 SEK"
     - "holdback >= 0 SEK"
     - "holdback <= 1_000 SEK"
-    - "9 * supplier_bank + 9 * holdback <= 10 * treasury"
     - "supplier_bank >= 0 SEK"
+    - "9 * supplier_bank + 9 * holdback <= 10 * treasury"
     - "support.tickets >= 0 ticket"
-    - "points <= (1 per ticket * support.tickets) * (1 per ticket * support.tickets)"
+    - "1 ticket * 1 ticket * points <= support.tickets * support.tickets"
   effect-matrix:
     rows:
       - treasury
@@ -233,7 +233,7 @@ proof-manifest:
       move holdback from holdback to supplier_bank
     }
   evidence:
-    model-version: 1
+    model-version: 2
     witnesses:
       - obligations:
           - dead-branches/deliver
@@ -253,35 +253,38 @@ proof-manifest:
           - '{"event": "report", "by": "buyer"}'
     certificates:
       - from: first-state
-        model-sha256: "7ec133ffa6ac3fbb79f8db1e345176017d36ab3e38e2aa1df2ce0dd6d4a65713"
+        model-sha256: c261c7736f0457a4a9156950f641b9345cbaadd6b90a739ba0fa31435579153b
         steps:
+          - "modulus 0 90000"
+          - "modulus 4 200000"
           - "lemma (200000-1x0-1x1-1x3-1x4-1x5)"
           - "lemma (-200000+1x0+1x1+1x3+1x4+1x5)"
           - "lemma (0-1x2-1x6)"
           - "lemma (0+1x2+1x6)"
           - "lemma (200000-1x4)"
-          - "rule 2 200000*g4+0+l4"
-          - "rule 3 200000*g2+0+l4"
+          - "rule 2 ?congruent[-200001+1x4-200000x13] 0+1 200000*r1+0+l4"
+          - "rule 3 ?congruent[-200001+1x4-200000x13] 0+1 200000*r1+0+l4"
           - "lemma (0+1x5)"
-          - "rule 2 100000*g4+0+l5"
-          - "rule 3 100000*g2+0+l5"
-          - "rule 4 ?r4 0+1 ?r2 0+1 r0+0+2"
-          - "rule 5 ?r4 0+1 ?r2 0+1 r0+0+2"
+          - "rule 2 100000*r1+0+l5"
+          - "rule 3 100000*r1+0+l5"
+          - "rule 4 ?r8 0+1 ?r6 0+1 r0+0+2"
+          - "rule 5 ?r8 0+1 ?r6 0+1 r0+0+2"
           - "lemma (100000-1x5)"
-          - "rule 2 900000*r0+900000*g5+9*l12+l9+10*l11+9*0"
-          - "rule 3 900000*r0+900000*g3+9*l12+l9+10*l11+9*0"
-          - "rule 4 ?r5 0+1 ?r3 0+1 0+2+l6"
-          - "rule 5 ?r5 0+1 ?r3 0+1 0+2+l6"
+          - "rule 2 900000*r0+900000*r2+9*0+10*l10+l11+9*l9"
+          - "rule 3 900000*r0+900000*r2+9*l9+l11+10*l10+9*0"
+          - "rule 4 ?r9 0+1 ?r7 0+1 0+2+l6"
+          - "rule 5 ?r9 0+1 ?r7 0+1 0+2+l6"
           - "lemma (0+1x6)"
-          - "lemma (0-1x7+1x13)"
+          - "lemma (0-1x7+1x6x6)"
+          - "rule 1 0+l8"
+          - "lemma (0+1x1)"
+          - "rule 4 (-1+1x5-1x14) r0+l9+1+0 ?r9 0+1 ?r7 0+1 l9+3+0"
+          - "rule 5 (-1+1x5-1x14) r0+l9+1+0 ?r9 0+1 ?r7 0+1 l9+3+0"
+          - "lemma (0-1x0+90000x8)"
+          - "rule 2 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (-1+1x10) ?r3 0+1 ?r6 90000*1+l10+3+90000*0 0+2 ?r8 0+1 90000*r0+90000*r2+l10+2+90000*0"
+          - "rule 3 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (-1+1x9) ?r3 0+1 ?r6 90000*1+l10+3+90000*0 0+2 ?r8 0+1 90000*r0+90000*r2+l10+2+90000*0"
           - "lemma (0+10x0-9x1-9x5)"
           - "lemma (-1800000+20x0+9x4)"
-          - "lemma (0-1x0+90000x8)"
-          - "rule 2 (-1+1x10) 90000*r0+90000*0+l11+1+90000*r1 ?r5 0+1 90000*r0+90000*g5+l11+2+90000*0"
-          - "rule 3 (-1+1x9) 90000*r0+90000*0+l11+1+90000*r1 ?r5 0+1 90000*r0+90000*g3+l11+2+90000*0"
-          - "lemma (0+1x1)"
-          - "rule 4 (-1+1x5-1x14) r0+l12+1+0 ?r5 0+1 ?r3 0+1 l12+3+0"
-          - "rule 5 (-1+1x5-1x14) r0+l12+1+0 ?r5 0+1 ?r3 0+1 l12+3+0"
           - "target 0"
           - "hit 0 0+l0"
           - "hit 1 0+l1"
@@ -289,9 +292,9 @@ proof-manifest:
           - "hit 0 0+l2"
           - "hit 1 0+l3"
           - "target 2"
-          - "hit 0 9*0+20*l11+l10+1800000*g1"
+          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+20*l10+l12+1800000*g1"
           - "target 3"
-          - "hit 0 1+l4"
+          - "hit 0 0+l4"
           - "target 4"
           - "hit 0 0+l5"
           - "target 5"

@@ -182,7 +182,7 @@ proof-manifest:
       move 100 SEK from owner_bank to bonuses
     }
   evidence:
-    model-version: 1
+    model-version: 2
     witnesses:
       - obligations:
           - dead-branches/call_out
@@ -194,8 +194,11 @@ proof-manifest:
           - '{"event": "confirm_quick_visit", "by": "owner"}'
     certificates:
       - from: opening
-        model-sha256: eb991b22755868d87c93be3fdf1d9b7d2f0c300e9236812c5759f10cb53b6917
+        model-sha256: "50349dd366730bf240f2e1d96bcb4751e46667a1021aca62411e425ce976ba13"
         steps:
+          - "modulus 1 425000"
+          - "modulus 2 10000"
+          - "modulus 3 425000"
           - "lemma (0-1x0-1x2)"
           - "lemma (20000000-1x0-1x1-1x2-1x3)"
           - "lemma (0+1x0+1x2)"
@@ -203,23 +206,24 @@ proof-manifest:
           - "lemma (0+1x3)"
           - "rule 1 0+r0"
           - "lemma (20000000-1x1)"
-          - "rule 1 r0+0+l1+l2"
+          - "rule 1 ?congruent[-425000+1x3] 0+r0 ?congruent[-19575001+1x1] 0+2 1+0+l1+l2"
           - "lemma (20000000-1x3)"
           - "lemma (4000000-1x2)"
-          - "rule 2 0+l8+l0+10000*r0"
+          - "rule 2 ?congruent[-3990001+1x2] 0+1 0+l8+l0+10000*r0"
           - "lemma (0+1x0+10000x4)"
           - "target 0"
-          - "hit 0 1+l1"
-          - "hit 1 1+l3"
+          - "hit 0 0+l1"
+          - "hit 1 0+l3"
           - "target 1"
-          - "hit 0 1+l4"
+          - "hit 0 0+l4"
           - "target 2"
-          - "hit 0 1+l6"
+          - "hit 0 0+l6"
           - "target 3"
-          - "hit 0 1+l5"
+          - "hit 0 0+l5"
           - "target 4"
-          - "hit 0 1+l7"
+          - "hit 0 0+l7"
           - "target 5"
           - "target 6"
-          - "hit 0 0+r0"
+          - "hit 0 0+g0"
+          - "hit 1 0+r0"
           - "target 7"

@@ -86,7 +86,7 @@ proof-manifest:
       set x = next - 2_147_483_648 * round_down(next / 2_147_483_648)
     }
   evidence:
-    model-version: 1
+    model-version: 2
     searches:
       - depth: 7
         enforcement: false

@@ -4,6 +4,7 @@
 use std::error::Error;
 use std::time::Instant;
 
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::obligations_under;
 use proof_manifest_dsl::{DEFAULT_LIST_CAP, compile};
@@ -19,8 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for file in files {
         let Ok(contract) = compile(&std::fs::read_to_string(file)?, DEFAULT_LIST_CAP) else { continue };
         let (began, start) = (Instant::now(), State::first(&contract));
-        let goals: Vec<_> =
-            obligations_under(&contract, prefix).iter().filter_map(|each| each.goal).collect();
+        let owed = obligations_under(&contract, prefix);
+        let goals: Vec<_> = owed.iter().filter_map(|each| each.goal).collect();
         let lowered = lower(&contract, &start, &goals).map_err(|unsupported| unsupported.cause)?;
         let problem = Problem::new(&contract, &start, &lowered);
         let mut prover = Prover::new(&problem, work.parse()?);
@@ -30,11 +31,22 @@ fn main() -> Result<(), Box<dyn Error>> {
         for lemma in &findings.certificate.lemmas {
             log::info!("{}", lowered.describe(&contract, lemma));
         }
+        let checking = Instant::now();
         proof_manifest_kernel::check(&lowered.model, &findings.certificate)?;
-        let open: Vec<_> = findings.open.iter().map(|(goal, _)| goal).collect();
+        let bytes: usize =
+            proof_manifest_kernel::text::write(&findings.certificate).iter().map(String::len).sum();
+        log::info!("{bytes} bytes of certificate, checked in {:?}", checking.elapsed());
+        let ids = |is_wanted: &dyn Fn(Goal) -> bool| {
+            Vec::from_iter(owed.iter().filter(|each| each.goal.is_some_and(is_wanted)).map(|each| &each.id))
+        };
+        let open = ids(&|goal| findings.open.iter().any(|(own, _)| *own == goal));
+        let broken = ids(&|goal| {
+            let is_hit = findings.traces.iter().any(|(own, _)| *own == goal);
+            is_hit != goal.is_reachability() && findings.open.iter().all(|(own, _)| *own != goal)
+        });
         let (lemmas, name) = (findings.certificate.lemmas.len(), file.rsplit('/').next().unwrap_or(file));
         println!(
-            "{name:44} {spent:9} units {searched:8.1?} {:8.1?} in all {lemmas:4} lemmas {open:?}",
+            "{name:44} {spent:9} units {searched:8.1?} {:8.1?} in all {lemmas:4} lemmas, open {open:?}, broken {broken:?}",
             began.elapsed()
         );
     }

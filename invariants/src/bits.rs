@@ -39,6 +39,14 @@ impl Bits {
         Self(self.0.iter().zip(other.0.iter().chain([&0].into_iter().cycle())).map(|(a, b)| a & !b).collect())
     }
 
+    /// Takes in the other's members, and says whether any was new.
+    pub fn absorb(&mut self, other: &Self) -> bool {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        let new =
+            self.0.iter_mut().zip(&other.0).map(|(own, other)| other & !std::mem::replace(own, *own | other));
+        new.fold(0, |all, new| all | new) != 0
+    }
+
     pub fn meets(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
     }

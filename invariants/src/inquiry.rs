@@ -3,23 +3,21 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::State;
 use proof_manifest_model::Lowered;
 
-use crate::Hint;
 use crate::budget::Budget;
 use crate::guess::Level;
 use crate::induction::Induction;
 use crate::nets::{Coverability, Verdict};
 use crate::runs::Runs;
+use crate::{Hint, Problem};
 
 /// What the first round's walks cost. All else is measured by it.
 const FIRST_SHARE: u64 = 10_000;
 const GROWTH: u64 = 4;
-/// How many states of each round's walks become examples.
-const EXAMPLES_FOR_EACH_ROUND: usize = 128;
+/// A contract of real size needs so many first shares to go once through its events.
+const MOST_FIRST_SHARES: u64 = 6;
 
 /// What the contract's author expects to be found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,23 +42,22 @@ pub struct Inquiry<'c> {
     /// Each target that is still open, with the level at which its next proof is tried.
     pub open: Vec<(usize, Level)>,
     rounds: usize,
+    first_share: u64,
+    is_surveyed: bool,
 }
 
 impl<'c> Inquiry<'c> {
-    pub fn new(
-        contract: &'c Contract,
-        start: &State,
-        lowered: &'c Lowered,
-        enforcement: bool,
-        replay_work: u64,
-    ) -> Self {
+    pub fn new(problem: &'c Problem<'c>, enforcement: bool, replay_work: u64) -> Self {
+        let lowered = problem.lowered;
         Self {
             lowered,
-            induction: Induction::new(contract, lowered, enforcement),
-            runs: Runs::new(contract, start, &lowered.goals, lowered, enforcement, replay_work),
+            induction: Induction::new(problem, enforcement),
+            runs: Runs::new(problem, enforcement, replay_work),
             coverability: None,
             open: (0..lowered.goals.len()).map(|target| (target, Level::Claims)).collect(),
             rounds: 0,
+            first_share: first_share(lowered),
+            is_surveyed: false,
         }
     }
 
@@ -90,8 +87,10 @@ impl<'c> Inquiry<'c> {
     }
 
     pub fn round(&mut self, budget: &Budget) {
-        let share =
-            FIRST_SHARE.saturating_mul(GROWTH.saturating_pow(self.rounds as u32)).min(budget.left() / 8);
+        let share = self
+            .first_share
+            .saturating_mul(GROWTH.saturating_pow(self.rounds as u32))
+            .min(budget.left() / 16);
         let share = share / self.cover(16 * share, budget);
         if self.open.is_empty() {
             return;
@@ -100,21 +99,21 @@ impl<'c> Inquiry<'c> {
 
         // A promise is likely to hold, and what should be possible is likely to be. So each gets most of the
         // search that would bear that out, and gets it first.
-        let proving = if self.rounds == 0 { 10 * share } else { 5 * share };
+        let proving = if share <= FIRST_SHARE { 10 * share } else { 4 * share };
         for level in Level::ALL {
             // By now the easy goals are gone, so walks can aim at those that are left.
-            if level == Level::Weights {
-                let goals = self.hoped_for(Hope::Run);
-                if !goals.is_empty() {
-                    self.walk(&goals, 2 * share, budget);
-                }
+            if level == Level::Bounds && (self.rounds > 0 || self.first_share > FIRST_SHARE) {
+                self.walk(&self.hoped_for(Hope::Run), 3 * share, budget);
+                self.survey(12 * share, budget);
+            } else if level == Level::Weights && self.rounds == 0 {
+                self.walk(&self.hoped_for(Hope::Run), 2 * share, budget);
             }
             self.prove(Hope::Proof, level, proving, budget);
         }
-        self.solve_for(Hope::Run, 6 * share, budget);
+        self.solve_for(Hope::Run, 3 * share, budget);
         self.solve_for(Hope::Proof, 2 * share, budget);
         let levels = Level::ALL.into_iter().take(if self.rounds == 0 { 4 } else { usize::MAX });
-        levels.for_each(|level| self.prove(Hope::Run, level, share, budget));
+        levels.for_each(|level| self.prove(Hope::Run, level, FIRST_SHARE.max(share / 3), budget));
         self.rounds += 1;
     }
 
@@ -122,9 +121,25 @@ impl<'c> Inquiry<'c> {
         self.goals().into_iter().filter(|goal| Hope::of(*goal) == hope).collect()
     }
 
+    fn survey(&mut self, work: u64, budget: &Budget) {
+        if !self.is_surveyed && !self.hoped_for(Hope::Proof).is_empty() {
+            self.is_surveyed = budget.at_most(work, || {
+                let mut guesser = self.induction.begin(Level::Survey, budget);
+                self.induction.survey(&mut guesser, budget).is_ok()
+            });
+            self.report(("the survey", self.is_surveyed), budget);
+            // What failed for want of these facts may hold now.
+            self.open.iter_mut().for_each(|(_, level)| *level = Level::Claims);
+            self.prove(Hope::Proof, Level::Claims, work / 3, budget);
+        }
+    }
+
     fn walk(&mut self, goals: &[Goal], work: u64, budget: &Budget) {
-        let sights = budget.at_most(work, || self.runs.walk(goals, EXAMPLES_FOR_EACH_ROUND, budget));
-        self.induction.observe(&sights.points, &sights.effects);
+        if goals.is_empty() {
+            return;
+        }
+        budget.at_most(work, || self.runs.walk(goals, budget));
+        self.induction.observe(self.runs.sights());
         self.forget_what_is_settled();
         self.report("walks", budget);
     }
@@ -179,7 +194,7 @@ impl<'c> Inquiry<'c> {
             let mut guesser = self.induction.begin(level, budget);
             for (rank, position) in due.iter().enumerate() {
                 let (target, own) = &mut self.open[*position];
-                let share = budget.left() / (due.len() - rank).min(2) as u64;
+                let share = budget.left() / (due.len() - rank).min(3) as u64;
                 if budget.at_most(share, || self.induction.prove(*target, &mut guesser, budget)) == Ok(false)
                 {
                     *own = if *own == level { level.after(1) } else { *own };
@@ -193,4 +208,9 @@ impl<'c> Inquiry<'c> {
             self.open.rotate_right(1);
         }
     }
+}
+
+fn first_share(lowered: &Lowered) -> u64 {
+    let size = lowered.model.rules.iter().map(|rule| rule.clauses.len()).sum::<usize>() * lowered.state.len();
+    FIRST_SHARE * (size as u64 / 4_000).clamp(1, MOST_FIRST_SHARES)
 }

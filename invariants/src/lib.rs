@@ -5,7 +5,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `solver` | integer linear arithmetic, with refutations |
+//! | `solver` | integer arithmetic, with refutations |
+//! | `background` | what the kernel's rules add to a model: congruences, the calendar, sums over lists |
 //! | `guess` | candidates for lemmas, place invariants among them |
 //! | `induction` | which candidates hold, and the certificate |
 //! | `runs` | counterexamples and witnesses |
@@ -14,6 +15,7 @@
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
 
+mod background;
 mod bits;
 mod budget;
 mod guess;
@@ -21,6 +23,7 @@ mod induction;
 mod inquiry;
 mod nets;
 mod point;
+mod ranges;
 mod runs;
 #[cfg(test)]
 mod simulation;
@@ -35,6 +38,7 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel::{Certificate, Clause};
 use proof_manifest_model::Lowered;
 
+use background::Background;
 use budget::Budget;
 use guess::Level;
 use inquiry::Inquiry;
@@ -48,19 +52,25 @@ pub struct Problem<'c> {
     contract: &'c Contract,
     start: &'c State,
     lowered: &'c Lowered,
+    background: Background<'c>,
     net: Option<Net>,
 }
 
 impl<'c> Problem<'c> {
     pub fn new(contract: &'c Contract, start: &'c State, lowered: &'c Lowered) -> Self {
-        Self { contract, start, lowered, net: Net::of(lowered) }
+        Self {
+            contract,
+            start,
+            lowered,
+            background: Background::of(contract, lowered),
+            net: Net::of(lowered),
+        }
     }
 }
 
 /// Works on the targets of one model, in as many stints as its caller likes.
 pub struct Prover<'c> {
-    contract: &'c Contract,
-    start: &'c State,
+    problem: &'c Problem<'c>,
     lowered: &'c Lowered,
     budget: Budget,
     inquiry: Inquiry<'c>,
@@ -82,10 +92,11 @@ pub struct Findings {
 
 impl<'c> Prover<'c> {
     /// A unit of `work` is about 0.1 µs of one core.
-    pub fn new(Problem { contract, start, lowered, net }: &'c Problem, work: u64) -> Self {
-        let mut inquiry = Inquiry::new(contract, start, lowered, true, work);
+    pub fn new(problem: &'c Problem<'c>, work: u64) -> Self {
+        let Problem { contract, lowered, net, .. } = problem;
+        let mut inquiry = Inquiry::new(problem, true, work);
         inquiry.coverability = net.as_ref().map(|net| Coverability::new(contract, lowered, net));
-        Self { contract, start, lowered, budget: Budget::of(work), inquiry }
+        Self { problem, lowered, budget: Budget::of(work), inquiry }
     }
 
     /// Works until no goal is open, or it has spent about this much since it was made.
@@ -138,13 +149,13 @@ impl<'c> Prover<'c> {
         let enforced = &self.inquiry.induction;
         let leans = |target: &usize| enforced.has_proven(*target) && enforced.leans_on_a_refusal(*target);
         let leaning: Vec<usize> = (0..self.lowered.goals.len())
-            .filter(|target| enforces_anything(self.contract) && leans(target))
+            .filter(|target| enforces_anything(self.problem.contract) && leans(target))
             .collect();
         if leaning.is_empty() {
             return None;
         }
         let budget = Budget::of(self.budget.left().max(self.budget.spent()));
-        let mut inquiry = Inquiry::new(self.contract, self.start, self.lowered, false, budget.left() / 8);
+        let mut inquiry = Inquiry::new(self.problem, false, budget.left() / 8);
         inquiry.open.retain(|(target, _)| leaning.binary_search(target).is_ok());
         for _ in 0..ROUNDS_WITHOUT_ENFORCEMENT {
             if !inquiry.open.is_empty() {
@@ -158,7 +169,7 @@ impl<'c> Prover<'c> {
 fn attempt(level: Level, moves: usize) -> String {
     let invariants = match level {
         Level::Claims => "the budget ran out before an invariant was found",
-        Level::Bounds | Level::Weights => "no bound or weighted sum was found that proves it",
+        Level::Bounds | Level::Survey | Level::Weights => "no bound or weighted sum was found that proves it",
         Level::Pairs | Level::Causes | Level::Preimages => {
             "no bound, weighted sum or short clause was found that proves it"
         }

@@ -2,14 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use crate::polynomial::{Clause, Int};
+use crate::clause::Clause;
+use crate::congruence::Moduli;
+use crate::polynomial::{Int, Polynomial, Var};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Certificate {
+    pub moduli: Moduli,
+    /// Each may lean on those before it, and on no lemma.
+    pub each: Vec<Each>,
     /// Together they are the invariant. Each may lean on all of them, as they held before the rule.
     pub lemmas: Vec<Lemma>,
     /// For each target that is claimed, and each of its hits by position: the invariant rules it out.
     pub targets: BTreeMap<usize, BTreeMap<usize, Refutation>>,
+}
+
+/// A clause that holds of each element of one of a rule's lists, wherever the rule's first clauses hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Each {
+    pub rule: usize,
+    pub prefix: usize,
+    pub list: usize,
+    pub clause: Clause,
+    pub refutation: Refutation,
 }
 
 /// One clause of the invariant.
@@ -49,6 +64,27 @@ pub enum Premise {
     ForHand(Truth, usize),
     /// The truth, summed over all ids but the fixed one and those in these hands, which ascend.
     ForTheRest(Truth, Vec<usize>),
+    /// What holds of each element, summed over a part of its list.
+    Sum {
+        each: usize,
+        part: usize,
+    },
+    /// The term is negative, or at least what the certificate's moduli let it be.
+    Congruent(Box<Polynomial>),
+    Axiom(Box<Axiom>),
+}
+
+/// A clause that needs no proof. A variable here holds the first day of a month.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Axiom {
+    Multiply(Vec<Polynomial>),
+    Vanish(Polynomial, Polynomial),
+    Square(Polynomial),
+    MonthFrom(Var, Int),
+    MonthUntil(Var, Int),
+    MonthsApart(Var, Var, Int),
+    MonthNotEarly(Var),
+    MonthNotLate(Var),
 }
 
 /// A clause that holds where the rule starts.

@@ -4,7 +4,8 @@
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 
-use crate::polynomial::{Clause, Int};
+use crate::clause::Clause;
+use crate::polynomial::{Int, Polynomial, Var};
 use crate::rejection::Flaw;
 
 /// The most terms that one leaf adds up, or that the cases of one refutation copy.
@@ -26,8 +27,33 @@ pub(crate) fn length(number: &Int) -> u64 {
 }
 
 pub(crate) fn size(clause: &Clause) -> u64 {
-    let terms = clause.iter().map(|literal| literal.term());
+    clause.iter().map(|literal| size_of(literal.term())).sum()
+}
+
+pub(crate) fn size_of(term: &Polynomial) -> u64 {
+    term.summands().map(|(monomial, weight)| length(weight) + monomial.len() as u64 / 4).sum()
+}
+
+/// At most how many terms come of multiplying these out.
+pub(crate) fn product_size<'a>(factors: impl IntoIterator<Item = &'a Polynomial>) -> u64 {
+    factors.into_iter().map(size_of).fold(1, u64::saturating_mul)
+}
+
+/// At most how many terms come of the products in these terms, if each factor gains or becomes another polynomial.
+pub fn expansion<'t, 'o>(
+    terms: impl IntoIterator<Item = &'t Polynomial>,
+    other: impl Fn(Var) -> Option<&'o Polynomial>,
+) -> u64 {
+    let widths = |monomial: &[Var]| {
+        monomial
+            .iter()
+            .filter_map(|factor| other(*factor))
+            .map(|term| 1 + size_of(term))
+            .fold(1, u64::saturating_mul)
+    };
     terms
-        .map(|term| length(term.constant()) + term.terms().iter().map(|(_, by)| length(by)).sum::<u64>())
-        .sum()
+        .into_iter()
+        .flat_map(Polynomial::products)
+        .map(|(monomial, _)| widths(monomial))
+        .fold(0, u64::saturating_add)
 }

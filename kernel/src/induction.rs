@@ -5,10 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::certificate::{Certificate, Lemma, Refutation};
-use crate::effort::Effort;
+use crate::certificate::{Certificate, Each, Lemma, Refutation};
+use crate::clause::{Clause, Inequality, denial, variables_of};
+use crate::congruence;
+use crate::effort::{Effort, expansion};
 use crate::model::Model;
-use crate::polynomial::{Clause, denial, variables_of};
+
 use crate::premise::{Premises, Uses};
 use crate::refutation::refute;
 use crate::rejection::{Flaw, Part, Rejection};
@@ -49,19 +51,22 @@ pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Reject
 
 /// As [`check`], but gives up once the refutations have handled so many terms.
 pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Result<Checked, Rejection> {
-    // Lowering answers for the givens, but an opening comes from outside.
+    // The translation answers for the givens, but an opening comes from outside.
     for (position, given) in model.givens.iter().enumerate() {
         holds_at_the_start(model, given).map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
     }
+    congruence::are_kept(model, &certificate.moduli)?;
     let (writers, work) = (Writers::of(model), &mut Effort(terms));
+    for position in 0..certificate.each.len() {
+        holds_of_each(model, certificate, position, work)
+            .map_err(|flaw| Rejection { part: Part::Each(position), flaw })?;
+    }
     let mut checked = Checked { lemmas: Vec::new(), targets: BTreeMap::new() };
     for position in 0..certificate.lemmas.len() {
-        checked.lemmas.push(is_inductive(model, &writers, &certificate.lemmas, position, work)?);
+        checked.lemmas.push(is_inductive(model, &writers, certificate, position, work)?);
     }
     for (target, refutations) in &certificate.targets {
-        checked
-            .targets
-            .insert(*target, is_never_hit(model, &certificate.lemmas, *target, refutations, work)?);
+        checked.targets.insert(*target, is_never_hit(model, certificate, *target, refutations, work)?);
     }
     Ok(checked)
 }
@@ -85,10 +90,25 @@ fn fits_the_loop(model: &Model, clause: &Clause, within: usize) -> Result<(), Fl
     if in_scope { Ok(()) } else { Err(Flaw::VariableOutOfScope) }
 }
 
+/// The refutation assumes nothing that is true of only some elements, so it shows the clause of any of them.
+fn holds_of_each(
+    model: &Model,
+    certificate: &Certificate,
+    position: usize,
+    work: &mut Effort,
+) -> Result<(), Flaw> {
+    let Each { rule, prefix, list, clause, refutation } = &certificate.each[position];
+    model.rules.get(*rule).and_then(|rule| rule.lists.get(*list)).ok_or(Flaw::NoSuchList)?;
+    let (moduli, each, uses) = (&certificate.moduli, &certificate.each[..position], &mut Uses::default());
+    let premises =
+        Premises { model, lemmas: &[], moduli, each, rule: *rule, prefix: Some(*prefix), uses, work };
+    refute(refutation, denial(clause), premises)
+}
+
 fn is_inductive(
     model: &Model,
     writers: &Writers,
-    lemmas: &[Lemma],
+    Certificate { moduli, each, lemmas, .. }: &Certificate,
     position: usize,
     work: &mut Effort,
 ) -> Result<Uses, Rejection> {
@@ -105,8 +125,14 @@ fn is_inductive(
         let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule: number }, flaw };
         let refutation = kept.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
         let rule = &model.rules[number];
+        let mut premises =
+            Premises { model, lemmas, moduli, each, rule: number, prefix: None, uses: &mut uses, work };
+        premises
+            .afford_to_multiply(expansion(clause.iter().map(Inequality::term), |factor| {
+                rule.changes.get(&factor)
+            }))
+            .map_err(rejected)?;
         let after = clause.iter().map(|literal| rule.after(literal)).collect();
-        let premises = Premises { model, lemmas, rule, prefix: None, uses: &mut uses, work };
         refute(refutation, denial(&after), premises).map_err(rejected)?;
     }
     if kept.len() == owing.len() { Ok(uses) } else { Err(rejected(Flaw::ExtraRefutation)) }
@@ -114,7 +140,7 @@ fn is_inductive(
 
 fn is_never_hit(
     model: &Model,
-    lemmas: &[Lemma],
+    Certificate { moduli, each, lemmas, .. }: &Certificate,
     target: usize,
     refutations: &BTreeMap<usize, Refutation>,
     work: &mut Effort,
@@ -128,7 +154,9 @@ fn is_never_hit(
         let premises = Premises {
             model,
             lemmas,
-            rule: &model.rules[hit.rule],
+            moduli,
+            each,
+            rule: hit.rule,
             prefix: hit.prefix,
             uses: &mut uses,
             work,

@@ -3,10 +3,10 @@
 //! Whatever found the certificate is not trusted. The kernel works out from the model which refutations are
 //! owed, and checks each in exact integer arithmetic. Read the modules in this order:
 //!
-//! 1. `linear`: terms, inequalities and clauses.
+//! 1. `polynomial`, `clause`: terms, inequalities and clauses.
 //! 2. `model`: the state machine, and what a run of it is.
 //! 3. `certificate`: the shape of a proof.
-//! 4. `premise`: what a refutation may assume.
+//! 4. `premise`: what a refutation may assume, with the rules in `axiom`, `calendar`, `congruence` and `sum`.
 //! 5. `refutation`: the check of one refutation.
 //! 6. `induction`: which refutations are owed, and [`check`].
 //!
@@ -15,7 +15,11 @@
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
 
+mod axiom;
+pub mod calendar;
 mod certificate;
+mod clause;
+pub mod congruence;
 mod effort;
 mod induction;
 mod model;
@@ -23,11 +27,15 @@ mod polynomial;
 mod premise;
 mod refutation;
 mod rejection;
+mod sum;
 pub mod text;
 
-pub use certificate::{Certificate, Lemma, Node, Premise, Refutation, Truth};
+pub use certificate::{Axiom, Certificate, Each, Lemma, Node, Premise, Refutation, Truth};
+pub use clause::{Clause, Inequality, denial, variables_of};
+pub use effort::expansion;
 pub use induction::{Checked, Support, Writers, check, check_within};
-pub use model::{Entry, Hand, Hit, Loop, Model, Rule, Target, Total};
-pub use polynomial::{Clause, Inequality, Int, Polynomial, Var, denial, variables_of};
+pub use model::{Entry, Hand, Hit, List, ListPart, Loop, Model, Rule, Target, Total};
+pub use polynomial::{Int, Monomial, Polynomial, Var};
 pub use premise::{for_hand, for_the_rest};
 pub use rejection::{Flaw, Part, Rejection};
+pub use sum::summed;

@@ -4,9 +4,10 @@
 //! location does not hold, such that the rule's clauses and refusals are true, and then making all the rule's
 //! changes at once. Between steps it holds the state variables, and in a loop also that loop's frame.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::polynomial::{Clause, Inequality, Int, Polynomial, Var};
+use crate::clause::{Clause, Inequality};
+use crate::polynomial::{Int, Monomial, Polynomial, Var};
 
 #[derive(Clone, Debug, Default)]
 pub struct Model {
@@ -16,6 +17,8 @@ pub struct Model {
     pub other_starts: Vec<BTreeMap<Var, Int>>,
     /// Clauses over the state that hold by construction: ranges, and the definitions of derived terms.
     pub givens: Vec<Clause>,
+    /// The state variables that hold the first day of a month, each with that month.
+    pub months: BTreeMap<Var, Polynomial>,
     /// The state variables whose value depends on which id is the fixed one.
     pub entries: BTreeMap<Var, Entry>,
     pub loops: Vec<Loop>,
@@ -55,6 +58,9 @@ pub struct Rule {
     /// Clauses that hold only because the run time refuses the step otherwise, each with its promise's number.
     pub refusals: Vec<(usize, Clause)>,
     pub hands: Vec<Hand>,
+    /// As [`Model::months`], for the rule's own variables.
+    pub months: BTreeMap<Var, Polynomial>,
+    pub lists: Vec<List>,
     /// What is added to each variable that the rule writes.
     pub changes: BTreeMap<Var, Polynomial>,
 }
@@ -68,6 +74,23 @@ pub struct Hand {
     pub is_fixed: Inequality,
     /// For earlier hands of its kind: true if this id is that one.
     pub is_same: BTreeMap<usize, Inequality>,
+}
+
+/// A list of any length, by one sample element and sums. Whichever element the sample is, the rule's clauses up to
+/// any hit are true, with the same values for all the variables outside the sample.
+#[derive(Clone, Debug)]
+pub struct List {
+    /// The variables whose value differs from element to element.
+    pub sample: BTreeSet<Var>,
+    pub parts: Vec<ListPart>,
+}
+
+/// Some of a list's elements, such as all of them or those that a loop has yet to visit.
+#[derive(Clone, Debug)]
+pub struct ListPart {
+    pub count: Polynomial,
+    /// For monomials of the sample's variables, their sum over these elements.
+    pub sums: BTreeMap<Monomial, Polynomial>,
 }
 
 /// Something that no run should do, in any of these ways.
@@ -88,6 +111,11 @@ pub struct Hit {
 impl Rule {
     /// How much the rule adds to `term`.
     pub fn change_in(&self, term: &Polynomial) -> Polynomial {
+        if self.writes_a_factor_of(term) {
+            let value = |read: Var| Some((read, self.changes.get(&read)? + &read.into()));
+            let after: BTreeMap<Var, Polynomial> = term.variables().filter_map(value).collect();
+            return &term.substitute(|read| after.get(&read)) - term;
+        }
         // Walking the shorter side keeps a check linear in the model's size.
         if self.changes.len() < term.terms().len() {
             let changes = self.changes.iter();
@@ -102,16 +130,21 @@ impl Rule {
         }
     }
 
+    fn writes_a_factor_of(&self, term: &Polynomial) -> bool {
+        term.factors().any(|factor| self.changes.contains_key(&factor))
+    }
+
     /// What must hold before the rule for `inequality` to hold after it.
     pub fn after(&self, inequality: &Inequality) -> Inequality {
         Inequality::non_negative(inequality.term() + &self.change_in(inequality.term()))
     }
 
-    /// Whether the rule adds to each of the clause's terms a constant that is zero or more.
+    /// Whether the rule leaves the clause's products alone, and adds to each term a constant that is zero or more.
     pub fn cannot_falsify(&self, clause: &Clause) -> bool {
-        clause
-            .iter()
-            .all(|literal| self.change_in(literal.term()).as_number().is_some_and(|by| *by >= Int::ZERO))
+        clause.iter().map(Inequality::term).all(|term| {
+            !self.writes_a_factor_of(term)
+                && self.change_in(term).as_number().is_some_and(|by| *by >= Int::ZERO)
+        })
     }
 }
 

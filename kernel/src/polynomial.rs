@@ -1,6 +1,6 @@
-//! Polynomial terms, inequalities and clauses over integer variables.
+//! Polynomials with integer coefficients, in one normal form.
 
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use dashu_int::ops::{DivEuclid, Gcd, UnsignedAbs};
 
@@ -10,53 +10,98 @@ pub type Int = dashu_int::IBig;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Var(pub usize);
 
-/// `a·x + b·y + … + constant`. The variables ascend and no coefficient is zero, so equal terms look equal.
+/// Variables that are multiplied together. They ascend, and one that is squared stands twice.
+pub type Monomial = Vec<Var>;
+
+/// `a·x + b·y + … + c·x·y + … + constant`. Both lists ascend and no coefficient is zero, so equal polynomials look
+/// equal. The products are kept apart because nearly all polynomials have none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Polynomial {
     terms: Vec<(Var, Int)>,
+    products: Vec<(Monomial, Int)>,
     constant: Int,
 }
 
 impl Polynomial {
-    pub fn new(mut terms: Vec<(Var, Int)>, constant: Int) -> Self {
-        terms.sort_by_key(|(variable, _)| *variable);
-        terms.dedup_by(|later, earlier| {
-            let same = later.0 == earlier.0;
-            if same {
-                earlier.1 += &later.1;
-            }
-            same
-        });
-        terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        Self { terms, constant }
+    /// One without products.
+    pub fn new(terms: Vec<(Var, Int)>, constant: Int) -> Self {
+        Self { terms, products: Vec::new(), constant }.normalised()
     }
 
     pub fn number(constant: impl Into<Int>) -> Self {
-        Self { terms: Vec::new(), constant: constant.into() }
+        Self { constant: constant.into(), ..Self::default() }
     }
 
-    /// The sum of each term times its weight.
-    pub fn weighted_sum<'a>(parts: impl IntoIterator<Item = (&'a Int, &'a Polynomial)>) -> Self {
-        let (mut terms, mut constant) = (Vec::new(), Int::ZERO);
-        for (weight, part) in parts {
-            terms.extend(part.terms.iter().map(|(variable, coefficient)| (*variable, coefficient * weight)));
-            constant += &part.constant * weight;
+    /// The sum of these monomials, of any degree and in any order, each times its weight.
+    pub fn of_monomials(monomials: impl IntoIterator<Item = (Monomial, Int)>) -> Self {
+        let mut sum = Self::default();
+        for (mut monomial, weight) in monomials {
+            monomial.sort_unstable();
+            match monomial[..] {
+                [] => sum.constant += weight,
+                [variable] => sum.terms.push((variable, weight)),
+                _ => sum.products.push((monomial, weight)),
+            }
         }
-        Self::new(terms, constant)
+        sum.normalised()
     }
 
+    /// The sum of each polynomial times its weight.
+    pub fn weighted_sum<'a>(parts: impl IntoIterator<Item = (&'a Int, &'a Self)>) -> Self {
+        let mut sum = Self::default();
+        parts.into_iter().for_each(|(weight, part)| sum.gather(weight, part));
+        sum.normalised()
+    }
+
+    /// Adds without keeping the normal form.
+    fn gather(&mut self, weight: &Int, part: &Self) {
+        self.terms.extend(part.terms.iter().map(|(variable, own)| (*variable, own * weight)));
+        self.products.extend(part.products.iter().map(|(monomial, own)| (monomial.clone(), own * weight)));
+        self.constant += &part.constant * weight;
+    }
+
+    fn normalised(mut self) -> Self {
+        merge(&mut self.terms);
+        merge(&mut self.products);
+        self
+    }
+
+    /// The monomials of one variable.
     pub fn terms(&self) -> &[(Var, Int)] {
         &self.terms
+    }
+
+    /// The monomials of several.
+    pub fn products(&self) -> &[(Monomial, Int)] {
+        &self.products
     }
 
     pub fn constant(&self) -> &Int {
         &self.constant
     }
 
-    pub fn variables(&self) -> impl Iterator<Item = Var> {
-        self.terms.iter().map(|(variable, _)| *variable)
+    /// The terms and then the products.
+    pub fn monomials(&self) -> impl Iterator<Item = (&[Var], &Int)> + Clone {
+        let terms = self.terms.iter().map(|(variable, weight)| (std::slice::from_ref(variable), weight));
+        terms.chain(self.products.iter().map(|(monomial, weight)| (&monomial[..], weight)))
     }
 
+    /// The monomials, and then the constant as the monomial of no variable.
+    pub fn summands(&self) -> impl Iterator<Item = (&[Var], &Int)> + Clone {
+        self.monomials().chain([(&[][..], &self.constant)])
+    }
+
+    /// Each variable, once for each place where it stands.
+    pub fn variables(&self) -> impl Iterator<Item = Var> {
+        self.terms.iter().map(|(variable, _)| *variable).chain(self.factors())
+    }
+
+    /// The variables that stand in products.
+    pub fn factors(&self) -> impl Iterator<Item = Var> {
+        self.products.iter().flat_map(|(monomial, _)| monomial).copied()
+    }
+
+    /// Of the variable where it stands alone.
     pub fn coefficient(&self, variable: Var) -> Option<&Int> {
         let position = self.terms.binary_search_by_key(&variable, |(known, _)| *known).ok()?;
         Some(&self.terms[position].1)
@@ -64,7 +109,7 @@ impl Polynomial {
 
     /// The value, if it depends on no variable.
     pub fn as_number(&self) -> Option<&Int> {
-        self.terms.is_empty().then_some(&self.constant)
+        (self.terms.is_empty() && self.products.is_empty()).then_some(&self.constant)
     }
 
     pub fn times(&self, factor: &Int) -> Self {
@@ -76,37 +121,63 @@ impl Polynomial {
         self
     }
 
-    /// Replaces, all at once, each variable for which `replacement` has a term.
-    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Polynomial>) -> Self {
-        let (mut terms, mut constant) = (Vec::with_capacity(self.terms.len()), self.constant.clone());
+    /// The divisor must divide every coefficient. The constant is rounded down.
+    pub fn divided_by(mut self, divisor: &Int) -> Self {
+        self.terms.iter_mut().for_each(|(_, weight)| *weight /= divisor);
+        self.products.iter_mut().for_each(|(_, weight)| *weight /= divisor);
+        self.constant = self.constant.div_euclid(divisor);
+        self
+    }
+
+    /// Replaces, all at once, each variable for which `replacement` has a polynomial, and multiplies out.
+    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Self>) -> Self {
+        let mut sum = Self::number(self.constant.clone());
         for (variable, weight) in &self.terms {
             match replacement(*variable) {
-                None => terms.push((*variable, weight.clone())),
-                Some(term) => {
-                    terms
-                        .extend(term.terms.iter().map(|(inner, coefficient)| (*inner, coefficient * weight)));
-                    constant += &term.constant * weight;
-                }
+                None => sum.terms.push((*variable, weight.clone())),
+                Some(value) => sum.gather(weight, value),
             }
         }
-        Self::new(terms, constant)
+        for (monomial, weight) in &self.products {
+            let product = monomial.iter().fold(Self::number(1), |product, factor| {
+                &product * replacement(*factor).unwrap_or(&Self::from(*factor))
+            });
+            sum.gather(weight, &product);
+        }
+        sum.normalised()
     }
 
     pub fn evaluate<'a>(&self, value: impl Fn(Var) -> &'a Int) -> Int {
-        let products = self.terms.iter().map(|(variable, coefficient)| coefficient * value(*variable));
-        products.fold(self.constant.clone(), |sum, product| sum + product)
+        let mut sum = self.constant.clone();
+        self.terms.iter().for_each(|(variable, weight)| sum += weight * value(*variable));
+        for (monomial, weight) in &self.products {
+            sum += monomial.iter().fold(weight.clone(), |product, factor| product * value(*factor));
+        }
+        sum
     }
 
     /// The greatest common divisor of the coefficients, or zero if there are none.
     pub fn common_divisor(&self) -> Int {
-        let Some(((_, first), rest)) = self.terms.split_first() else { return Int::ZERO };
-        rest.iter().fold(first.unsigned_abs(), |divisor, (_, next)| divisor.gcd(next.unsigned_abs())).into()
+        self.monomials().map(|(_, weight)| weight.unsigned_abs()).reduce(Gcd::gcd).unwrap_or_default().into()
     }
+}
+
+/// Sorts by key, adds up the weights of equal keys, and drops the zeros.
+fn merge<K: Ord>(parts: &mut Vec<(K, Int)>) {
+    parts.sort_by(|a, b| a.0.cmp(&b.0));
+    parts.dedup_by(|later, earlier| {
+        let same = later.0 == earlier.0;
+        if same {
+            earlier.1 += &later.1;
+        }
+        same
+    });
+    parts.retain(|(_, weight)| !weight.is_zero());
 }
 
 impl From<Var> for Polynomial {
     fn from(variable: Var) -> Self {
-        Self { terms: vec![(variable, Int::ONE)], constant: Int::ZERO }
+        Self { terms: vec![(variable, Int::ONE)], ..Self::default() }
     }
 }
 
@@ -131,52 +202,10 @@ impl Neg for &Polynomial {
     }
 }
 
-/// `term >= 0`, in lowest terms.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Inequality(Polynomial);
-
-impl Inequality {
-    /// Divides by the coefficients' common divisor and rounds the constant down. The integer solutions stay
-    /// the same: `2x - 1 >= 0` is `x - 1 >= 0`.
-    pub fn non_negative(mut term: Polynomial) -> Self {
-        let divisor = term.common_divisor();
-        if divisor > Int::ONE {
-            term.terms.iter_mut().for_each(|(_, coefficient)| *coefficient /= &divisor);
-            term.constant = term.constant.div_euclid(divisor);
-        }
-        Self(term)
+impl Mul for &Polynomial {
+    type Output = Polynomial;
+    fn mul(self, other: Self) -> Polynomial {
+        let pairs = self.summands().flat_map(|left| other.summands().map(move |right| (left, right)));
+        Polynomial::of_monomials(pairs.map(|((a, x), (b, y))| ([a, b].concat(), x * y)))
     }
-
-    pub fn at_most(left: &Polynomial, right: &Polynomial) -> Self {
-        Self::non_negative(right - left)
-    }
-
-    pub fn term(&self) -> &Polynomial {
-        &self.0
-    }
-
-    /// Among integers, `t >= 0` is false exactly where `-t - 1 >= 0`.
-    pub fn negated(&self) -> Self {
-        Self((-&self.0).plus(-1))
-    }
-
-    pub fn substitute<'a>(&self, replacement: impl Fn(Var) -> Option<&'a Polynomial>) -> Self {
-        Self::non_negative(self.0.substitute(replacement))
-    }
-
-    pub fn holds<'a>(&self, value: impl Fn(Var) -> &'a Int) -> bool {
-        self.0.evaluate(value) >= Int::ZERO
-    }
-}
-
-/// At least one of the inequalities holds. So the empty clause is false.
-pub type Clause = Vec<Inequality>;
-
-pub fn variables_of(clause: &Clause) -> impl Iterator<Item = Var> {
-    clause.iter().flat_map(|literal| literal.term().variables())
-}
-
-/// The clause is false: so is each of its inequalities.
-pub fn denial(clause: &Clause) -> Vec<Clause> {
-    clause.iter().map(|literal| vec![literal.negated()]).collect()
 }

@@ -3,11 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use crate::certificate::{Lemma, Premise, Truth};
-use crate::effort::Effort;
+use crate::certificate::{Axiom, Each, Lemma, Premise, Truth};
+use crate::clause::{Clause, Inequality, variables_of};
+use crate::congruence::{Moduli, congruent};
+use crate::effort::{Effort, MOST_HELD_TERMS, expansion, product_size, size};
 use crate::model::{Model, Rule};
-use crate::polynomial::{Clause, Inequality, Int, Polynomial, variables_of};
+use crate::polynomial::{Int, Polynomial};
 use crate::rejection::Flaw;
+use crate::sum::summed;
+
+/// Looking through the calendar costs about as much as handling this many terms.
+const CALENDAR_TERMS: u64 = 200;
 
 /// What a refutation leaned on.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +25,10 @@ pub(crate) struct Uses {
 pub(crate) struct Premises<'a> {
     pub model: &'a Model,
     pub lemmas: &'a [Lemma],
-    pub rule: &'a Rule,
+    pub moduli: &'a Moduli,
+    pub each: &'a [Each],
+    /// The rule's position in the model.
+    pub rule: usize,
     /// As in [`crate::Hit::prefix`].
     pub prefix: Option<usize>,
     pub uses: &'a mut Uses,
@@ -31,16 +40,32 @@ impl<'a> Premises<'a> {
     where
         'a: 'k,
     {
+        let (model, rule) = (self.model, &self.model.rules[self.rule]);
         Ok(match premise {
             Premise::Known(depth) => Cow::Borrowed(known.iter().nth_back(*depth).ok_or(Flaw::NoSuchPremise)?),
             Premise::Rule(position) => Cow::Borrowed(self.rule_clause(*position)?),
             Premise::Refusal(position) => Cow::Borrowed(self.refusal(*position)?),
             Premise::Truth(truth) => Cow::Borrowed(self.truth(*truth)?),
             Premise::ForHand(truth, hand) => {
-                Cow::Owned(for_hand(self.model, self.rule, self.truth(*truth)?, *hand)?)
+                let truth = self.truth(*truth)?;
+                self.afford_to_multiply(expansion(truth.iter().map(Inequality::term), |entry| {
+                    rule.hands.get(*hand)?.entries.get(&entry)
+                }))?;
+                Cow::Owned(for_hand(model, rule, truth, *hand)?)
             }
             Premise::ForTheRest(truth, hands) => {
-                Cow::Owned(for_the_rest(self.model, self.rule, self.truth(*truth)?, hands)?)
+                Cow::Owned(for_the_rest(model, rule, self.truth(*truth)?, hands)?)
+            }
+            Premise::Sum { each, part } => Cow::Owned(self.sum(*each, *part)?),
+            Premise::Congruent(term) => Cow::Owned(congruent(model, self.moduli, term)),
+            Premise::Axiom(axiom) => {
+                self.afford_to_multiply(match &**axiom {
+                    Axiom::Multiply(factors) => product_size(factors),
+                    Axiom::Vanish(zero, other) => product_size([zero, other]),
+                    Axiom::Square(term) => product_size([term, term]),
+                    _ => CALENDAR_TERMS,
+                })?;
+                Cow::Owned(axiom.clause(model, rule)?)
             }
         })
     }
@@ -51,18 +76,32 @@ impl<'a> Premises<'a> {
         self.work.spend(terms, Flaw::OutOfWork)
     }
 
+    pub fn afford_to_multiply(&mut self, terms: u64) -> Result<(), Flaw> {
+        self.afford(terms, &mut Effort(MOST_HELD_TERMS))
+    }
+
+    fn sum(&mut self, each: usize, part: usize) -> Result<Clause, Flaw> {
+        let each = self.each.get(each).filter(|each| each.rule == self.rule).ok_or(Flaw::NoSuchPremise)?;
+        if self.prefix.is_some_and(|prefix| each.prefix > prefix) {
+            return Err(Flaw::PremiseAfterTheHit);
+        }
+        self.afford_to_multiply(size(&each.clause).saturating_pow(2))?;
+        summed(&self.model.rules[self.rule].lists[each.list], part, &each.clause)
+    }
+
     fn rule_clause(&self, position: usize) -> Result<&'a Clause, Flaw> {
         if self.prefix.is_some_and(|prefix| position >= prefix) {
             return Err(Flaw::PremiseAfterTheHit);
         }
-        self.rule.clauses.get(position).ok_or(Flaw::NoSuchPremise)
+        self.model.rules[self.rule].clauses.get(position).ok_or(Flaw::NoSuchPremise)
     }
 
     fn refusal(&mut self, position: usize) -> Result<&'a Clause, Flaw> {
         if self.prefix.is_some() {
             return Err(Flaw::PremiseAfterTheHit);
         }
-        let (promise, clause) = self.rule.refusals.get(position).ok_or(Flaw::NoSuchPremise)?;
+        let (promise, clause) =
+            self.model.rules[self.rule].refusals.get(position).ok_or(Flaw::NoSuchPremise)?;
         self.uses.refusals.insert(*promise);
         Ok(clause)
     }
@@ -72,7 +111,7 @@ impl<'a> Premises<'a> {
             Truth::Given(position) => self.model.givens.get(position).ok_or(Flaw::NoSuchPremise),
             Truth::Lemma(position) => {
                 let lemma = self.lemmas.get(position).ok_or(Flaw::NoSuchPremise)?;
-                if lemma.within.is_some() && lemma.within != self.rule.from {
+                if lemma.within.is_some() && lemma.within != self.model.rules[self.rule].from {
                     return Err(Flaw::LemmaOfAnotherLoop);
                 }
                 self.uses.lemmas.insert(position);
@@ -98,6 +137,9 @@ pub fn for_hand(model: &Model, rule: &Rule, truth: &Clause, hand: usize) -> Resu
 pub fn for_the_rest(model: &Model, rule: &Rule, truth: &Clause, hands: &[usize]) -> Result<Clause, Flaw> {
     let [inequality] = truth.as_slice() else { return Err(Flaw::CannotBeSummed) };
     let term = inequality.term();
+    if !term.products().is_empty() {
+        return Err(Flaw::CannotBeSummed);
+    }
 
     let (mut totals, mut untouched) = (Vec::new(), term.constant().clone());
     for (variable, coefficient) in term.terms() {

@@ -7,12 +7,15 @@
 //!   x <= 0:   1·(-x >= 0)     + 1·(x - 1 >= 0)   is  -1 >= 0
 //!   y <= -1:  1·(-y - 1 >= 0) + 1·(y >= 0)       is  -1 >= 0
 //! ```
+//!
+//! A leaf only adds, so to it each product is one more variable. What is true of products comes in as premises.
 
 use std::borrow::Cow;
 
 use crate::certificate::{Node, Premise, Refutation};
+use crate::clause::{Clause, denial};
 use crate::effort::{Effort, MOST_HELD_TERMS, length, size};
-use crate::polynomial::{Clause, Int, Polynomial, denial};
+use crate::polynomial::{Int, Polynomial};
 use crate::premise::Premises;
 use crate::rejection::Flaw;
 

@@ -12,10 +12,19 @@ pub struct Rejection {
 #[non_exhaustive]
 pub enum Part {
     Given(usize),
+    /// By its variable.
+    Modulus(usize),
+    Each(usize),
     Lemma(usize),
-    Kept { lemma: usize, rule: usize },
+    Kept {
+        lemma: usize,
+        rule: usize,
+    },
     Target(usize),
-    Hit { target: usize, hit: usize },
+    Hit {
+        target: usize,
+        hit: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +32,9 @@ pub enum Part {
 pub enum Flaw {
     NoSuchLoop,
     NoSuchTarget,
+    NoSuchList,
+    NoFirstOfAMonth,
+    ChangeIsNoMultiple,
     VariableOutOfScope,
     TwoKindsOfId,
     FalseAtTheStart,
@@ -48,6 +60,8 @@ impl fmt::Display for Rejection {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.part {
             Part::Given(given) => write!(out, "given {given}: "),
+            Part::Modulus(variable) => write!(out, "modulus x{variable}: "),
+            Part::Each(each) => write!(out, "each {each}: "),
             Part::Lemma(lemma) => write!(out, "lemma {lemma}: "),
             Part::Kept { lemma, rule } => write!(out, "lemma {lemma}, rule {rule}: "),
             Part::Target(target) => write!(out, "target {target}: "),
@@ -56,6 +70,11 @@ impl fmt::Display for Rejection {
         out.write_str(match self.flaw {
             Flaw::NoSuchLoop => "the model has no such loop",
             Flaw::NoSuchTarget => "the model has no such target",
+            Flaw::NoSuchList => "the model has no such list",
+            Flaw::NoFirstOfAMonth => "the refutation takes a variable for the first day of a month",
+            Flaw::ChangeIsNoMultiple => {
+                "a rule may change the variable by an amount that is no multiple of it"
+            }
             Flaw::VariableOutOfScope => "it speaks of a variable that a run does not hold there",
             Flaw::TwoKindsOfId => "it speaks of ids of two kinds",
             Flaw::FalseAtTheStart => "it is false in the first state",

@@ -45,6 +45,8 @@ pub(crate) struct Builder<'c> {
 #[derive(Default)]
 pub(crate) struct Run {
     pub step: Option<Step>,
+    /// As [`crate::Turn::timing`].
+    pub timing: usize,
     pub sender: Polynomial,
     pub values: Values,
     /// The values when the innermost body with an `ensures` began.
@@ -61,6 +63,8 @@ pub(crate) struct Run {
     pub location: Option<usize>,
     /// Present in a promise, where a fault stops nothing: what has to hold for there to be none.
     pub sound_if: Option<Vec<Formula>>,
+    /// What the checks inside the aggregate in progress have passed. Until its end, that holds only of the sample.
+    pub passed_by_the_sample: Vec<Clause>,
     /// Each way in which the step can fault.
     pub faults: Vec<Formula>,
     /// Hits on the rule in progress: the target, the prefix and the condition.
@@ -107,10 +111,11 @@ impl<'c> Builder<'c> {
 
     /// Whether there is any point in going on.
     pub fn spend(&mut self, work: usize) -> bool {
-        match self.work_left.checked_sub(work + self.terms.take_work()) {
+        match self.work_left.checked_sub(work.saturating_add(self.terms.take_work())) {
             Some(left) => self.work_left = left,
-            None => self
-                .give_up("the model grows too large once calls and loops over enums are written out".into()),
+            None => self.give_up(
+                "the model grows too large once calls, loops over enums and products are written out".into(),
+            ),
         }
         self.unsupported.is_none()
     }
@@ -165,13 +170,23 @@ impl<'c> Builder<'c> {
         if let Some(conditions) = &mut self.run.sound_if {
             return conditions.push(sound);
         }
+        let clauses = self.terms.clauses(&sound);
         if let Some(target) = self.run.step.and_then(|step| self.target(Goal::NoFault(step, site))) {
-            let clauses = self.terms.clauses(&sound);
-            let prefix = Some(self.terms.facts.len());
-            self.run.hits.extend(clauses.iter().map(|clause| (target, prefix, denial(clause))));
+            let (prefix, passed) = (Some(self.terms.facts.len()), &self.run.passed_by_the_sample);
+            let hits =
+                clauses.iter().map(|clause| (target, prefix, [denial(clause), passed.clone()].concat()));
+            self.run.hits.extend(hits);
+            self.spend(clauses.len() * self.run.passed_by_the_sample.len());
         }
-        self.terms.assume(&sound);
+        self.run.passed_by_the_sample.extend(clauses);
+        self.assume_what_all_have_passed();
         self.run.faults.push(sound.negated());
+    }
+
+    pub fn assume_what_all_have_passed(&mut self) {
+        if self.run.within_aggregates == Dependence::NONE {
+            self.terms.add_clauses(std::mem::take(&mut self.run.passed_by_the_sample), false);
+        }
     }
 
     pub fn reach(&mut self, goal: Goal) {
@@ -201,6 +216,8 @@ impl<'c> Builder<'c> {
             to,
             clauses: self.terms.facts.iter().map(|fact| fact.clause.clone()).collect(),
             refusals,
+            months: self.terms.months(),
+            lists: self.lists_for_the_kernel(),
             hands: self.run.hands.iter().map(|hand| hand.for_kernel.clone()).collect(),
             changes: changes.filter(|(_, change)| *change != Polynomial::default()).collect(),
         };

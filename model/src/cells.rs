@@ -38,12 +38,14 @@ impl<'c> Builder<'c> {
                 holders.into_iter().map(|(when, holder)| (when, Cell::OfId(holder))).collect()
             }
             (Some(Domain::Enum(id)), Some(Symbol::Variant(position))) => {
+                let count = self.contract[id].variants.len();
                 let variants = match position.as_number().and_then(|known| usize::try_from(known).ok()) {
                     Some(known) => known..known + 1,
-                    None => 0..self.contract[id].variants.len(),
+                    None => 0..count,
                 };
                 self.spend(variants.len());
-                let each = variants.map(|variant| (self.terms.is_among(&position, &[variant]), variant));
+                let each =
+                    variants.map(|variant| (self.terms.is_among(&position, &[variant], count), variant));
                 each.filter(|(when, _)| *when != Formula::FALSE)
                     .map(|(when, key)| (when, Cell::Plain(Key::Variant(key))))
                     .collect()

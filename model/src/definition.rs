@@ -1,15 +1,13 @@
-//! The operations that are not linear. Each is a total function, and its result gets a variable of its own.
+//! The operations that no polynomial states. Each is a total function, and its result gets a variable of its own.
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::{Abs, DivRem};
+use dashu_int::ops::{Abs, DivEuclid, DivRem};
 use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
 use crate::formula::Formula;
-use crate::interval::Interval;
-use crate::months;
-use proof_manifest_dsl::calendar::add_months;
 use proof_manifest_dsl::contract::Rounding;
+use proof_manifest_kernel::calendar::{CYCLE_DAYS, CYCLE_MONTHS, first_day};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Definition {
@@ -28,12 +26,12 @@ pub enum Definition {
         numerator: Polynomial,
         denominator: Polynomial,
     },
-    /// The model knows only some facts about this and the next, so it allows more than the interpreter does.
-    Product(Polynomial, Polynomial),
-    AddMonths {
-        day: Polynomial,
-        months: Polynomial,
-    },
+    /// A product that has a total over ids, which only a variable can have.
+    Named(Polynomial),
+    /// The first day of a month. Months count from January 1970.
+    FirstDay(Polynomial),
+    /// The month in which a day lies.
+    MonthOf(Polynomial),
 }
 
 impl Definition {
@@ -41,11 +39,10 @@ impl Definition {
         match self {
             Self::Indicator(formula) => formula.atoms().into_iter().map(Inequality::term).collect(),
             Self::Choice { condition, then, otherwise } => vec![condition.term(), then, otherwise],
-            Self::Max(a, b)
-            | Self::Min(a, b)
-            | Self::Product(a, b)
-            | Self::Round { numerator: a, denominator: b, .. }
-            | Self::AddMonths { day: a, months: b } => vec![a, b],
+            Self::Max(a, b) | Self::Min(a, b) | Self::Round { numerator: a, denominator: b, .. } => {
+                vec![a, b]
+            }
+            Self::Named(only) | Self::FirstDay(only) | Self::MonthOf(only) => vec![only],
         }
     }
 
@@ -64,41 +61,24 @@ impl Definition {
             Self::Round { mode, numerator, denominator } => {
                 rounded(*mode, &numerator.evaluate(value), &denominator.evaluate(value).max(Int::ONE))
             }
-            Self::Product(a, b) => a.evaluate(value) * b.evaluate(value),
-            Self::AddMonths { day, months } => add_months(&day.evaluate(value), &months.evaluate(value)),
-        }
-    }
-
-    pub(crate) fn interval(&self, of: impl Fn(&Polynomial) -> Interval) -> Interval {
-        match self {
-            Self::Indicator(_) => Interval::between(0, 1),
-            Self::Choice { then, otherwise, .. } => of(then).either(of(otherwise)),
-            Self::Max(a, b) => of(a).max(of(b)),
-            Self::Min(a, b) => of(a).negated().max(of(b).negated()).negated(),
-            Self::Round { mode, numerator, denominator } => {
-                let Interval { low, high } = of(numerator);
-                match denominator.as_number() {
-                    Some(by) => {
-                        let round = |end: Int| rounded(*mode, &end, by);
-                        Interval { low: low.map(round), high: high.map(round) }
-                    }
-                    None => Interval { low, high }.either(Interval::between(0, 0)),
-                }
-            }
-            Self::Product(a, b) => of(a).times(&of(b)),
-            Self::AddMonths { day, months } => {
-                let (Interval { low, high }, Some(months)) = (of(day), months.as_number()) else {
-                    return Interval::default();
-                };
-                let (least, most) = months::days_in(months);
-                Interval { low: low.map(|end| end + least), high: high.map(|end| end + most) }
-            }
+            Self::Named(term) => term.evaluate(value),
+            Self::FirstDay(month) => first_day(&month.evaluate(value)),
+            Self::MonthOf(day) => month_of(&day.evaluate(value)),
         }
     }
 }
 
+pub fn month_of(day: &Int) -> Int {
+    // By the mean length of a month, this is at most two too late and never too early.
+    let mut month: Int = (day * CYCLE_MONTHS).div_euclid(Int::from(CYCLE_DAYS)) + 1;
+    while first_day(&month) > *day {
+        month -= 1;
+    }
+    month
+}
+
 /// The denominator is positive.
-pub(crate) fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int {
+pub fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int {
     let (toward_zero, remainder) = numerator.div_rem(denominator);
     let against_half = ((&remainder).abs() * 2u8).cmp(denominator);
     let away = match mode {

@@ -66,6 +66,12 @@ impl Lowered {
         Some((values, distinct.into_iter().collect()))
     }
 
+    /// What a stored entry of the fixed id would be for this id.
+    pub fn entry(&self, contract: &Contract, state: &State, like: Var, id: Option<&Value>) -> Option<Int> {
+        let Origin::Stored(Stored::Cell(column, _)) = self.state.get(like.0)?.origin else { return None };
+        cell(contract, state, column, id)
+    }
+
     /// Tells the kernel which variables follow the fixed id. In `start`, that id is untouched.
     pub(crate) fn list_entries(&mut self) {
         let entries = kinds_of_entries(&self.state).into_iter();

@@ -41,6 +41,11 @@ impl<'c> Builder<'c> {
         }
     }
 
+    /// Where the enum is not known, no variant counts as its last.
+    pub(crate) fn variant_count(&self, expression: &Expr) -> usize {
+        expression.of_enum.map_or(usize::MAX, |id| self.contract[id].variants.len())
+    }
+
     pub(crate) fn evaluate(&mut self, expression: &'c Expr) -> Symbol {
         self.at = expression.span;
         if !self.spend(1) {
@@ -106,8 +111,9 @@ impl<'c> Builder<'c> {
                 whole(self.terms.add_months(&day, &Polynomial::number(*months)))
             }
             ExprKind::Compare(comparison, left, right) => {
+                let variants = self.variant_count(left);
                 let (left, right) = (self.evaluate(left), self.evaluate(right));
-                Symbol::Bool(self.compare(*comparison, left, right))
+                Symbol::Bool(self.compare(*comparison, left, right, variants))
             }
             ExprKind::Not(inner) => Symbol::Bool(self.truth(inner).negated()),
             ExprKind::And(parts) => Symbol::Bool(Formula::all(self.for_as_long_as(true, parts))),
@@ -122,8 +128,9 @@ impl<'c> Builder<'c> {
                 self.first_that_holds(vec![(condition.clone(), then), (condition.negated(), otherwise)])
             }
             ExprKind::Match { subject, arms } => {
-                let subject = self.variant(subject);
-                let arm = |arm: &'c Arm<Expr>| (self.terms.is_among(&subject, &arm.variants), &arm.body);
+                let (variants, subject) = (self.variant_count(subject), self.variant(subject));
+                let arm =
+                    |arm: &'c Arm<Expr>| (self.terms.is_among(&subject, &arm.variants, variants), &arm.body);
                 self.first_that_holds(arms.iter().map(arm).collect())
             }
             ExprKind::Member { value, register } => {
@@ -190,14 +197,17 @@ impl<'c> Builder<'c> {
         chosen.map_or_else(|| self.ill_typed(Symbol::UNBOUND), |(value, _)| value)
     }
 
-    fn compare(&mut self, comparison: Comparison, left: Symbol, right: Symbol) -> Formula {
+    fn compare(&mut self, comparison: Comparison, left: Symbol, right: Symbol, variants: usize) -> Formula {
         let equal = match (left, right) {
             (Symbol::Number(left), Symbol::Number(right)) => {
                 return self.terms.compare(comparison, &left, &right);
             }
-            (Symbol::Variant(left), Symbol::Variant(right)) => self.terms.equal(&left, &right),
+            (Symbol::Variant(left), Symbol::Variant(right)) => match right.as_number().map(usize::try_from) {
+                Some(Ok(variant)) => self.terms.is_among(&left, &[variant], variants),
+                _ => self.terms.equal(&left, &right),
+            },
             (Symbol::Bool(left), Symbol::Bool(right)) => {
-                let (left, right) = (self.terms.shareable(left), self.terms.shareable(right));
+                let (left, right) = (self.terms.named(left), self.terms.named(right));
                 Formula::all([left.implies(right.clone()), right.implies(left)])
             }
             (Symbol::Id(left), Symbol::Id(right)) => {
@@ -208,7 +218,7 @@ impl<'c> Builder<'c> {
                 let fields = left
                     .iter()
                     .zip(&*right)
-                    .map(|(a, b)| self.compare(Comparison::Equal, a.clone(), b.clone()));
+                    .map(|(a, b)| self.compare(Comparison::Equal, a.clone(), b.clone(), usize::MAX));
                 Formula::all(fields.collect::<Vec<_>>())
             }
             _ => self.ill_typed(Formula::FALSE),
@@ -306,7 +316,7 @@ impl<'c> Builder<'c> {
     /// The same value, small enough for a local to hand out again and again.
     pub(crate) fn shareable(&mut self, value: Symbol) -> Symbol {
         match value {
-            Symbol::Bool(formula) => Symbol::Bool(self.terms.shareable(formula)),
+            Symbol::Bool(formula) => Symbol::Bool(self.terms.named(formula)),
             other => other,
         }
     }

@@ -62,15 +62,6 @@ impl Formula {
         Self::any([self.negated(), consequence])
     }
 
-    /// How many clauses it is when multiplied out.
-    pub fn most_clauses(&self) -> usize {
-        match self {
-            Self::Atom(_) => 1,
-            Self::All(parts) => parts.iter().map(Self::most_clauses).fold(0, usize::saturating_add),
-            Self::Any(parts) => parts.iter().map(Self::most_clauses).fold(1, usize::saturating_mul),
-        }
-    }
-
     pub fn atoms(&self) -> Vec<&Inequality> {
         match self {
             Self::Atom(inequality) => vec![inequality],

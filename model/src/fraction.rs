@@ -87,8 +87,8 @@ impl Terms {
     /// Where `divisor` is zero the result is some number: the step has faulted, and it is never used.
     pub fn divide(&mut self, dividend: &Fraction, divisor: &Fraction) -> Fraction {
         let by = &divisor.numerator;
-        let size = self.max(by, &-by);
-        let size = self.max(&size, &Polynomial::number(1));
+        let otherwise = self.max(&-by, &Polynomial::number(1));
+        let size = self.max(by, &otherwise);
         let unsigned = self.product(&dividend.numerator, &divisor.denominator);
         let signed = self.choice(&self.non_negative(by.clone()), &unsigned, &-&unsigned);
         Fraction::reduced(&signed, &self.product(&dividend.denominator, &size))

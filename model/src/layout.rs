@@ -11,7 +11,7 @@ use crate::interval::Interval;
 use crate::symbol::{Holder, Symbol, in_steps, range_of};
 use crate::variable::{Column, Dependence, Key, Origin, Stored, Variable};
 use proof_manifest_dsl::contract::{
-    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, PlaceKind, RegisterId, Span,
+    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, RegisterId, Span,
 };
 use proof_manifest_dsl::value::Value;
 
@@ -111,20 +111,7 @@ impl<'c> Builder<'c> {
         let place = &self.contract[id];
         self.at = place.heading.name_span;
         let first = self.constant_in_steps(&place.first, id);
-        let variables =
-            self.lay_out_column(Column::Value(id), place.key, range_of(self.contract, &place.ty), first);
-        let capacity = match &place.kind {
-            PlaceKind::Pool { capacity, .. } => Some(capacity.as_ref()),
-            PlaceKind::Bucket { capacity, .. } => Some(Some(capacity)),
-            PlaceKind::Account | PlaceKind::Variable => None,
-        };
-        if let Some(capacity) = capacity {
-            let high = capacity.and_then(|capacity| in_steps(&Value::Number(capacity.clone()), &place.ty));
-            for variable in variables {
-                self.terms.variables[variable.0].usual =
-                    Interval { low: Some(Int::ZERO), high: high.clone() };
-            }
-        }
+        self.lay_out_column(Column::Value(id), place.key, range_of(self.contract, &place.ty), first);
         for (column, is_read) in
             [(Column::Inflow(id), place.inflow_is_read), (Column::Outflow(id), place.outflow_is_read)]
         {
@@ -138,13 +125,7 @@ impl<'c> Builder<'c> {
         in_steps(value, &self.contract[place].ty).unwrap_or_else(|| self.ill_typed(Int::ZERO))
     }
 
-    fn lay_out_column(
-        &mut self,
-        column: Column,
-        domain: Option<Domain>,
-        bounds: Interval,
-        first: Int,
-    ) -> Vec<Var> {
+    fn lay_out_column(&mut self, column: Column, domain: Option<Domain>, bounds: Interval, first: Int) {
         let keys = self.keys_of(domain).into_iter();
         let variables: Vec<Var> =
             keys.map(|key| self.store(Stored::Cell(column, key), bounds.clone())).collect();
@@ -155,7 +136,6 @@ impl<'c> Builder<'c> {
             self.store(Stored::Total(variables[0], kind), total);
             self.layout.kinds[kind.0].stored.push((variables[0], column, first));
         }
-        variables
     }
 
     /// The term adds nothing for an untouched id, so its sum is the same combination of its variables' totals.
@@ -164,6 +144,11 @@ impl<'c> Builder<'c> {
         self.run.locals.clear();
         self.bind(aggregate.binder, Symbol::Id(vec![(crate::Formula::TRUE, Holder::Followed(0))]));
         let (term, _) = self.apart_from_faults(|builder| builder.summand(aggregate));
+        let mut entries = term.numerator.terms().to_vec();
+        for (factors, weight) in term.numerator.products() {
+            let name = self.terms.name(Polynomial::of_monomials([(factors.clone(), Int::ONE)]));
+            entries.extend(name.variables().map(|name| (name, weight.clone())));
+        }
         for derived in (before..self.terms.variables.len()).map(Var) {
             self.store(Stored::Total(derived, kind), Interval::default());
             self.layout.kinds[kind.0].summed.push(derived);
@@ -171,7 +156,7 @@ impl<'c> Builder<'c> {
         let total = |(entry, weight): &(Var, Int)| {
             Some((self.layout.find(Stored::Total(*entry, kind))?, weight.clone()))
         };
-        let totals: Option<Vec<_>> = term.numerator.terms().iter().map(total).collect();
+        let totals: Option<Vec<_>> = entries.iter().map(total).collect();
         let Some(totals) = totals.filter(|_| term.denominator.as_number().is_some()) else {
             return self.give_up("the term of this sum divides by a value that is not constant".into());
         };
@@ -182,6 +167,7 @@ impl<'c> Builder<'c> {
     /// Every variable so far becomes a part of the state, and every fact a given.
     pub(crate) fn close_state(&mut self) {
         self.layout.size = self.terms.variables.len();
+        self.lowered.model.months = self.terms.months();
         self.terms.live.clear();
         self.lowered.state = self.terms.variables.clone();
         self.lowered.model.givens = self.terms.facts.drain(..).map(|fact| fact.clause).collect();

@@ -1,17 +1,19 @@
-//! Turns a contract into a [`Model`] that allows every step which the interpreter takes.
+//! Translates a contract into a [`Model`] that allows every step which the interpreter takes.
+//!
+//! Each construct has one fixed form, which `docs/translation.md` states. This crate is trusted, so it must never
+//! know how proofs are found: it has no threshold and no search, and simplifies nothing but constants.
 //!
 //! Each step's body is run once on symbols. Both sides of an `if` are run, each under its *path*, and what
 //! they write is gated by that path, so the model grows with the source and not with its paths.
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `formula`, `interval`, `definition`, `terms`, `operations`, `fraction`, `months` | arithmetic on symbols |
-//! | `variable`, `symbol` | what a variable stands for, and the language's values as terms |
+//! | `formula`, `definition`, `terms`, `operations`, `fraction` | arithmetic on symbols |
+//! | `variable`, `interval`, `symbol` | what a variable stands for, and the language's values as terms |
 //! | `layout`, `encode` | the state's variables, and their values in a state of the interpreter |
 //! | `builder`, `expression`, `statement`, `cells`, `hands` | one step's body |
 //! | `lists`, `loops` | aggregates and `for` over a list |
-//! | `time`, `monthly`, `steps`, `promises` | the rules and the targets |
-//! | `lots` | inequalities made tighter where a variable moves in whole lots |
+//! | `time`, `steps`, `promises` | the rules and the targets |
 //! | `decode`, `describe`, `matrix` | the way back to the contract's own terms |
 
 mod builder;
@@ -28,10 +30,7 @@ mod interval;
 mod layout;
 mod lists;
 mod loops;
-mod lots;
 mod matrix;
-mod monthly;
-mod months;
 mod operations;
 mod promises;
 mod statement;
@@ -44,10 +43,11 @@ mod variable;
 use proof_manifest_kernel::{Inequality, Model, Polynomial, Var};
 
 pub use decode::Sending;
-pub use definition::Definition;
+pub use definition::{Definition, month_of, rounded};
 pub use formula::Formula;
 pub use interval::Interval;
 pub use matrix::{EffectMatrix, Flow, circuits, effect_matrix};
+pub use symbol::in_steps;
 pub use variable::{Column, Key, Origin, Stored, Variable};
 
 use builder::Builder;
@@ -57,7 +57,7 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
 
 /// Changes whenever the same source would give another model, since certificates name its parts by position.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 
 /// The rule that changes nothing. A promise about states is hit where it starts.
 pub const PROBE: usize = 0;
@@ -94,6 +94,8 @@ pub struct Turn {
     pub variables: Vec<Variable>,
     /// The day on which it happens, if the model keeps the date.
     pub date: Option<Polynomial>,
+    /// How many of its first clauses only let time pass.
+    pub timing: usize,
 }
 
 #[derive(Clone, Debug)]

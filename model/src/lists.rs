@@ -1,12 +1,11 @@
 //! Lists of any length, by one *sample* element and sums.
 //!
 //! An aggregate's body is evaluated once, on the sample. The sample may be any element, so whatever is known of
-//! it holds of each: it can be said of another element, and a linear fact can be added up over all of them.
-//! From `0 <= l.amount <= 90` follows `0 <= sum(l.amount) <= 90 * count(lines)`.
+//! it holds of each: it can be said of another element, and the kernel can add it up over all of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
+use proof_manifest_kernel::{self as kernel, Clause, ListPart, Monomial, Polynomial, Var, variables_of};
 
 use crate::builder::{Builder, Values};
 use crate::formula::Formula;
@@ -31,10 +30,10 @@ pub(crate) struct Sample {
     /// Marks each variable whose value differs from element to element.
     mark: Dependence,
     fields: Vec<Var>,
-    /// For such variables, their sum over the list.
-    pub sums: BTreeMap<Var, Var>,
-    /// Each says: one of the clause's inequalities holds, or this one does of every element.
-    summable: Vec<(Clause, Inequality)>,
+    /// For monomials of such variables, their sum over the list.
+    pub sums: BTreeMap<Monomial, Var>,
+    /// What loops have visited of the list, and what they have not.
+    parts: Vec<ListPart>,
 }
 
 impl<'c> Builder<'c> {
@@ -64,16 +63,20 @@ impl<'c> Builder<'c> {
         let value = if aggregate.fold == Fold::Sum {
             let term = self.under(has_elements, |builder| builder.summand(aggregate));
             self.run.within_aggregates = outer;
+            self.assume_what_all_have_passed();
             Symbol::Number(self.sum_of(&mut list, term))
         } else {
             let holds = self.under(has_elements.clone(), |builder| builder.is_unremarkable(aggregate));
             self.run.within_aggregates = outer;
+            self.assume_what_all_have_passed();
             let always = self.holds_of_all(&list, has_elements, holds);
             Symbol::Bool(if aggregate.fold == Fold::All { always } else { always.negated() })
         };
-        self.add_up_facts(&mut list);
+        self.name_sums(&mut list);
         if outer == Dependence::NONE {
             self.run.lists[position] = list;
+        } else {
+            self.run.lists.push(list);
         }
         value
     }
@@ -84,37 +87,29 @@ impl<'c> Builder<'c> {
                 "a sum of unrounded quotients by a list's fields has no model: round each term".into(),
             );
         }
-        let (varying, same) = self.parts(&term.numerator, list.sample.mark);
-        let sums = varying.into_iter().map(|(variable, weight)| (self.sum_variable(list, variable), weight));
-        let sums = Polynomial::new(sums.collect(), Int::ZERO);
-        Fraction { numerator: &sums + &self.terms.product(&list.length.into(), &same), ..term }
-    }
-
-    /// The part of a term that differs from element to element, and the rest.
-    fn parts(&self, term: &Polynomial, mark: Dependence) -> (Vec<(Var, Int)>, Polynomial) {
-        let (varying, same) =
-            term.terms().iter().cloned().partition(|(variable, _)| self.varies(*variable, mark));
-        (varying, Polynomial::new(same, term.constant().clone()))
+        let mut monomials = Vec::new();
+        for (monomial, weight) in term.numerator.summands() {
+            let (varying, mut same): (Monomial, Monomial) =
+                monomial.iter().partition(|read| self.varies(**read, list.sample.mark));
+            same.push(if varying.is_empty() { list.length } else { self.sum_variable(list, varying) });
+            monomials.push((same, weight.clone()));
+        }
+        Fraction { numerator: Polynomial::of_monomials(monomials), ..term }
     }
 
     fn varies(&self, variable: Var, mark: Dependence) -> bool {
         self.terms.variables[variable.0].depends.touches(mark)
     }
 
-    fn sum_variable(&mut self, list: &mut List, of: Var) -> Var {
+    fn sum_variable(&mut self, list: &mut List, of: Monomial) -> Var {
         if let Some(known) = list.sample.sums.get(&of) {
             return *known;
         }
-        let variable = &self.terms.variables[of.0];
-        let depends = variable.depends.without(list.sample.mark).with(self.run.within_aggregates);
-        let bounds = variable.bounds.times(&self.terms.bounds(&list.length.into()));
-        let bounds =
-            if variable.bounds.is_non_negative() { bounds.max(Interval::between(0, 0)) } else { bounds };
-        let sum = self.terms.choose(
-            Origin::ListSum { of, list: list.name.clone(), unvisited: false },
-            bounds,
-            depends,
-        );
+        let depends =
+            of.iter().fold(Dependence::NONE, |all, read| all.with(self.terms.variables[read.0].depends));
+        let depends = depends.without(list.sample.mark).with(self.run.within_aggregates);
+        let origin = Origin::ListSum { of: of.clone(), list: list.name.clone(), unvisited: false };
+        let sum = self.terms.choose(origin, Interval::default(), depends);
         list.sample.sums.insert(of, sum);
         self.nothing_sums_to_zero(&list.length.into(), &sum.into());
         sum
@@ -169,58 +164,50 @@ impl<'c> Builder<'c> {
         values
     }
 
-    /// Adds up, over the whole list, each fact in which one linear inequality speaks of the sample.
-    pub(crate) fn add_up_facts(&mut self, list: &mut List) {
-        let mark = list.sample.mark;
-        let is_amount = |variable: Var| match &self.terms.variables[variable.0].origin {
+    /// Gives a sum to each monomial of the sample's amounts that some clause holds.
+    pub(crate) fn name_sums(&mut self, list: &mut List) {
+        let is_amount = |variable: &Var| match &self.terms.variables[variable.0].origin {
             Origin::Input { ty, .. } => matches!(ty, Type::Number(_)),
             origin => !matches!(origin, Origin::Identity { .. }),
         };
-        let is_summed = |variable: Var| is_amount(variable) || list.sample.sums.contains_key(&variable);
-        let mut fresh = Vec::new();
-        for fact in &self.terms.facts {
-            let (own, others): (Clause, Clause) = fact
-                .clause
-                .iter()
-                .cloned()
-                .partition(|literal| self.terms.depends(literal.term()).touches(mark));
-            if let [literal] = own.as_slice()
-                && literal
-                    .term()
-                    .variables()
-                    .all(|variable| self.varies(variable, mark) && is_summed(variable))
-            {
-                fresh.push((others, literal.clone()));
-            }
-        }
-        self.spend(self.terms.facts.len() + fresh.len() * list.sample.summable.len() / 16);
-        for summable in fresh {
-            if !list.sample.summable.contains(&summable) {
-                let sums = summable
-                    .1
-                    .term()
-                    .variables()
-                    .map(|of| (of, self.sum_variable(list, of).into()))
-                    .collect();
-                self.add_up(&summable, &list.length.into(), &sums);
-                list.sample.summable.push(summable);
-            }
-        }
+        let literals = self.terms.facts.iter().flat_map(|fact| &fact.clause);
+        let varying = literals.flat_map(|literal| literal.term().monomials()).map(|(monomial, _)| {
+            monomial.iter().copied().filter(|read| self.varies(*read, list.sample.mark)).collect::<Monomial>()
+        });
+        let amounts: BTreeSet<Monomial> =
+            varying.filter(|own| !own.is_empty() && own.iter().all(is_amount)).collect();
+        self.spend(self.terms.facts.len());
+        amounts.into_iter().for_each(|monomial| _ = self.sum_variable(list, monomial));
     }
 
-    fn add_up(&mut self, (others, each): &(Clause, Inequality), count: &Polynomial, sums: &Values) {
-        let constant = each.term().constant();
-        let sum =
-            &each.term().substitute(|variable| sums.get(&variable)).plus(-constant) + &count.times(constant);
-        let others = others.iter().cloned().map(Formula::Atom);
-        self.terms.assume(&Formula::any(others.chain([self.terms.non_negative(sum)])));
+    /// From here on, so many of the elements of the list at this position have these sums.
+    pub(crate) fn add_part(&mut self, position: usize, part: ListPart) {
+        self.terms.assume(&self.terms.non_negative(part.count.clone()));
+        part.sums.values().for_each(|sum| self.nothing_sums_to_zero(&part.count, sum));
+        self.run.lists[position].sample.parts.push(part);
     }
 
-    /// What holds of the sums over any `count` of the list's elements.
-    pub(crate) fn describe_part(&mut self, sample: &Sample, count: &Polynomial, sums: &Values) {
-        self.terms.assume(&self.terms.non_negative(count.clone()));
-        sums.values().for_each(|sum| self.nothing_sums_to_zero(count, sum));
-        sample.summable.iter().for_each(|summable| self.add_up(summable, count, sums));
+    /// The first part of each is the whole list.
+    pub(crate) fn lists_for_the_kernel(&self) -> Vec<kernel::List> {
+        let each = self.run.lists.iter().filter(|list| !list.sample.sums.is_empty()).map(
+            |List { length, sample, .. }| {
+                let sums = sample.sums.iter().map(|(of, sum)| (of.clone(), (*sum).into())).collect();
+                kernel::List {
+                    sample: self
+                        .terms
+                        .live
+                        .iter()
+                        .copied()
+                        .filter(|variable| self.varies(*variable, sample.mark))
+                        .collect(),
+                    parts: [ListPart { count: (*length).into(), sums }]
+                        .into_iter()
+                        .chain(sample.parts.clone())
+                        .collect(),
+                }
+            },
+        );
+        each.collect()
     }
 
     /// A loop counts down only the sums that exist when it begins. So those that need no more than the

@@ -6,12 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Entry, Loop, Polynomial, Total, Var};
+use proof_manifest_kernel::{Entry, Int, ListPart, Loop, Polynomial, Total, Var};
 
 use crate::LoopHead;
 use crate::builder::{Builder, Values};
 use crate::formula::Formula;
-use crate::lists::List;
 use crate::variable::{Column, Dependence, Origin, Stored, Variable};
 use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 
@@ -22,7 +21,7 @@ impl<'c> Builder<'c> {
     pub(crate) fn loop_over(&mut self, position: usize, binder: LocalId, body: &'c [Statement], span: Span) {
         let path = self.path();
         let mut list = self.run.lists[position].clone();
-        self.add_up_facts(&mut list);
+        self.name_sums(&mut list);
         self.run.lists[position] = list.clone();
 
         let written = self.written_by(body);
@@ -36,17 +35,18 @@ impl<'c> Builder<'c> {
         self.run.values.extend(written.iter().map(|(of, carrier)| (*of, Polynomial::from(*carrier))));
         self.tell_hands(0, &written);
         let left = Polynomial::from(unvisited[&list.length]);
-        let rests: Values = list.sample.sums.iter().map(|(of, sum)| (*of, unvisited[sum].into())).collect();
-        let visited =
-            rests.iter().map(|(of, rest)| (*of, &Polynomial::from(list.sample.sums[of]) - rest)).collect();
-        self.describe_part(&list.sample, &left, &rests);
-        self.describe_part(&list.sample, &(&Polynomial::from(list.length) - &left), &visited);
+        let part = |value: &dyn Fn(Var) -> Polynomial| ListPart {
+            count: value(list.length),
+            sums: list.sample.sums.iter().map(|(of, sum)| (of.clone(), value(*sum))).collect(),
+        };
+        self.add_part(position, part(&|whole| unvisited[&whole].into()));
+        self.add_part(position, part(&|whole| &Polynomial::from(whole) - &unvisited[&whole].into()));
 
         let at_head =
             (self.terms.mark(), self.run.values.clone(), self.run.hands.clone(), self.run.lists.clone());
         let outer_path = std::mem::take(&mut self.run.path);
         self.terms.assume(&path);
-        self.go_round(head, &list, binder, body, &written, &unvisited);
+        self.go_round(head, position, binder, body, &written, &unvisited);
         self.terms.unwind(at_head.0);
         (self.run.values, self.run.hands, self.run.lists) = (at_head.1, at_head.2, at_head.3);
         (self.run.path, self.run.location) = (outer_path, Some(head));
@@ -75,7 +75,7 @@ impl<'c> Builder<'c> {
         let head = self.lowered.model.loops.len();
         self.emit(Some(head), before, Vec::new());
         self.run.location = Some(head);
-        before.keys().for_each(|carrier| self.terms.state_bounds(*carrier));
+        before.keys().for_each(|carrier| self.terms.state_range(*carrier));
 
         let frame: Vec<Var> = self.terms.live.clone();
         let follows_fixed =
@@ -113,13 +113,13 @@ impl<'c> Builder<'c> {
     fn go_round(
         &mut self,
         head: usize,
-        list: &List,
+        position: usize,
         binder: LocalId,
         body: &'c [Statement],
         written: &Carriers,
         unvisited: &Carriers,
     ) {
-        let at_head = self.run.values.clone();
+        let (at_head, list) = (self.run.values.clone(), self.run.lists[position].clone());
         let (first_own, hands, reached) =
             (Var(self.terms.variables.len()), self.run.hands.len(), self.run.reached.len());
         let fields = &self.contract[list.record].fields;
@@ -129,13 +129,14 @@ impl<'c> Builder<'c> {
         self.tell_hands(hands, written);
 
         let left = Polynomial::from(unvisited[&list.length]).plus(-1);
-        let rests: Values = list
-            .sample
-            .sums
-            .iter()
-            .map(|(of, sum)| (*of, &Polynomial::from(unvisited[sum]) - &element[of]))
-            .collect();
-        self.describe_part(&list.sample, &left, &rests);
+        let rests = list.sample.sums.iter().map(|(of, sum)| {
+            let own = self
+                .terms
+                .replaced(&Polynomial::of_monomials([(of.clone(), Int::ONE)]), &|read| element.get(&read));
+            (of.clone(), &Polynomial::from(unvisited[sum]) - &own)
+        });
+        let rests: BTreeMap<_, _> = rests.collect();
+        self.add_part(position, ListPart { count: left.clone(), sums: rests.clone() });
         self.statements(body);
 
         let is_lost = |(variable, value): (&Var, &Polynomial)| {

@@ -1,23 +1,13 @@
-//! Choices, extremes, rounding and products on integer terms, each with the clauses that define it.
-
-use std::collections::BTreeSet;
+//! Choices, extremes, rounding and months on integer terms, each with the clauses that define it.
 
 use dashu_int::ops::{Gcd, UnsignedAbs};
-use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
-
-use crate::definition::{Definition, rounded};
-use crate::formula::Formula;
-use crate::interval::Interval;
-use crate::months;
-use crate::terms::Terms;
-use crate::variable::Origin;
-use proof_manifest_dsl::calendar::add_months;
 use proof_manifest_dsl::contract::Rounding;
+use proof_manifest_kernel::calendar::first_day;
+use proof_manifest_kernel::{Int, Polynomial, Var};
 
-/// Past this many pairs of variables, a product is not multiplied out.
-const MOST_MONOMIALS: usize = 16;
-/// A factor with at most this many values gets one exact case for each.
-const MOST_CASES: usize = 12;
+use crate::definition::{Definition, month_of, rounded};
+use crate::formula::Formula;
+use crate::terms::{Terms, starts_negative};
 
 impl Terms {
     pub fn choice(&mut self, condition: &Formula, then: &Polynomial, otherwise: &Polynomial) -> Polynomial {
@@ -38,17 +28,11 @@ impl Terms {
             otherwise: otherwise.clone(),
         };
         let chosen = self.define(definition, |terms, result| {
-            // Where one side is never the smaller, the result lies between them whichever is chosen.
-            let side = |condition: Inequality, side: &Polynomial, other: &Polynomial| {
-                let unless = Formula::Atom(condition.negated());
-                let holds_anyway = |order: Formula| Formula::constant(order == Formula::TRUE);
-                let excused = |order: Formula| Formula::all([unless.clone(), holds_anyway(order).negated()]);
-                Formula::all([
-                    Formula::any([excused(terms.at_most(other, side)), terms.at_most(result, side)]),
-                    Formula::any([excused(terms.at_most(side, other)), terms.at_most(side, result)]),
-                ])
-            };
-            Formula::all([side(condition.negated(), &otherwise, &then), side(condition, &then, &otherwise)])
+            let condition = Formula::Atom(condition);
+            Formula::all([
+                condition.negated().implies(terms.equal(result, &otherwise)),
+                condition.implies(terms.equal(result, &then)),
+            ])
         });
         chosen.times(&factor)
     }
@@ -56,7 +40,7 @@ impl Terms {
     /// The term where the condition holds, and otherwise zero.
     pub fn only_if(&mut self, condition: &Formula, term: &Polynomial) -> Polynomial {
         // An amount and its negation share one variable, so that both legs of a move cancel.
-        if term.terms().first().is_some_and(|(_, weight)| *weight < Int::ZERO) {
+        if starts_negative(term) {
             return -&self.only_if(condition, &-term);
         }
         self.choice(condition, term, &Polynomial::default())
@@ -136,110 +120,38 @@ impl Terms {
         Formula::all(size.into_iter().chain(side))
     }
 
-    /// Multiplies out, so that `(n + 1)·(n + 1)` is `n·n + 2n + 1` with the variable that `n·n` already has.
-    pub fn product(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
-        for (one, other) in [(a, b), (b, a)] {
-            if let Some(number) = one.as_number() {
-                return other.times(number);
-            }
-        }
-        let result = if a.terms().len() * b.terms().len() > MOST_MONOMIALS {
-            self.opaque_product(a, b)
-        } else {
-            let mut sum =
-                (&a.times(b.constant()) + &b.times(a.constant())).plus(-(a.constant() * b.constant()));
-            for (x, x_weight) in a.terms() {
-                for (y, y_weight) in b.terms() {
-                    sum = &sum + &self.monomial(*x, *y).times(&(x_weight * y_weight));
-                }
-            }
-            sum
-        };
-        let facts = self.product_facts(a, b, &result);
-        self.add(&facts, true);
-        result
+    pub fn name(&mut self, term: Polynomial) -> Polynomial {
+        self.define(Definition::Named(term.clone()), |terms, result| terms.equal(result, &term))
     }
 
-    fn monomial(&mut self, x: Var, y: Var) -> Polynomial {
-        for (flag, other) in [(x, y), (y, x)] {
-            if self.variables[flag.0].bounds == Interval::between(0, 1) {
-                return self.only_if(&self.is_set(&flag.into()), &other.into());
-            }
+    /// It needs no clauses, since the kernel knows the calendar.
+    fn first_day(&mut self, month: Polynomial) -> Polynomial {
+        match month.as_number() {
+            Some(month) => Polynomial::number(first_day(month)),
+            None => self.define(Definition::FirstDay(month), |_, _| Formula::TRUE),
         }
-        self.opaque_product(&x.into(), &y.into())
     }
 
-    fn opaque_product(&mut self, a: &Polynomial, b: &Polynomial) -> Polynomial {
-        self.define(Definition::Product(a.min(b).clone(), a.max(b).clone()), |_, _| Formula::TRUE)
-    }
-
-    /// True whatever the factors are: two terms that are zero or more have such a product.
-    fn product_facts(&self, a: &Polynomial, b: &Polynomial, product: &Polynomial) -> Formula {
-        for (few, other) in [(a, b), (b, a)] {
-            if let Some(values) = self.few_values(few, MOST_CASES) {
-                return Formula::all(values.into_iter().map(|value| {
-                    self.equal(few, &Polynomial::number(value.clone()))
-                        .implies(self.equal(product, &other.times(&value)))
-                }));
-            }
+    fn month_of(&mut self, day: &Polynomial) -> Polynomial {
+        if let Some(day) = day.as_number() {
+            return Polynomial::number(month_of(day));
         }
-        let mut facts = Vec::new();
-        for (a_sign, a_offset) in self.pivots(a) {
-            for (b_sign, b_offset) in self.pivots(b) {
-                let a_holds = self.non_negative(a.times(&a_sign).plus(a_offset.clone()));
-                let b_holds = self.non_negative(b.times(&b_sign).plus(b_offset.clone()));
-                let weights = [&a_sign * &b_sign, &a_sign * &b_offset, &b_sign * &a_offset];
-                let both =
-                    Polynomial::weighted_sum(weights.iter().zip([product, a, b])).plus(&a_offset * &b_offset);
-                facts.push(Formula::all([a_holds, b_holds]).implies(self.non_negative(both)));
-            }
-        }
-        Formula::all(facts)
-    }
-
-    /// What the term can come to, if its range is narrow or it is a choice among figures, as a table of rates is.
-    fn few_values(&self, term: &Polynomial, most: usize) -> Option<BTreeSet<Int>> {
-        let bounds = self.bounds(term);
-        let by_choice = || {
-            let [(variable, weight)] = term.terms() else { return None };
-            let values: BTreeSet<Int> = match &self.variables[variable.0].origin {
-                Origin::Defined(Definition::Choice { then, otherwise, .. }) => {
-                    let then = self.few_values(then, most / 2)?;
-                    &then | &self.few_values(otherwise, most.checked_sub(then.len())?)?
-                }
-                Origin::Defined(Definition::Indicator(_)) => [Int::ZERO, Int::ONE].into(),
-                _ => return None,
-            };
-            Some(values.into_iter().map(|value| value * weight + term.constant()).collect())
-        };
-        (most > 1).then(by_choice).flatten().or_else(|| {
-            let (low, width) = bounds.low.as_ref().zip(bounds.width()).filter(|(_, width)| *width < most)?;
-            Some((0..=width).map(|offset| low + offset).collect())
+        self.define(Definition::MonthOf(day.clone()), |terms, month| {
+            let [first, next] = [0, 1].map(|months| terms.first_day(month.clone().plus(months)));
+            Formula::all([terms.at_most(&first, day), terms.less(day, &next)])
         })
-    }
-
-    /// Each `(sign, offset)` stands for `sign·factor + offset`: how far the factor is from zero or a usual end.
-    fn pivots(&self, factor: &Polynomial) -> Vec<(Int, Int)> {
-        let Interval { low, high } = self.usual(factor);
-        let mut pivots = vec![(Int::ONE, Int::ZERO), (Int::NEG_ONE, Int::ZERO)];
-        pivots
-            .extend(low.map(|low| (Int::ONE, -low)).into_iter().chain(high.map(|high| (Int::NEG_ONE, high))));
-        pivots.sort();
-        pivots.dedup();
-        pivots
     }
 
     pub fn add_months(&mut self, day: &Polynomial, months: &Polynomial) -> Polynomial {
-        if let (Some(day), Some(months)) = (day.as_number(), months.as_number()) {
-            return Polynomial::number(add_months(day, months));
+        let month = self.month_of(day);
+        let (days_in, later) = (day - &self.first_day(month.clone()), &month + months);
+        let same_day = &self.first_day(later.clone()) + &days_in;
+        // Every month has a 28th.
+        if days_in.as_number().is_some_and(|days| *days < Int::from(28)) {
+            return same_day;
         }
-        self.define(Definition::AddMonths { day: day.clone(), months: months.clone() }, |terms, result| {
-            let Some((least, most)) = months.as_number().map(months::days_in) else { return Formula::TRUE };
-            Formula::all([
-                terms.at_most(&day.clone().plus(least), result),
-                terms.at_most(result, &day.clone().plus(most)),
-            ])
-        })
+        let last_day = self.first_day(later.plus(1)).plus(-1);
+        self.min(&same_day, &last_day)
     }
 
     /// The same operation on other operands.
@@ -248,19 +160,17 @@ impl Terms {
         definition: &Definition,
         replacement: &impl Fn(Var) -> Option<&'a Polynomial>,
     ) -> Polynomial {
-        let new = |term: &Polynomial| term.substitute(replacement);
+        let new: Vec<Polynomial> =
+            definition.operands().iter().map(|term| self.replaced(term, replacement)).collect();
         match definition {
             Definition::Indicator(formula) => self.indicator(&self.substitute(formula, replacement)),
-            Definition::Choice { condition, then, otherwise } => {
-                self.choice(&self.non_negative(new(condition.term())), &new(then), &new(otherwise))
-            }
-            Definition::Max(a, b) => self.max(&new(a), &new(b)),
-            Definition::Min(a, b) => self.min(&new(a), &new(b)),
-            Definition::Round { mode, numerator, denominator } => {
-                self.round(*mode, &new(numerator), &new(denominator))
-            }
-            Definition::Product(a, b) => self.product(&new(a), &new(b)),
-            Definition::AddMonths { day, months } => self.add_months(&new(day), &new(months)),
+            Definition::Choice { .. } => self.choice(&self.non_negative(new[0].clone()), &new[1], &new[2]),
+            Definition::Max(..) => self.max(&new[0], &new[1]),
+            Definition::Min(..) => self.min(&new[0], &new[1]),
+            Definition::Round { mode, .. } => self.round(*mode, &new[0], &new[1]),
+            Definition::Named(_) => new[0].clone(),
+            Definition::FirstDay(_) => self.first_day(new[0].clone()),
+            Definition::MonthOf(_) => self.month_of(&new[0]),
         }
     }
 
@@ -269,7 +179,7 @@ impl Terms {
         formula: &Formula,
         replacement: &impl Fn(Var) -> Option<&'a Polynomial>,
     ) -> Formula {
-        formula.map_atoms(&|atom| self.non_negative(atom.term().substitute(replacement)))
+        formula.map_atoms(&|atom| self.non_negative(self.replaced(atom.term(), replacement)))
     }
 }
 
@@ -278,10 +188,6 @@ pub fn without_common_factor(a: &Polynomial, b: &Polynomial) -> (Int, Polynomial
     let parts = [a.common_divisor(), b.common_divisor(), a.constant().clone(), b.constant().clone()];
     let parts = parts.iter().filter(|part| !part.is_zero()).map(UnsignedAbs::unsigned_abs);
     let factor = parts.reduce(Gcd::gcd).map_or(Int::ONE, Int::from);
-    let divided = |term: &Polynomial| {
-        let terms = term.terms().iter().map(|(variable, weight)| (*variable, weight / &factor));
-        Polynomial::new(terms.collect(), term.constant() / &factor)
-    };
-    let (a, b) = (divided(a), divided(b));
+    let (a, b) = (a.clone().divided_by(&factor), b.clone().divided_by(&factor));
     (factor, a, b)
 }

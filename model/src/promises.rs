@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Int, Polynomial, Var, denial, variables_of};
+use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Var, denial, variables_of};
 use rustc_hash::FxHashMap;
 
 use crate::PROBE;
@@ -16,15 +16,14 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::value::Number;
 
-/// Past this many enforced clauses, a rule lists only those whose variables it writes.
-const MOST_IDLE_REFUSALS: usize = 16;
-
 #[derive(Default)]
 pub(crate) struct Promises {
     /// The clauses of the enforced promises about states, each with its promise's number.
     enforced: Vec<(usize, Clause)>,
     /// For each variable, the positions of those that read it.
     readers: FxHashMap<Var, Vec<usize>>,
+    /// The positions of those that may be false before an event.
+    may_stand_broken: Vec<usize>,
     /// The promises with `old` that are asked for or enforced; the latter with their number.
     about_steps: Vec<(PromiseId, Option<usize>)>,
     pub is_judged_daily: bool,
@@ -172,17 +171,23 @@ impl Builder<'_> {
         refusals
     }
 
-    /// The enforced promises about states, said of the state `after` an event and of each id in hand.
-    pub(crate) fn refusals(&mut self, after: &Values) -> Vec<(usize, Clause)> {
-        let positions: BTreeSet<usize> = match self.promises.enforced.len() {
-            few @ ..=MOST_IDLE_REFUSALS => (0..few).collect(),
-            _ => after
-                .keys()
-                .filter_map(|written| self.promises.readers.get(written))
-                .flatten()
-                .copied()
-                .collect(),
+    /// Comes after the rules of the timers. Only they and the start can leave an enforced promise broken.
+    pub(crate) fn find_promises_that_may_stand_broken(&mut self) {
+        let model = &self.lowered.model;
+        let timed: BTreeSet<Var> = model.rules.iter().flat_map(|rule| rule.changes.keys().copied()).collect();
+        let may_be_false = |(_, clause): &(usize, Clause)| {
+            variables_of(clause).any(|read| timed.contains(&read)) || !model.starts_with(clause)
         };
+        let enforced = &self.promises.enforced;
+        self.promises.may_stand_broken =
+            (0..enforced.len()).filter(|position| may_be_false(&enforced[*position])).collect();
+    }
+
+    /// The enforced promises that may be false in the state `after` an event, said of it and of each id in hand.
+    pub(crate) fn refusals(&mut self, after: &Values) -> Vec<(usize, Clause)> {
+        let written = after.keys().filter_map(|written| self.promises.readers.get(written)).flatten();
+        let positions: BTreeSet<usize> = written.chain(&self.promises.may_stand_broken).copied().collect();
+        self.spend(positions.len());
         if positions.is_empty() {
             return Vec::new();
         }
@@ -196,7 +201,9 @@ impl Builder<'_> {
         let mut refusals = Vec::new();
         for (number, clause) in positions.into_iter().map(|position| &self.promises.enforced[position]) {
             let said_of = |view: &Values| {
-                clause.iter().map(|literal| literal.substitute(|read| view.get(&read))).collect()
+                let terms =
+                    clause.iter().map(|literal| self.terms.replaced(literal.term(), &|read| view.get(&read)));
+                terms.map(Inequality::non_negative).collect()
             };
             let distinct: BTreeSet<Clause> = views.iter().map(said_of).collect();
             refusals.extend(distinct.into_iter().map(|clause| (*number, clause)));

@@ -136,10 +136,10 @@ impl<'c> Builder<'c> {
                 self.branches(vec![(condition.clone(), then), (condition.negated(), otherwise)]);
             }
             StatementKind::Match { subject, arms } => {
-                let subject = self.variant(subject);
+                let (variants, subject) = (self.variant_count(subject), self.variant(subject));
                 self.branches(
                     arms.iter()
-                        .map(|arm| (self.terms.is_among(&subject, &arm.variants), &arm.body))
+                        .map(|arm| (self.terms.is_among(&subject, &arm.variants, variants), &arm.body))
                         .collect(),
                 );
             }

@@ -43,8 +43,9 @@ impl<'c> Builder<'c> {
                 .enumerate()
                 .for_each(|(position, event)| joins_of[event.0].push((JoinId(join), position)));
         }
-        joins_of.iter().enumerate().for_each(|(event, joins)| self.event(EventId(event), joins));
         (0..contract.timers.len()).for_each(|timer| self.timer(TimerId(timer)));
+        self.find_promises_that_may_stand_broken();
+        joins_of.iter().enumerate().for_each(|(event, joins)| self.event(EventId(event), joins));
         if self.promises.is_judged_daily {
             let date = self.pass_time(1);
             let after = self.state_after();
@@ -53,16 +54,12 @@ impl<'c> Builder<'c> {
         }
         self.spend(0);
         self.unsupported.map_or(Ok(()), Err)?;
-        // A model for searching sets out from other states than its start.
-        if self.lowered.narrowing.is_none() {
-            crate::lots::tighten(&mut self.lowered.model);
-        }
         Ok(self.lowered)
     }
 
     fn end_turn(&mut self, kind: TurnKind, date: Option<Polynomial>) {
         let variables = self.terms.forget_from(self.layout.size);
-        self.lowered.turns.push(Turn { kind, variables, date });
+        self.lowered.turns.push(Turn { kind, variables, date, timing: self.run.timing });
         self.run = Run::default();
     }
 
@@ -79,6 +76,7 @@ impl<'c> Builder<'c> {
         let event = &self.contract[id];
         self.at = event.heading.name_span;
         let date = self.pass_time(0);
+        self.run.timing = self.terms.facts.len();
         let began = self.run.values.clone();
         self.run.sender = self.sender_of(event);
         let (arguments, symbols): (Vec<_>, Vec<_>) =
@@ -110,7 +108,7 @@ impl<'c> Builder<'c> {
         }
         let sender =
             Polynomial::from(self.input("sender".into(), &Type::Enum(EnumId::PARTY), Dependence::NONE));
-        self.terms.assume(&self.terms.is_among(&sender, &event.senders));
+        self.terms.assume(&self.terms.is_among(&sender, &event.senders, self.contract.parties.len()));
         sender
     }
 
@@ -179,8 +177,7 @@ impl<'c> Builder<'c> {
         self.at = self.contract[id].heading.name_span;
         let date = self.take_turn(id);
         let (began, skipped) = (self.run.values.clone(), self.state_after());
-        self.look_up_next_turn(id, &skipped);
-        let about_time = self.terms.facts.len();
+        self.run.timing = self.terms.facts.len();
         match &self.contract[id].work {
             TimedWork::Refill(bucket) => self.refill(*bucket),
             TimedWork::Schedule(body) => {
@@ -197,7 +194,7 @@ impl<'c> Builder<'c> {
 
         let faults = Formula::any(std::mem::take(&mut self.run.faults));
         if faults != Formula::FALSE {
-            self.terms.retract_from(about_time);
+            self.terms.retract_from(self.run.timing);
             self.terms.assume(&faults);
             self.emit(None, &skipped, Vec::new());
         }

@@ -63,7 +63,7 @@ pub(crate) fn range_of(contract: &Contract, ty: &Type) -> Interval {
 }
 
 /// `None` if the value is no whole number of the type's steps.
-pub(crate) fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
+pub fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
     match (value, ty) {
         (Value::Number(number), Type::Number(numeric)) => {
             Some(number / &numeric.step).filter(Number::is_int).map(|steps| steps.floor())
@@ -130,7 +130,7 @@ impl Builder<'_> {
             }
             (Symbol::Variant(a), Symbol::Variant(b)) => Symbol::Variant(self.terms.choice(condition, &a, &b)),
             (Symbol::Bool(a), Symbol::Bool(b)) => {
-                let condition = self.terms.shareable(condition.clone());
+                let condition = self.terms.named(condition.clone());
                 Symbol::Bool(Formula::all([condition.implies(a), condition.negated().implies(b)]))
             }
             (Symbol::Id(a), Symbol::Id(b)) => {

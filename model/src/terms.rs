@@ -3,7 +3,11 @@
 //! The same operation on the same terms always gives the same variable. The state's own variables come
 //! first and stay; the others are forgotten when a step's rules are done.
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use proof_manifest_kernel::text::MAX_DEGREE;
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, expansion};
 use rustc_hash::FxHashMap;
 
 use crate::definition::Definition;
@@ -11,10 +15,8 @@ use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::variable::{Dependence, Origin, Variable};
 
-/// Past this many clauses, a disjunction names its parts in place of being multiplied out.
-const MOST_DISTRIBUTED_CLAUSES: usize = 16;
-/// Past this many inequalities, a condition that may be used again gets a name.
-const MOST_COPIED_ATOMS: usize = 12;
+/// The most terms that one product may come to when it is multiplied out.
+const MOST_PRODUCT_TERMS: u64 = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Fact {
@@ -31,7 +33,7 @@ pub struct Terms {
     /// The step's own variables that the facts may speak of.
     pub live: Vec<Var>,
     defined: FxHashMap<Definition, Var>,
-    work: usize,
+    work: Cell<usize>,
 }
 
 /// How many facts and live variables there were.
@@ -39,31 +41,29 @@ pub struct Terms {
 pub struct Mark(usize, usize);
 
 impl Terms {
-    /// A new variable, which can be anything within `bounds`.
-    pub fn choose(&mut self, origin: Origin, bounds: Interval, depends: Dependence) -> Var {
-        let variable = self.push(Variable { origin, usual: bounds.clone(), bounds, depends });
-        self.state_bounds(variable);
+    /// A new variable, which can be anything within `range`.
+    pub fn choose(&mut self, origin: Origin, range: Interval, depends: Dependence) -> Var {
+        let variable = self.push(Variable { origin, range, depends });
+        self.state_range(variable);
         variable
     }
 
     /// A new variable with the range of another.
     pub fn choose_like(&mut self, origin: Origin, like: Var, depends: Dependence) -> Var {
-        let variable = self.choose(origin, self.variables[like.0].bounds.clone(), depends);
-        self.variables[variable.0].usual = self.variables[like.0].usual.clone();
-        variable
+        self.choose(origin, self.variables[like.0].range.clone(), depends)
     }
 
     pub fn push(&mut self, variable: Variable) -> Var {
         let number = Var(self.variables.len());
         self.variables.push(variable);
         self.live.push(number);
-        self.work += 1;
+        self.count_work(1);
         number
     }
 
-    pub fn state_bounds(&mut self, variable: Var) {
+    pub fn state_range(&mut self, variable: Var) {
         let (term, Interval { low, high }) =
-            (Polynomial::from(variable), self.variables[variable.0].bounds.clone());
+            (Polynomial::from(variable), self.variables[variable.0].range.clone());
         let ends =
             low.map(|low| term.clone().plus(-low)).into_iter().chain(high.map(|high| (-&term).plus(high)));
         self.facts.extend(
@@ -80,15 +80,14 @@ impl Terms {
         if let Some(known) = self.defined.get(&definition) {
             return (*known).into();
         }
-        let bounds = definition.interval(|term| self.bounds(term));
-        let usual = definition.interval(|term| self.usual(term));
         let depends =
             definition.operands().iter().fold(Dependence::NONE, |all, term| all.with(self.depends(term)));
-        let variable =
-            self.push(Variable { origin: Origin::Defined(definition.clone()), bounds, usual, depends });
+        let variable = self.push(Variable {
+            origin: Origin::Defined(definition.clone()),
+            range: Interval::default(),
+            depends,
+        });
         self.defined.insert(definition, variable);
-        // The meaning is simplified by these bounds, so they have to be stated too.
-        self.state_bounds(variable);
         let meaning = meaning(self, &variable.into());
         self.add(&meaning, true);
         variable.into()
@@ -116,15 +115,45 @@ impl Terms {
 
     /// How much has been built since the last call.
     pub fn take_work(&mut self) -> usize {
-        std::mem::take(&mut self.work)
+        self.work.take()
     }
 
-    pub fn bounds(&self, term: &Polynomial) -> Interval {
-        Interval::of(term, |variable| &self.variables[variable.0].bounds)
+    fn count_work(&self, work: usize) {
+        self.work.set(self.work.get().saturating_add(work));
     }
 
-    pub fn usual(&self, term: &Polynomial) -> Interval {
-        Interval::of(term, |variable| &self.variables[variable.0].usual)
+    /// Multiplies out, unless that is past a limit. Then all the work is used up, so the model is thrown away.
+    fn within_limits(&self, terms: u64, multiply_out: impl FnOnce() -> Polynomial) -> Polynomial {
+        let is_spellable =
+            |term: &Polynomial| term.products().iter().all(|(factors, _)| factors.len() <= MAX_DEGREE);
+        let result = (terms <= MOST_PRODUCT_TERMS).then(multiply_out).filter(is_spellable);
+        self.count_work(if result.is_some() { terms as usize } else { usize::MAX });
+        result.unwrap_or_default()
+    }
+
+    pub fn product(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
+        match (a.as_number(), b.as_number()) {
+            (Some(number), _) => b.times(number),
+            (_, Some(number)) => a.times(number),
+            _ => self.within_limits(a.summands().count() as u64 * b.summands().count() as u64, || a * b),
+        }
+    }
+
+    pub fn replaced<'a>(
+        &self,
+        term: &Polynomial,
+        replacement: &impl Fn(Var) -> Option<&'a Polynomial>,
+    ) -> Polynomial {
+        self.within_limits(expansion([term], replacement), || term.substitute(replacement))
+    }
+
+    /// The live variables that hold the first day of a month, each with that month.
+    pub fn months(&self) -> BTreeMap<Var, Polynomial> {
+        let month = |day: &Var| match &self.variables[day.0].origin {
+            Origin::Defined(Definition::FirstDay(month)) => Some((*day, month.clone())),
+            _ => None,
+        };
+        self.live.iter().filter_map(month).collect()
     }
 
     pub fn depends(&self, term: &Polynomial) -> Dependence {
@@ -132,10 +161,9 @@ impl Terms {
     }
 
     pub fn non_negative(&self, term: Polynomial) -> Formula {
-        match self.bounds(&term) {
-            bounds if bounds.is_non_negative() => Formula::TRUE,
-            bounds if bounds.is_negative() => Formula::FALSE,
-            _ => Formula::Atom(Inequality::non_negative(term)),
+        match term.as_number() {
+            Some(number) => Formula::constant(*number >= Int::ZERO),
+            None => Formula::Atom(Inequality::non_negative(term)),
         }
     }
 
@@ -155,13 +183,15 @@ impl Terms {
         self.non_negative(flag.clone().plus(-1))
     }
 
-    /// Whether `position` is one of these, which may come in any order.
-    pub fn is_among(&self, position: &Polynomial, positions: &[usize]) -> Formula {
+    /// Whether `position`, among so many `variants`, is one of these. They may come in any order.
+    pub fn is_among(&self, position: &Polynomial, positions: &[usize], variants: usize) -> Formula {
         let mut sorted = positions.to_vec();
         sorted.sort_unstable();
         Formula::any(sorted.chunk_by(|a, b| a + 1 == *b).map(|run| {
-            let (first, last) = (Polynomial::number(run[0]), Polynomial::number(run[run.len() - 1]));
-            Formula::all([self.at_most(&first, position), self.at_most(position, &last)])
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let from = (first > 0).then(|| self.at_most(&Polynomial::number(first), position));
+            let to = (last + 1 < variants).then(|| self.at_most(position, &Polynomial::number(last)));
+            Formula::all(from.into_iter().chain(to))
         }))
     }
 
@@ -171,7 +201,7 @@ impl Terms {
             _ if formula.as_constant().is_some() => {
                 return Polynomial::number(formula.as_constant() == Some(true));
             }
-            Formula::Atom(atom) => atom.term().terms().first().is_some_and(|(_, weight)| *weight < Int::ZERO),
+            Formula::Atom(atom) => starts_negative(atom.term()),
             Formula::All(_) => false,
             Formula::Any(_) => true,
         };
@@ -179,14 +209,10 @@ impl Terms {
         if is_opposite {
             return (-&self.indicator(&formula.negated())).plus(1);
         }
-        if let Formula::Atom(atom) = formula
-            && self.bounds(atom.term()) == Interval::between(-1, 0)
-        {
-            return atom.term().clone().plus(1);
-        }
         self.define(Definition::Indicator(formula.clone()), |terms, flag| {
-            let is_set = terms.is_set(flag);
-            Formula::all([is_set.implies(formula.clone()), formula.implies(is_set)])
+            let (is_set, ends) =
+                (terms.is_set(flag), [flag.clone(), (-flag).plus(1)].map(|end| terms.non_negative(end)));
+            Formula::all(ends.into_iter().chain([is_set.implies(formula.clone()), formula.implies(is_set)]))
         })
     }
 
@@ -203,36 +229,19 @@ impl Terms {
         if formula.as_constant().is_some() { formula } else { Formula::Atom(self.literal(&formula)) }
     }
 
-    /// The same condition, small enough to be copied.
-    pub fn shareable(&mut self, formula: Formula) -> Formula {
-        if formula.atoms().len() > MOST_COPIED_ATOMS { self.named(formula) } else { formula }
-    }
-
+    /// A disjunction is multiplied out over its last conjunction, and any other gets a name.
     pub fn clauses(&mut self, formula: &Formula) -> Vec<Clause> {
         let parts = match formula {
             Formula::Atom(inequality) => return vec![vec![inequality.clone()]],
             Formula::All(parts) => return parts.iter().flat_map(|part| self.clauses(part)).collect(),
             Formula::Any(parts) => parts,
         };
-        let mut clauses = vec![Clause::new()];
-        for part in parts {
-            let room = MOST_DISTRIBUTED_CLAUSES / clauses.len().max(1);
-            // With one conjunction among plain inequalities, multiplying out adds nothing that grows.
-            let is_alone = || parts.iter().filter(|part| !matches!(part, Formula::Atom(_))).count() == 1;
-            let factors = if part.most_clauses() <= room.max(1) || (parts.len() == 2 && is_alone()) {
-                self.clauses(part)
-            } else {
-                vec![vec![self.literal(part)]]
-            };
-            if let [only] = factors.as_slice() {
-                clauses.iter_mut().for_each(|clause| clause.extend(only.iter().cloned()));
-            } else {
-                let joined =
-                    |clause: &Clause| factors.iter().map(|more| [clause.as_slice(), more].concat()).collect();
-                clauses = clauses.iter().flat_map::<Vec<Clause>, _>(joined).collect();
-            }
-        }
+        let last = parts.iter().rposition(|part| !matches!(part, Formula::Atom(_)));
+        let others = parts.iter().enumerate().filter(|(position, _)| Some(*position) != last);
+        let others: Clause = others.map(|(_, part)| self.literal(part)).collect();
+        let mut clauses = last.map_or(vec![Clause::new()], |last| self.clauses(&parts[last]));
         for clause in &mut clauses {
+            clause.extend(others.iter().cloned());
             clause.sort();
             clause.dedup();
         }
@@ -241,7 +250,11 @@ impl Terms {
 
     pub fn add(&mut self, formula: &Formula, is_definition: bool) {
         let clauses = self.clauses(formula);
-        self.work += clauses.iter().map(Vec::len).sum::<usize>();
+        self.add_clauses(clauses, is_definition);
+    }
+
+    pub fn add_clauses(&mut self, clauses: Vec<Clause>, is_definition: bool) {
+        self.count_work(clauses.iter().flatten().map(|literal| 1 + literal.term().products().len()).sum());
         self.facts.extend(clauses.into_iter().map(|clause| Fact { clause, is_definition }));
     }
 
@@ -255,4 +268,9 @@ impl Terms {
         let later = self.facts.split_off(count);
         self.facts.extend(later.into_iter().filter(|fact| fact.is_definition));
     }
+}
+
+/// Of a term and its negation, this holds of exactly one, so the two can share a variable.
+pub fn starts_negative(term: &Polynomial) -> bool {
+    term.monomials().next().is_some_and(|(_, weight)| *weight < Int::ZERO)
 }

@@ -5,7 +5,7 @@
 
 use proof_manifest_kernel::{Int, Polynomial};
 
-use crate::builder::{Builder, Values};
+use crate::builder::Builder;
 use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::variable::{Column, Dependence, Key, Origin, Stored};
@@ -15,8 +15,6 @@ use proof_manifest_dsl::value::Number;
 #[derive(Default)]
 pub(crate) struct Clock {
     pub timers: Vec<NextTurn>,
-    /// What the calendar says of the days on which monthly timers are due. It holds in every state.
-    pub calendar: Vec<Formula>,
     /// Otherwise nothing can tell on which day between two timed steps an event came.
     dates_matter: bool,
 }
@@ -43,7 +41,6 @@ impl Builder<'_> {
         }
         self.clock.timers =
             (0..timers.len()).map(|timer| self.lay_out_timer(TimerId(timer), term, &now)).collect();
-        self.lay_out_calendar(term, &now);
     }
 
     fn lay_out_timer(&mut self, id: TimerId, term: Term, now: &Polynomial) -> NextTurn {
@@ -79,10 +76,10 @@ impl Builder<'_> {
                 (due.clone(), due.plus(-days))
             }
             Due::Every { period: Period::Months(months), anchor, skipped } => {
-                let due = self
-                    .terms
-                    .add_months(&Polynomial::number(anchor), &turns.plus(skipped).times(&months.into()));
-                (due.clone(), due.plus(-self.days_between_turns(id).1))
+                let day_of =
+                    |periods: Polynomial| (Polynomial::number(anchor), periods.times(&months.into()));
+                let days = [skipped, skipped - 1].map(|more| day_of(turns.clone().plus(more)));
+                days.map(|(anchor, months)| self.terms.add_months(&anchor, &months)).into()
             }
             Due::On(day) => (Polynomial::number(day), Polynomial::number(day)),
             Due::OnVariable(_) => self.ill_typed(Default::default()),
@@ -148,29 +145,6 @@ impl Builder<'_> {
             .into_iter()
             .for_each(|turns| self.add_to(turns, &Polynomial::number(1)));
         due
-    }
-
-    /// A monthly timer's next day is a new variable, of which the calendar says all that it said of the last.
-    pub(crate) fn look_up_next_turn(&mut self, id: TimerId, after: &Values) {
-        if let Due::Every { period: Period::Months(_), .. } = self.contract[id].due {
-            let due = self.clock.timers[id.0].due.clone();
-            let wait = &due.substitute(|variable| after.get(&variable)) - &due;
-            let (least, most) = self.days_between_turns(id);
-            let within = [
-                self.terms.at_most(&Polynomial::number(least), &wait),
-                self.terms.at_most(&wait, &Polynomial::number(most)),
-            ];
-            self.terms.assume(&Formula::all(within));
-            for fact in self.clock.calendar.clone() {
-                if fact
-                    .atoms()
-                    .iter()
-                    .any(|atom| due.variables().any(|day| atom.term().coefficient(day).is_some()))
-                {
-                    self.terms.assume(&self.terms.substitute(&fact, &|variable| after.get(&variable)));
-                }
-            }
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What each variable of a model stands for.
 
-use proof_manifest_kernel::Var;
+use proof_manifest_kernel::{Monomial, Var};
 
 use crate::definition::Definition;
 use crate::interval::Interval;
@@ -9,10 +9,8 @@ use proof_manifest_dsl::contract::{JoinId, KindId, PlaceId, RegisterId, TimerId,
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub origin: Origin,
-    /// True of every value that it takes.
-    pub bounds: Interval,
-    /// What its values are if the contract keeps its promises. Only ever a hint.
-    pub usual: Interval,
+    /// The range that its type declares. A defined variable has none.
+    pub range: Interval,
     pub(crate) depends: Dependence,
 }
 
@@ -36,9 +34,9 @@ pub enum Origin {
     },
     /// The value of a variable at the head of a loop.
     Carried(Var),
-    /// The sum of a variable over a list's elements, or over those that a loop has yet to visit.
+    /// The sum of a monomial over a list's elements, or over those that a loop has yet to visit.
     ListSum {
-        of: Var,
+        of: Monomial,
         list: String,
         unvisited: bool,
     },

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Var, variables_of};
 use rustc_hash::FxHashMap;
 
 use super::hull::Hull;
@@ -54,8 +54,12 @@ pub struct Examples {
     positions: FxHashMap<Rc<Polynomial>, usize>,
     /// Whole clauses that are tried first, each with how many examples it is known to allow.
     seeds: Vec<(Rc<Clause>, usize)>,
-    /// The variables among which equalities are sought.
-    pub order: Vec<Var>,
+    /// The monomials among which equalities are sought.
+    pub order: Vec<Monomial>,
+    /// The variables that hold a variant or a truth.
+    pub stages: Vec<Var>,
+    /// The terms that are zero for as long as some variable is untouched or empty, or two are level.
+    pub at_rest: Vec<Polynomial>,
     /// For each conjunction: the hull of the examples that meet it, and how many have been looked at.
     hulls: BTreeMap<Vec<Inequality>, (Hull, usize)>,
 }
@@ -79,7 +83,7 @@ impl Examples {
 
     /// Lets the inequality and its negation be conditions.
     pub fn add_cut(&mut self, inequality: &Inequality, rank: Rank) {
-        let Some((_, first)) = inequality.term().terms().first() else { return };
+        let Some((_, first)) = inequality.term().monomials().next() else { return };
         let upward =
             if *first > Int::ZERO { inequality.term().clone() } else { inequality.negated().term().clone() };
         let cut = -upward.constant();
@@ -142,12 +146,69 @@ impl Examples {
     /// The tightest cuts of single variables that have every example on one side.
     pub fn bounds(&self) -> Vec<Inequality> {
         let (mut outside, all) = (Vec::new(), Bits::below(self.points.len()));
-        for (gauge, own) in self.gauges.iter().enumerate().filter(|(_, own)| own.term.terms().len() == 1) {
+        for (gauge, own) in
+            self.gauges.iter().enumerate().filter(|(_, own)| own.term.variables().count() == 1)
+        {
             let to = own.cuts.iter().rposition(|(_, above)| all.without(above).is_empty());
             let from = own.cuts.iter().position(|(_, above)| above.is_empty());
             outside.extend([Condition { gauge, from: None, to }, Condition { gauge, from, to: None }]);
         }
         self.negation(&outside)
+    }
+
+    /// Seeds, bounds, equalities, and that in some stage a term is at rest, as far as the examples bear them out.
+    pub fn plain_facts(&self, budget: &Budget) -> Vec<Clause> {
+        let hull = self.hulls.get(&Vec::new()).into_iter().flat_map(|(hull, _)| hull.halves());
+        let mut facts: Vec<Clause> = self.bounds().into_iter().chain(hull).map(|each| vec![each]).collect();
+        facts.extend(self.seeds().filter(|seed| self.allow(seed)).cloned());
+        budget.tick(200 * facts.len() + 6 * self.seeds.len() * self.points.len());
+        let all = Bits::below(self.points.len());
+        // For each term: the examples at which it is below zero, and those at which it is above.
+        let sides = self.at_rest.iter().filter_map(|term| {
+            let gauge = &self.gauges[*self.positions.get(&term.clone().plus(-term.constant()))?];
+            let from =
+                |cut: Int| gauge.cuts.iter().find(|(own, _)| *own == cut).map(|(_, examples)| examples);
+            Some((term, all.without(from(-term.constant())?), from(1 - term.constant())?))
+        });
+        let sides: Vec<(&Polynomial, Bits, &Bits)> = sides.collect();
+        for gauge in
+            self.stages.iter().filter_map(|stage| self.positions.get(&Polynomial::from(*stage)).copied())
+        {
+            for from in 0..self.gauges[gauge].cuts.len() - 1 {
+                budget.tick(sides.len() * (12 + self.points.len() / 32));
+                let last = self.gauges[gauge].cuts.len() - 2;
+                let among = self.meeting(Condition { gauge, from: Some(from), to: Some(from + 1) }, &all);
+                let escapes = self.negation(&[Condition {
+                    gauge,
+                    from: (from > 0).then_some(from),
+                    to: (from < last).then_some(from + 1),
+                }]);
+                if among.is_empty() {
+                    facts.push(escapes);
+                    continue;
+                }
+                let mut resting = BTreeSet::from_iter(self.gauges[gauge].term.variables());
+                for (term, below, above) in &sides {
+                    if !below.meets(&among)
+                        && !above.meets(&among)
+                        && !term.variables().any(|read| resting.contains(&read))
+                    {
+                        resting.extend(term.variables().last());
+                        let halves = [
+                            (!below.is_empty()).then(|| (*term).clone()),
+                            (!above.is_empty()).then(|| -*term),
+                        ];
+                        facts.extend(
+                            halves
+                                .into_iter()
+                                .flatten()
+                                .map(|half| [&escapes[..], &[Inequality::non_negative(half)]].concat()),
+                        );
+                    }
+                }
+            }
+        }
+        facts
     }
 
     pub fn seeds_against(&mut self, point: &Point, budget: &Budget) -> Vec<Clause> {
@@ -177,7 +238,7 @@ impl Examples {
     }
 
     /// The halves of equalities that the point breaks, each with the variable that it gives.
-    pub fn equalities_against(&self, point: &Point) -> Vec<(Var, Inequality)> {
+    pub fn equalities_against(&self, point: &Point) -> Vec<(Monomial, Inequality)> {
         self.hulls.get(&Vec::new()).into_iter().flat_map(|(hull, _)| hull.broken_at(point)).collect()
     }
 
@@ -187,7 +248,7 @@ impl Examples {
         point: &Point,
         rank: Rank,
         budget: &Budget,
-    ) -> Vec<(Var, Clause)> {
+    ) -> Vec<(Monomial, Clause)> {
         let mut found = Vec::new();
         for (condition, among) in self.conditions_at(point, rank, budget) {
             let escapes = self.negation(&[condition]);
@@ -254,7 +315,7 @@ impl Examples {
         budget.tick(40 * conditions.len());
         conditions.sort_by_key(|condition| {
             let gauge = &self.gauges[condition.gauge];
-            (gauge.rank, gauge.term.terms().len())
+            (gauge.rank, gauge.term.variables().count())
         });
         let each = conditions.into_iter().map(|condition| (condition, self.meeting(condition, &all)));
         each.filter(|(_, among)| self.points.is_empty() || !all.without(among).is_empty()).collect()

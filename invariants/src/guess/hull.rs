@@ -2,22 +2,30 @@
 //! Program" (1976).
 
 use dashu_int::ops::Gcd;
-use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
+use proof_manifest_kernel::{Inequality, Int, Monomial, Polynomial};
 
 use crate::budget::Budget;
 use crate::point::Point;
 
+/// An equality with products is proposed only if it has at most so many monomials, and digits other than zero.
+const MOST_MONOMIALS: usize = 7;
+const MOST_DIGITS: usize = 14;
+
 #[derive(Clone, Default)]
 pub struct Hull {
-    /// Each term is zero, and gives its variable in terms of those that come earlier in the order.
-    equalities: Vec<(Var, Polynomial)>,
+    /// Each term is zero, and gives its monomial in terms of those that come earlier in the order.
+    equalities: Vec<(Monomial, Polynomial)>,
     has_points: bool,
 }
 
 impl Hull {
-    pub fn add(&mut self, point: &Point, order: &[Var], budget: &Budget) {
+    pub fn add(&mut self, point: &Point, order: &[Monomial], budget: &Budget) {
         if !std::mem::replace(&mut self.has_points, true) {
-            let fixed = |variable: &Var| (*variable, Polynomial::from(*variable).plus(-&point.0[variable.0]));
+            let fixed = |monomial: &Monomial| {
+                let term = Polynomial::of_monomials([(monomial.clone(), Int::ONE)]);
+                let value = point.value(&term);
+                (monomial.clone(), term.plus(-value))
+            };
             self.equalities = order.iter().map(fixed).collect();
             return;
         }
@@ -43,11 +51,26 @@ impl Hull {
         });
     }
 
-    /// The half of each equality that the point breaks, with the variable that the equality gives.
-    pub fn broken_at(&self, point: &Point) -> impl Iterator<Item = (Var, Inequality)> {
-        self.equalities.iter().filter_map(|(variable, term)| {
+    /// Both halves of each equality.
+    pub fn halves(&self) -> impl Iterator<Item = Inequality> {
+        let terms = self.equalities.iter().map(|(_, term)| term).filter(|term| is_plausible(term));
+        terms.flat_map(|term| [term.clone(), -term]).map(Inequality::non_negative)
+    }
+
+    /// The half of each equality that the point breaks, with the monomial that the equality gives.
+    pub fn broken_at(&self, point: &Point) -> impl Iterator<Item = (Monomial, Inequality)> {
+        self.equalities.iter().filter(|(_, term)| is_plausible(term)).filter_map(|(monomial, term)| {
             let excess = point.value(term);
-            (!excess.is_zero()).then(|| (*variable, Inequality::non_negative(term.times(&-excess.signum()))))
+            (!excess.is_zero())
+                .then(|| (monomial.clone(), Inequality::non_negative(term.times(&-excess.signum()))))
         })
     }
+}
+
+/// Few points satisfy many equalities by chance, and one with products is dear to refute.
+fn is_plausible(term: &Polynomial) -> bool {
+    let digits = || {
+        term.monomials().map(|(_, weight)| weight.to_string().trim_matches(['-', '0']).len()).sum::<usize>()
+    };
+    term.products().is_empty() || (term.monomials().count() <= MOST_MONOMIALS && digits() <= MOST_DIGITS)
 }

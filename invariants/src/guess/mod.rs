@@ -6,6 +6,9 @@
 mod examples;
 mod hull;
 pub mod preimage;
+mod products;
+mod reader;
+mod reservoir;
 mod vocabulary;
 pub mod weights;
 
@@ -13,17 +16,26 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Rule, Var, variables_of};
 use proof_manifest_model::Lowered;
 
+use rustc_hash::FxHashSet;
+
+use crate::background::Background;
 use crate::budget::Budget;
 use crate::induction::Location;
 use crate::point::{Point, is_wide};
 use examples::{Examples, Rank};
+pub use products::notable_products;
+pub use reader::Reader;
+use reservoir::Reservoir;
 use vocabulary::Carriers;
 
 /// So many proposals are made at once. More save questions, and fewer keep proofs plain.
 const MOST_AT_ONCE: usize = 4;
+
+/// Of each stretch of walking, so many states become examples at once.
+const EXAMPLES_AT_ONCE: usize = 48;
 
 /// What candidates may look like. The last level has all that the earlier ones have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +44,8 @@ pub enum Level {
     Claims,
     /// Single inequalities, and equalities.
     Bounds,
+    /// The same, of any terms, and for all goals at once.
+    Survey,
     /// Weights that a linear program finds.
     Weights,
     /// Whole regions that lead to harm.
@@ -51,7 +65,7 @@ impl Level {
     }
 
     fn rank(self) -> Rank {
-        if self < Self::Weights { Rank::Stated } else { Rank::Speculative }
+        if self < Self::Survey { Rank::Stated } else { Rank::Speculative }
     }
 }
 
@@ -66,6 +80,8 @@ pub struct Guess {
 pub struct Experience<'m> {
     contract: &'m Contract,
     lowered: &'m Lowered,
+    background: &'m Background<'m>,
+    reservoir: Rc<Reservoir>,
     state: Examples,
     has_vocabulary: bool,
     /// Conditions that working back from harm has met. There are many, so only clauses are built from them.
@@ -73,14 +89,25 @@ pub struct Experience<'m> {
 }
 
 impl<'m> Experience<'m> {
-    pub fn new(contract: &'m Contract, lowered: &'m Lowered) -> Self {
+    pub fn new(contract: &'m Contract, lowered: &'m Lowered, background: &'m Background<'m>) -> Self {
         let mut state = Examples::default();
-        vocabulary::seeds(contract, lowered).into_iter().for_each(|seed| state.add_seed(seed));
-        Self { contract, lowered, state, has_vocabulary: false, causes: BTreeSet::new() }
+        vocabulary::seeds(contract, lowered, background).into_iter().for_each(|seed| state.add_seed(seed));
+        Self {
+            contract,
+            lowered,
+            background,
+            reservoir: Rc::default(),
+            state,
+            has_vocabulary: false,
+            causes: BTreeSet::new(),
+        }
     }
 
-    pub fn add(&mut self, point: Point) {
-        self.state.add(Rc::new(point));
+    /// The first few become examples.
+    pub fn add(&mut self, points: Vec<Point>) {
+        let mut points = points.into_iter();
+        points.by_ref().take(EXAMPLES_AT_ONCE).for_each(|point| self.state.add(Rc::new(point)));
+        self.reservoir.add(points.rev());
     }
 
     /// Adds to the vocabulary.
@@ -92,20 +119,29 @@ impl<'m> Experience<'m> {
         self.causes.insert(inequality.clone());
     }
 
+    pub fn claimed_inequalities(&self) -> impl Iterator<Item = &Inequality> {
+        self.state.seeds().filter(|seed| seed.len() == 1).flatten()
+    }
+
+    pub fn products(&self) -> &'m [Monomial] {
+        &self.background.notable_products
+    }
+
     pub fn points(&self) -> impl Iterator<Item = &Point> {
         self.state.points().iter().map(|point| &**point)
     }
 
-    pub fn allows(&self, clause: &Clause) -> bool {
-        self.state.allow(clause)
+    pub fn allows(&self, clause: &Clause, budget: &Budget) -> bool {
+        self.state.allow(clause) && self.reservoir.against(clause, budget).is_none()
     }
 
     pub fn guesser(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
+        self.reservoir.take_the_telling().into_iter().for_each(|point| self.state.add(point));
         if level > Level::Claims {
             // In a very large model it waits for a round that can pay for reading every rule.
             if !self.has_vocabulary && (self.lowered.model.rules.len() as u64) < 100 + budget.left() / 20 {
                 self.has_vocabulary = true;
-                vocabulary::of_the_state(self.contract, self.lowered, &mut self.state);
+                vocabulary::of_the_state(self.contract, self.lowered, self.background, &mut self.state);
                 budget.tick(400 * self.state.gauges().count());
             }
             self.state.catch_up(level.rank(), budget);
@@ -116,13 +152,28 @@ impl<'m> Experience<'m> {
         if level > Level::Causes {
             self.causes.iter().for_each(|cause| state.add_cut(cause, Rank::Speculative));
         }
-        Guesser { lowered: self.lowered, level, state, loops }
+        Guesser {
+            lowered: self.lowered,
+            background: self.background,
+            reservoir: self.reservoir.clone(),
+            allowed: FxHashSet::default(),
+            doubtful: BTreeSet::new(),
+            level,
+            state,
+            loops,
+        }
     }
 }
 
 /// The examples of one level. A point that no candidate of this level rules out is taken to be reachable.
 pub struct Guesser<'m> {
     lowered: &'m Lowered,
+    background: &'m Background<'m>,
+    reservoir: Rc<Reservoir>,
+    /// Clauses that hold all through the reservoir.
+    allowed: FxHashSet<Clause>,
+    /// Clauses that the solver could neither prove nor break.
+    doubtful: BTreeSet<Clause>,
     pub level: Level,
     state: Examples,
     loops: Vec<Option<(Carriers, Examples)>>,
@@ -131,6 +182,24 @@ pub struct Guesser<'m> {
 impl Guesser<'_> {
     pub fn add(&mut self, within: Location, point: Point, budget: &Budget) {
         self.examples(within, budget).add(Rc::new(point));
+    }
+
+    /// The seeds, bounds, equalities and facts about stages that no known state breaks.
+    pub fn plain_facts(&mut self, budget: &Budget) -> Vec<Clause> {
+        loop {
+            self.state.catch_up(self.level.rank(), budget);
+            let mut facts = self.state.plain_facts(budget);
+            facts.retain(|fact| self.can_be_a_lemma(None, fact) && !self.background.is_declared(fact));
+            let known = facts.len();
+            facts.retain(|fact| self.survives_real_runs(fact, budget));
+            if facts.len() == known || budget.check().is_err() {
+                return facts;
+            }
+        }
+    }
+
+    pub fn never_again(&mut self, clause: Clause) {
+        self.doubtful.insert(clause);
     }
 
     /// The tightest bounds on single variables that every example keeps.
@@ -153,7 +222,7 @@ impl Guesser<'_> {
         let Some(head) = within else { return &mut self.state };
         let (_, examples) = self.loops[head].get_or_insert_with(|| {
             let carriers = Carriers::of_loop(self.lowered, head);
-            let examples = carriers.vocabulary(self.lowered, head, &self.state);
+            let examples = carriers.vocabulary(self.lowered, self.background, head, &self.state);
             budget.tick(600 * examples.gauges().count());
             (carriers, examples)
         });
@@ -163,6 +232,35 @@ impl Guesser<'_> {
     /// The simplest candidates that rule out the point at which the rule starts. `is_near` says which variables
     /// the question was about.
     pub fn against(
+        &mut self,
+        rule: &Rule,
+        point: &Point,
+        is_near: &dyn Fn(Var) -> bool,
+        budget: &Budget,
+    ) -> Vec<Guess> {
+        loop {
+            let mut guesses = self.against_examples(rule, point, is_near, budget);
+            let had_any = !guesses.is_empty();
+            guesses.retain(|guess| guess.within.is_some() || self.survives_real_runs(&guess.clause, budget));
+            if !had_any || !guesses.is_empty() || budget.check().is_err() {
+                return guesses;
+            }
+        }
+    }
+
+    /// If it does not, a state that breaks it is an example from now on.
+    pub fn survives_real_runs(&mut self, clause: &Clause, budget: &Budget) -> bool {
+        if self.allowed.contains(clause) {
+            return true;
+        }
+        match self.reservoir.against(clause, budget) {
+            Some(point) => self.state.add(point),
+            None => return self.allowed.insert(clause.clone()),
+        }
+        false
+    }
+
+    fn against_examples(
         &mut self,
         rule: &Rule,
         point: &Point,
@@ -184,7 +282,7 @@ impl Guesser<'_> {
                 let mut clauses: Vec<Clause> =
                     views.iter().flat_map(|view| self.shaped(*within, shape, view, budget)).collect();
                 if let Some(rest) =
-                    rest.as_ref().filter(|_| clauses.is_empty() && shape.level() <= Level::Bounds)
+                    rest.as_ref().filter(|_| clauses.is_empty() && shape.level() <= Level::Survey)
                 {
                     clauses = self.shaped(*within, shape, rest, budget);
                     clauses.retain(|clause| {
@@ -196,7 +294,7 @@ impl Guesser<'_> {
                     let far = variables_of(clause).filter(|variable| !is_near(*variable)).count();
                     (!variables_of(clause).any(is_near), clause.len(), far + variables_of(clause).count())
                 });
-                clauses.truncate(if shape.level() <= Level::Bounds { MOST_AT_ONCE } else { 1 });
+                clauses.truncate(if shape.level() <= Level::Survey { MOST_AT_ONCE } else { 1 });
                 if let Some(wide) = clauses.iter().find(|clause| within.is_none() && is_wide(clause)) {
                     let bounds = self.state.seeded_bounds(&variables_of(wide).collect(), budget);
                     clauses.extend(bounds.into_iter().filter(|bound| self.can_be_a_lemma(None, bound)));
@@ -220,7 +318,10 @@ impl Guesser<'_> {
         let model = &self.lowered.model;
         let mut kinds = variables_of(clause).filter_map(|variable| Some(model.entries.get(&variable)?.kind));
         let first = kinds.next();
-        within.is_some() || (kinds.all(|kind| Some(kind) == first) && model.starts_with(clause))
+        let is_doubtful =
+            || self.doubtful.iter().any(|other| other.iter().all(|literal| clause.contains(literal)));
+        !is_doubtful()
+            && (within.is_some() || (kinds.all(|kind| Some(kind) == first) && model.starts_with(clause)))
     }
 
     fn shaped(&mut self, within: Location, shape: Shape, point: &Point, budget: &Budget) -> Vec<Clause> {
@@ -236,15 +337,18 @@ impl Guesser<'_> {
         };
         let mut clauses = match shape {
             Shape::Seed => examples.seeds_against(point, budget),
-            Shape::Conditions(_) if examples.points().is_empty() => return vec![Clause::new()],
+            Shape::Bound(_) | Shape::Conditions(_) if examples.points().is_empty() => {
+                return vec![Clause::new()];
+            }
+            Shape::Bound(rank) => examples.clauses_against(point, 1, rank, budget),
             Shape::Conditions(size) => examples.clauses_against(point, size, rank, budget),
             Shape::Equality => {
                 let halves = examples.equalities_against(point).into_iter();
-                halves.filter(|(given, _)| is_news(given)).map(|(_, half)| vec![half]).collect()
+                halves.filter(|(given, _)| given.iter().any(is_news)).map(|(_, half)| vec![half]).collect()
             }
             Shape::ConditionalEquality(rank) => {
                 let clauses = examples.conditional_equalities_against(point, rank, budget).into_iter();
-                clauses.filter(|(given, _)| is_news(given)).map(|(_, clause)| clause).collect()
+                clauses.filter(|(given, _)| given.iter().any(is_news)).map(|(_, clause)| clause).collect()
             }
         };
         clauses.retain(|clause| variables_of(clause).any(|variable| is_news(&variable)));
@@ -255,16 +359,18 @@ impl Guesser<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
     Seed,
+    Bound(Rank),
     Conditions(usize),
     Equality,
     ConditionalEquality(Rank),
 }
 
 impl Shape {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Seed,
-        Self::Conditions(1),
+        Self::Bound(Rank::Stated),
         Self::Equality,
+        Self::Bound(Rank::Speculative),
         Self::Conditions(2),
         Self::ConditionalEquality(Rank::Stage),
         Self::Conditions(4),
@@ -274,7 +380,8 @@ impl Shape {
     fn level(self) -> Level {
         match self {
             Self::Seed => Level::Claims,
-            Self::Conditions(1) | Self::Equality => Level::Bounds,
+            Self::Bound(Rank::Speculative) => Level::Survey,
+            Self::Bound(_) | Self::Equality => Level::Bounds,
             Self::Conditions(2) | Self::ConditionalEquality(Rank::Stage) => Level::Pairs,
             Self::Conditions(_) | Self::ConditionalEquality(_) => Level::Preimages,
         }
@@ -282,9 +389,11 @@ impl Shape {
 }
 
 /// How the rule changes the state at this point; for a round of a loop, how it will.
-pub fn effect_of(lowered: &Lowered, number: usize, point: &Point) -> weights::Effect {
-    let changes = state_changes(lowered, number).map(|(variable, change)| (variable, point.value(change)));
-    Inequality::non_negative(Polynomial::new(changes.collect(), Int::ZERO)).term().clone()
+pub fn effect_of(lowered: &Lowered, number: usize, point: &Point, products: &[Monomial]) -> weights::Effect {
+    let before = Point(point.0[..lowered.state.len()].to_vec());
+    let mut after = before.clone();
+    state_changes(lowered, number).for_each(|(variable, change)| after.0[variable.0] += point.value(change));
+    weights::effect_between(&before, &after, products)
 }
 
 /// What the rule adds to each state variable, or to what carries it.

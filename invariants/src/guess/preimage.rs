@@ -27,16 +27,42 @@ pub fn project<'a>(
     for clause in clauses {
         if !clause.iter().any(|literal| cube.contains(literal)) {
             let holding = clause.iter().filter(|literal| point.value(literal.term()) >= Int::ZERO);
-            cube.extend(holding.min_by_key(|literal| literal.term().terms().len()).cloned());
+            cube.extend(holding.min_by_key(|literal| literal.term().variables().count()).cloned());
         }
     }
     let mut cube = Vec::from_iter(cube);
     let others: BTreeSet<Var> = cube.iter().flat_map(|literal| literal.term().variables()).collect();
-    for variable in others.into_iter().rev().filter(|variable| !is_kept(*variable)) {
+    let mut others: Vec<Var> = others.into_iter().filter(|variable| !is_kept(*variable)).collect();
+    while !others.is_empty() {
         budget.tick(60 * cube.len());
-        cube = eliminate(cube, variable, point);
+        let factors: BTreeSet<Var> = cube.iter().flat_map(|literal| literal.term().factors()).collect();
+        // A factor has to be replaced by one term, which loses more, so it waits.
+        match others.iter().rposition(|variable| !factors.contains(variable)) {
+            Some(position) => cube = eliminate(cube, others.remove(position), point),
+            None => cube = others.pop().map(|factor| replace(&cube, factor, point)).unwrap_or_default(),
+        }
     }
     cube
+}
+
+/// Puts in the factor's place one of its bounds at which the point stays in the region, or else its value.
+fn replace(cube: &[Inequality], factor: Var, point: &Point) -> Vec<Inequality> {
+    let bounds = cube.iter().map(Inequality::term).filter(|term| term.factors().all(|other| other != factor));
+    let bounds = bounds.filter_map(|term| {
+        let weight = term.coefficient(factor).filter(|weight| weight.abs().is_one())?;
+        Some(&Polynomial::from(factor) - &term.times(weight))
+    });
+    let mut values: Vec<Polynomial> = bounds.collect();
+    values.sort_by_cached_key(|value| {
+        (value.as_number().is_some(), (point.value(value) - &point.0[factor.0]).abs())
+    });
+    values.push(Polynomial::number(point.0[factor.0].clone()));
+    let each = values.iter().map(|value| -> Vec<Inequality> {
+        cube.iter().map(|literal| literal.substitute(|read| (read == factor).then_some(value))).collect()
+    });
+    let keeps_the_point =
+        |cube: &Vec<Inequality>| cube.iter().all(|literal| point.value(literal.term()) >= Int::ZERO);
+    strongest(each.into_iter().find(keeps_the_point).unwrap_or_default())
 }
 
 fn eliminate(cube: Vec<Inequality>, variable: Var, point: &Point) -> Vec<Inequality> {
@@ -62,11 +88,15 @@ fn eliminate(cube: Vec<Inequality>, variable: Var, point: &Point) -> Vec<Inequal
         Some(chosen) => rest.extend(lower.iter().chain(&upper).map(|other| combined(chosen, other))),
         None => rest.extend(lower.iter().flat_map(|low| upper.iter().map(|high| combined(low, high)))),
     }
-    rest.retain(|literal| !literal.term().terms().is_empty());
-    // Of inequalities that differ only in their constants, the strongest comes first.
-    rest.sort();
-    rest.dedup_by(|later, earlier| later.term().terms() == earlier.term().terms());
-    rest
+    strongest(rest)
+}
+
+/// Of inequalities that differ only in their constants, one is enough.
+fn strongest(mut cube: Vec<Inequality>) -> Vec<Inequality> {
+    cube.retain(|literal| literal.term().as_number().is_none());
+    cube.sort();
+    cube.dedup_by(|later, earlier| later.term().monomials().eq(earlier.term().monomials()));
+    cube
 }
 
 /// Drops each of the region's inequalities in turn, unless that would let in one of the points. Fails with the

@@ -2,39 +2,48 @@
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
-use proof_manifest_model::{Column, Definition, Lowered, Origin, PROBE, Stored, circuits};
-use rustc_hash::{FxHashMap, FxHashSet};
+use proof_manifest_model::{Column, Lowered, Origin, PROBE, Stored, circuits};
+use rustc_hash::FxHashMap;
 
 use super::examples::{Examples, Rank};
+use super::reader::Reader;
+use crate::background::Background;
+use crate::ranges::{ends, width};
 
 /// A variable with at most this many steps from end to end is a stage.
 const MOST_STAGES: usize = 12;
 /// Differences are tried among variables of one measure, if there are at most this many.
-const MOST_COMPARED: usize = 16;
-
-/// So many choices in one assigned value are looked into.
-const MOST_ALTERNATIVES: usize = 4;
+const MOST_COMPARED: usize = 28;
 
 /// The clauses that the contract itself claims, and that each circuit of money keeps its total.
-pub fn seeds(contract: &Contract, lowered: &Lowered) -> Vec<Clause> {
+pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) -> Vec<Clause> {
     let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
-    let mut seeds: Vec<Clause> = Vec::new();
+    let (mut seeds, declared) = (Vec::<Clause>::new(), &background.declared);
     for hit in denied {
-        seeds.extend([claim(hit.condition.iter()), claim(hit.condition.iter().rev())]);
+        // What the types rule out need not be said.
+        let is_open =
+            |literal: &&Inequality| declared.of(literal.term()).low.is_none_or(|low| low < Int::ZERO);
+        let harm: Vec<&Inequality> = hit.condition.iter().flatten().filter(is_open).collect();
+        seeds.push(harm.iter().map(|literal| literal.negated()).collect());
+        let tightened =
+            |literal: &Inequality| background.tightened(literal).and_then(|(_, mut clause)| clause.pop());
+        seeds.push(
+            harm.iter().map(|literal| tightened(literal).as_ref().unwrap_or(literal).negated()).collect(),
+        );
     }
-    for (position, variable) in lowered.state.iter().enumerate() {
-        if matches!(variable.origin, Origin::Stored(_)) && variable.usual != variable.bounds {
-            let term = Polynomial::from(Var(position));
-            let low = variable.usual.low.iter().map(|low| term.clone().plus(-low));
-            let high = variable.usual.high.iter().map(|high| (-&term).plus(high.clone()));
-            seeds.extend(low.chain(high).map(|end| vec![Inequality::non_negative(end)]));
+    for ((position, variable), usual) in lowered.state.iter().enumerate().zip(&background.usual.0) {
+        if matches!(variable.origin, Origin::Stored(_)) && *usual != variable.range {
+            seeds.extend(ends(&Var(position).into(), usual).map(|end| vec![Inequality::non_negative(end)]));
         }
     }
+    let orders = background.order_of_timers.iter().map(|clause| vec![clause[0].clone()]);
+    seeds.extend(orders.filter(|order| lowered.model.starts_with(order)));
     for gain in gains_of_circuits(contract, lowered) {
         seeds.extend([-&gain, gain].map(|term| vec![Inequality::non_negative(term)]));
     }
     seeds.retain(|seed| variables_of(seed).all(|variable| lowered.model.is_state(variable)));
+    seeds.iter_mut().for_each(|seed| seed.sort());
     seeds.sort();
     seeds.dedup();
     seeds
@@ -64,37 +73,43 @@ fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Polynomial> 
     each.collect()
 }
 
-/// That not all these inequalities hold. Where a hit has two about one term, as the contract states it and as
-/// fixed lots tighten it, the first counts.
-fn claim<'a>(condition: impl Iterator<Item = &'a Clause>) -> Clause {
-    let mut terms = FxHashSet::default();
-    let mut claim: Clause = condition
-        .flatten()
-        .filter(|each| terms.insert(each.term().terms()))
-        .map(Inequality::negated)
-        .collect();
-    claim.sort();
-    claim
-}
-
 /// The vocabulary between steps.
-pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examples) {
+pub fn of_the_state(
+    contract: &Contract,
+    lowered: &Lowered,
+    background: &Background,
+    examples: &mut Examples,
+) {
     let model = &lowered.model;
     // Entries come first, so that an equality among them is stated without other variables, and can be summed.
-    examples.order = (0..model.start.len()).map(Var).collect();
-    examples.order.sort_by_key(|variable| !model.entries.contains_key(variable));
+    let variables = (0..model.start.len()).map(Var).filter(|variable| !model.months.contains_key(variable));
+    examples.order = variables.map(|variable| vec![variable]).collect();
+    examples.order.sort_by_key(|variable| !model.entries.contains_key(&variable[0]));
+    examples.order.extend(background.notable_products.iter().cloned());
 
-    for (position, variable) in lowered.state.iter().enumerate() {
+    for (position, range) in background.declared.0.iter().enumerate() {
         let term = Polynomial::from(Var(position));
-        if let Some((low, width)) = variable.bounds.low.as_ref().zip(variable.bounds.width())
+        if let Some((low, width)) = range.low.as_ref().zip(width(range))
             && width <= MOST_STAGES
         {
             (0..=width).for_each(|step| examples.add_level(&term.clone().plus(-low - step), Rank::Stage));
         }
-        examples.add_level(&term, Rank::Stated);
-        examples.add_level(&term.plus(-&model.start[position]), Rank::Stated);
+        let ty = match lowered.state[position].origin {
+            Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(&contract[place].ty),
+            Origin::Stored(Stored::Cell(Column::Member(_), _) | Stored::Remembers(..)) => Some(&Type::Bool),
+            _ => None,
+        };
+        let is_a_stage = matches!(ty, Some(Type::Bool | Type::Enum(_)))
+            && width(range).is_some_and(|width| width <= MOST_STAGES);
+        examples.stages.extend(is_a_stage.then_some(Var(position)));
+        let levels = [term.clone().plus(-&model.start[position]), term];
+        levels.iter().for_each(|level| examples.add_level(level, Rank::Stated));
+        if ty.is_some() || matches!(lowered.state[position].origin, Origin::Stored(Stored::Total(..))) {
+            examples.at_rest.extend(levels);
+        }
     }
-    let stated: Vec<Inequality> = examples.seeds().chain(&model.givens).flatten().cloned().collect();
+    let stated: Vec<Inequality> =
+        examples.seeds().chain(&model.givens).chain(&background.order_of_timers).flatten().cloned().collect();
     stated.iter().for_each(|atom| examples.add_cut(atom, Rank::Stated));
     let mut conditions = vec![Vec::new(); model.rules.len()];
     for hit in model.targets.iter().flat_map(|target| &target.hits) {
@@ -104,8 +119,18 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
     for (number, rule) in model.rules.iter().enumerate() {
         let reader = Reader { lowered, turn: lowered.turn_of_rule[number] };
         let refusals = rule.refusals.iter().map(|(_, clause)| clause);
-        for atom in rule.clauses.iter().chain(refusals).chain(conditions[number].iter().copied()).flatten() {
+        for atom in rule
+            .clauses
+            .iter()
+            .chain(refusals)
+            .chain(conditions[number].iter().copied())
+            .chain(background.facts(number).iter().map(|(_, clause)| clause))
+            .flatten()
+        {
             let atom = Inequality::non_negative(reader.about_the_state(atom.term()));
+            if !atom.term().products().is_empty() {
+                continue;
+            }
             examples.add_cut(&atom, Rank::Stated);
             if let Some(shift) = rule.change_in(atom.term()).as_number() {
                 examples.add_cut(&Inequality::non_negative(atom.term().clone().plus(-shift)), Rank::Stated);
@@ -122,56 +147,6 @@ pub fn of_the_state(contract: &Contract, lowered: &Lowered, examples: &mut Examp
     for (term, rank) in terms {
         let first = term.evaluate(|variable| &model.start[variable.0]);
         examples.add_level(&term.plus(-first), rank);
-    }
-}
-
-/// Reads a turn's terms as if they were about the state alone.
-struct Reader<'m> {
-    lowered: &'m Lowered,
-    turn: usize,
-}
-
-impl Reader<'_> {
-    /// Today stands for the date, an id in hand for the fixed id, and what a loop carries for the variable itself.
-    fn counterpart(&self, variable: Var) -> Option<Var> {
-        match &self.lowered.variable(self.turn, variable).origin {
-            _ if self.lowered.model.is_state(variable) => Some(variable),
-            Origin::InHand { like, .. } | Origin::Carried(like) => self.counterpart(*like),
-            _ if self.lowered.turns[self.turn].date.as_ref() == Some(&variable.into()) => self
-                .lowered
-                .state
-                .iter()
-                .position(|each| matches!(each.origin, Origin::Stored(Stored::Now)))
-                .map(Var),
-            _ => None,
-        }
-    }
-
-    /// The term, and what it comes to on either side of an `if`, `min` or `max` that gives its value.
-    fn alternatives(&self, term: &Polynomial) -> Vec<Polynomial> {
-        let mut all = vec![term.clone()];
-        for next in 0..MOST_ALTERNATIVES {
-            let Some(term) = all.get(next).cloned() else { break };
-            let sides =
-                term.variables().filter(|read| !self.lowered.model.is_state(*read)).find_map(|read| {
-                    match &self.lowered.variable(self.turn, read).origin {
-                        Origin::Defined(
-                            Definition::Choice { then: a, otherwise: b, .. }
-                            | Definition::Min(a, b)
-                            | Definition::Max(a, b),
-                        ) => Some([a, b].map(|side| term.substitute(|each| (each == read).then_some(side)))),
-                        _ => None,
-                    }
-                });
-            all.extend(sides.into_iter().flatten());
-        }
-        all
-    }
-
-    fn about_the_state(&self, term: &Polynomial) -> Polynomial {
-        let kept =
-            term.terms().iter().filter_map(|(read, weight)| Some((self.counterpart(*read)?, weight.clone())));
-        Polynomial::new(kept.collect(), term.constant().clone())
     }
 }
 
@@ -202,7 +177,7 @@ fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Po
 
 /// Two variables that are each set a fixed way from a third, as deadlines are from the date, bound each other.
 fn offsets(mut settings: Vec<(Polynomial, Polynomial)>, examples: &mut Examples) {
-    settings.retain(|(value, variable)| value.terms().len() == 1 && value.terms() != variable.terms());
+    settings.retain(|(value, variable)| value.variables().count() == 1 && value.terms() != variable.terms());
     settings.sort();
     settings.dedup();
     for group in
@@ -234,6 +209,7 @@ fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) 
             Origin::Stored(Stored::Total(of, _)) => measures[of.0],
             Origin::Stored(Stored::Now) => Some(Measure::Date),
             Origin::Stored(Stored::Turns(_)) => Some(Measure::Int),
+            Origin::Defined(_) if lowered.model.months.contains_key(&Var(position)) => None,
             Origin::Defined(definition) => definition.variables().last().and_then(|read| measures[read.0]),
             _ => None,
         };
@@ -250,9 +226,29 @@ fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) 
             last_day
                 .into_iter()
                 .for_each(|day| examples.add_level(&Polynomial::from(*first).plus(-day), Rank::Speculative));
-            for second in &group[..position] {
-                examples
-                    .add_level(&(&Polynomial::from(*first) - &Polynomial::from(*second)), Rank::Speculative);
+            // One id's entry is seldom held against another kind's, or against a total.
+            let kind_of = |variable: &Var| lowered.model.entries.get(variable).map(|entry| entry.kind);
+            let is_comparable = |second: &&Var| {
+                let is_total = |variable: &Var| {
+                    matches!(lowered.state[variable.0].origin, Origin::Stored(Stored::Total(..)))
+                };
+                let is_a_setting = |variable: &Var| {
+                    !is_total(variable)
+                        && (*measure == Measure::Date || lowered.state[variable.0].range.high.is_some())
+                };
+                kind_of(first) == kind_of(second)
+                    || [first, second].into_iter().any(|own| kind_of(own).is_none() && is_a_setting(own))
+            };
+            for second in group[..position].iter().filter(is_comparable) {
+                let difference = &Polynomial::from(*second) - &Polynomial::from(*first);
+                examples.add_level(&difference, Rank::Speculative);
+                let is_a_place = |variable: &Var| {
+                    matches!(lowered.state[variable.0].origin, Origin::Stored(Stored::Cell(..)))
+                };
+                examples.at_rest.extend(
+                    (is_a_place(first) && is_a_place(second) && kind_of(first) == kind_of(second))
+                        .then_some(difference),
+                );
             }
         }
     }
@@ -318,13 +314,20 @@ impl Carriers {
     }
 
     /// The vocabulary at the loop's head, from that between steps.
-    pub fn vocabulary(&self, lowered: &Lowered, head: usize, state: &Examples) -> Examples {
+    pub fn vocabulary(
+        &self,
+        lowered: &Lowered,
+        background: &Background,
+        head: usize,
+        state: &Examples,
+    ) -> Examples {
         let (mut examples, carried) = (Examples::default(), &lowered.loops[head].carried);
-        examples.order = carried.iter().flat_map(|(_, first)| first.variables()).collect();
+        examples.order =
+            carried.iter().flat_map(|(_, first)| first.variables()).map(|variable| vec![variable]).collect();
         examples.order.sort_unstable();
         examples.order.dedup();
         // What is left of the list comes first, so that the others are given in terms of it.
-        examples.order.extend(carried.iter().rev().map(|(carrier, _)| *carrier));
+        examples.order.extend(carried.iter().rev().map(|(carrier, _)| vec![*carrier]));
 
         for seed in state.seeds() {
             let said: Clause = seed
@@ -344,13 +347,15 @@ impl Carriers {
             self.add_gain(&Polynomial::from(*carrier), Rank::Stated, &mut examples);
         }
         let frame = &lowered.model.loops[head].frame;
-        let is_held = |(read, _): &&(Var, Int)| lowered.model.is_state(*read) || frame.contains(read);
-        let rules = lowered.model.rules.iter().filter(|rule| rule.from == Some(head));
-        for atom in rules.flat_map(|rule| &rule.clauses).flatten() {
-            let held = Polynomial::new(
-                atom.term().terms().iter().filter(is_held).cloned().collect(),
-                atom.term().constant().clone(),
-            );
+        let is_held = |read: &Var| lowered.model.is_state(*read) || frame.contains(read);
+        let rules = lowered.model.rules.iter().enumerate().filter(|(_, rule)| rule.from == Some(head));
+        for atom in rules
+            .flat_map(|(number, rule)| rule.clauses.iter().chain(background.likely_clauses(number)))
+            .flatten()
+        {
+            let held = atom.term().summands().filter(|(monomial, _)| monomial.iter().all(is_held));
+            let held =
+                Polynomial::of_monomials(held.map(|(monomial, weight)| (monomial.to_vec(), weight.clone())));
             let rank = if held.variables().any(|read| self.carries(read)) {
                 Rank::Stated
             } else {

@@ -4,104 +4,115 @@
 //! `w·t` is negative at the start, and no column of the effect matrix makes it grow. Then it stays negative, and
 //! the harm never comes. With the harm `retention > 120_000` and `budget >= 0`, and a column that moves 1 to
 //! `retention` for each 10 that leave `budget`, the weights are 10 and 1.
-//!
-//! Floating point proposes which inequalities to use. The weights themselves are then solved for exactly.
 
-use good_lp::{Expression, ProblemVariables, Solution, SolverModel, microlp, variable};
-use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
+use proof_manifest_kernel::{Inequality, Int, Monomial, Polynomial, Var};
 
 use crate::budget::{Budget, Budgeted};
+use crate::point::Point;
 use crate::solver::{Answer, Rational, Solver};
 
-/// How one flow changes the state. It has no constant, and only its direction matters.
+/// How one flow changes the state, and the notable products of it. It has no constant, and only its direction matters.
 pub type Effect = Polynomial;
 
-/// A proposed weight below this is taken for zero.
-const NEGLIGIBLE: f64 = 1e-9;
+/// The exact linear program for one list of inequalities, in which `Var(i)` is the weight of the `i`th.
+pub struct Weighing<'a> {
+    columns: &'a [Inequality],
+    start: &'a [Int],
+    solver: Solver,
+    /// What is to be as large as may be: less than nothing by the weight of the harm.
+    worth: Polynomial,
+    /// For each effect so far: it must not be negative. A row enters the solver only once a solution breaks it.
+    rows: Vec<Polynomial>,
+    effects_seen: usize,
+}
 
-/// The invariant that the weighted sum never grows, if there are such weights.
-pub fn weigh(
-    harm: &[Inequality],
-    start: &[Int],
-    effects: &[Effect],
-    budget: &Budget,
-) -> Budgeted<Option<Inequality>> {
-    let row = |value: &dyn Fn(&Polynomial) -> Int| {
-        let weights = harm.iter().enumerate().map(|(position, each)| (Var(position), -value(each.term())));
-        Inequality::non_negative(Polynomial::new(weights.collect(), Int::ZERO)).term().clone()
-    };
-    let margin = row(&|term| term.evaluate(|variable| &start[variable.0]));
-    let mut rows: Vec<Polynomial> = effects.iter().map(|effect| row(&|term| gain(term, effect))).collect();
-    budget.tick(30 * harm.len() * effects.len());
-    rows.retain(|row| row.terms().iter().any(|(_, weight)| *weight < Int::ZERO));
-    rows.sort();
-    rows.dedup();
-
-    // The exact solver has no objective and is slow, so the few inequalities that suffice come from the proposal.
-    let mut weights = None;
-    for support in propose(&margin, &rows, harm, budget).into_iter().chain([vec![true; harm.len()]]) {
-        if weights.is_none() {
-            weights = solve_exactly(&margin, &rows, &support, budget)?;
-        }
+impl<'a> Weighing<'a> {
+    pub fn of(columns: &'a [Inequality], start: &'a [Int]) -> Self {
+        let mut solver = Solver::relaxed();
+        (0..columns.len())
+            .for_each(|weight| _ = solver.add(&vec![Inequality::non_negative(Var(weight).into())]));
+        let firsts = columns.iter().map(|each| each.term().evaluate(|variable| &start[variable.0]));
+        let firsts: Vec<(Var, Int)> = (0..).map(Var).zip(firsts).collect();
+        let margin = Inequality::non_negative(-&Polynomial::new(firsts.clone(), Int::ZERO));
+        solver.add(&vec![Inequality::non_negative(margin.term().clone().plus(-1))]);
+        let worth =
+            Polynomial::new(firsts.into_iter().filter(|(_, first)| *first < Int::ZERO).collect(), Int::ZERO);
+        Self { columns, start, solver, worth, rows: Vec::new(), effects_seen: 0 }
     }
-    let Some(weights) = weights else { return Ok(None) };
-    let sum = Polynomial::weighted_sum(weights.iter().zip(harm.iter().map(Inequality::term)));
-    let first = sum.evaluate(|variable| &start[variable.0]);
-    Ok(Some(Inequality::non_negative((-&sum).plus(first))))
+
+    /// The invariant that the weighted sum never grows, for the weights that keep it farthest from the harm.
+    pub fn best(&mut self, effects: &[Effect], budget: &Budget) -> Budgeted<Option<Inequality>> {
+        for effect in &effects[std::mem::replace(&mut self.effects_seen, effects.len())..] {
+            budget.tick(20 + 8 * self.columns.len());
+            let losses = self
+                .columns
+                .iter()
+                .zip((0..).map(Var))
+                .map(|(each, weight)| (weight, -gain(each.term(), effect)));
+            let row = Inequality::non_negative(Polynomial::new(losses.collect(), Int::ZERO)).term().clone();
+            self.rows.extend(row.terms().iter().any(|(_, weight)| *weight < Int::ZERO).then(|| row.clone()));
+        }
+        // A short row is that of one plain step, and makes for a small program.
+        self.rows.sort_by(|a, b| (a.terms().len(), a).cmp(&(b.terms().len(), b)));
+        self.rows.dedup();
+        while matches!(self.solver.solve(&[], budget)?, Answer::Solved) {
+            self.solver.climb(&self.worth, budget)?;
+            let exact: Vec<Rational> =
+                (0..self.columns.len()).filter_map(|weight| self.solver.exact_value(Var(weight))).collect();
+            let scale = Rational::common_denominator(&exact);
+            let weights: Vec<Int> = exact.iter().map(|weight| (weight * &scale).to_int()).collect();
+            let is_broken = |row: &&Polynomial| {
+                budget.tick(2 * row.terms().len());
+                row.evaluate(|at| &weights[at.0]) < Int::ZERO
+            };
+            let Some(broken) = self.rows.iter().find(is_broken) else {
+                let sum =
+                    Polynomial::weighted_sum(weights.iter().zip(self.columns.iter().map(Inequality::term)));
+                let first = sum.evaluate(|variable| &self.start[variable.0]);
+                return Ok(Some(Inequality::non_negative((-&sum).plus(first))));
+            };
+            self.solver.add(&vec![Inequality::non_negative(broken.clone())]);
+        }
+        Ok(None)
+    }
 }
 
 pub fn gain(term: &Polynomial, effect: &Effect) -> Int {
-    term.terms().iter().filter_map(|(variable, weight)| Some(weight * effect.coefficient(*variable)?)).sum()
+    let terms =
+        term.terms().iter().filter_map(|(variable, weight)| Some(weight * effect.coefficient(*variable)?));
+    let products = term.products().iter().filter_map(|(monomial, weight)| {
+        Some(weight * &effect.products().iter().find(|(own, _)| own == monomial)?.1)
+    });
+    terms.chain(products).sum()
 }
 
-/// Which inequalities get a weight in a lightest solution.
-fn propose(
-    margin: &Polynomial,
-    rows: &[Polynomial],
-    harm: &[Inequality],
-    budget: &Budget,
-) -> Option<Vec<bool>> {
-    budget.tick(2_000 + 40 * harm.len() * rows.len());
-    let mut problem = ProblemVariables::new();
-    let weights = problem.add_vector(variable().min(0), harm.len());
-    // Each row is scaled to at most 1, since large constants lead the solver astray.
-    let scaled = |row: &Polynomial| -> Expression {
-        let size = row.terms().iter().map(|(_, each)| each.to_f64().value().abs()).fold(1.0, f64::max);
-        row.terms().iter().map(|(at, each)| each.to_f64().value() / size * weights[at.0]).sum()
+/// How the state and these products of it differ from one point to another.
+pub fn effect_between(before: &Point, after: &Point, products: &[Monomial]) -> Effect {
+    let changes =
+        after.0.iter().zip(&before.0).zip((0..).map(Var)).filter(|((after, before), _)| after != before);
+    let effect = Polynomial::new(
+        changes.map(|((after, before), variable)| (variable, after - before)).collect(),
+        Int::ZERO,
+    );
+    let value = |point: &Point, monomial: &Monomial| {
+        monomial.iter().map(|factor| &point.0[factor.0]).product::<Int>()
     };
-    let terms = harm.iter().zip(&weights).map(|(each, weight)| each.term().terms().len() as f64 * *weight);
-    let mut model = problem.minimise(terms.sum::<Expression>()).using(microlp).with(scaled(margin).geq(1));
-    rows.iter().for_each(|row| _ = model.add_constraint(scaled(row).geq(0)));
-    let solution = model.solve().ok()?;
-    Some(weights.iter().map(|weight| solution.value(*weight) > NEGLIGIBLE).collect())
+    let products =
+        products.iter().map(|monomial| (monomial.clone(), value(after, monomial) - value(before, monomial)));
+    Inequality::non_negative(&effect + &Polynomial::of_monomials(products)).term().clone()
 }
 
-/// Whole weights within the support. A row enters the solver only once a solution breaks it.
-fn solve_exactly(
-    margin: &Polynomial,
-    rows: &[Polynomial],
-    support: &[bool],
-    budget: &Budget,
-) -> Budgeted<Option<Vec<Int>>> {
-    let mut solver = Solver::relaxed();
-    for (position, is_used) in support.iter().enumerate() {
-        let weight = Polynomial::from(Var(position));
-        solver.add(&vec![Inequality::non_negative(weight.clone())]);
-        if !is_used {
-            solver.add(&vec![Inequality::non_negative(-&weight)]);
-        }
-    }
-    solver.add(&vec![Inequality::non_negative(margin.clone().plus(-1))]);
-    while matches!(solver.solve(&[], budget)?, Answer::Solved) {
-        let exact: Vec<Rational> =
-            (0..support.len()).filter_map(|position| solver.exact_value(Var(position))).collect();
-        let scale = Rational::common_denominator(&exact);
-        let weights: Vec<Int> = exact.iter().map(|weight| (weight * &scale).to_int()).collect();
-        budget.tick(10 * rows.len());
-        let Some(broken) = rows.iter().find(|row| row.evaluate(|at| &weights[at.0]) < Int::ZERO) else {
-            return Ok(Some(weights));
-        };
-        solver.add(&vec![Inequality::non_negative(broken.clone())]);
-    }
-    Ok(None)
+/// The products of two of the inequalities that have no other monomials than the `notable` ones.
+pub fn products_among(inequalities: &[Inequality], notable: &[Monomial]) -> Vec<Inequality> {
+    let is_factor = |term: &&Polynomial| {
+        term.variables().all(|read| notable.iter().any(|monomial| monomial.contains(&read)))
+    };
+    let factors: Vec<&Polynomial> = inequalities.iter().map(Inequality::term).filter(is_factor).collect();
+    let pairs = factors
+        .iter()
+        .enumerate()
+        .flat_map(|(position, first)| factors[..position].iter().map(move |second| *first * *second));
+    let is_notable =
+        |product: &Polynomial| product.products().iter().all(|(monomial, _)| notable.contains(monomial));
+    pairs.filter(is_notable).map(Inequality::non_negative).collect()
 }

@@ -39,8 +39,8 @@ impl Induction<'_> {
             known().any(|state| region.iter().all(|each| state.value(each.term()) >= Int::ZERO))
         });
         let is_state = |variable| model.is_state(variable);
-        let clauses = || self.guards(question).into_iter().chain(&question.assumed);
-        let region = of_totals.unwrap_or_else(|| project(clauses(), &point, is_state, budget));
+        let region =
+            of_totals.unwrap_or_else(|| project(self.conditions(question).iter(), &point, is_state, budget));
         let mut region = self.in_order(region, question, &point, budget);
         let is_apart = |literal: &Inequality| {
             budget.tick(400);
@@ -111,7 +111,7 @@ impl Induction<'_> {
         let is_state = |variable| self.lowered.model.is_state(variable);
         let enabling = project(self.guards(question).into_iter(), point, is_state, budget);
         region.sort_by_cached_key(|literal| {
-            let terms = literal.term().terms();
+            let terms = Vec::from_iter(literal.term().monomials());
             let weight = terms.iter().map(|(_, weight)| weight.unsigned_abs().bit_len()).max();
             let is_harm = !enabling.contains(literal);
             // The harm is best said of all that takes part in it, and a guard of as little as may be.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Clause, Model, Node, Premise, Refutation, Truth, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Model, Node, Premise, Refutation, Truth, Var, variables_of};
 use rustc_hash::FxHashMap;
 
 /// A loop's head, or `None` for everywhere.
@@ -40,7 +40,7 @@ pub fn renumbered(mut refutation: Refutation, number: &impl Fn(usize) -> usize) 
     refutation
 }
 
-fn premises_of(refutation: &mut Refutation) -> impl Iterator<Item = &mut Premise> {
+pub fn premises_of(refutation: &mut Refutation) -> impl Iterator<Item = &mut Premise> {
     refutation.iter_mut().flat_map(|node| {
         let (one, many) = match node {
             Node::Cases(premise) => (Some(premise), &mut [][..]),
@@ -110,6 +110,19 @@ impl<'m> Lemmas<'m> {
             Truth::Given(_) => Status::Proven,
             Truth::Lemma(number) => self.all[number].status,
         }
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = usize> {
+        self.candidates.iter().copied().filter(|number| self.all[*number].status == Status::Candidate)
+    }
+
+    /// The single inequalities that are proven of every state.
+    pub fn proven_inequalities(&self) -> impl Iterator<Item = &Inequality> {
+        let proven = self
+            .all
+            .iter()
+            .filter(|each| each.status == Status::Proven && each.within.is_none() && each.clause.len() == 1);
+        proven.map(|each| &each.clause[0])
     }
 
     pub fn reading(&self, variable: Var) -> &[Truth] {

@@ -5,27 +5,34 @@
 //! the lemma whose duty it was is retired. Only candidates that some refutation leans on get duties of their own.
 
 mod causes;
+mod extremes;
+mod ladder;
 mod lemmas;
 mod publish;
 mod questions;
 mod strengthen;
+mod survey;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_kernel::{Clause, Inequality, Lemma, Refutation, Var, Writers, denial, variables_of};
+use proof_manifest_kernel::{
+    Clause, Inequality, Lemma, Polynomial, Refutation, Var, Writers, denial, variables_of,
+};
 use proof_manifest_model::{Lowered, PROBE};
 
 pub use lemmas::Location;
 pub use publish::certificate;
 
-use crate::Hint;
+use crate::background::Background;
 use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
 use crate::point::{Point, is_wide};
+use crate::runs::Sights;
+use crate::{Hint, Problem};
 use lemmas::{Argument, Lemmas, Status, renumbered};
-use questions::{Questions, Reply};
+use questions::{LEAST_PATIENCE, Questions, Reply};
 
 const FEW_RULES: usize = 8;
 const LEAST_DEPTH: usize = 8;
@@ -34,6 +41,7 @@ const WORK_FOR_EACH_DEPTH: u64 = 40_000;
 pub struct Induction<'m> {
     contract: &'m Contract,
     lowered: &'m Lowered,
+    background: &'m Background<'m>,
     writers: Writers,
     lemmas: Lemmas<'m>,
     questions: Questions<'m>,
@@ -46,6 +54,8 @@ pub struct Induction<'m> {
     weighing_work: u64,
     /// The harms for which this level has found no weights.
     unweighable: Vec<Vec<Inequality>>,
+    /// The terms for which this level has tried a ladder.
+    unclimbable: Vec<Polynomial>,
     /// The states at which this level's wanted lemmas turned out false.
     consequences: Vec<Point>,
     /// How far back from a claim this proof may go.
@@ -77,18 +87,20 @@ struct Question {
 }
 
 impl<'m> Induction<'m> {
-    pub fn new(contract: &'m Contract, lowered: &'m Lowered, enforcement: bool) -> Self {
+    pub fn new(Problem { contract, lowered, background, .. }: &'m Problem<'m>, enforcement: bool) -> Self {
         Self {
             contract,
             lowered,
+            background,
             writers: Writers::of(&lowered.model),
             lemmas: Lemmas::new(&lowered.model),
-            questions: Questions::new(lowered, enforcement),
-            experience: Experience::new(contract, lowered),
+            questions: Questions::new(lowered, background, enforcement),
+            experience: Experience::new(contract, lowered, background),
             effects: Vec::new(),
             doubtful_effects: 0,
             weighing_work: 0,
             unweighable: Vec::new(),
+            unclimbable: Vec::new(),
             consequences: Vec::new(),
             most_depth: 0,
             hits: BTreeMap::new(),
@@ -97,15 +109,18 @@ impl<'m> Induction<'m> {
     }
 
     /// Takes in states that a real run has been in, and the effects of its steps.
-    pub fn observe(&mut self, points: &[Point], effects: &[Effect]) {
-        points.iter().for_each(|point| self.experience.add(point.clone()));
-        self.effects.splice(0..0, effects.iter().cloned());
+    pub fn observe(&mut self, Sights { points, effects }: Sights) {
+        self.experience.add(points);
+        self.effects.splice(0..0, effects);
     }
 
     /// Retires all candidates, and starts again from the states of real runs.
     pub fn begin(&mut self, level: Level, budget: &Budget) -> Guesser<'m> {
         self.lemmas.retire(|_, _| true);
         self.consequences.clear();
+        self.questions.wants_exact_days = level > Level::Survey;
+        self.questions.patience = LEAST_PATIENCE.max(budget.left() / 12);
+        self.unclimbable.clear();
         self.unweighable.clear();
         self.effects.truncate(self.effects.len() - std::mem::take(&mut self.doubtful_effects));
         self.experience.guesser(level, budget)
@@ -121,7 +136,11 @@ impl<'m> Induction<'m> {
     /// Whether the guesser's candidates are enough to rule out the target.
     pub fn prove(&mut self, target: usize, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
         let model = &self.lowered.model;
-        self.weighing_work = budget.left() / if guesser.level == Level::Weights { 3 } else { 5 };
+        self.weighing_work = match guesser.level {
+            Level::Weights => budget.left() / 4 * 3,
+            Level::Causes => 0,
+            _ => budget.left() / 5,
+        };
         self.most_depth = LEAST_DEPTH + (budget.left() / WORK_FOR_EACH_DEPTH) as usize;
         'afresh: loop {
             let hits = (0..model.targets[target].hits.len()).map(|hit| Duty::Hit { target, hit });
@@ -212,13 +231,26 @@ impl<'m> Induction<'m> {
         }
     }
 
-    /// The rule's own clauses that a question assumes.
+    /// All that the question assumes, beside the lemmas.
+    fn conditions(&self, question: &Question) -> Vec<Clause> {
+        let tightened = question
+            .assumed
+            .iter()
+            .flatten()
+            .filter_map(|literal| Some(self.background.tightened(literal)?.1));
+        self.guards(question).into_iter().chain(&question.assumed).cloned().chain(tightened).collect()
+    }
+
+    /// The part of that which comes from the rule.
     fn guards(&self, question: &Question) -> Vec<&'m Clause> {
         let rule = &self.lowered.model.rules[question.rule];
         let refusals =
             rule.refusals.iter().filter(|_| self.questions.enforcement && question.prefix.is_none());
         let own = &rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())];
-        own.iter().chain(refusals.map(|(_, clause)| clause)).collect()
+        own.iter()
+            .chain(refusals.map(|(_, clause)| clause))
+            .chain(self.background.likely_clauses(question.rule))
+            .collect()
     }
 
     /// Finds the duty's refutation. Failing that, a lemma is retired.
@@ -241,7 +273,16 @@ impl<'m> Induction<'m> {
             };
             log::trace!("nothing rules out {:?} before rule {}", point.0, question.rule);
             tries += 1;
-            if depth.is_some() && self.strengthen(&question, &point, tries, guesser, budget)? {
+            if depth.is_some()
+                && self.strengthen(
+                    &question,
+                    self.ends_at_stake(duty, &point),
+                    &point,
+                    tries,
+                    guesser,
+                    budget,
+                )?
+            {
                 continue;
             }
             if let Some(depth) = depth.filter(|_| guesser.level == Level::Causes && rule.from.is_none()) {
@@ -252,7 +293,15 @@ impl<'m> Induction<'m> {
             }
             if let Duty::Kept { lemma, .. } = duty {
                 log::trace!("rule {} breaks {}", question.rule, self.shown(lemma));
-                self.admit(lemma, point.after(rule), guesser, budget);
+                let is_real =
+                    rule.clauses.iter().chain(&question.assumed).all(|clause| point.satisfies(clause));
+                if is_real {
+                    self.admit(lemma, point.after(rule), guesser, budget);
+                } else {
+                    log::trace!("the solver was unsure of that");
+                    self.lemmas.retire(|number, _| number == lemma);
+                    guesser.never_again(self.lemmas.all[lemma].clause.clone());
+                }
             }
             return Ok(false);
         }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Certificate, Lemma};
+use proof_manifest_kernel::{Certificate, Lemma, Premise};
 
 use super::Induction;
-use super::lemmas::{Argument, Status, renumbered};
+use super::lemmas::{Argument, Status, premises_of, renumbered};
+use crate::background::congruences::needed_for;
 
 impl Induction<'_> {
     fn arguments_for(&self, target: usize) -> impl Iterator<Item = (usize, &Argument)> {
@@ -69,5 +70,33 @@ pub fn certificate(enforced: &Induction, unenforced: Option<&Induction>) -> Cert
             certificate.targets.insert(target, hits.collect());
         }
     }
+    add_background(&mut certificate, enforced);
     certificate
+}
+
+/// Adds the moduli, and what holds of each element of a list, where a refutation leans on them.
+fn add_background(certificate: &mut Certificate, Induction { lowered, background, .. }: &Induction) {
+    let Certificate { lemmas, targets, each: all, .. } = certificate;
+    let kept =
+        lemmas.iter_mut().flat_map(|lemma| &mut lemma.kept).map(|(rule, refutation)| (*rule, refutation));
+    let hits = targets.iter_mut().flat_map(|(target, hits)| {
+        hits.iter_mut().map(|(hit, refutation)| (lowered.model.targets[*target].hits[*hit].rule, refutation))
+    });
+    let (mut congruent, mut positions) = (Vec::new(), BTreeMap::new());
+    for (rule, refutation) in kept.chain(hits) {
+        for premise in premises_of(refutation) {
+            match premise {
+                Premise::Congruent(term) => congruent.extend(term.variables()),
+                Premise::Sum { each, .. } => {
+                    *each = *positions.entry((rule, *each)).or_insert_with(|| {
+                        let position = all.len();
+                        all.extend(background.each(rule, *each).cloned());
+                        position
+                    })
+                }
+                _ => {}
+            }
+        }
+    }
+    certificate.moduli = needed_for(&lowered.model, &background.moduli, congruent);
 }

@@ -3,26 +3,43 @@
 //! Each rule keeps a solver. A given or a lemma enters it only once a solution breaks it, so a question costs
 //! what it needs and not what is known.
 
-use proof_manifest_kernel::{Clause, Int, Premise, Rule, Truth, Var, for_hand, for_the_rest, variables_of};
+use std::collections::BTreeSet;
+
+use proof_manifest_kernel::calendar::first_day;
+use proof_manifest_kernel::{
+    Clause, Int, Polynomial, Premise, Rule, Truth, Var, for_hand, for_the_rest, variables_of,
+};
 use proof_manifest_model::Lowered;
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
+use crate::background::{Background, Fact, calendar};
 use crate::budget::{Budget, Budgeted};
 use crate::point::{Point, is_wide};
-use crate::solver::{Answer, Solver};
+use crate::solver::{Answer, Care, Solver};
 
 /// A solver is built afresh after this many questions, since what earlier ones left in it slows it down.
 const QUESTIONS_FOR_EACH_SOLVER: usize = 48;
 
+/// One question has the days of months put right at most this many times.
+const MOST_CALENDAR_CORRECTIONS: usize = 40;
+
+pub const LEAST_PATIENCE: u64 = 30_000;
+
 pub enum Reply {
     Never(Argument),
+    /// Where the solver was unsure of products, the point may be no real answer.
     At(Point),
 }
 
 pub struct Questions<'m> {
     lowered: &'m Lowered,
+    background: &'m Background<'m>,
     pub enforcement: bool,
+    /// Whether each month has to begin on its very day, which is slower.
+    pub wants_exact_days: bool,
+    /// What one question may spend on getting products right.
+    pub patience: u64,
     solvers: Vec<Option<RuleSolver>>,
     /// The start, but for the variables that the last solution moved.
     point: Point,
@@ -33,14 +50,29 @@ struct RuleSolver {
     solver: Solver,
     /// What each of the solver's clauses is. The rule's own come first.
     premises: Vec<Premise>,
-    truths: FxHashSet<Truth>,
+    loaded: FxHashSet<Premise>,
     asked: usize,
 }
 
 impl<'m> Questions<'m> {
-    pub fn new(lowered: &'m Lowered, enforcement: bool) -> Self {
+    pub fn new(lowered: &'m Lowered, background: &'m Background<'m>, enforcement: bool) -> Self {
         let solvers = lowered.model.rules.iter().map(|_| None).collect();
-        Self { lowered, enforcement, solvers, point: Point(lowered.model.start.clone()), moved: Vec::new() }
+        Self {
+            lowered,
+            background,
+            enforcement,
+            wants_exact_days: false,
+            patience: LEAST_PATIENCE,
+            solvers,
+            point: Point(lowered.model.start.clone()),
+            moved: Vec::new(),
+        }
+    }
+
+    /// Just after an answer [`Reply::At`] for the rule: about the most that the term can be near that point.
+    pub fn climb(&mut self, number: usize, term: &Polynomial, budget: &Budget) -> Budgeted<Option<Int>> {
+        let Some(own) = &mut self.solvers[number] else { return Ok(None) };
+        Ok(own.solver.climb(term, budget)?.map(|summit| summit.to_int()))
     }
 
     /// `prefix` is as in a [`proof_manifest_kernel::Hit`].
@@ -52,12 +84,14 @@ impl<'m> Questions<'m> {
         assumed: &[Clause],
         budget: &Budget,
     ) -> Budgeted<Reply> {
-        let (lowered, model) = (self.lowered, &self.lowered.model);
+        let (lowered, model, background) = (self.lowered, &self.lowered.model, self.background);
         let rule = &model.rules[number];
         let size = model.start.len() + lowered.turns[lowered.turn_of_rule[number]].variables.len();
         self.solvers[number].take_if(|own| own.asked >= QUESTIONS_FOR_EACH_SOLVER);
-        let own = self.solvers[number].get_or_insert_with(|| RuleSolver::new(rule, &model.start, budget));
+        let own =
+            self.solvers[number].get_or_insert_with(|| RuleSolver::new(lowered, background, number, budget));
         own.asked += 1;
+        let (mut care, mut corrections, mut patience) = (Care::None, 0, self.patience);
         let refuses = self.enforcement && prefix.is_none();
         for (position, premise) in own.premises.iter().enumerate() {
             let is_active = match premise {
@@ -66,20 +100,35 @@ impl<'m> Questions<'m> {
                 Premise::Truth(truth) | Premise::ForHand(truth, _) | Premise::ForTheRest(truth, _) => {
                     lemmas.status(*truth) != Status::Retired
                 }
+                Premise::Sum { each, .. } => background
+                    .each(number, *each)
+                    .is_some_and(|each| prefix.is_none_or(|prefix| each.prefix <= prefix)),
+                Premise::Congruent(_) | Premise::Axiom(_) => true,
                 Premise::Known(_) => false,
             };
             own.solver.set_active(position, is_active);
         }
         for clause in assumed {
             own.name_variables(clause, &model.start);
+            for (premise, clause) in clause.iter().filter_map(|literal| background.tightened(literal)) {
+                own.add(premise, &clause, &model.start, budget);
+            }
             own.add_bounds_if_wide(clause, lemmas, &model.start, budget);
         }
         loop {
-            if let Answer::Refuted(proof) = own.solver.solve(assumed, budget)? {
-                let refutation = proof.refutation(&|added| own.premises[added].clone());
-                budget.tick(100 + 80 * refutation.len());
-                return Ok(Reply::Never(Argument::new(refutation)));
-            }
+            let (before, allowed) = (budget.spent(), if care == Care::None { u64::MAX } else { patience });
+            let answer = budget.at_most(allowed, || own.solver.solve_with(assumed, care, budget));
+            patience = patience.saturating_sub(if care == Care::None { 0 } else { budget.spent() - before });
+            let is_sure = match answer {
+                Err(_) => return budget.check().map(|()| Reply::At(self.point.clone())),
+                Ok(Answer::Refuted(proof)) => {
+                    let refutation = proof.refutation(&|added| own.premises[added].clone());
+                    budget.tick(100 + 80 * refutation.len());
+                    return Ok(Reply::Never(Argument::new(refutation)));
+                }
+                Ok(answer) => matches!(answer, Answer::Solved),
+            };
+            own.asked += if care == Care::None { 0 } else { QUESTIONS_FOR_EACH_SOLVER / 8 };
             let (point, moved) = (&mut self.point, &mut self.moved);
             moved.drain(..).for_each(|variable| point.0[variable.0] = model.start[variable.0].clone());
             point.0.truncate(model.start.len());
@@ -92,18 +141,50 @@ impl<'m> Questions<'m> {
                 }
                 point.0[variable.0] = value;
             }
-            let mut broken = Truths { lowered, lemmas, rule, point }.broken(moved, budget);
+            for (day, month) in
+                model.months.iter().chain(&rule.months).filter(|(day, _)| own.solver.value(**day).is_none())
+            {
+                point.0[day.0] = first_day(&point.value(month));
+                moved.extend(model.is_state(*day).then_some(*day));
+            }
+            let is_new = |(premise, _): &Fact| !own.loaded.contains(premise);
+            let truths = Truths { lowered, lemmas, rule, point };
+            let mut broken = truths.broken(moved, &is_new, budget);
             if broken.is_empty() && refuses {
                 let refusals = rule.refusals.iter().enumerate();
                 let unmet = refusals.filter(|(_, (_, clause))| !point.satisfies(clause));
                 broken.extend(
-                    unmet.map(|(position, (_, clause))| (Premise::Refusal(position), clause.clone())),
+                    unmet
+                        .map(|(position, (_, clause))| (Premise::Refusal(position), clause.clone()))
+                        .filter(is_new),
                 );
             }
-            if broken.is_empty() {
+            if broken.is_empty() && !rule.lists.is_empty() {
+                budget.tick(40 * rule.clauses.len());
+                broken.extend(background.broken_sums(number, prefix, point).into_iter().filter(is_new));
+            }
+            if broken.is_empty() && corrections < MOST_CALENDAR_CORRECTIONS {
+                broken.extend(
+                    calendar::corrections(model, rule, point, self.wants_exact_days)
+                        .into_iter()
+                        .filter(is_new),
+                );
+                corrections += usize::from(!broken.is_empty());
+                budget.tick(60 * (model.months.len() + rule.months.len()) + 400 * broken.len());
+            }
+            if broken.is_empty() && (is_sure || care == Care::Full) {
                 budget.tick(size);
                 return Ok(Reply::At(point.clone()));
             }
+            care = match care {
+                _ if !broken.is_empty() => Care::None,
+                Care::None => Care::Some,
+                _ => {
+                    // A truth can be a factor of a cut that is needed, though no solution so far has broken it.
+                    broken.extend(truths.reading(&own.solver.factors_in_focus()).filter(is_new));
+                    Care::Full
+                }
+            };
             for (premise, clause) in broken {
                 own.add(premise, &clause, &model.start, budget);
                 own.add_bounds_if_wide(&clause, lemmas, &model.start, budget);
@@ -113,12 +194,20 @@ impl<'m> Questions<'m> {
 }
 
 impl RuleSolver {
-    fn new(rule: &Rule, start: &[Int], budget: &Budget) -> Self {
+    fn new(lowered: &Lowered, background: &Background, number: usize, budget: &Budget) -> Self {
+        let (rule, start) = (&lowered.model.rules[number], &lowered.model.start);
         let mut own =
-            Self { solver: Solver::default(), premises: Vec::new(), truths: FxHashSet::default(), asked: 0 };
+            Self { solver: Solver::default(), premises: Vec::new(), loaded: FxHashSet::default(), asked: 0 };
+        if background.has_products {
+            own.solver.expect_within(background.usual.in_turn(lowered, lowered.turn_of_rule[number]).0);
+        }
         for (position, clause) in rule.clauses.iter().enumerate() {
             own.add(Premise::Rule(position), clause, start, budget);
         }
+        background
+            .facts(number)
+            .iter()
+            .for_each(|(premise, clause)| own.add(premise.clone(), clause, start, budget));
         own
     }
 
@@ -141,9 +230,7 @@ impl RuleSolver {
     }
 
     fn add(&mut self, premise: Premise, clause: &Clause, start: &[Int], budget: &Budget) {
-        if let Premise::Truth(truth) = premise
-            && !self.truths.insert(truth)
-        {
+        if !matches!(premise, Premise::Rule(_)) && !self.loaded.insert(premise.clone()) {
             return;
         }
         budget.tick(20 + 25 * variables_of(clause).count());
@@ -162,9 +249,29 @@ struct Truths<'a> {
 }
 
 impl Truths<'_> {
+    /// The narrow ones that read these variables, as they stand or when said of an id in hand.
+    fn reading(&self, variables: &BTreeSet<Var>) -> impl Iterator<Item = Fact> {
+        let (model, lemmas, rule) = (&self.lowered.model, self.lemmas, self.rule);
+        let readers =
+            variables.iter().chain(model.entries.keys()).flat_map(|variable| lemmas.reading(*variable));
+        let truths: BTreeSet<Truth> = readers.chain(lemmas.in_loop(rule.from)).copied().collect();
+        let instances = truths.into_iter().flat_map(move |truth| {
+            let clause = lemmas.clause(truth);
+            let hands = (0..rule.hands.len())
+                .filter(|_| variables_of(clause).any(|read| model.entry(rule.from, read).is_some()));
+            let of_hands = hands.filter_map(move |hand| {
+                Some((Premise::ForHand(truth, hand), for_hand(model, rule, clause, hand).ok()?))
+            });
+            of_hands.chain([(Premise::Truth(truth), clause.clone())])
+        });
+        instances.filter(|(_, clause)| {
+            !is_wide(clause) && variables_of(clause).any(|read| variables.contains(&read))
+        })
+    }
+
     /// The first kind of truths that the point breaks: narrow before wide, and then proven before candidate. A truth
     /// holds at the start, so only one that reads a `moved` variable or an id's entry can be broken.
-    fn broken(&self, moved: &[Var], budget: &Budget) -> Vec<(Premise, Clause)> {
+    fn broken(&self, moved: &[Var], is_new: &dyn Fn(&Fact) -> bool, budget: &Budget) -> Vec<Fact> {
         let (model, lemmas, rule) = (&self.lowered.model, self.lemmas, self.rule);
         let reading = moved.iter().chain(model.entries.keys()).flat_map(|variable| lemmas.reading(*variable));
         let mut truths: Vec<Truth> = reading.chain(lemmas.in_loop(rule.from)).copied().collect();
@@ -182,7 +289,9 @@ impl Truths<'_> {
                 let clause = lemmas.clause(truth);
                 if !self.point.satisfies(clause) {
                     broken.push((Premise::Truth(truth), clause.clone()));
-                    continue;
+                    if broken.last().is_some_and(is_new) {
+                        continue;
+                    }
                 }
                 for (hand, _) in views.iter().enumerate().filter(|(_, view)| !view.satisfies(clause)) {
                     let instance = for_hand(model, rule, clause, hand);
@@ -198,6 +307,7 @@ impl Truths<'_> {
                     broken.extend(unmet.map(|instance| (Premise::ForTheRest(truth, hands), instance)));
                 }
             }
+            broken.retain(is_new);
             if !broken.is_empty() {
                 return broken;
             }

@@ -1,28 +1,36 @@
 //! Property-directed strengthening: candidates made for one failed duty, from the region in which it fails.
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest};
-use proof_manifest_model::{Definition, Origin};
+use std::collections::BTreeSet;
 
-use super::questions::Reply;
-use super::{Induction, Question};
+use proof_manifest_kernel::{
+    Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest, variables_of,
+};
+use proof_manifest_model::{Definition, Origin, Stored};
+
+use super::{Duty, Induction, Question};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::preimage::project;
-use crate::guess::weights::{Effect, weigh};
-use crate::guess::{Guesser, Level, effect_of, state_changes};
-use crate::point::Point;
+use crate::guess::weights::{Effect, Weighing, gain, products_among};
+use crate::guess::{Guesser, Level, Reader, effect_of, state_changes};
+use crate::point::{Point, is_wide};
+use crate::ranges::ends;
 
 /// One duty gets at most this many candidates of its own.
 const MOST_TRIES: usize = 6;
-/// The search for one set of weights adds at most this many columns to the effect matrix.
-const MOST_NEW_EFFECTS: usize = 12;
+/// The search for one set of weights goes through the rules at most this many times.
+const MOST_NEW_EFFECTS: usize = 24;
+const EFFECTS_AT_ONCE: usize = 3;
+/// So many times, the variables that are written together with those at hand are taken in.
+const MOST_WIDENINGS: usize = 3;
 /// The search for the worst effect of a rule asks at most this many questions.
-const MOST_WORSENINGS: usize = 10;
+const MOST_WORSENINGS: usize = 6;
 
 impl Induction<'_> {
     /// Whether something was added that may rule out the point.
     pub(super) fn strengthen(
         &mut self,
         question: &Question,
+        ends: Option<Inequality>,
         point: &Point,
         tries: usize,
         guesser: &mut Guesser,
@@ -33,9 +41,10 @@ impl Induction<'_> {
         }
         let model = &self.lowered.model;
         let rule = &model.rules[question.rule];
-        let all: Vec<&Clause> = self.guards(question).into_iter().chain(&question.assumed).collect();
-        let clauses = || all.iter().copied();
-        let mut harms = vec![project(clauses(), point, |variable| model.is_state(variable), budget)];
+        let all = self.conditions(question);
+        let clauses = || all.iter();
+        let mut harms: Vec<Vec<Inequality>> = ends.iter().map(|passed| vec![passed.clone()]).collect();
+        harms.push(project(clauses(), point, |variable| model.is_state(variable), budget));
         harms.extend(self.harm_in_totals(question, point, guesser, budget));
         harms.dedup();
 
@@ -44,8 +53,7 @@ impl Induction<'_> {
                 continue;
             }
             let before = budget.spent();
-            let found =
-                budget.at_most(self.weighing_work, || self.place_invariant(harm, point, guesser, budget));
+            let found = budget.at_most(self.weighing_work, || self.place_invariant(harm, guesser, budget));
             self.weighing_work = self.weighing_work.saturating_sub(budget.spent() - before);
             budget.check()?;
             self.unweighable.extend(matches!(found, Ok(None)).then(|| harm.clone()));
@@ -54,6 +62,14 @@ impl Induction<'_> {
             guesser.forget_loops();
             if let Some(lemma) = self.lemmas.propose(None, vec![bound], None) {
                 log::trace!("weights give {}", self.shown(lemma));
+                return Ok(true);
+            }
+        }
+        if let Some(passed) =
+            ends.map(|passed| passed.term().clone().plus(1)).filter(|term| !self.unclimbable.contains(term))
+        {
+            self.unclimbable.push(passed.clone());
+            if budget.at_most(self.weighing_work, || self.ladder(&passed, guesser, budget)) == Ok(true) {
                 return Ok(true);
             }
         }
@@ -71,10 +87,44 @@ impl Induction<'_> {
         Ok(guesses.filter_map(|guess| self.lemmas.propose(guess.within, guess.clause, Some(0))).count() > 0)
     }
 
+    /// Where the duty is that one term stays within an end: that the term has passed it.
+    pub(super) fn ends_at_stake(&self, duty: Duty, point: &Point) -> Option<Inequality> {
+        let model = &self.lowered.model;
+        let harm: Vec<Inequality> = match duty {
+            Duty::Kept { lemma, .. } if self.lemmas.all[lemma].within.is_none() => {
+                self.lemmas.all[lemma].clause.iter().map(Inequality::negated).collect()
+            }
+            Duty::Kept { .. } => return None,
+            Duty::Hit { target, hit } => {
+                let hit = &model.targets[target].hits[hit];
+                let after = point.after(&model.rules[hit.rule]);
+                let written =
+                    model.rules[hit.rule].changes.keys().filter(|variable| model.is_state(**variable));
+                let ends = written
+                    .flat_map(|variable| ends(&(*variable).into(), &self.lowered.state[variable.0].range));
+                let passed = ends.map(|end| Inequality::non_negative(end).negated());
+                let is_stated = |passed: &Inequality| {
+                    let Some((variable, _)) = passed.term().terms().first() else { return false };
+                    let reader = Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[hit.rule] };
+                    hit.condition
+                        .iter()
+                        .flat_map(variables_of)
+                        .any(|read| reader.counterpart(read) == Some(*variable))
+                        && (after.value(passed.term()) >= Int::ZERO
+                            || hit.condition.iter().flatten().any(|literal| {
+                                reader.about_the_state(literal.term()).constant() == passed.term().constant()
+                            }))
+                };
+                return passed.into_iter().find(is_stated);
+            }
+        };
+        if let [only] = &harm[..] { Some(only.clone()) } else { None }
+    }
+
     /// Months differ in length, so a count of turns makes a better clock than the day of the next.
     pub(super) fn reads_a_due_day(&self, inequality: &Inequality) -> bool {
         inequality.term().variables().any(|variable| {
-            matches!(self.lowered.state[variable.0].origin, Origin::Defined(Definition::AddMonths { .. }))
+            matches!(self.lowered.state[variable.0].origin, Origin::Defined(Definition::FirstDay(_)))
         })
     }
 
@@ -95,8 +145,7 @@ impl Induction<'_> {
         (!model.entries.is_empty()).then(|| {
             let about_ids = self.bounds_of_each_id(&model.rules[question.rule], point, guesser, budget);
             let is_shared = |variable| model.is_state(variable) && !model.entries.contains_key(&variable);
-            let clauses = self.guards(question).into_iter().chain(&question.assumed).chain(&about_ids);
-            project(clauses, point, is_shared, budget)
+            project(self.conditions(question).iter().chain(&about_ids), point, is_shared, budget)
         })
     }
 
@@ -127,34 +176,96 @@ impl Induction<'_> {
     fn place_invariant(
         &mut self,
         harm: &[Inequality],
-        point: &Point,
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
         budget.check()?;
         let model = &self.lowered.model;
-        let mut harm = harm.to_vec();
-        let bounds = guesser.bounds(budget).into_iter().filter(|bound| !self.reads_a_due_day(bound));
-        harm.extend(bounds.filter(|bound| point.value(bound.term()) >= Int::ZERO));
-        harm.sort();
-        harm.dedup_by(|later, earlier| later.term().terms() == earlier.term().terms());
+        let mut near: BTreeSet<Var> = harm.iter().flat_map(|each| each.term().variables()).collect();
+        // Few variables give plain weights, and soon.
+        for _ in 0..MOST_WIDENINGS {
+            let known = near.len();
+            let together = (0..model.rules.len())
+                .map(|rule| Vec::from_iter(state_changes(self.lowered, rule).map(|(variable, _)| variable)));
+            let together: Vec<Vec<Var>> =
+                together.filter(|written| written.iter().any(|each| near.contains(each))).collect();
+            near.extend(together.into_iter().flatten());
+            let columns = self.columns(harm, &near, guesser, budget);
+            match self.weights_among(&columns, guesser, budget)? {
+                None if near.len() > known => {}
+                found => return Ok(found),
+            }
+        }
+        Ok(None)
+    }
 
-        'weigh: for _ in 0..MOST_NEW_EFFECTS {
-            let Some(bound) = weigh(&harm, &model.start, &self.effects, budget)? else { return Ok(None) };
+    /// The harm, what is likely or proven of these variables, and the products of those.
+    fn columns(
+        &self,
+        harm: &[Inequality],
+        near: &BTreeSet<Var>,
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Vec<Inequality> {
+        let model = &self.lowered.model;
+        let has_entries = harm
+            .iter()
+            .flat_map(|each| each.term().variables())
+            .any(|read| model.entries.contains_key(&read));
+        let is_near = |read: Var| {
+            near.contains(&read)
+                && (has_entries || !model.entries.contains_key(&read))
+                && !matches!(self.lowered.state[read.0].origin, Origin::Stored(Stored::TurnsToday))
+        };
+        let claimed = self.experience.claimed_inequalities().chain(self.lemmas.proven_inequalities());
+        let mut columns = guesser.bounds(budget);
+        columns.extend(
+            claimed.filter(|each| each.term().terms().len() > 1 && !is_wide(&vec![(*each).clone()])).cloned(),
+        );
+        columns.retain(|each| each.term().variables().all(is_near));
+        columns.extend(harm.iter().cloned());
+        columns.retain(|each| !self.reads_a_due_day(each));
+        columns.sort();
+        columns.dedup_by(|later, earlier| later.term().monomials().eq(earlier.term().monomials()));
+        budget.tick(40 * columns.len() * if self.experience.products().is_empty() { 1 } else { 20 });
+        if harm.iter().any(|each| !each.term().products().is_empty()) {
+            columns.extend(products_among(&columns, self.experience.products()));
+        } else {
+            columns.retain(|each| each.term().products().is_empty());
+        }
+        columns
+    }
+
+    fn weights_among(
+        &mut self,
+        columns: &[Inequality],
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Budgeted<Option<Inequality>> {
+        let model = &self.lowered.model;
+        let mut weighing = Weighing::of(columns, &model.start);
+        for _ in 0..MOST_NEW_EFFECTS {
+            let Some(bound) = weighing.best(&self.effects, budget)? else { return Ok(None) };
             log::trace!("{} spent, weighing {}", budget.spent(), self.said(None, vec![bound.clone()]));
-            let clause: Clause = vec![bound.clone()];
-            if !guesser.can_be_a_lemma(None, &clause) || !self.experience.allows(&clause) {
+            let (clause, known) = (vec![bound.clone()], self.effects.len());
+            if !guesser.can_be_a_lemma(None, &clause) {
                 return Ok(None);
             }
             // A step with a loop counts by its rounds.
             for (rule, _) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
-                if let Some(effect) = self.worst_effect(rule, bound.term(), guesser, budget)? {
+                if self.effects.len() < known + EFFECTS_AT_ONCE
+                    && let Some(effect) = self.worst_effect(rule, bound.term(), guesser, budget)?
+                {
+                    if gain(bound.term(), &effect) >= Int::ZERO {
+                        return Ok(None);
+                    }
                     self.doubtful_effects += 1;
                     self.effects.push(effect);
-                    continue 'weigh;
                 }
             }
-            return Ok(Some(bound));
+            if self.effects.len() == known {
+                return Ok(self.experience.allows(&clause, budget).then_some(bound));
+            }
         }
         Ok(None)
     }
@@ -169,31 +280,23 @@ impl Induction<'_> {
         budget: &Budget,
     ) -> Budgeted<Option<Effect>> {
         let weighted = |(variable, change): (Var, _)| Some((term.coefficient(variable)?, change));
-        let loss = -&Polynomial::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted));
+        let loss = match term.products() {
+            [] => -&Polynomial::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted)),
+            _ => -&self.lowered.model.rules[rule].change_in(term),
+        };
         budget.tick(30);
-        let (mut worst, mut reached, mut beyond) =
-            (None, Int::ZERO, loss.as_number().map(|loss| loss.clone() + Int::ONE));
-        for asked in 0..MOST_WORSENINGS {
-            let wanted: Int = match &beyond {
-                Some(beyond) if *beyond <= &reached + 1 => break,
-                _ if asked < 2 => &reached + 1,
-                Some(beyond) => (reached.clone() + beyond) / 2,
-                None => &reached * 8,
-            };
-            let assumed = vec![vec![Inequality::non_negative(loss.clone().plus(-&wanted))]];
-            match self.ask(&Question { rule, prefix: None, assumed }, guesser, budget)? {
-                Reply::At(point) => {
-                    (worst, reached) = (Some(effect_of(self.lowered, rule, &point)), point.value(&loss))
-                }
-                Reply::Never(_) => beyond = Some(wanted),
-            }
+        if loss.as_number().is_some_and(|loss| *loss <= Int::ZERO) {
+            return Ok(None);
         }
-        Ok(worst)
+        let anywhere = Question { rule, prefix: None, assumed: Vec::new() };
+        let worst = self.maximum(&anywhere, (&loss, &Int::ONE), MOST_WORSENINGS, guesser, budget)?.reached;
+        Ok(worst.map(|(point, _)| effect_of(self.lowered, rule, &point, self.experience.products())))
     }
 }
 
 /// Whether the first region has the second's inequalities, with figures that let in at least as much.
 fn is_as_wide(first: &[Inequality], second: &[Inequality]) -> bool {
     let mut pairs = first.iter().map(Inequality::term).zip(second.iter().map(Inequality::term));
-    first.len() == second.len() && pairs.all(|(a, b)| a.terms() == b.terms() && a.constant() >= b.constant())
+    first.len() == second.len()
+        && pairs.all(|(a, b)| a.monomials().eq(b.monomials()) && a.constant() >= b.constant())
 }

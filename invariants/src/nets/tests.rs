@@ -19,7 +19,8 @@ fn a_search_that_leans_on_pairs_is_right_and_its_proof_passes_the_kernel() {
         let lowered = lower(&contract, &start, &[goal]).map_err(|unsupported| unsupported.cause).unwrap();
         let (net, budget) = (Net::of(&lowered).unwrap(), Budget::of(1_000_000));
         let mut coverability = Coverability::new(&contract, &lowered, &net);
-        let mut induction = Induction::new(&contract, &lowered, true);
+        let problem = crate::Problem::new(&contract, &start, &lowered);
+        let mut induction = Induction::new(&problem, true);
         assert_eq!(coverability.fences.company.settle(&net, &budget), Ok(true));
         match coverability.work(0, &induction, &budget).unwrap() {
             Verdict::Hit(trace) => {

@@ -8,12 +8,15 @@ use proof_manifest_dsl::contract::{
     Contract, Domain, EventId, ExprKind, Field, KindId, Measure, Numeric, Owner, PlaceId, PlaceKind, Type,
 };
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::trace::Call;
+use proof_manifest_dsl::trace::{Call, Trace};
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Int;
 
 /// Under a term with no end, time jumps by at most this many days.
 const LONGEST_JUMP: Day = 800;
+
+/// A walk takes up the ids and the amounts of so many of the lines before it.
+const RECENT_LINES: usize = 12;
 
 /// The id with this number among those that a search makes up.
 pub fn made_up_id(contract: &Contract, kind: KindId, number: usize) -> Value {
@@ -24,6 +27,8 @@ pub fn made_up_id(contract: &Contract, kind: KindId, number: usize) -> Value {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Appetite {
     Any,
+    /// Something between the ends of each range.
+    Modest,
     /// The top of each range.
     Everything,
     /// What some place holds, or has room for.
@@ -36,14 +41,16 @@ pub struct Arguments<'c> {
     figures: Vec<Number>,
     /// By event: the figures in its own text.
     own_figures: Vec<Vec<Number>>,
-    /// By kind: the ids that are used again and again.
+    /// By kind: some ids that the start has touched, and some that it has not.
+    first_ids: Vec<Vec<Value>>,
+    /// By kind: the ids of this run. The last is the one that it is busy with.
     ids: Vec<Vec<Value>>,
     fresh_ids: usize,
     appetite: Appetite,
-    /// Whether ids are new each time.
-    pub is_spreading: bool,
+    /// Whether the next id may be any of the run's.
+    is_straying: bool,
     /// The numbers that this run has sent.
-    pub sent: Vec<(Measure, Number)>,
+    sent: Vec<(Measure, Number)>,
 }
 
 impl<'c> Arguments<'c> {
@@ -70,7 +77,7 @@ impl<'c> Arguments<'c> {
         figures.dedup();
         let ids = (0..contract.id_kinds.len()).map(KindId).map(|kind| {
             let known = start.touched_ids(kind).into_iter().take(3);
-            known.chain((0..3).map(|number| made_up_id(contract, kind, number))).collect()
+            known.chain((0..2).map(|number| made_up_id(contract, kind, number))).collect()
         });
         Self {
             contract,
@@ -79,16 +86,53 @@ impl<'c> Arguments<'c> {
             own_figures: (0..contract.events.len())
                 .map(|event| figures_of(Owner::Event(EventId(event))))
                 .collect(),
-            ids: ids.collect(),
+            first_ids: ids.collect(),
+            ids: Vec::new(),
             fresh_ids: 3,
             appetite: Appetite::Any,
-            is_spreading: false,
+            is_straying: false,
             sent: Vec::new(),
         }
     }
 
-    pub fn call(&mut self, event: EventId, state: &State, appetite: Appetite) -> Call {
-        self.appetite = appetite;
+    /// Begins a walk that goes on from this run.
+    pub fn set_out(&mut self, trace: &Trace) {
+        self.sent.clear();
+        self.ids = self.first_ids.clone();
+        self.ids.iter_mut().for_each(|ids| self.rng.shuffle(ids));
+        for call in trace[trace.len().saturating_sub(RECENT_LINES)..].iter().flat_map(|line| &line.call) {
+            for (value, field) in call.arguments.iter().zip(&self.contract[call.event].parameters) {
+                match (value, &field.ty) {
+                    (_, Type::Id(kind)) => {
+                        self.ids[kind.0].retain(|known| known != value);
+                        self.ids[kind.0].push(value.clone());
+                    }
+                    (Value::Number(number), Type::Number(numeric)) => {
+                        self.sent.push((numeric.measure, number.clone()))
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub fn turn_to_new_ids(&mut self) {
+        for kind in 0..self.ids.len() {
+            let id = self.fresh_id(KindId(kind));
+            self.ids[kind].push(id);
+        }
+    }
+
+    pub fn perhaps_turn_to_other_ids(&mut self) {
+        if self.rng.u8(..16) == 0 {
+            self.turn_to_new_ids();
+        }
+    }
+
+    /// Where it `strays`, ids need not be those that the run is busy with.
+    pub fn call(&mut self, event: EventId, state: &State, appetite: Appetite, strays: bool) -> Call {
+        (self.appetite, self.is_straying) =
+            (appetite, strays || (appetite == Appetite::Any && self.rng.u8(..6) == 0));
         let declared = &self.contract[event];
         let sender = self.rng.choice(&declared.senders).copied().unwrap_or(0);
         Call { event, sender, arguments: self.fields(&declared.parameters, event, state), repeat: 1 }
@@ -119,8 +163,20 @@ impl<'c> Arguments<'c> {
         match ty {
             Type::Bool => Value::Bool(self.rng.bool()),
             Type::Enum(id) => Value::Variant(self.rng.usize(..contract[*id].variants.len().max(1))),
-            Type::Id(kind) if self.is_spreading && self.rng.u8(..4) > 0 => self.fresh_id(*kind),
-            Type::Id(kind) => self.ids[kind.0][self.rng.usize(..self.ids[kind.0].len())].clone(),
+            Type::Id(kind) => {
+                // A second id in one call is mostly another.
+                let is_straying = std::mem::replace(&mut self.is_straying, true);
+                let count = self.ids[kind.0].len();
+                match self.rng.usize(..=count.min(5)).checked_sub(1) {
+                    _ if !is_straying => self.ids[kind.0][count - 1].clone(),
+                    Some(back) => self.ids[kind.0][count - 1 - back].clone(),
+                    None => {
+                        let id = self.fresh_id(*kind);
+                        self.ids[kind.0].push(id.clone());
+                        id
+                    }
+                }
+            }
             Type::Number(numeric) => {
                 let number = self.number(numeric, event, state);
                 self.sent.push((numeric.measure, number.clone()));
@@ -149,6 +205,10 @@ impl<'c> Arguments<'c> {
             let landmark = self.landmark(numeric, event, state).unwrap_or_default();
             steps = (landmark / &numeric.step).floor();
             steps = match self.rng.u8(..16) {
+                _ if self.appetite == Appetite::Modest && numeric.measure != Measure::Date => {
+                    let low = low.clone().unwrap_or_default();
+                    (steps - &low) * self.rng.u16(100..900) / 1_000u16 + low
+                }
                 _ if self.appetite != Appetite::Any => steps,
                 0 => steps + 1,
                 1 => steps - 1,
@@ -177,7 +237,7 @@ impl<'c> Arguments<'c> {
         let measure = numeric.measure;
         let kind = match self.appetite {
             Appetite::Any => self.rng.u8(..10),
-            Appetite::Everything => 2,
+            Appetite::Modest | Appetite::Everything => 2,
             Appetite::WhatIsLeft => [3, 5, 5, 5, 7, 7, 8][self.rng.usize(..7)],
         };
         match kind {
@@ -211,7 +271,7 @@ impl<'c> Arguments<'c> {
             Some(Domain::Enum(id)) => {
                 Some(Value::Variant(self.rng.usize(..self.contract[id].variants.len().max(1))))
             }
-            Some(Domain::Id(kind)) => self.rng.choice(&self.ids[kind.0]).cloned(),
+            Some(Domain::Id(kind)) => self.ids[kind.0].last().cloned(),
         };
         if let Value::Number(number) = state.get(PlaceId(place), key.as_ref()) {
             Some(number.clone())

@@ -1,32 +1,40 @@
 //! How near a state is to a goal, and which events can bring it nearer.
 
 use proof_manifest_dsl::contract::EventId;
-use proof_manifest_kernel::{Clause, Int, Var, variables_of};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
 use proof_manifest_model::{Lowered, TurnKind};
 use rustc_hash::FxHashSet;
 
+use crate::guess::Reader;
 use crate::point::Point;
 
 const MOST_HITS: usize = 8;
 
-pub struct Compass<'m> {
-    /// For each way to hit the goal, its clauses about the state alone.
-    ways: Vec<Vec<&'m Clause>>,
+pub struct Compass {
+    /// For each way to hit the goal, what it asks of the state.
+    ways: Vec<Vec<Clause>>,
     /// Those that make the hit, and those that write what it reads. They ascend.
     pub events: Vec<EventId>,
 }
 
-impl<'m> Compass<'m> {
-    pub fn new(lowered: &'m Lowered, target: usize) -> Self {
+impl Compass {
+    pub fn new(lowered: &Lowered, target: usize) -> Self {
         let model = &lowered.model;
         let hits = || model.targets[target].hits.iter().take(MOST_HITS);
         let (mut ways, mut read) = (Vec::new(), FxHashSet::<Var>::default());
         for hit in hits() {
-            let own = &model.rules[hit.rule].clauses;
-            let clauses = own[..hit.prefix.unwrap_or(own.len())].iter().chain(&hit.condition);
-            read.extend(clauses.clone().flat_map(variables_of).filter(|each| model.is_state(*each)));
+            let (own, turn) = (&model.rules[hit.rule].clauses, lowered.turn_of_rule[hit.rule]);
+            let reader = Reader { lowered, turn };
+            let clauses = own[..hit.prefix.unwrap_or(own.len())]
+                .iter()
+                .skip(lowered.turns[turn].timing)
+                .chain(&hit.condition);
+            read.extend(clauses.clone().flat_map(variables_of).filter_map(|each| reader.counterpart(each)));
+            let said = |clause: &Clause| {
+                clause.iter().map(|literal| at_best(&reader, literal)).collect::<Option<Clause>>()
+            };
             ways.push(
-                clauses.filter(|clause| variables_of(clause).all(|each| model.is_state(each))).collect(),
+                clauses.filter_map(said).filter(|clause| variables_of(clause).next().is_some()).collect(),
             );
         }
         let bears_on_it = |rule: &usize| {
@@ -43,15 +51,37 @@ impl<'m> Compass<'m> {
         Self { ways, events }
     }
 
-    /// About how many binary digits the gaps have in all, in 256ths.
+    /// Of working out one distance, in ticks.
+    pub fn cost(&self) -> usize {
+        10 + 14 * self.ways.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// About how many binary digits the gaps have in all, in 4,096ths.
     pub fn distance(&self, point: &Point) -> u64 {
-        let gap = |clause: &&Clause| clause.iter().map(|literal| digits(-point.value(literal.term()))).min();
+        let gap = |clause: &Clause| clause.iter().map(|literal| digits(-point.value(literal.term()))).min();
         self.ways.iter().map(|way| way.iter().filter_map(gap).sum()).min().unwrap_or(0)
     }
+}
+
+/// What the inequality asks of the state, where each argument is at the end of its range that helps most.
+fn at_best(reader: &Reader, literal: &Inequality) -> Option<Inequality> {
+    let mut monomials = Vec::new();
+    for (monomial, weight) in literal.term().summands() {
+        let said: Option<Vec<Var>> = monomial.iter().map(|read| reader.counterpart(*read)).collect();
+        monomials.push(match (said, monomial) {
+            (Some(said), _) => (said, weight.clone()),
+            (None, [only]) => {
+                let range = &reader.lowered.variable(reader.turn, *only).range;
+                (Vec::new(), weight * if *weight > Int::ZERO { &range.high } else { &range.low }.as_ref()?)
+            }
+            _ => return None,
+        });
+    }
+    Some(Inequality::non_negative(Polynomial::of_monomials(monomials)))
 }
 
 /// A logarithm that is the same on every machine: a float's exponent and its leading bits.
 fn digits(gap: Int) -> u64 {
     let size = (gap.max(Int::ZERO) + 1u8).to_f64().value();
-    (size.to_bits() - 1f64.to_bits()) >> (f64::MANTISSA_DIGITS - 1 - 8)
+    (size.to_bits() - 1f64.to_bits()) >> (f64::MANTISSA_DIGITS - 1 - 12)
 }

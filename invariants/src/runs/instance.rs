@@ -1,9 +1,11 @@
 //! One taking of a rule, in a solver that holds several.
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Definition, Lowered, Origin};
+use proof_manifest_model::{Lowered, Origin};
 
+use crate::background::calendar;
 use crate::budget::Budget;
+use crate::point::Point;
 use crate::solver::Solver;
 
 /// Hands out variables that no clause has named.
@@ -34,9 +36,12 @@ pub fn simplified(mut clause: Clause) -> Option<Clause> {
 
 /// In the solver's last solution.
 pub fn value_in(solver: &Solver, term: &Polynomial) -> Int {
-    let products =
-        term.terms().iter().map(|(variable, weight)| weight * solver.value(*variable).unwrap_or_default());
-    products.sum::<Int>() + term.constant()
+    let product = |(monomial, weight): (&[Var], &Int)| {
+        monomial
+            .iter()
+            .fold(weight.clone(), |product, factor| product * solver.value(*factor).unwrap_or_default())
+    };
+    term.summands().map(product).sum()
 }
 
 #[derive(Clone)]
@@ -115,39 +120,13 @@ impl<'m> Instance<'m> {
         self.terms.iter().map(|term| value_in(solver, term)).collect()
     }
 
-    /// For each product or month's end that the solution has wrong: a clause that is right about it.
+    /// For each month that the solution has begin on the wrong day: clauses that are right about it.
     pub fn corrections(&self, solver: &Solver, budget: &Budget) -> Vec<Clause> {
-        let values = self.values(solver);
-        let value = |variable: Var| &values[variable.0];
-        let mut corrections = Vec::new();
-        for (position, found) in values.iter().enumerate().skip(self.lowered.state.len()) {
-            let Origin::Defined(definition) = self.origin(position) else { continue };
-            let is_named = self.terms[position].variables().all(|own| solver.value(own).is_some());
-            if !is_named || definition.evaluate(&value) == *found {
-                continue;
-            }
-            let differs = |term: &Polynomial| {
-                let known = Polynomial::number(term.evaluate(value));
-                equal(term, &known).concat().iter().map(Inequality::negated).collect::<Clause>()
-            };
-            let cases = match definition {
-                Definition::Product(a, b) => {
-                    vec![(differs(a), b.times(&a.evaluate(value))), (differs(b), a.times(&b.evaluate(value)))]
-                }
-                Definition::AddMonths { day, months } => {
-                    vec![(
-                        [differs(day), differs(months)].concat(),
-                        Polynomial::number(definition.evaluate(&value)),
-                    )]
-                }
-                _ => Vec::new(),
-            };
-            for (escapes, result) in cases {
-                corrections.extend(
-                    equal(&Var(position).into(), &result).map(|half| [escapes.clone(), half].concat()),
-                );
-            }
+        let (model, rule) = (&self.lowered.model, &self.lowered.model.rules[self.rule]);
+        if model.months.is_empty() && rule.months.is_empty() {
+            return Vec::new();
         }
-        self.said(&corrections, budget)
+        let facts = calendar::corrections(model, rule, &Point(self.values(solver)), true);
+        self.said(facts.iter().map(|(_, clause)| clause), budget)
     }
 }

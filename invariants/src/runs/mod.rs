@@ -4,8 +4,10 @@
 
 mod arguments;
 mod compass;
+mod guards;
 mod instance;
-mod routine;
+mod novelty;
+mod outposts;
 mod run;
 mod shrink;
 mod strides;
@@ -15,12 +17,12 @@ mod walk;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::{Machine, State};
+use proof_manifest_dsl::interpret::Machine;
 use proof_manifest_dsl::trace::Trace;
-use proof_manifest_model::Lowered;
 
 pub use walk::Sights;
 
+use crate::Problem;
 use crate::budget::Budget;
 use run::{Hits, Run};
 use shrink::Shrinking;
@@ -43,18 +45,12 @@ pub struct Runs<'c> {
 
 impl<'c> Runs<'c> {
     /// Replaying the runs that are solved for may cost `replay_work` in all.
-    pub fn new(
-        contract: &'c Contract,
-        start: &State,
-        goals: &[Goal],
-        lowered: &'c Lowered,
-        enforcement: bool,
-        replay_work: u64,
-    ) -> Self {
+    pub fn new(problem: &'c Problem<'c>, enforcement: bool, replay_work: u64) -> Self {
+        let &Problem { contract, start, lowered, .. } = problem;
         let machine = Machine::new(contract, start.clone());
-        let mut hits = Hits::wanted(goals.iter().copied());
+        let mut hits = Hits::wanted(lowered.goals.iter().copied());
         let first = Run::begin(if enforcement { machine } else { machine.without_enforcement() }, &mut hits);
-        let walker = Walker::new(contract, lowered, first.clone());
+        let walker = Walker::new(problem, first.clone());
         Self {
             contract,
             first,
@@ -70,13 +66,18 @@ impl<'c> Runs<'c> {
     }
 
     /// Spends the whole budget, unless all the goals are hit.
-    pub fn walk(&mut self, goals: &[Goal], states_wanted: usize, budget: &Budget) -> Sights {
-        self.walker.explore(goals, states_wanted, &mut self.hits, budget)
+    pub fn walk(&mut self, goals: &[Goal], budget: &Budget) {
+        self.walker.explore(goals, &mut self.hits, budget)
+    }
+
+    /// What runs have shown since it was last asked.
+    pub fn sights(&mut self) -> Sights {
+        self.walker.sights()
     }
 
     /// `round` counts the calls so far: later ones look at more ids and longer lists.
     pub fn solve_for(&mut self, goals: &[Goal], round: usize, budget: &Budget) {
-        self.symbolic.search(goals, round, &self.walker.outposts, &mut self.hits, budget);
+        self.symbolic.search(goals, round, &mut self.walker, &mut self.hits, budget);
     }
 
     /// Up to how many moves from the start no run was found.
@@ -86,7 +87,7 @@ impl<'c> Runs<'c> {
 
     /// Takes a run that was found in another way.
     pub fn replay(&mut self, trace: &Trace) {
-        self.symbolic.replay(self.first.clone(), trace, &mut self.hits);
+        self.symbolic.replay(0, trace, &mut self.walker, &mut self.hits);
     }
 
     /// The plainest run found that hits the goal.
@@ -101,7 +102,7 @@ impl<'c> Runs<'c> {
             return Some(trace);
         }
         let mut shorter = Hits::wanted([goal]);
-        self.symbolic.search_shorter(goal, &trace, &self.first, &mut shorter, &Budget::of(work / 4));
+        self.symbolic.search_shorter(goal, &trace, &mut self.walker, &mut shorter, &Budget::of(work / 4));
         Some(shorter.of(goal).map(shrunk).filter(|other| size(other) < size(&trace)).unwrap_or(trace))
     }
 }

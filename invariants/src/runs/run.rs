@@ -13,11 +13,16 @@ use crate::budget::Budget;
 const WORK_PER_UNIT: u64 = 2;
 
 #[derive(Clone, Default)]
-pub struct Hits(BTreeMap<Goal, Option<Trace>>);
+pub struct Hits(BTreeMap<Goal, Option<Trace>>, usize);
 
 impl Hits {
     pub fn wanted(goals: impl IntoIterator<Item = Goal>) -> Self {
-        Self(goals.into_iter().map(|goal| (goal, None)).collect())
+        Self(goals.into_iter().map(|goal| (goal, None)).collect(), 0)
+    }
+
+    /// How many of the goals have been hit.
+    pub fn count(&self) -> usize {
+        self.1
     }
 
     pub fn of(&self, goal: Goal) -> Option<&Trace> {
@@ -29,7 +34,7 @@ impl Hits {
         if let Some(known) =
             self.0.get_mut(&goal).filter(|known| known.as_ref().is_none_or(|known| length < known.len()))
         {
-            *known = Some(trace());
+            self.1 += usize::from(known.replace(trace()).is_none());
         }
     }
 }

@@ -8,6 +8,7 @@ use proof_manifest_model::{Lowered, Origin, PROBE, TurnKind};
 
 use super::instance::{Fresh, Instance, equal, value_in};
 use crate::budget::{Budget, Budgeted};
+use crate::ranges::Ranges;
 use crate::solver::{Answer, Solver};
 
 const MOST_FOR_EACH_RULE: usize = 4;
@@ -24,7 +25,7 @@ pub struct Stride {
 }
 
 /// For each rule: its largest and its most lasting effect, by its arguments and towards each of the `aims`.
-pub fn strides(lowered: &Lowered, aims: &[Polynomial], budget: &Budget) -> Vec<Stride> {
+pub fn strides(lowered: &Lowered, usual: &Ranges, aims: &[Polynomial], budget: &Budget) -> Vec<Stride> {
     let rules = &lowered.model.rules;
     let mut strides = Vec::new();
     for (number, rule) in rules.iter().enumerate().filter(|(number, _)| *number != PROBE) {
@@ -43,7 +44,7 @@ pub fn strides(lowered: &Lowered, aims: &[Polynomial], budget: &Budget) -> Vec<S
         let first = strides.len();
         for direction in directions.iter().filter(|_| !matches!(turn.kind, TurnKind::Day)) {
             let found = budget.at_most(budget.left() / (rules.len() - number) as u64, || {
-                towards(lowered, number, direction, budget)
+                towards(lowered, usual, number, direction, budget)
             });
             for effect in found.unwrap_or_default() {
                 let stride = Stride { rule: number, effect };
@@ -62,12 +63,13 @@ pub fn strides(lowered: &Lowered, aims: &[Polynomial], budget: &Budget) -> Vec<S
 
 fn towards(
     lowered: &Lowered,
+    usual: &Ranges,
     rule: usize,
     direction: &Polynomial,
     budget: &Budget,
 ) -> Budgeted<Vec<BTreeMap<Var, Int>>> {
     let mut effects = Vec::new();
-    let (mut solver, first) = repeated(lowered, rule, FEW_TIMES, budget);
+    let (mut solver, first) = repeated(lowered, usual, rule, FEW_TIMES, budget);
     let gain = first.term(direction);
     let at_least = |least: &Int| [vec![Inequality::non_negative(gain.clone().plus(-least))]];
     let effect = |first: &Instance, solver: &Solver| {
@@ -90,7 +92,7 @@ fn towards(
     }
     effects.extend(largest);
     for times in MANY_TIMES.into_iter().filter(|_| reached > Int::ZERO && direction.as_number().is_none()) {
-        let (mut solver, first) = repeated(lowered, rule, times, budget);
+        let (mut solver, first) = repeated(lowered, usual, rule, times, budget);
         let gains = [vec![Inequality::non_negative(first.term(direction).plus(-1))]];
         if matches!(solver.solve(&gains, budget)?, Answer::Solved) {
             effects.push(effect(&first, &solver));
@@ -106,7 +108,13 @@ fn stored(lowered: &Lowered, rule: usize) -> impl Iterator<Item = Var> {
 }
 
 /// The first and the last of so many repetitions with one effect, from any state that is within its usual range.
-fn repeated<'m>(lowered: &'m Lowered, rule: usize, times: u32, budget: &Budget) -> (Solver, Instance<'m>) {
+fn repeated<'m>(
+    lowered: &'m Lowered,
+    usual: &Ranges,
+    rule: usize,
+    times: u32,
+    budget: &Budget,
+) -> (Solver, Instance<'m>) {
     let mut fresh = Fresh::default();
     let state: Vec<Polynomial> = lowered.state.iter().map(|_| fresh.variable()).collect();
     let first = Instance::new(lowered, rule, &state, &mut fresh);
@@ -116,7 +124,7 @@ fn repeated<'m>(lowered: &'m Lowered, rule: usize, times: u32, budget: &Budget) 
     clauses.extend([&first, &last].into_iter().flat_map(|each| each.clauses(None, true, budget)));
     for variable in stored(lowered, rule) {
         clauses.extend(equal(&first.change(variable), &last.change(variable)));
-        let usual = &lowered.state[variable.0].usual;
+        let usual = &usual.0[variable.0];
         // A pool gets no fuller than it starts, as a rule, so this keeps to effects that it can pay for.
         let high = usual.high.clone().or_else(|| {
             let start = &lowered.model.start[variable.0];

@@ -11,12 +11,13 @@ use proof_manifest_kernel::{Int, Polynomial};
 use proof_manifest_model::{Lowered, Narrowing, PROBE, lower_for_search};
 
 use super::arguments::made_up_id;
-use super::compass::Compass;
-use super::run::{Hits, Run};
+use super::outposts::Outposts;
+use super::run::Hits;
 use super::strides::{Stride, strides};
 use super::unroll::Unrolling;
+use super::walk::Walker;
 use crate::budget::{Budget, Budgeted};
-use crate::point::Point;
+use crate::ranges::Ranges;
 
 /// From a state that a walk has reached, so many moves are solved for.
 const MOVES_FROM_AN_OUTPOST: usize = 2;
@@ -37,6 +38,7 @@ pub struct Symbolic<'c> {
 /// A model for searching, and the goals that are its targets.
 struct Search<'a> {
     lowered: Lowered,
+    usual: Ranges,
     goals: &'a [Goal],
 }
 
@@ -69,7 +71,8 @@ impl<'c> Symbolic<'c> {
         let cost = 20 * rules.iter().map(|rule| 2 + rule.clauses.len() as u64).sum::<u64>();
         budget.spend(Some(cost).filter(|cost| *cost < budget.left())?).ok()?;
         let narrowing = Narrowing { ids: self.ids_to_follow(start, breadth), longest_list: breadth };
-        Some(Search { lowered: lower_for_search(self.contract, start, goals, narrowing).ok()?, goals })
+        let lowered = lower_for_search(self.contract, start, goals, narrowing).ok()?;
+        Some(Search { usual: Ranges::of_the_state(self.contract, &lowered), lowered, goals })
     }
 
     /// Some that the state has touched, and at least one that it has not.
@@ -87,27 +90,29 @@ impl<'c> Symbolic<'c> {
         &mut self,
         goals: &[Goal],
         round: usize,
-        outposts: &[(Run<'c>, Point)],
+        walker: &mut Walker<'c>,
         hits: &mut Hits,
         budget: &Budget,
     ) {
-        let first = &outposts[0].0;
+        let first = &walker.outposts.all[0].run;
         let Some(mut search) = self.model(goals, first.machine.state(), (2 + round / 2).min(4), budget)
         else {
             return;
         };
         let is_done = |hits: &Hits| goals.iter().all(|goal| hits.of(*goal).is_some());
         let share = budget.left() / 4;
-        let _ = budget.at_most(share, || self.deepen(&mut search, first, &[], usize::MAX, hits, budget));
+        let _ =
+            budget.at_most(share, || self.deepen(&mut search, (walker, 0), &[], usize::MAX, hits, budget));
         if is_done(hits) {
             return;
         }
-        let strides = budget.at_most(share / 2, || strides(&search.lowered, &aims(&search, hits), budget));
+        let strides = budget
+            .at_most(share / 2, || strides(&search.lowered, &search.usual, &aims(&search, hits), budget));
         if !strides.is_empty() {
-            let _ =
-                budget.at_most(share, || self.deepen(&mut search, first, &strides, usize::MAX, hits, budget));
+            let _ = budget
+                .at_most(share, || self.deepen(&mut search, (walker, 0), &strides, usize::MAX, hits, budget));
         }
-        for outpost in self.most_promising(goals, outposts) {
+        for outpost in most_promising(goals, &walker.outposts) {
             if is_done(hits) || budget.check().is_err() {
                 break;
             }
@@ -115,7 +120,7 @@ impl<'c> Symbolic<'c> {
             let strides = if self.outposts_tried.is_multiple_of(2) { &strides[..] } else { &[] };
             let moves = MOVES_FROM_AN_OUTPOST + round / 3;
             let _ = budget.at_most(share / 4, || {
-                self.deepen(&mut search, &outposts[outpost].0, strides, moves, hits, budget)
+                self.deepen(&mut search, (walker, outpost), strides, moves, hits, budget)
             });
         }
     }
@@ -124,49 +129,37 @@ impl<'c> Symbolic<'c> {
         &mut self,
         goal: Goal,
         known: &Trace,
-        first: &Run<'c>,
+        walker: &mut Walker<'c>,
         hits: &mut Hits,
         budget: &Budget,
     ) {
         let goals = [goal];
-        if let Some(mut search) = self.model(&goals, first.machine.state(), 2, budget) {
+        if let Some(mut search) = self.model(&goals, walker.outposts.all[0].run.machine.state(), 2, budget) {
             let moves = known.len() - 1;
-            let _ = budget
-                .at_most(budget.left() / 2, || self.deepen(&mut search, first, &[], moves, hits, budget));
+            let _ = budget.at_most(budget.left() / 2, || {
+                self.deepen(&mut search, (walker, 0), &[], moves, hits, budget)
+            });
             if hits.of(goal).is_none() {
-                let strides = budget
-                    .at_most(budget.left() / 3, || strides(&search.lowered, &aims(&search, hits), budget));
-                let _ = self.deepen(&mut search, first, &strides, moves, hits, budget);
+                let strides = budget.at_most(budget.left() / 3, || {
+                    strides(&search.lowered, &search.usual, &aims(&search, hits), budget)
+                });
+                let _ = self.deepen(&mut search, (walker, 0), &strides, moves, hits, budget);
             }
         }
-    }
-
-    /// By turns: the outposts nearest to each goal, the latest, and the earliest.
-    fn most_promising(&self, goals: &[Goal], outposts: &[(Run, Point)]) -> Vec<usize> {
-        let mut orders: Vec<Vec<usize>> =
-            vec![(1..outposts.len()).rev().collect(), (1..outposts.len()).collect()];
-        let targets = self.lowered.goals.iter().enumerate().filter(|(_, goal)| goals.contains(goal));
-        for compass in targets.take(8).map(|(target, _)| Compass::new(self.lowered, target)) {
-            let mut order: Vec<usize> = (1..outposts.len()).collect();
-            order.sort_by_cached_key(|outpost| compass.distance(&outposts[*outpost].1));
-            orders.insert(0, order);
-        }
-        let mut is_listed = vec![false; outposts.len()];
-        let by_turns = (0..outposts.len() - 1).flat_map(|rank| orders.iter().map(move |order| order[rank]));
-        by_turns.filter(|outpost| !std::mem::replace(&mut is_listed[*outpost], true)).collect()
     }
 
     /// Tries for each open goal with no move after the run, then with one, and so on.
     fn deepen(
         &mut self,
         search: &mut Search,
-        run: &Run<'c>,
+        (walker, outpost): (&mut Walker<'c>, usize),
         strides: &[Stride],
         most_moves: usize,
         hits: &mut Hits,
         budget: &Budget,
     ) -> Budgeted<()> {
-        let (contract, state) = (self.contract, run.machine.state());
+        let at = walker.outposts.all[outpost].clone();
+        let (contract, run, state) = (self.contract, &at.run, at.run.machine.state());
         let Some(narrowing) = &mut search.lowered.narrowing else { return Ok(()) };
         let ids = self.ids_to_follow(state, narrowing.longest_list);
         narrowing.ids = ids.clone();
@@ -204,7 +197,9 @@ impl<'c> Symbolic<'c> {
                             )
                         };
                         if let Some(lines) = unrolling.reach(contract, hit, &mut name, budget)? {
-                            self.replay(run.clone(), &lines, hits);
+                            self.replays.at_most(self.replays.left() / 2, || {
+                                walker.follow(at.clone(), &lines, hits, &self.replays)
+                            });
                         }
                     }
                     budget.check()
@@ -224,15 +219,27 @@ impl<'c> Symbolic<'c> {
         Ok(())
     }
 
-    pub fn replay(&self, mut run: Run, lines: &[Line], hits: &mut Hits) {
+    pub fn replay(&self, outpost: usize, lines: &[Line], walker: &mut Walker<'c>, hits: &mut Hits) {
+        let at = walker.outposts.all[outpost].clone();
         // One run that leads nowhere must not use up what later ones need.
-        self.replays.at_most(self.replays.left() / 2, || {
-            for line in lines {
-                let date = line.date.max(run.machine.state().now());
-                run.push(&Line { date, call: line.call.clone() }, hits, &self.replays);
-            }
-        });
+        self.replays.at_most(self.replays.left() / 2, || walker.follow(at, lines, hits, &self.replays));
     }
+}
+
+/// The outposts nearest to each goal, and then by turns the latest on the frontier and the latest of all.
+fn most_promising(goals: &[Goal], outposts: &Outposts) -> Vec<usize> {
+    let nearest = outposts.aims.iter().filter(|aim| goals.contains(&aim.goal)).map(|aim| aim.nearest);
+    let latest = outposts
+        .frontier
+        .iter()
+        .rev()
+        .zip((1..outposts.all.len()).rev())
+        .flat_map(|(first, second)| [*first, second]);
+    let mut is_listed = vec![false; outposts.all.len()];
+    nearest
+        .chain(latest)
+        .filter(|outpost| *outpost > 0 && !std::mem::replace(&mut is_listed[*outpost], true))
+        .collect()
 }
 
 /// The terms over the state that have to grow for an open goal to be hit.

@@ -2,336 +2,412 @@
 //! candidates have to allow.
 //!
 //! Each walk keeps to a few of the events, since a violation often needs some event *not* to happen (Groce et al.,
-//! "Swarm Testing", 2012), and sets out from some state that was new when it was first seen.
+//! "Swarm Testing", 2012), and sets out from an outpost. A *routine* goes round its events in source order, with
+//! amounts as large as are accepted, since contracts are written in the order of their use and their limits are met
+//! by those who ask for the most.
 
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 
-use proof_manifest_dsl::contract::{Contract, EventId};
+use proof_manifest_dsl::calendar::Day;
+use proof_manifest_dsl::contract::{Contract, EventId, Owner, Type};
 use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::trace::{Call, Line};
-use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
+use proof_manifest_dsl::walk::Stored;
 use proof_manifest_model::Lowered;
-use rustc_hash::{FxHashSet, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::arguments::{Appetite, Arguments};
 use super::compass::Compass;
-use super::routine::send_most;
+use super::guards::{Fit, Guards};
+use super::novelty::{News, Novelty};
+use super::outposts::{Outpost, Outposts};
 use super::run::{Hits, Run};
+use crate::Problem;
+use crate::background::Background;
 use crate::budget::{Budget, Budgeted};
-use crate::guess::weights::Effect;
+use crate::guess::weights::{Effect, effect_between};
 use crate::point::Point;
 
-/// The outposts together hold at most about this many values and lines.
-const MOST_KEPT: usize = 200_000;
-const MOST_OUTPOSTS: usize = 400;
-const MOST_AIMS: usize = 6;
-const ROUTINE_WORK: u64 = 2_000;
+const ROUTINE_WORK: u64 = 4_000;
 const MOST_IN_A_ROW: usize = 12;
+const MOST_EFFECTS: usize = 300;
 /// A run is looked at for so many ids at most.
 const MOST_IDS_SEEN: usize = 3;
+/// The states of one stretch hold at most about this many values.
+const MOST_SEEN: usize = 150_000;
+/// So many sets of arguments are tried before an event is passed over.
+const TRIES: usize = 3;
 
 /// What a stretch of walking has seen.
 #[derive(Default)]
 pub struct Sights {
+    /// Those that showed something new come first.
     pub points: Vec<Point>,
     pub effects: Vec<Effect>,
-}
-
-/// A goal that walks are steered towards.
-struct Aim<'c> {
-    goal: Goal,
-    compass: Compass<'c>,
-    /// The outpost that is nearest to it, and how far that is.
-    nearest: usize,
-    distance: u64,
-    has_own_outpost: bool,
 }
 
 pub struct Walker<'c> {
     contract: &'c Contract,
     lowered: &'c Lowered,
+    background: &'c Background<'c>,
     arguments: Arguments<'c>,
-    /// Runs that end in a state of a new shape. The first is empty.
-    pub outposts: Vec<(Run<'c>, Point)>,
-    kept: usize,
-    aims: Vec<Aim<'c>>,
-    shapes: FxHashSet<u64>,
-    effects: FxHashSet<Effect>,
+    /// By event.
+    guards: Vec<Guards<'c>>,
+    /// By event: whether it sets a stage or a flag of the whole contract, which may shut out other events for good.
+    is_a_turning_point: Vec<bool>,
+    pub outposts: Outposts<'c>,
+    novelty: Novelty<'c>,
     walks: usize,
     /// Whether some routine has gone once round all the events.
     has_toured: bool,
-    /// Every state that was seen in this stretch, with whether its shape was new.
-    seen: Vec<(Point, bool)>,
+    /// The states and the effects of this stretch, and the hashes of all so far.
+    seen: Vec<(News, Point)>,
+    effects: Vec<Effect>,
+    hashes: FxHashSet<u64>,
+    effects_seen: usize,
+}
+
+/// One walk in progress.
+struct Walk<'w, 'c> {
+    walker: &'w mut Walker<'c>,
+    at: Outpost<'c>,
+    hits: &'w mut Hits,
+    budget: &'w Budget,
 }
 
 impl<'c> Walker<'c> {
-    pub fn new(contract: &'c Contract, lowered: &'c Lowered, first: Run<'c>) -> Self {
-        let model = &lowered.model;
+    pub fn new(Problem { contract, lowered, background, .. }: &'c Problem<'c>, first: Run<'c>) -> Self {
+        let (model, mut reaches) = (&lowered.model, Reaches::new(contract));
         let starts = model.other_starts.iter().take(64).map(|changed| {
             let mut start = model.start.clone();
             changed.iter().for_each(|(variable, value)| start[variable.0] = value.clone());
             start
         });
+        let is_a_stage = |written: &Stored| matches!(written, Stored::Place(place) if contract[*place].key.is_none() && !matches!(contract[*place].ty, Type::Number(_)));
+        let events = (0..contract.events.len()).map(|event| Owner::Event(EventId(event)));
         Self {
             contract,
             lowered,
+            background,
             arguments: Arguments::new(contract, first.machine.state()),
-            outposts: vec![(first, Point(model.start.clone()))],
-            kept: 0,
-            aims: Vec::new(),
-            shapes: FxHashSet::default(),
-            effects: FxHashSet::default(),
+            guards: Guards::of_events(contract, lowered),
+            is_a_turning_point: events.map(|event| reaches.of(event).writes.iter().any(is_a_stage)).collect(),
+            outposts: Outposts::from(Outpost { run: first, point: Point(model.start.clone()) }),
+            novelty: Novelty::new(&model.start, &background.usual.0),
             walks: 0,
             has_toured: false,
-            seen: [model.start.clone()].into_iter().chain(starts).map(|start| (Point(start), true)).collect(),
+            seen: [model.start.clone()]
+                .into_iter()
+                .chain(starts)
+                .map(|start| (News::Single, Point(start)))
+                .collect(),
+            effects: Vec::new(),
+            hashes: FxHashSet::default(),
+            effects_seen: 0,
         }
     }
 
-    /// Walks until the budget is spent or the goals are hit, and gives about `wanted` of the states that it saw.
-    pub fn explore(&mut self, goals: &[Goal], wanted: usize, hits: &mut Hits, budget: &Budget) -> Sights {
-        let mut sights = Sights::default();
+    /// Walks until the budget is spent or the goals are hit.
+    pub fn explore(&mut self, goals: &[Goal], hits: &mut Hits, budget: &Budget) {
         let mut open = goals.iter().peekable();
-        self.take_aim(goals, budget);
-        while open.peek().is_some() && self.walk(&mut sights, hits, budget).is_ok() {
-            while open.next_if(|goal| hits.of(**goal).is_some()).is_some() {}
-            self.aims.retain(|aim| hits.of(aim.goal).is_none());
-            if self.seen.len() > 4 * wanted {
-                self.thin_out(2 * wanted);
+        self.outposts.aims.retain(|aim| goals.contains(&aim.goal) && hits.of(aim.goal).is_none());
+        let mut waiting = goals.iter();
+        while open.peek().is_some() {
+            // At first most goals are promises that hold, or are met by any walk.
+            while self.has_toured
+                && self.outposts.has_room_for_an_aim()
+                && let Some(goal) = waiting.next()
+            {
+                self.aim_at(*goal, hits, budget);
             }
+            if self.walk(hits, budget).is_err() {
+                break;
+            }
+            while open.next_if(|goal| hits.of(**goal).is_some()).is_some() {}
+            self.outposts.aims.retain(|aim| hits.of(aim.goal).is_none());
         }
-        self.thin_out(wanted);
-        sights.points = self.seen.drain(..).map(|(point, _)| point).collect();
-        sights.effects.truncate(wanted);
-        sights
     }
 
-    /// At first most goals are promises that hold, and no walk will get to those.
-    fn take_aim(&mut self, goals: &[Goal], budget: &Budget) {
-        self.aims.retain(|aim| goals.contains(&aim.goal));
-        let is_new = |goal: &&Goal| self.aims.iter().all(|aim| aim.goal != **goal);
-        let mut new: Vec<Goal> = goals.iter().filter(is_new).copied().collect();
-        new.retain(|goal| self.walks > 0 || matches!(goal, Goal::Possible(_)));
-        for goal in new.into_iter().take(MOST_AIMS - self.aims.len()) {
-            let Some(target) = self.lowered.goals.iter().position(|each| *each == goal) else { continue };
-            let compass = Compass::new(self.lowered, target);
-            budget.tick(40 * (self.lowered.model.rules.len() + self.outposts.len()));
-            let each = self.outposts.iter().map(|(_, point)| compass.distance(point)).zip(0..);
-            let (distance, nearest) = each.min().unwrap_or_default();
-            self.aims.push(Aim { goal, compass, nearest, distance, has_own_outpost: false });
+    fn aim_at(&mut self, goal: Goal, hits: &Hits, budget: &Budget) {
+        if hits.of(goal).is_none()
+            && self.outposts.aims.iter().all(|aim| aim.goal != goal)
+            && let Some(target) = self.lowered.goals.iter().position(|each| *each == goal)
+        {
+            budget.tick(60 * self.lowered.model.rules.len());
+            self.outposts.aim_at(goal, Compass::new(self.lowered, target), budget);
+        }
+    }
+
+    /// What it has seen since it was last asked.
+    pub fn sights(&mut self) -> Sights {
+        self.thin_out(usize::MAX);
+        Sights {
+            points: self.seen.drain(..).map(|(_, point)| point).collect(),
+            effects: std::mem::take(&mut self.effects),
         }
     }
 
     fn thin_out(&mut self, wanted: usize) {
-        let mut distinct = FxHashSet::default();
-        self.seen.retain(|(point, _)| distinct.insert(hash_of(point)));
         let later = self.seen.len().min(1);
         self.arguments.rng.shuffle(&mut self.seen[later..]);
-        self.seen.sort_by_key(|(_, is_new)| !is_new);
+        self.seen.sort_by_key(|(news, _)| *news);
         self.seen.truncate(wanted);
     }
 
-    fn walk(&mut self, sights: &mut Sights, hits: &mut Hits, budget: &Budget) -> Budgeted<()> {
+    /// Follows lines that were found in another way, so that walks can go on from where they lead.
+    pub fn follow(&mut self, at: Outpost<'c>, lines: &[Line], hits: &mut Hits, budget: &Budget) {
+        let mut walk = Walk { walker: self, at, hits, budget };
+        for (position, line) in lines.iter().enumerate() {
+            let line = Line { date: line.date.max(walk.today()), call: line.call.clone() };
+            if position + MOST_IN_A_ROW < lines.len() {
+                walk.at.run.push(&line, walk.hits, budget);
+            } else {
+                walk.push(&line);
+            }
+        }
+    }
+
+    fn walk(&mut self, hits: &mut Hits, budget: &Budget) -> Budgeted<()> {
         self.walks += 1;
         let rng = &mut self.arguments.rng;
-        let aim = self.aims.get(rng.usize(..=2 * self.aims.len()) / 2).filter(|_| rng.bool());
-        let is_routine = self.walks % 3 == 2;
-        let is_tour = is_routine && !self.has_toured;
+        let aims = &self.outposts.aims;
+        let aim = Some(rng.usize(..aims.len().max(1))).filter(|aim| *aim < aims.len() && rng.bool());
+        let (is_tour, is_routine) = (!self.has_toured, !self.has_toured || self.walks.is_multiple_of(3));
         let outpost = match aim {
-            _ if is_tour => 0,
-            _ if is_routine && (self.walks < 12 || rng.bool()) => 0,
-            Some(aim) if rng.u8(..3) > 0 => aim.nearest,
-            _ if rng.u8(..3) == 0 => 0,
-            _ => rng.usize(..self.outposts.len()).max(rng.usize(..self.outposts.len())),
+            _ if is_tour || rng.u8(..8) < if is_routine { 2 } else { 1 } => 0,
+            Some(aim) if rng.u8(..3) > 0 => aims[aim].nearest,
+            _ => self.outposts.choose(rng),
         };
-        let (mut run, mut point) = self.outposts[outpost].clone();
-        budget.spend((10 + 2 * point.0.len() + 2 * run.trace.len()) as u64)?;
-        let is_everything = rng.u8(..3) == 0;
-        let is_used = |event: &EventId| match aim {
-            _ if is_routine => is_tour || rng.u8(..8) < if is_everything { 4 } else { 6 },
-            Some(aim) => rng.u8(..8) < if aim.compass.events.binary_search(event).is_ok() { 6 } else { 2 },
-            None => is_everything || rng.bool(),
+        let at = self.outposts.all[outpost].clone();
+        budget.spend((10 + at.point.0.len() + 2 * at.run.trace.len()) as u64)?;
+
+        // In eighths: how likely an event is to be used, and a turning point.
+        let (share, boldness) = ([3, 4, 6, 8][rng.usize(..4)], [0, 2, 4, 8][rng.usize(..4)]);
+        let is_used = |event: &EventId| {
+            let share = match aim.map(|aim| &self.outposts.aims[aim].compass.events) {
+                Some(events) if events.binary_search(event).is_ok() => 6,
+                Some(_) => share - 2,
+                None => share,
+            };
+            is_tour || (rng.u8(..8) < share && (!self.is_a_turning_point[event.0] || rng.u8(..8) < boldness))
         };
         let events: Vec<EventId> = (0..self.contract.events.len()).map(EventId).filter(is_used).collect();
-        let (pace, habit) = (rng.u8(..8), rng.u8(..8));
-        let length =
-            2 + rng.usize(..=(4 + 2 * self.walks).min(if self.walks.is_multiple_of(16) { 400 } else { 40 }));
-        self.arguments.is_spreading = rng.u8(..4) == 0;
-        self.arguments.sent.clear();
-        if is_routine {
-            let work = ROUTINE_WORK.max(budget.left() / if is_tour && self.walks > 2 { 2 } else { 12 });
-            let _ = budget.at_most(work, || self.routine(&events, run, point, sights, hits, budget));
-            return budget.check();
-        }
+        self.arguments.set_out(&at.run.trace);
+        let work = ROUTINE_WORK.max(budget.left() / if is_tour { 2 } else { 24 });
+        let mut walk = Walk { walker: self, at, hits, budget };
+        let _ =
+            if is_routine { budget.at_most(work, || walk.routine(&events)) } else { walk.ramble(&events) };
+        self.has_toured = true;
+        budget.check()
+    }
+}
 
+impl Walk<'_, '_> {
+    fn today(&self) -> Option<Day> {
+        self.at.run.machine.state().now()
+    }
+
+    fn ramble(&mut self, events: &[EventId]) -> Budgeted<()> {
+        let (walks, rng) = (self.walker.walks, &mut self.walker.arguments.rng);
+        let (pace, habit) = (rng.u8(..6), rng.u8(..6));
+        let length = 2 + rng.usize(..=(4 + 2 * walks).min(if walks.is_multiple_of(16) { 200 } else { 24 }));
         let mut last: Vec<Option<Call>> = vec![None; events.len()];
-        let mut refusals = 0;
         for _ in 0..length {
-            let state = run.machine.state();
-            let is_later = events.is_empty() || self.arguments.rng.u8(..10) < pace + refusals / 4;
-            let date = if is_later { self.arguments.later_day(state) } else { state.now() };
+            self.budget.spend(2)?;
+            let Walker { arguments, guards, .. } = &mut *self.walker;
+            let first = arguments.rng.usize(..events.len().max(1));
+            let mut order = (first..events.len()).chain(0..first).take(64);
             let choice =
-                self.arguments.rng.usize(..=events.len().saturating_sub(usize::from(date == state.now())));
-            let mut line = Line { date, call: None };
-            let mut is_accepted = false;
-            for attempt in 0..3 {
-                let is_habit = attempt == 0 && self.arguments.rng.u8(..8) < habit;
-                let known = last.get(choice).filter(|_| is_habit).cloned().flatten();
-                line.call = known.or_else(|| {
-                    Some(self.arguments.call(*events.get(choice)?, run.machine.state(), Appetite::Any))
-                });
-                budget.spend(6)?;
-                is_accepted = run.push(&line, hits, budget);
-                if is_accepted || line.call.as_ref().is_none_or(|call| call.arguments.is_empty()) {
+                order.find(|choice| !guards[events[*choice].0].is_hopeless(&self.at.point, self.budget));
+            if choice.is_none() || arguments.rng.u8(..12) < pace {
+                let day = arguments.later_day(self.at.run.machine.state());
+                if !self.wait_until(day) && choice.is_none() {
                     break;
                 }
             }
-            refusals = if is_accepted { 0 } else { refusals + 1 };
-            if refusals > 8 + events.len().min(100) as u8 {
-                break;
+            let Some(choice) = choice else { continue };
+            let rng = &mut self.walker.arguments.rng;
+            let (is_habit, is_burst) = (rng.u8(..12) < habit, rng.u8(..12) == 0);
+            let appetite = [Appetite::Everything, Appetite::Any, Appetite::Any][rng.usize(..3)];
+            let again = last[choice]
+                .take()
+                .filter(|call| is_habit && self.push(&Line { date: self.today(), call: Some(call.clone()) }));
+            last[choice] = again.or_else(|| self.send(events[choice], appetite));
+            if let Some(call) = last[choice].as_ref().filter(|_| is_burst) {
+                self.burst(call);
             }
-            if is_accepted {
-                point = self.look(&run, &point, sights, budget)?;
-                if let Some(call) = line.call {
-                    if self.arguments.rng.u8(..8) == 0 {
-                        self.burst(&mut run, &call, hits, budget);
-                        point = self.look(&run, &point, sights, budget)?;
-                    }
-                    last[choice] = Some(call);
-                }
-            }
-        }
-        budget.check()
-    }
-
-    /// Goes round the events until the budget is spent or rounds change nothing but the date.
-    fn routine(
-        &mut self,
-        events: &[EventId],
-        mut run: Run<'c>,
-        mut point: Point,
-        sights: &mut Sights,
-        hits: &mut Hits,
-        budget: &Budget,
-    ) -> Budgeted<()> {
-        let persistence = if self.has_toured && self.arguments.rng.bool() { MOST_IN_A_ROW } else { 1 };
-        let mut idle_rounds = 0;
-        while idle_rounds < 2 {
-            let before = point.clone();
-            for event in events {
-                let times = if self.contract[*event].parameters.is_empty() { 1 } else { persistence };
-                let sent =
-                    (0..times).take_while(|_| send_most(*event, &mut self.arguments, &mut run, hits, budget));
-                if sent.count() > 0 {
-                    point = self.look(&run, &point, sights, budget)?;
-                }
-            }
-            self.has_toured |= events.len() == self.contract.events.len();
-            let date = self.arguments.next_landmark(run.machine.state());
-            if date.is_some() && run.push(&Line { date, call: None }, hits, budget) {
-                point = self.look(&run, &point, sights, budget)?;
-            }
-            let changes = point.0.iter().zip(&before.0).filter(|(after, before)| after != before).count();
-            idle_rounds = if changes > usize::from(date.is_some()) { 0 } else { idle_rounds + 1 };
+            self.walker.arguments.perhaps_turn_to_other_ids();
         }
         Ok(())
     }
 
-    /// Sends the call again and again: at once, for other ids, or after each timed step.
-    fn burst(&mut self, run: &mut Run<'c>, call: &Call, hits: &mut Hits, budget: &Budget) {
-        let rng = &mut self.arguments.rng;
-        let (times, is_timed) = (1 + (rng.u64(..4 + self.walks as u64) >> rng.u8(..3)), rng.bool());
-        let now = run.machine.state().now();
-        let is_timed = is_timed && self.arguments.next_due(run.machine.state()).is_some();
-        if !self.arguments.is_spreading && !is_timed {
-            run.push(&Line { date: now, call: Some(Call { repeat: times, ..call.clone() }) }, hits, budget);
-            return;
+    /// Goes round the events until the budget is spent or rounds change nothing but the date.
+    fn routine(&mut self, events: &[EventId]) -> Budgeted<()> {
+        let (is_tour, rng) = (!self.walker.has_toured, &mut self.walker.arguments.rng);
+        let persistence = if !is_tour && rng.u8(..3) == 0 { MOST_IN_A_ROW } else { 1 };
+        let (has_new_ids, is_patient) = (rng.u8(..4) > 0, is_tour || rng.u8(..4) > 0);
+        let mut appetite = |_| {
+            if rng.u8(..8) < if is_tour { 8 } else { 2 } { Appetite::Modest } else { Appetite::Everything }
+        };
+        let appetites: Vec<Appetite> = events.iter().map(&mut appetite).collect();
+        // One wait may come in the middle of each round, as between a fault and its repair.
+        let pause = Some(rng.usize(..=3 * events.len())).filter(|_| !is_tour);
+        let mut idle_rounds = 0;
+        for round in 0..if is_tour { 3 } else { usize::MAX } {
+            let before = self.at.point.clone();
+            for (position, (event, appetite)) in events.iter().zip(&appetites).enumerate() {
+                self.budget.spend(1)?;
+                if pause == Some(position) {
+                    self.wait_for_a_landmark();
+                }
+                let times = if self.walker.contract[*event].parameters.is_empty() { 1 } else { persistence };
+                let appetite = if is_tour && round > 0 { Appetite::Everything } else { *appetite };
+                (0..times).take_while(|_| self.send(*event, appetite).is_some()).count();
+            }
+            let changes =
+                self.at.point.0.iter().zip(&before.0).filter(|(after, before)| after != before).count();
+            let before = self.at.point.clone();
+            if is_patient || changes == 0 {
+                self.wait_for_a_landmark();
+            }
+            let timed =
+                self.at.point.0.iter().zip(&before.0).filter(|(after, before)| after != before).count();
+            idle_rounds = if changes > 0 || timed > 1 { 0 } else { idle_rounds + 1 };
+            if idle_rounds == 2 {
+                break;
+            }
+            if has_new_ids {
+                self.walker.arguments.turn_to_new_ids();
+            }
+            self.budget.spend(1)?;
         }
-        for _ in 0..times.min(400) {
+        Ok(())
+    }
+
+    fn wait_for_a_landmark(&mut self) {
+        let day = self.walker.arguments.next_landmark(self.at.run.machine.state());
+        self.wait_until(day);
+    }
+
+    fn wait_until(&mut self, day: Option<Day>) -> bool {
+        day > self.today() && self.push(&Line { date: day, call: None })
+    }
+
+    /// Gives the call if one was accepted.
+    fn send(&mut self, event: EventId, appetite: Appetite) -> Option<Call> {
+        let mut may_wait = true;
+        for attempt in 0..TRIES {
+            let Walker { contract, lowered, arguments, guards, .. } = &mut *self.walker;
+            let (state, guards) = (self.at.run.machine.state(), &guards[event.0]);
+            if guards.is_hopeless(&self.at.point, self.budget) {
+                return None;
+            }
+            let mut call = arguments.call(
+                event,
+                state,
+                if attempt + 1 < TRIES { appetite } else { Appetite::WhatIsLeft },
+                attempt > 0,
+            );
+            let _ = self.budget.spend(2 + 5 * call.arguments.len() as u64);
+            let explores = appetite == Appetite::Any && attempt == 0 && arguments.rng.u8(..3) == 0;
+            match guards.fit(
+                (contract, lowered),
+                (state, &self.at.point),
+                &mut call,
+                explores,
+                &mut arguments.rng,
+                self.budget,
+            ) {
+                Fit::Ready if self.push(&Line { date: self.today(), call: Some(call.clone()) }) => {
+                    return Some(call);
+                }
+                Fit::NotBefore(day) if may_wait => {
+                    may_wait = false;
+                    self.wait_until(Some(day));
+                    if explores && self.push(&Line { date: self.today(), call: Some(call.clone()) }) {
+                        return Some(call);
+                    }
+                }
+                Fit::Hopeless => return None,
+                _ if call.arguments.is_empty() => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Sends the call again and again: at once, for other ids, or after each timed step.
+    fn burst(&mut self, call: &Call) {
+        let (arguments, run) = (&mut self.walker.arguments, &mut self.at.run);
+        let times = 1 + (arguments.rng.u64(..4 + self.walker.walks.min(400) as u64) >> arguments.rng.u8(..4));
+        let is_timed = arguments.rng.bool() && arguments.next_due(run.machine.state()).is_some();
+        let is_spreading = !self.walker.contract.id_kinds.is_empty() && arguments.rng.u8(..3) == 0;
+        if !is_spreading && !is_timed {
+            let date = run.machine.state().now();
+            run.push(
+                &Line { date, call: Some(Call { repeat: times, ..call.clone() }) },
+                self.hits,
+                self.budget,
+            );
+        }
+        for _ in (0..times).filter(|_| is_spreading || is_timed) {
             let state = run.machine.state();
-            let date = self.arguments.next_due(state).filter(|_| is_timed).or(state.now());
-            let call =
-                if self.arguments.is_spreading { self.arguments.for_others(call) } else { call.clone() };
-            if !run.push(&Line { date, call: Some(call) }, hits, budget) {
+            let date = arguments.next_due(state).filter(|_| is_timed).or(state.now());
+            let call = if is_spreading { arguments.for_others(call) } else { call.clone() };
+            if !run.push(&Line { date, call: Some(call) }, self.hits, self.budget) {
                 break;
             }
         }
+        self.look(false, None);
     }
 
-    /// Notes the state in which the run ends, and gives it.
-    fn look(
-        &mut self,
-        run: &Run<'c>,
-        before: &Point,
-        sights: &mut Sights,
-        budget: &Budget,
-    ) -> Budgeted<Point> {
-        let Some((values, others)) = self.lowered.encode(self.contract, run.machine.state()) else {
-            return Ok(before.clone());
-        };
-        let ids = if self.lowered.model.entries.is_empty() { 0 } else { run.trace.len() };
-        budget.spend((4 + 2 * values.len() + 3 * ids) as u64)?;
-        let point = Point(values);
-        let changes =
-            point.0.iter().zip(&before.0).enumerate().map(|(at, (after, before))| (Var(at), after - before));
-        let effect = Inequality::non_negative(Polynomial::new(changes.collect(), Int::ZERO)).term().clone();
-        if self.effects.len() < MOST_OUTPOSTS && self.effects.insert(effect.clone()) {
-            sights.effects.push(effect);
+    fn push(&mut self, line: &Line) -> bool {
+        let (known, today) = (self.hits.count(), self.today());
+        let is_accepted = self.at.run.push(line, self.hits, self.budget);
+        if is_accepted || self.today() != today {
+            self.look(self.hits.count() > known, line.call.as_ref());
         }
+        is_accepted
+    }
 
-        let mut views = vec![point.clone()];
-        for changed in others.into_iter().take(MOST_IDS_SEEN) {
-            let mut view = point.clone();
+    /// Notes the state in which the run ends.
+    fn look(&mut self, has_reached_a_goal: bool, call: Option<&Call>) {
+        let (walker, budget) = (&mut *self.walker, self.budget);
+        let Some((values, others)) = walker.lowered.encode(walker.contract, self.at.run.machine.state())
+        else {
+            return;
+        };
+        let _ =
+            budget.spend((4 + values.len() + others.len() * (4 + walker.lowered.model.entries.len())) as u64);
+        let before = std::mem::replace(&mut self.at.point, Point(values));
+        if walker.effects_seen < MOST_EFFECTS && call.is_none_or(|call| call.repeat == 1) {
+            let effect = effect_between(&before, &self.at.point, &walker.background.notable_products);
+            budget.tick(100 + 30 * walker.background.notable_products.len());
+            if walker.hashes.insert(FxBuildHasher.hash_one(&effect)) {
+                walker.effects.push(effect);
+                walker.effects_seen += 1;
+            }
+        }
+        let mut views = vec![self.at.point.clone()];
+        let skipped = walker.arguments.rng.usize(..=others.len().saturating_sub(MOST_IDS_SEEN));
+        for changed in others.into_iter().skip(skipped).take(MOST_IDS_SEEN) {
+            let mut view = self.at.point.clone();
             changed.into_iter().for_each(|(variable, value)| view.0[variable.0] = value);
             views.push(view);
         }
-        let mut is_new = false;
-        for view in views {
-            let is_own_new = self.shapes.insert(self.shape_of(&view));
-            is_new |= is_own_new;
-            self.seen.push((view, is_own_new));
+        let news: Vec<News> = views.iter().map(|view| walker.novelty.of(view, budget)).collect();
+        let newest =
+            if has_reached_a_goal { News::Single } else { news.iter().copied().min().unwrap_or(News::None) };
+        walker.outposts.offer(&self.at, &views, newest, budget);
+        walker.seen.extend(
+            news.into_iter()
+                .zip(views)
+                .filter(|(_, view)| walker.hashes.insert(FxBuildHasher.hash_one(view))),
+        );
+        let most = 64 + MOST_SEEN / (1 + before.0.len());
+        if walker.seen.len() > 2 * most {
+            walker.thin_out(most);
         }
-        budget.tick(40 * self.aims.len());
-        for aim in &mut self.aims {
-            let distance = aim.compass.distance(&point);
-            if distance < aim.distance {
-                budget.spend((10 + point.0.len() + run.trace.len()) as u64)?;
-                // A climb has many steps, and only the last of them is worth keeping.
-                aim.distance = distance;
-                if std::mem::replace(&mut aim.has_own_outpost, true) {
-                    self.outposts[aim.nearest] = (run.clone(), point.clone());
-                } else {
-                    aim.nearest = self.outposts.len();
-                    self.outposts.push((run.clone(), point.clone()));
-                }
-            }
-        }
-        if is_new && self.outposts.len() < MOST_OUTPOSTS && self.kept < MOST_KEPT {
-            self.kept += 4 * (point.0.len() + run.trace.len());
-            budget.spend((10 + 2 * point.0.len() + 2 * run.trace.len()) as u64)?;
-            self.outposts.push((run.clone(), point.clone()));
-        }
-        Ok(point)
     }
-
-    /// The stages and flags, and for other variables how they stand to zero, their first values and their ends.
-    fn shape_of(&self, point: &Point) -> u64 {
-        let mut hasher = FxHasher::default();
-        for ((value, first), variable) in
-            point.0.iter().zip(&self.lowered.model.start).zip(&self.lowered.state)
-        {
-            if variable.bounds.width().is_some_and(|width| width < 8) {
-                value.hash(&mut hasher);
-            } else {
-                (value.cmp(first), value.cmp(&Int::ZERO), variable.usual.high.as_ref() == Some(value))
-                    .hash(&mut hasher);
-            }
-        }
-        hasher.finish()
-    }
-}
-
-fn hash_of(point: &Point) -> u64 {
-    let mut hasher = FxHasher::default();
-    point.hash(&mut hasher);
-    hasher.finish()
 }

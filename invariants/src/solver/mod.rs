@@ -1,9 +1,12 @@
-//! Decides whether clauses of linear inequalities have an integer solution, and shows why if they have none.
+//! Decides whether clauses of inequalities have an integer solution, and shows why if they have none.
 //!
 //! There are no Boolean variables: a literal is a bound on a column of the simplex. The search assumes a literal
 //! only from a clause that the simplex's present values break, so clauses that do not matter cost next to nothing.
 
+mod cuts;
 mod integer;
+mod optimum;
+mod products;
 mod proof;
 mod rational;
 mod search;
@@ -11,14 +14,16 @@ mod simplex;
 #[cfg(test)]
 mod tests;
 
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Var};
 use rustc_hash::FxHashMap;
 
+pub use products::Care;
 pub use proof::Proof;
 pub use rational::Rational;
 
 use crate::budget::{Budget, Budgeted};
-use search::Search;
+use products::Products;
+use search::{Conflict, Search};
 use simplex::{Side, Simplex, Terms};
 
 /// The column whose form is empty. It stands in inequalities that have no variables.
@@ -43,6 +48,11 @@ pub struct Solver {
     /// Each variable that a clause has named, with its column.
     variables: Vec<(Var, usize)>,
     column_of: FxHashMap<Var, usize>,
+    /// By column: the variable or product that it is, unless it is a form.
+    monomials: Vec<Monomial>,
+    /// By column: whether it is a product, or a form with one.
+    has_product: Vec<bool>,
+    products: Products,
     forms: FxHashMap<Terms, usize>,
     clauses: Vec<Vec<Literal>>,
     is_active: Vec<bool>,
@@ -54,6 +64,8 @@ pub struct Solver {
 pub enum Answer<'a> {
     Solved,
     Refuted(Proof<'a>),
+    /// The values are a solution only if some products are taken for what they are not.
+    Unsure,
 }
 
 impl Default for Solver {
@@ -65,6 +77,9 @@ impl Default for Solver {
             simplex,
             variables,
             column_of,
+            monomials: vec![Monomial::new()],
+            has_product: vec![false],
+            products: Products::default(),
             forms,
             clauses,
             is_active,
@@ -98,25 +113,35 @@ impl Solver {
             let column = self.simplex.add_variable(value.into());
             self.column_of.insert(variable, column);
             self.variables.push((variable, column));
+            self.monomials.push(vec![variable]);
+            self.has_product.push(false);
         }
     }
 
     /// Solves the active clauses together with `assumed`.
     pub fn solve(&mut self, assumed: &[Clause], budget: &Budget) -> Budgeted<Answer<'_>> {
+        self.solve_with(assumed, Care::Full, budget)
+    }
+
+    /// One search, in which products are variables. If it fails: how many clauses it began with, and the last conflict.
+    fn run_with(
+        &mut self,
+        assumed: &[Clause],
+        with_axioms: bool,
+        budget: &Budget,
+    ) -> Budgeted<Option<(usize, Conflict)>> {
         self.clauses.truncate(self.is_active.len());
+        self.search.assumed = assumed.len();
         for clause in assumed {
             budget.tick(clause.iter().map(|literal| 20 + 8 * literal.term().terms().len()).sum());
             let literals = clause.iter().map(|inequality| self.literal(inequality)).collect();
             self.clauses.push(literals);
         }
         let inputs = self.clauses.len();
-        let outcome = self.run(budget);
+        let outcome = self.run(with_axioms, budget);
         // What was assumed or learned is kept apart, so that numbers stay right when more is added.
         self.search.own_clauses = self.clauses.split_off(self.is_active.len());
-        Ok(match outcome? {
-            None => Answer::Solved,
-            Some(conflict) => Answer::Refuted(Proof::new(self, inputs, conflict)),
-        })
+        Ok(outcome?.map(|conflict| (inputs, conflict)))
     }
 
     /// In the last solution, rounded down. `None` if no clause names the variable.
@@ -138,8 +163,25 @@ impl Solver {
             self.prefer(*variable, &Int::ZERO);
             (self.column_of[variable], Rational::from(weight))
         };
-        let form = term.terms().iter().map(column).collect();
+        let mut form: Terms = term.terms().iter().map(column).collect();
+        form.extend(
+            term.products()
+                .iter()
+                .map(|(monomial, weight)| (self.column_of_product(monomial), weight.into())),
+        );
         self.at_least(form, -&Rational::from(term.constant()))
+    }
+
+    fn column_of_product(&mut self, monomial: &Monomial) -> usize {
+        if let Some(known) = self.products.column_of.get(monomial) {
+            return *known;
+        }
+        monomial.iter().for_each(|factor| self.prefer(*factor, &Int::ZERO));
+        let column = self.simplex.add_variable(self.true_value(monomial).floor());
+        self.products.column_of.insert(monomial.clone(), column);
+        self.monomials.push(monomial.clone());
+        self.has_product.push(true);
+        column
     }
 
     /// The form's weights must be whole, and have no common divisor.
@@ -154,6 +196,8 @@ impl Solver {
             (_, Some(known)) => *known,
             _ => {
                 let column = self.simplex.add_form(form.clone());
+                self.monomials.push(Monomial::new());
+                self.has_product.push(form.iter().any(|(own, _)| self.has_product[*own]));
                 self.forms.insert(form, column);
                 column
             }
@@ -166,15 +210,11 @@ impl Solver {
     }
 
     fn inequality(&self, literal: &Literal) -> Inequality {
-        let variable =
-            |column: usize| self.variables[self.variables.partition_point(|(_, own)| *own < column)].0;
-        let form = match &self.simplex.columns[literal.column].form {
-            Some(form) => Polynomial::new(
-                form.iter().map(|(column, weight)| (variable(*column), weight.to_int())).collect(),
-                Int::ZERO,
-            ),
-            None => variable(literal.column).into(),
-        };
+        let alone = [(literal.column, Rational::ONE)];
+        let form = self.simplex.columns[literal.column].form.as_deref().unwrap_or(&alone);
+        let form = Polynomial::of_monomials(
+            form.iter().map(|(column, weight)| (self.monomials[*column].clone(), weight.to_int())),
+        );
         let above = form.plus(-literal.bound.to_int());
         Inequality::non_negative(if literal.side == Side::Lower { above } else { -&above })
     }

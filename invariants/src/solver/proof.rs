@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_kernel::{Int, Node, Premise, Refutation};
 
 use super::rational::Rational;
-use super::search::{Conflict, Reason};
+use super::search::{Addition, Conflict, Lesson, Reason};
 use super::{Literal, Solver};
 
 pub struct Proof<'a> {
@@ -23,6 +23,8 @@ pub struct Proof<'a> {
 struct Needs {
     /// Facts that hold without any decision.
     settled: BTreeSet<usize>,
+    /// The clauses that were added or assumed.
+    inputs: BTreeSet<usize>,
     /// Learned clauses, each with the facts that its own proof derives.
     lessons: BTreeMap<usize, BTreeSet<usize>>,
 }
@@ -40,12 +42,26 @@ impl<'a> Proof<'a> {
             .unwrap_or_else(|| &solver.search.own_clauses[clause - solver.clauses.len()])
     }
 
+    fn addition(&self, clause: usize) -> Option<&'a Addition> {
+        self.solver.search.additions.get(clause.checked_sub(self.inputs)?)
+    }
+
+    fn lesson(&self, clause: usize) -> Option<&'a Lesson> {
+        if let Addition::Learned(lesson) = self.addition(clause)? { Some(lesson) } else { None }
+    }
+
+    /// The positions of the assumed clauses that it needs.
+    pub fn assumptions_used(&self) -> BTreeSet<usize> {
+        let added = self.solver.clauses.len();
+        self.needs().inputs.range(added..self.inputs).map(|clause| clause - added).collect()
+    }
+
     fn needs(&self) -> Needs {
         let search = &self.solver.search;
         let (mut needs, mut open) = (Needs::default(), vec![(None, &self.last)]);
         while let Some((lesson, conflict)) = open.pop() {
             let assumed =
-                lesson.map_or(&[][..], |clause: usize| &search.lessons[clause - self.inputs].assumed);
+                lesson.and_then(|clause| self.lesson(clause)).map_or(&[][..], |lesson| &lesson.assumed);
             let (mut derived, mut facts) = (BTreeSet::new(), conflict.facts());
             let mut clauses =
                 if let Conflict::Clause(clause, _) = conflict { vec![*clause] } else { Vec::new() };
@@ -60,9 +76,13 @@ impl<'a> Proof<'a> {
                 }
             }
             for clause in clauses {
-                if clause >= self.inputs && !needs.lessons.contains_key(&clause) {
-                    needs.lessons.insert(clause, BTreeSet::new());
-                    open.push((Some(clause), &search.lessons[clause - self.inputs].conflict));
+                match self.lesson(clause) {
+                    None => _ = needs.inputs.insert(clause),
+                    Some(lesson) if !needs.lessons.contains_key(&clause) => {
+                        needs.lessons.insert(clause, BTreeSet::new());
+                        open.push((Some(clause), &lesson.conflict));
+                    }
+                    Some(_) => {}
                 }
             }
             needs.lessons.extend(lesson.map(|clause| (clause, derived)));
@@ -72,7 +92,7 @@ impl<'a> Proof<'a> {
 
     /// The kernel starts with the assumed clauses as known, and `premise` names the added ones.
     pub fn refutation(&self, premise: &dyn Fn(usize) -> Premise) -> Refutation {
-        let (needs, search) = (self.needs(), &self.solver.search);
+        let needs = self.needs();
         let added = self.solver.clauses.len();
         let mut writer = Writer {
             proof: self,
@@ -85,7 +105,7 @@ impl<'a> Proof<'a> {
         };
         let mut settled = needs.settled.iter().peekable();
         for (clause, derived) in &needs.lessons {
-            let lesson = &search.lessons[clause - self.inputs];
+            let Some(lesson) = self.lesson(*clause) else { continue };
             while let Some(fact) = settled.next_if(|fact| **fact < lesson.time) {
                 writer.derive(*fact);
             }
@@ -121,6 +141,9 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn clause(&self, clause: usize, depth: usize) -> Premise {
+        if let Some(Addition::Axiom(axiom)) = self.proof.addition(clause) {
+            return Premise::Axiom(Box::new(axiom.clone()));
+        }
         self.clauses
             .get(&clause)
             .map_or_else(|| (self.premise)(clause), |position| Premise::Known(depth - 1 - position))

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeSet;
 
+use proof_manifest_kernel::{Axiom, Model, Rule};
+
 use super::rational::Rational;
 use super::simplex::Side;
 use super::{Literal, NOTHING, Solver};
@@ -42,6 +44,12 @@ impl Conflict {
     }
 }
 
+/// A clause that the search has added.
+pub enum Addition {
+    Learned(Lesson),
+    Axiom(Axiom),
+}
+
 /// Why a learned clause holds: the facts that its literals negate lead to the conflict.
 pub struct Lesson {
     pub assumed: Vec<usize>,
@@ -53,7 +61,11 @@ pub struct Lesson {
 #[derive(Default)]
 pub struct Search {
     pub facts: Vec<Fact>,
-    pub lessons: Vec<Lesson>,
+    pub additions: Vec<Addition>,
+    /// The numbers of the clauses that are axioms.
+    axioms: Vec<usize>,
+    /// How many clauses the last question assumed.
+    pub assumed: usize,
     /// The last question's assumed clauses, and then its learned ones.
     pub own_clauses: Vec<Vec<Literal>>,
     /// The facts that hold now, in order.
@@ -73,17 +85,28 @@ pub struct Search {
 
 impl Solver {
     /// `None` if there is a solution, and otherwise the conflict that needs no decision.
-    pub(super) fn run(&mut self, budget: &Budget) -> Budgeted<Option<Conflict>> {
+    pub(super) fn run(&mut self, with_axioms: bool, budget: &Budget) -> Budgeted<Option<Conflict>> {
         let inputs = self.clauses.len();
         if let Some(conflict) = self.begin(budget) {
+            return Ok(Some(conflict));
+        }
+        if with_axioms && let Some(conflict) = self.add_axioms(self.products.axioms.clone(), budget) {
             return Ok(Some(conflict));
         }
         let mut until_restart = CONFLICTS_BEFORE_A_RESTART;
         loop {
             budget.check()?;
             let Some(conflict) = self.settle(budget)? else {
-                let Some(decision) = self.repair(inputs, budget).or_else(|| self.make_whole(inputs, budget))
-                else {
+                let decision = self.repair(inputs, budget);
+                if decision.is_none()
+                    && let Some(cuts) = self.new_cuts(inputs, budget)
+                {
+                    match self.add_axioms(cuts, budget) {
+                        Some(conflict) => return Ok(Some(conflict)),
+                        None => continue,
+                    }
+                }
+                let Some(decision) = decision.or_else(|| self.make_whole(inputs, budget)) else {
                     return Ok(None);
                 };
                 self.search.level += 1;
@@ -95,13 +118,51 @@ impl Solver {
             }
             until_restart -= 1;
             if until_restart == 0 {
-                until_restart = CONFLICTS_BEFORE_A_RESTART + self.search.lessons.len() / 2;
+                until_restart = CONFLICTS_BEFORE_A_RESTART + self.search.additions.len() / 2;
                 self.backtrack(0);
             }
         }
     }
 
-    fn is_in_force(&self, clause: usize) -> bool {
+    fn new_cuts(&mut self, inputs: usize, budget: &Budget) -> Option<Vec<Axiom>> {
+        let rounds_left = self.products.rounds_left.checked_sub(1)?;
+        let mut cuts = self.cuts(inputs, budget);
+        cuts.retain(|cut| self.products.known.insert(cut.clone()));
+        if cuts.is_empty() {
+            return None;
+        }
+        self.products.rounds_left = rounds_left;
+        self.products.axioms.extend(cuts.iter().cloned());
+        Some(cuts)
+    }
+
+    /// Takes back every decision, so a conflict here is the last.
+    fn add_axioms(&mut self, axioms: Vec<Axiom>, budget: &Budget) -> Option<Conflict> {
+        for axiom in axioms {
+            self.backtrack(0);
+            let Ok(clause) = axiom.clause(&Model::default(), &Rule::default()) else { continue };
+            let products = clause.iter().flat_map(|literal| literal.term().products());
+            self.products.focus.extend(products.map(|(monomial, _)| monomial.clone()));
+            budget.tick(clause.iter().map(|literal| 80 * literal.term().summands().count()).sum());
+            let literals: Vec<Literal> = clause.iter().map(|inequality| self.literal(inequality)).collect();
+            self.make_room();
+            let open: Vec<usize> =
+                (0..literals.len()).filter(|position| !self.is_false(&literals[*position])).collect();
+            let number = self.clauses.len();
+            self.clauses.push(literals);
+            self.search.additions.push(Addition::Axiom(axiom));
+            self.search.axioms.push(number);
+            self.search.watched.push([0, 1].map(|which| open.get(which).copied().unwrap_or(0)));
+            if open.len() > 1 {
+                self.watch(number);
+            } else if let Some(conflict) = self.follow(number, self.search.watched[number][0]) {
+                return Some(conflict);
+            }
+        }
+        None
+    }
+
+    pub(super) fn is_in_force(&self, clause: usize) -> bool {
         self.is_active.get(clause).copied().unwrap_or(true)
     }
 
@@ -111,7 +172,8 @@ impl Solver {
         }
         let search = &mut self.search;
         search.facts.clear();
-        search.lessons.clear();
+        search.additions.clear();
+        search.axioms.clear();
         search.watched.clear();
         search.watchers.iter_mut().flatten().for_each(Vec::clear);
         search.last_blamed.fill(0);
@@ -152,7 +214,7 @@ impl Solver {
         self.simplex.columns[column].bounds[side as usize].as_ref()
     }
 
-    fn is_true(&self, literal: &Literal) -> bool {
+    pub(super) fn is_true(&self, literal: &Literal) -> bool {
         self.bound(literal.column, literal.side)
             .is_some_and(|bound| !literal.side.excludes(&literal.bound, bound))
     }
@@ -170,7 +232,7 @@ impl Solver {
         chain.take_while(|fact| literal.side.excludes(&literal.bound, &facts[*fact].literal.bound)).last()
     }
 
-    fn assert(&mut self, literal: Literal, reason: Reason) {
+    pub(super) fn assert(&mut self, literal: Literal, reason: Reason) {
         self.make_room();
         let search = &mut self.search;
         let previous = search.tightest[literal.column][literal.side as usize].replace(search.facts.len());
@@ -258,19 +320,24 @@ impl Solver {
 
     /// A literal to assume from a clause that the present values break. The question's own clauses come first.
     pub(super) fn repair(&mut self, inputs: usize, budget: &Budget) -> Option<Literal> {
-        let holds =
-            |literal: &Literal| !literal.side.excludes(&literal.bound, &self.simplex.value(literal.column));
         let kept = self.is_active.len();
-        for offset in 0..inputs {
-            let clause = (kept + self.search.cursor + offset) % inputs;
+        for offset in 0..inputs + self.search.axioms.len() {
+            let clause = match offset.checked_sub(inputs) {
+                None => (kept + self.search.cursor + offset) % inputs,
+                Some(axiom) => self.search.axioms[axiom],
+            };
             let literals = &self.clauses[clause];
             budget.tick(1 + 2 * literals.len());
             if literals.len() > 1
                 && self.is_in_force(clause)
                 && !literals.iter().any(|literal| self.is_true(literal))
-                && !literals.iter().any(holds)
+                && !literals.iter().any(|literal| self.holds(literal))
             {
                 let open = literals.iter().rev().filter(|literal| !self.is_false(literal));
+                if offset >= inputs {
+                    // The conclusion is what the axiom was added for.
+                    return open.into_iter().next().cloned();
+                }
                 let choice = open.max_by_key(|literal| self.search.last_blamed[literal.column]).cloned();
                 self.search.cursor += offset;
                 return choice;
@@ -315,7 +382,7 @@ impl Solver {
         let clause = self.clauses.len();
         self.clauses.push(assumed.iter().map(|fact| facts[*fact].literal.negated()).collect());
         search.watched.push([0, 1]);
-        search.lessons.push(Lesson { assumed, conflict, time: facts.len() });
+        search.additions.push(Addition::Learned(Lesson { assumed, conflict, time: facts.len() }));
         self.backtrack(back_to);
         if self.clauses[clause].len() > 1 {
             self.watch(clause);

@@ -205,6 +205,45 @@ impl Simplex {
         Ok(Ok(()))
     }
 
+    /// From values within all bounds, moves the column as far toward that side as they allow. Says whether they stop it.
+    pub fn push(&mut self, goal: usize, toward: Side, budget: &Budget) -> Budgeted<bool> {
+        if !self.columns[goal].in_use {
+            self.put_in_use(goal, budget);
+        }
+        loop {
+            budget.check()?;
+            let way = |side: Side, weight: &Rational| if weight.is_positive() { side } else { side.other() };
+            let room = |column: usize, side: Side| {
+                Some(self.columns[column].bounds[side as usize].as_ref()? - &self.columns[column].value)
+            };
+            let alone = [(goal, Rational::ONE)];
+            let mut row = self.columns[goal]
+                .row
+                .as_deref()
+                .unwrap_or(&alone)
+                .iter()
+                .map(|(column, weight)| (*column, way(toward, weight)));
+            let Some((entering, side)) =
+                row.find(|(column, side)| room(*column, *side).is_none_or(|room| !room.is_zero()))
+            else {
+                return Ok(true);
+            };
+            let stops = self.columns[entering].rows.iter().filter_map(|basic| {
+                let weight = self.weight(*basic, entering);
+                Some((&room(*basic, way(side, weight))? / weight, *basic))
+            });
+            budget.tick(40 + 20 * self.columns[entering].rows.len());
+            let own = room(entering, side).map(|room| (room, entering));
+            let Some((by, stopped)) = stops.chain(own).min_by_key(|(by, column)| (by.abs(), *column)) else {
+                return Ok(false);
+            };
+            self.shift(entering, &by, budget);
+            if stopped != entering {
+                self.pivot(stopped, entering, budget);
+            }
+        }
+    }
+
     /// Brings the columns that are not basic within bounds, and gives the first basic one that is not.
     fn first_offender(&mut self, budget: &Budget) -> Option<(usize, Side, Rational)> {
         let mut offenders = Vec::new();

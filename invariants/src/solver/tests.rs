@@ -43,7 +43,7 @@ fn is_accepted(added: &[Clause], assumed: &[Clause], refutation: Refutation) -> 
         targets: vec![Target { hits: vec![Hit { rule: 0, prefix: None, condition: assumed.to_vec() }] }],
         ..Model::default()
     };
-    check(&model, &Certificate { lemmas: Vec::new(), targets: [(0, [(0, refutation)].into())].into() })
+    check(&model, &Certificate { targets: [(0, [(0, refutation)].into())].into(), ..Certificate::default() })
         .is_ok()
 }
 
@@ -59,6 +59,7 @@ fn every_answer_is_right_as_clauses_come_and_go() {
             let assumed: Vec<Clause> = (0..random.usize(..5)).map(|_| random_clause(&mut random)).collect();
             let all = [added.clone(), assumed.clone()].concat();
             match solver.solve(&assumed, &Budget::of(1_000_000)).unwrap() {
+                Answer::Unsure => panic!("seed {seed} has no product to be unsure of"),
                 Answer::Solved => {
                     let point =
                         Vec::from_iter((0..VARIABLES).map(|variable| solver.value(Var(variable)).unwrap()));

@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::{MAX_DIGITS, Misspelt, read};
+pub use read::{MAX_DEGREE, MAX_DIGITS, Misspelt, read};
 pub use write::write;

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
-use crate::{Certificate, Clause, Inequality, Int, Lemma, Node, Polynomial, Premise, Truth, Var};
+use crate::{
+    Axiom, Certificate, Clause, Each, Inequality, Int, Lemma, Node, Polynomial, Premise, Truth, Var,
+};
 
 /// The longest number in a certificate, so that a stranger's cannot make one multiplication slow.
 pub const MAX_DIGITS: usize = 5_000;
+/// The most factors in one product, for the same reason.
+pub const MAX_DEGREE: usize = 32;
 
 /// The line, counted from 1, that could not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +19,7 @@ impl fmt::Display for Misspelt {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(
             out,
-            "line {} of the certificate is malformed, or has a number of over {MAX_DIGITS} digits",
+            "line {} of the certificate is malformed, or has a number of over {MAX_DIGITS} digits or a product of over {MAX_DEGREE} factors",
             self.0
         )
     }
@@ -42,6 +46,18 @@ fn add_line(certificate: &mut Certificate, line: &str) -> Option<()> {
         || rest.split_once(' ').and_then(|(number, rest)| Some((number.parse::<usize>().ok()?, rest)));
     let lemma = |within, text| Some(Lemma { within, clause: clause(text)?, kept: Default::default() });
     match word {
+        "modulus" => {
+            let (variable, modulus) = numbered()?;
+            certificate
+                .moduli
+                .insert(Var(variable), number(modulus).filter(|modulus| *modulus >= Int::ZERO)?);
+        }
+        "each" => {
+            let mut words = rest.split(' ');
+            let [rule, prefix, list] = [(); 3].map(|()| words.next()?.parse().ok());
+            let (clause, refutation) = (clause(words.next()?)?, words.map(node).collect::<Option<_>>()?);
+            certificate.each.push(Each { rule: rule?, prefix: prefix?, list: list?, clause, refutation });
+        }
         "lemma" => certificate.lemmas.push(lemma(None, rest)?),
         "loop" => certificate.lemmas.push(numbered().and_then(|(within, text)| lemma(Some(within), text))?),
         "target" => drop(certificate.targets.entry(rest.parse().ok()?).or_default()),
@@ -69,12 +85,43 @@ fn node(text: &str) -> Option<Node> {
         Some((multiplier, text)) => Some((premise(text)?, number(multiplier)?)),
         None => Some((premise(text)?, Int::ONE)),
     };
-    let mut summands: Vec<_> = text.split('+').map(summand).collect::<Option<_>>()?;
+    let mut is_in_brackets = false;
+    let is_between_summands = |letter: char| {
+        is_in_brackets = letter == '[' || (is_in_brackets && letter != ']');
+        letter == '+' && !is_in_brackets
+    };
+    let mut summands: Vec<_> = text.split(is_between_summands).map(summand).collect::<Option<_>>()?;
     summands.shrink_to_fit();
     Some(Node::Farkas(summands))
 }
 
+fn by_rule(name: &str, operands: &[&str]) -> Option<Premise> {
+    let variable = |text: &str| text.strip_prefix('x')?.parse().ok().map(Var);
+    Some(Premise::Axiom(Box::new(match (name, operands) {
+        ("sum", [each, part]) => {
+            return Some(Premise::Sum { each: each.parse().ok()?, part: part.parse().ok()? });
+        }
+        ("congruent", [term]) => return Some(Premise::Congruent(Box::new(polynomial(term)?))),
+        ("multiply", _) if operands.len() <= MAX_DEGREE => {
+            Axiom::Multiply(operands.iter().map(|factor| polynomial(factor)).collect::<Option<_>>()?)
+        }
+        ("vanish", [zero, other]) => Axiom::Vanish(polynomial(zero)?, polynomial(other)?),
+        ("square", [term]) => Axiom::Square(polynomial(term)?),
+        ("month-from", [day, known]) => Axiom::MonthFrom(variable(day)?, number(known)?),
+        ("month-until", [day, known]) => Axiom::MonthUntil(variable(day)?, number(known)?),
+        ("months-apart", [day, other, least]) => {
+            Axiom::MonthsApart(variable(day)?, variable(other)?, number(least)?)
+        }
+        ("month-not-early", [day]) => Axiom::MonthNotEarly(variable(day)?),
+        ("month-not-late", [day]) => Axiom::MonthNotLate(variable(day)?),
+        _ => return None,
+    })))
+}
+
 fn premise(text: &str) -> Option<Premise> {
+    if let Some((name, operands)) = text.strip_suffix(']').and_then(|text| text.split_once('[')) {
+        return by_rule(name, &Vec::from_iter(operands.split(',')));
+    }
     if let Some((text, hand)) = text.split_once('@') {
         return Some(Premise::ForHand(truth(text)?, hand.parse().ok()?));
     }
@@ -100,17 +147,21 @@ fn truth(text: &str) -> Option<Truth> {
 
 fn clause(text: &str) -> Option<Clause> {
     let literals = text.strip_prefix('(')?.strip_suffix(')')?.split_terminator('|');
-    literals.map(|literal| linear(literal).map(Inequality::non_negative)).collect()
+    literals.map(|literal| polynomial(literal).map(Inequality::non_negative)).collect()
 }
 
-fn linear(mut text: &str) -> Option<Polynomial> {
-    let mut terms = Vec::new();
-    while let Some((front, variable)) = text.rsplit_once('x') {
-        let (front, coefficient) = front.split_at(front.rfind(['+', '-'])?);
-        terms.push((Var(variable.parse().ok()?), number(coefficient)?));
+fn polynomial(mut text: &str) -> Option<Polynomial> {
+    let mut monomials = Vec::new();
+    while !text.is_empty() {
+        let (front, last) = text.split_at(text.rfind(['+', '-']).unwrap_or(0));
+        let mut parts = last.split('x');
+        let weight = number(parts.next()?)?;
+        let factors: Vec<Var> =
+            parts.map(|variable| variable.parse().ok().map(Var)).collect::<Option<_>>()?;
+        monomials.push((Some(factors).filter(|factors| factors.len() <= MAX_DEGREE)?, weight));
         text = front;
     }
-    Some(Polynomial::new(terms, number(text)?))
+    Some(Polynomial::of_monomials(monomials))
 }
 
 fn number(text: &str) -> Option<Int> {

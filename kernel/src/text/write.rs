@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, from_fn};
 
 use crate::{
-    Certificate, Clause, Entry, Inequality, Int, Model, Node, Polynomial, Premise, Refutation, Rule, Truth,
-    Var,
+    Axiom, Certificate, Clause, Each, Entry, Inequality, Int, Model, Node, Polynomial, Premise, Refutation,
+    Rule, Truth, Var,
 };
 
 /// One line for each lemma and target, and after it one for each of its refutations.
@@ -13,7 +13,12 @@ pub fn write(certificate: &Certificate) -> Vec<String> {
     let refutations = |word: &str, all: &BTreeMap<usize, Refutation>| -> Vec<String> {
         all.iter().map(|(number, nodes)| format!("{word} {number} {}", joined(nodes, " "))).collect()
     };
-    let mut lines = Vec::new();
+    let moduli =
+        certificate.moduli.iter().map(|(Var(variable), modulus)| format!("modulus {variable} {modulus}"));
+    let each = certificate.each.iter().map(|Each { rule, prefix, list, clause: literals, refutation }| {
+        format!("each {rule} {prefix} {list} {} {}", clause(literals), joined(refutation, " "))
+    });
+    let mut lines: Vec<String> = moduli.chain(each).collect();
     for lemma in &certificate.lemmas {
         lines.push(match lemma.within {
             None => format!("lemma {}", clause(&lemma.clause)),
@@ -41,12 +46,32 @@ fn clause(clause: &Clause) -> impl Display {
     from_fn(move |out| write!(out, "({})", joined(clause, "|")))
 }
 
+fn monomial(factors: &[Var]) -> impl Display {
+    from_fn(move |out| factors.iter().try_for_each(|Var(variable)| write!(out, "x{variable}")))
+}
+
+impl Display for Axiom {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Multiply(factors) => write!(out, "multiply[{}]", joined(factors, ",")),
+            Self::Vanish(zero, other) => write!(out, "vanish[{zero},{other}]"),
+            Self::Square(term) => write!(out, "square[{term}]"),
+            Self::MonthFrom(Var(day), known) => write!(out, "month-from[x{day},{known}]"),
+            Self::MonthUntil(Var(day), known) => write!(out, "month-until[x{day},{known}]"),
+            Self::MonthsApart(Var(day), Var(other), least) => {
+                write!(out, "months-apart[x{day},x{other},{least}]")
+            }
+            Self::MonthNotEarly(Var(day)) => write!(out, "month-not-early[x{day}]"),
+            Self::MonthNotLate(Var(day)) => write!(out, "month-not-late[x{day}]"),
+        }
+    }
+}
+
 impl Display for Polynomial {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{}", self.constant())?;
-        self.terms()
-            .iter()
-            .try_for_each(|(variable, coefficient)| write!(out, "{coefficient:+}x{}", variable.0))
+        self.monomials()
+            .try_for_each(|(factors, coefficient)| write!(out, "{coefficient:+}{}", monomial(factors)))
     }
 }
 
@@ -74,6 +99,9 @@ impl Display for Premise {
             Self::Truth(truth) => truth.fmt(out),
             Self::ForHand(truth, hand) => write!(out, "{truth}@{hand}"),
             Self::ForTheRest(truth, hands) => write!(out, "{truth}/{}", joined(hands, ".")),
+            Self::Sum { each, part } => write!(out, "sum[{each},{part}]"),
+            Self::Congruent(term) => write!(out, "congruent[{term}]"),
+            Self::Axiom(axiom) => axiom.fmt(out),
         }
     }
 }
@@ -101,6 +129,10 @@ fn entries(out: &mut Formatter, entries: &BTreeMap<Var, Entry>) -> fmt::Result {
     })
 }
 
+fn months(out: &mut Formatter, months: &BTreeMap<Var, Polynomial>) -> fmt::Result {
+    months.iter().try_for_each(|(Var(day), month)| writeln!(out, "month x{day} {month}"))
+}
+
 fn assignments<T: Display>(values: &BTreeMap<Var, T>) -> impl Display {
     joined(values.iter().map(|(Var(variable), value)| format!("x{variable}={value}")), " ")
 }
@@ -120,6 +152,18 @@ impl Display for Rule {
             writeln!(out, "hand {} {}", hand.is_fixed, assignments(&hand.entries))?;
             hand.is_same.iter().try_for_each(|(earlier, same)| writeln!(out, "same {earlier} {same}"))?;
         }
+        months(out, &self.months)?;
+        for list in &self.lists {
+            writeln!(
+                out,
+                "list {}",
+                joined(list.sample.iter().map(|Var(variable)| format!("x{variable}")), " ")
+            )?;
+            for part in &list.parts {
+                let sums = part.sums.iter().map(|(factors, sum)| format!(" {}={sum}", monomial(factors)));
+                writeln!(out, "part {}{}", part.count, joined(sums, ""))?;
+            }
+        }
         writeln!(out, "changes {}", assignments(&self.changes))
     }
 }
@@ -129,6 +173,7 @@ impl Display for Model {
         writeln!(out, "start {}", joined(&self.start, " "))?;
         self.other_starts.iter().try_for_each(|changed| writeln!(out, "or {}", assignments(changed)))?;
         self.givens.iter().try_for_each(|given| writeln!(out, "given {}", clause(given)))?;
+        months(out, &self.months)?;
         entries(out, &self.entries)?;
         for head in &self.loops {
             writeln!(

@@ -19,7 +19,7 @@ use proof_manifest_seal::finding::Start;
 pub fn proof_steps(report: &Report) -> Result<String> {
     let (contract, mut script) = (report.contract(), Script::default());
     script.comment(format!("{}: every query below must be `unsat`.", contract.name()))?;
-    script.line("(set-logic QF_LIA)")?;
+    script.line("(set-logic QF_NIA)")?;
     for Proof { from, named, certificate, lemmas, targets } in Proof::all_of(report) {
         script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
         script.line("(push 1)")?;
@@ -132,6 +132,14 @@ impl<'a> Steps<'a> {
             Premise::ForTheRest(truth, hands) => {
                 kernel::for_the_rest(model, rule, clause_of(truth), hands).ok()
             }
+            Premise::Sum { each, part } => {
+                let each = &self.certificate.each[*each];
+                kernel::summed(&rule.lists[each.list], *part, &each.clause).ok()
+            }
+            Premise::Congruent(term) => {
+                Some(kernel::congruence::congruent(model, &self.certificate.moduli, term))
+            }
+            Premise::Axiom(axiom) => axiom.clause(model, rule).ok(),
         }
     }
 
@@ -158,6 +166,7 @@ fn name(rule: usize, premise: &Premise) -> Option<String> {
     };
     Some(match premise {
         Premise::Known(_) => return None,
+        Premise::Sum { .. } | Premise::Congruent(_) | Premise::Axiom(_) => format!("|rule{rule}.{premise}|"),
         Premise::Rule(position) => format!("rule{rule}.clause{position}"),
         Premise::Refusal(position) => format!("rule{rule}.refusal{position}"),
         Premise::Truth(truth) => name_of(truth),

@@ -31,8 +31,9 @@ pub fn applied(predicate: &str, arguments: impl IntoIterator<Item = String>) -> 
 }
 
 pub fn linear(term: &Polynomial) -> String {
-    let products = term.terms().iter().map(|(each, weight)| {
-        if weight.is_one() { variable(*each) } else { format!("(* {} {})", number(weight), variable(*each)) }
+    let products = term.monomials().map(|(factors, weight)| {
+        let weight = (!weight.is_one()).then(|| number(weight));
+        joined("*", "1", weight.into_iter().chain(factors.iter().copied().map(variable)))
     });
     joined("+", "0", products.chain((!term.constant().is_zero()).then(|| number(term.constant()))))
 }

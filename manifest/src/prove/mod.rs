@@ -185,7 +185,7 @@ mod tests {
         let contract = Contract::parse(source, &options).unwrap();
         let report = Report::judged(&contract, &options, options.budget, |_, judge, _| {
             let (mut attempts, goals) = (Attempts::new(), judge.goals().to_vec());
-            let empty_claim = Certificate { lemmas: Vec::new(), targets: [(0, [].into())].into() };
+            let empty_claim = Certificate { targets: [(0, [].into())].into(), ..Certificate::default() };
             judge.certify(empty_claim).or_else(|error| own_fault(error, &goals, &mut attempts))?;
             Ok(attempts)
         });

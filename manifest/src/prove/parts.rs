@@ -138,12 +138,10 @@ impl<'c> Whole<'c> {
             self.lowered.model.loops[within?].frame.get(position).copied()
         };
         let literal = |own: &Inequality| {
-            let terms =
-                own.term().terms().iter().map(|(own, weight)| Some((variable(*own)?, weight.clone())));
-            Some(Inequality::non_negative(Polynomial::new(
-                terms.collect::<Option<_>>()?,
-                own.term().constant().clone(),
-            )))
+            let summands = own.term().summands().map(|(factors, weight)| {
+                Some((factors.iter().copied().map(variable).collect::<Option<_>>()?, weight.clone()))
+            });
+            Some(Inequality::non_negative(Polynomial::of_monomials(summands.collect::<Option<Vec<_>>>()?)))
         };
         Some(Hint { within, clause: lemma.clause.iter().map(literal).collect::<Option<_>>()? })
     }

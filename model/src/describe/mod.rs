@@ -2,11 +2,14 @@
 //!
 //! No proof rests on this text, but manifests seal it, so its wording is part of the format.
 
+mod products;
+
 use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
 use proof_manifest_kernel::{Inequality, Int, Lemma, Polynomial, Var, variables_of};
 
+use self::products::Dimension;
 use crate::Lowered;
 use crate::definition::Definition;
 use crate::formula::Formula;
@@ -93,13 +96,12 @@ impl Speaker<'_> {
     fn scale(&self, variable: Var) -> Scale {
         match (self.type_of(variable), self.origin(variable)) {
             (Some(Type::Number(numeric)), _) => (numeric.measure, numeric.step.clone()),
-            (_, Origin::Stored(Stored::Now) | Origin::Defined(Definition::AddMonths { .. })) => {
+            (_, Origin::Stored(Stored::Now) | Origin::Defined(Definition::FirstDay(_))) => {
                 (Measure::Date, Number::ONE)
             }
-            (_, Origin::Stored(Stored::Total(of, _)) | Origin::ListSum { of, .. } | Origin::Carried(of)) => {
-                self.scale(*of)
-            }
-            (_, Origin::Defined(Definition::Indicator(_) | Definition::Product(..))) => PLAIN,
+            (_, Origin::Stored(Stored::Total(of, _)) | Origin::Carried(of)) => self.scale(*of),
+            (_, Origin::ListSum { of, .. }) => self.principal(of.iter().copied()),
+            (_, Origin::Defined(Definition::Indicator(_) | Definition::MonthOf(_))) => PLAIN,
             (_, Origin::Defined(definition)) if self.depth < MOST_DEPTH => {
                 let operands = definition.operands();
                 let values =
@@ -130,6 +132,9 @@ impl Speaker<'_> {
             && let Some(text) = self.about_a_choice(*variable, inequality, *weight > Int::ZERO)
         {
             return text;
+        }
+        if !term.products().is_empty() {
+            return self.with_products(term);
         }
         let mut scale = self.principal(term.variables());
         let (mut small, mut large) = (Vec::new(), Vec::new());
@@ -218,17 +223,22 @@ impl Speaker<'_> {
         text
     }
 
-    /// So many of the variable's steps, each counted as one step of `scale`.
-    fn product(&self, variable: Var, weight: &Int, scale: &Scale, origin: Option<i64>) -> String {
-        let (measure, step) = self.scale(variable);
-        let name = match (self.name(variable), self.type_of(variable), origin) {
+    /// A date counts from `origin`, if there is one.
+    fn as_a_number(&self, variable: Var, origin: Option<i64>) -> String {
+        match (self.name(variable), self.type_of(variable), origin) {
             (name, Some(Type::Bool), _) => format!("(if {name} then 1 else 0)"),
             (name, Some(Type::Enum(_)), _) => format!("position({name})"),
-            (name, _, Some(origin)) if measure == Measure::Date => {
+            (name, _, Some(origin)) if self.scale(variable).0 == Measure::Date => {
                 format!("({name} - {})", show::date(origin))
             }
             (name, ..) => name,
-        };
+        }
+    }
+
+    /// So many of the variable's steps, each counted as one step of `scale`.
+    fn product(&self, variable: Var, weight: &Int, scale: &Scale, origin: Option<i64>) -> String {
+        let (measure, step) = self.scale(variable);
+        let name = self.as_a_number(variable, origin);
         let factor = Number::from(weight.clone()) * &scale.1 / step;
         let measure =
             if measure == Measure::Date && scale.0 != Measure::Date { Measure::Days } else { measure };
@@ -248,7 +258,10 @@ impl Speaker<'_> {
     }
 
     fn term(&self, term: &Polynomial, scale: &Scale) -> String {
-        self.deeper().sum(term.terms(), term.constant(), scale, None)
+        match term.products() {
+            [] => self.deeper().sum(term.terms(), term.constant(), scale, None),
+            _ => self.deeper().polynomial(term, &Dimension::of(scale)),
+        }
     }
 
     fn name(&self, variable: Var) -> String {
@@ -269,8 +282,11 @@ impl Speaker<'_> {
                 format!("unvisited({})", today.name(*of))
             }
             Origin::Carried(of) => today.name(*of),
-            Origin::ListSum { of, unvisited: false, .. } => format!("sum({})", self.name(*of)),
-            Origin::ListSum { of, unvisited: true, .. } => format!("unvisited(sum({}))", self.name(*of)),
+            Origin::ListSum { of, unvisited, .. } => {
+                let each =
+                    self.term(&Polynomial::of_monomials([(of.clone(), Int::ONE)]), &self.scale(variable));
+                if *unvisited { format!("unvisited(sum({each}))") } else { format!("sum({each})") }
+            }
         }
     }
 
@@ -357,9 +373,10 @@ impl Speaker<'_> {
                 };
                 format!("{function}({} / {})", bracketed(term(numerator)), bracketed(counted(denominator)))
             }
-            Definition::Product(a, b) => format!("{} * {}", bracketed(counted(a)), bracketed(counted(b))),
-            Definition::AddMonths { day, months } => {
-                format!("add_months({}, {})", term(day), counted(months))
+            Definition::Named(named) => term(named),
+            Definition::FirstDay(month) => format!("add_months(1970-01-01, {})", counted(month)),
+            Definition::MonthOf(day) => {
+                format!("month_of({})", self.term(day, &(Measure::Date, Number::ONE)))
             }
         }
     }

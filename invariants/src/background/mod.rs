@@ -1,0 +1,105 @@
+//! What the kernel's rules say about a model, beyond its own clauses: congruences, the calendar and sums over lists.
+
+pub mod calendar;
+pub mod congruences;
+mod sums;
+
+use std::sync::OnceLock;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_kernel::congruence::{Moduli, congruent};
+use proof_manifest_kernel::{Clause, Each, Inequality, Model, Monomial, Premise, Var};
+use proof_manifest_model::{Lowered, Origin};
+
+use crate::guess::notable_products;
+use crate::point::Point;
+use crate::ranges::{Ranges, is_non_negative};
+use sums::Sums;
+
+/// A clause, and the premise by which a refutation names it.
+pub type Fact = (Premise, Clause);
+
+pub struct Background<'m> {
+    lowered: &'m Lowered,
+    pub usual: Ranges,
+    pub declared: Ranges,
+    pub moduli: Moduli,
+    pub order_of_timers: Vec<Clause>,
+    pub has_products: bool,
+    pub notable_products: Vec<Monomial>,
+    /// By rule, made when first asked for.
+    of_rules: Vec<OnceLock<(Vec<Fact>, Sums)>>,
+}
+
+impl<'m> Background<'m> {
+    pub fn of(contract: &Contract, lowered: &'m Lowered) -> Self {
+        let has_products = has_products(&lowered.model);
+        Self {
+            lowered,
+            usual: Ranges::of_the_state(contract, lowered),
+            has_products,
+            notable_products: if has_products { notable_products(lowered) } else { Vec::new() },
+            declared: Ranges::declared(lowered),
+            order_of_timers: calendar::order_of_timers(&lowered.model),
+            moduli: congruences::moduli(&lowered.model),
+            of_rules: lowered.model.rules.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    fn model(&self) -> &'m Model {
+        &self.lowered.model
+    }
+
+    fn of_rule(&self, number: usize) -> &(Vec<Fact>, Sums) {
+        self.of_rules[number].get_or_init(|| {
+            let rule = &self.model().rules[number];
+            let mut facts = calendar::fixed_distances(self.model(), rule);
+            facts.extend(rule.clauses.iter().flatten().filter_map(|literal| self.tightened(literal)));
+            (facts, Sums::of(self.lowered, number, &self.usual))
+        })
+    }
+
+    /// Whether the types alone make the clause true.
+    pub fn is_declared(&self, clause: &Clause) -> bool {
+        let is_stored = |read: Var| matches!(self.lowered.state[read.0].origin, Origin::Stored(_));
+        clause
+            .iter()
+            .map(Inequality::term)
+            .any(|term| term.variables().all(is_stored) && is_non_negative(&self.declared.of(term)))
+    }
+
+    /// What every question about the rule starts with.
+    pub fn facts(&self, rule: usize) -> &[Fact] {
+        &self.of_rule(rule).0
+    }
+
+    /// What may be true where the rule is taken, for guessing from.
+    pub fn likely_clauses(&self, rule: usize) -> impl Iterator<Item = &Clause> {
+        let (facts, sums) = self.of_rule(rule);
+        facts.iter().map(|(_, clause)| clause).chain(sums.likely_clauses()).chain(&self.order_of_timers)
+    }
+
+    /// That the inequality is false or a stronger one holds, if congruences give one.
+    pub fn tightened(&self, literal: &Inequality) -> Option<Fact> {
+        literal.term().variables().find(|read| self.moduli.contains_key(read))?;
+        let clause = congruent(self.model(), &self.moduli, literal.term());
+        (clause[1] != *literal).then(|| (Premise::Congruent(Box::new(literal.term().clone())), clause))
+    }
+
+    /// The sums that the point gets wrong.
+    pub fn broken_sums(&self, rule: usize, prefix: Option<usize>, point: &Point) -> Vec<Fact> {
+        self.of_rule(rule).1.broken(self.lowered, rule, prefix, point, &self.usual)
+    }
+
+    /// What a [`Premise::Sum`] in this rule names.
+    pub fn each(&self, rule: usize, number: usize) -> Option<&Each> {
+        self.of_rule(rule).1.proven(number)
+    }
+}
+
+fn has_products(model: &Model) -> bool {
+    let conditions = model.targets.iter().flat_map(|target| &target.hits).flat_map(|hit| &hit.condition);
+    let clauses = model.rules.iter().flat_map(|rule| &rule.clauses).chain(conditions).chain(&model.givens);
+    let changes = model.rules.iter().flat_map(|rule| rule.changes.values());
+    clauses.flatten().map(Inequality::term).chain(changes).any(|term| !term.products().is_empty())
+}

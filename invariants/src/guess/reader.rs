@@ -1,0 +1,85 @@
+//! Reads a turn's terms as if they were about the state alone.
+
+use std::collections::BTreeSet;
+
+use proof_manifest_kernel::{Polynomial, Var};
+use proof_manifest_model::{Definition, Lowered, Origin, Stored};
+
+/// So many choices in one assigned value are looked into.
+const MOST_ALTERNATIVES: usize = 4;
+
+pub struct Reader<'m> {
+    pub lowered: &'m Lowered,
+    pub turn: usize,
+}
+
+impl Reader<'_> {
+    /// Today stands for the date, an id in hand for the fixed id, and what a loop carries for the variable itself.
+    pub fn counterpart(&self, variable: Var) -> Option<Var> {
+        match &self.lowered.variable(self.turn, variable).origin {
+            _ if self.lowered.model.is_state(variable) => Some(variable),
+            Origin::InHand { like, .. } | Origin::Carried(like) => self.counterpart(*like),
+            _ if self.lowered.turns[self.turn].date.as_ref() == Some(&variable.into()) => self
+                .lowered
+                .state
+                .iter()
+                .position(|each| matches!(each.origin, Origin::Stored(Stored::Now)))
+                .map(Var),
+            _ => None,
+        }
+    }
+
+    fn definition(&self, variable: Var) -> Option<&Definition> {
+        match &self.lowered.variable(self.turn, variable).origin {
+            Origin::Defined(definition) if !self.lowered.model.is_state(variable) => Some(definition),
+            _ => None,
+        }
+    }
+
+    /// The two values of an `if`, `min` or `max`.
+    fn sides(&self, variable: Var) -> Option<[&Polynomial; 2]> {
+        match self.definition(variable)? {
+            Definition::Choice { then: a, otherwise: b, .. }
+            | Definition::Min(a, b)
+            | Definition::Max(a, b) => Some([a, b]),
+            _ => None,
+        }
+    }
+
+    /// The term, and what it comes to on either side of an `if`, `min` or `max` that gives its value.
+    pub fn alternatives(&self, term: &Polynomial) -> Vec<Polynomial> {
+        let mut all = vec![term.clone()];
+        for next in 0..MOST_ALTERNATIVES {
+            let Some(term) = all.get(next).cloned() else { break };
+            let sides = term.terms().iter().find_map(|(read, _)| {
+                Some(self.sides(*read)?.map(|side| term.substitute(|each| (each == *read).then_some(side))))
+            });
+            all.extend(sides.into_iter().flatten());
+        }
+        all
+    }
+
+    /// The variables whose values are added into the term: its own, and those of its choices and fixed fractions.
+    pub fn sources(&self, term: &Polynomial) -> BTreeSet<Var> {
+        let (mut sources, mut waiting) = (BTreeSet::new(), vec![term]);
+        while let Some(term) = waiting.pop() {
+            for (read, _) in term.terms().iter().filter(|(read, _)| sources.insert(*read)) {
+                waiting.extend(self.sides(*read).into_iter().flatten());
+                if let Some(Definition::Round { numerator, .. }) = self.definition(*read) {
+                    waiting.push(numerator);
+                }
+            }
+        }
+        sources
+    }
+
+    /// Without the monomials that have no counterpart.
+    pub fn about_the_state(&self, term: &Polynomial) -> Polynomial {
+        Polynomial::of_monomials(term.summands().filter_map(|(monomial, weight)| {
+            Some((
+                monomial.iter().map(|read| self.counterpart(*read)).collect::<Option<_>>()?,
+                weight.clone(),
+            ))
+        }))
+    }
+}

@@ -1,0 +1,46 @@
+//! How far a term can grow from a solution, without leaving the case of each clause that the solution is in.
+
+use proof_manifest_kernel::{Inequality, Polynomial};
+
+use super::Solver;
+use super::rational::Rational;
+use super::search::Reason;
+use super::simplex::Side;
+use crate::budget::{Budget, Budgeted};
+
+impl Solver {
+    /// Moves the last solution to where the term is greatest, in fractions and with products as variables, and
+    /// gives that value. `None` if it grows without end.
+    pub fn climb(&mut self, term: &Polynomial, budget: &Budget) -> Budgeted<Option<Rational>> {
+        let added = self
+            .clauses
+            .iter()
+            .zip(&self.is_active)
+            .filter(|(_, is_active)| **is_active)
+            .map(|(clause, _)| clause);
+        let loose = added
+            .chain(&self.search.own_clauses)
+            .filter(|clause| !clause.iter().any(|literal| self.is_true(literal)));
+        let cases: Vec<_> =
+            loose.filter_map(|clause| clause.iter().find(|literal| self.holds(literal)).cloned()).collect();
+        budget.tick(10 * self.clauses.len());
+        for literal in cases {
+            if !self.is_true(&literal) {
+                self.assert(literal, Reason::Decision);
+            }
+        }
+        let rising = self.literal(&Inequality::non_negative(term.clone()));
+        let direction = if rising.side == Side::Lower { Side::Upper } else { Side::Lower };
+        if self.simplex.check(budget)?.is_err() || !self.simplex.push(rising.column, direction, budget)? {
+            return Ok(None);
+        }
+        let value = |monomial: &[_]| match self.products.column_of.get(monomial) {
+            Some(column) => self.simplex.value(*column),
+            None => self.true_value(monomial),
+        };
+        Ok(Some(
+            term.summands()
+                .fold(Rational::ZERO, |sum, (monomial, weight)| &sum + &(&value(monomial) * &weight.into())),
+        ))
+    }
+}
