@@ -124,11 +124,11 @@ pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
 
 /// For a page or a diff, which are still worth having without it.
 pub fn exposure_if_possible(
-    contract: &Contract,
+    report: &Report,
     path: &Path,
     options: &Options,
 ) -> Outcome<Option<Vec<Exposure>>> {
-    match prover::exposure(contract, options) {
+    match prover::exposure(report, options) {
         Some(Err(error)) if error.kind() == ErrorKind::Limit => {
             terminal::note(format!("{}: exposure is left out: {error}", path.display()));
             Ok(None)
@@ -137,8 +137,19 @@ pub fn exposure_if_possible(
     }
 }
 
-pub fn exposure(contract: &Contract, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
-    prover::exposure(contract, options).ok_or_else(|| no_prover(path))?.about(path)
+/// The sealed figures, or new ones.
+pub fn exposure(report: &Report, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
+    prover::exposure(report, options).ok_or_else(|| no_prover(path))?.about(path)
+}
+
+/// Verdicts, and if none blocks, the exposure that a manifest seals.
+pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+    let report = prove(contract, path, options)?;
+    #[cfg(feature = "prove")]
+    if report.blockers(options).next().is_none() {
+        return report.with_exposure().about(path);
+    }
+    Ok(report)
 }
 
 pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
@@ -165,8 +176,8 @@ mod prover {
         Some(proof_manifest::prove(contract, options))
     }
 
-    pub fn exposure(contract: &Contract, options: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
-        Some(proof_manifest::exposure(contract, options))
+    pub fn exposure(report: &Report, options: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
+        Some(report.find_exposure(options))
     }
 
     pub fn later_evidence(
@@ -185,8 +196,8 @@ mod prover {
         None
     }
 
-    pub fn exposure(_: &Contract, _: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
-        None
+    pub fn exposure(report: &Report, _: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
+        report.exposure().map(Ok)
     }
 
     pub fn later_evidence(

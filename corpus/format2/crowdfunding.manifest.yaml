@@ -57,6 +57,37 @@ proof-manifest:
     - property: fragment-exits
       verdict: DECLARED
       summary: "2 DECLARED"
+  exposure:
+    - place: "bank[Backer]"
+      unit: EUR
+      least:
+        bound: "-10000.00"
+        reached: "-10000.00"
+        gap: "0.00"
+      most:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+    - place: publisher_bank
+      unit: EUR
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "25000.00"
+        reached: "25000.00"
+        gap: "0.00"
+    - place: "pledged[Backer]"
+      unit: EUR
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "10000.00"
+        reached: "10000.00"
+        gap: "0.00"
   obligations:
     - id: conservation/EUR
       statement: "unit EUR"
@@ -349,3 +380,33 @@ proof-manifest:
           - "target 12"
           - "hit 0 ?g13 0+r14 ?l5@0 0+2 0+1"
           - "hit 1 ?g13 0+r14 ?l3@0 0+2 0+1"
+    exposure:
+      runs:
+        - log:
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "A", "amount": "10000.00"}}'
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-2", "amount": "10000.00"}}'
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "B", "amount": "5000.00"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-2"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "A"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-07-02", "args": {"backer": "7"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-07-02", "args": {"backer": "8"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-07-03", "args": {"backer": "A"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-08-29", "args": {"backer": "B"}}'
+      certificate:
+        model-sha256: be5199a1171563f88d25ed008c7dd0824ea240a91c0efceb885d8007823e8df6
+        steps:
+          - "lemma (1000000+1x0)"
+          - "rule 2 ?g12 0+r16 ?g18 ?g18@0 (-1+1x17|-1-1x0+1x13) 0+r14+r17+5+2+1 (-1-1x0+1x13) ?1 ?r20 ?r22 0+1 3+r17+8+5+0 0+1 0+1 ?r7 0+1 ?r20 0+1 0+7+5+g19 0+2 0+1"
+          - "rule 5 ?g13 0+r14 ?g18 (0-1x12) ?r7 ?r20 0+2 1+r22+5+0 0+1 ?r18 0+1 g19+4+2+0 0+1"
+          - "target 0"
+          - "hit 0 0+l0"
+          - "target 1"
+          - "hit 0 0+g23"
+          - "target 2"
+          - "hit 0 g24/+0+g16+g24"
+          - "target 3"
+          - "hit 0 0+g21"
+          - "target 4"
+          - "hit 0 0+g17"
+          - "target 5"
+          - "hit 0 0+g19"

@@ -55,6 +55,77 @@ proof-manifest:
     - property: fragment-exits
       verdict: DECLARED
       summary: "3 DECLARED"
+  exposure:
+    - place: treasury
+      unit: SEK
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "900.00"
+        reached: "900.00"
+        gap: "0.00"
+    - place: supplier_bank
+      unit: SEK
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "1000.00"
+        reached: "1000.00"
+        gap: "0.00"
+    - place: reporters
+      unit: ticket
+      least:
+        bound: unknown
+        reached: "-100"
+        gap: unknown
+      most:
+        bound: "0"
+        reached: "0"
+        gap: "0"
+    - place: insurer
+      unit: SEK
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "100.00"
+        reached: "100.00"
+        gap: "0.00"
+    - place: budget
+      unit: SEK
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "2000.00"
+        reached: "2000.00"
+        gap: "0.00"
+    - place: holdback
+      unit: SEK
+      least:
+        bound: "0.00"
+        reached: "0.00"
+        gap: "0.00"
+      most:
+        bound: "1000.00"
+        reached: "1000.00"
+        gap: "0.00"
+    - place: support.tickets
+      unit: ticket
+      least:
+        bound: "0"
+        reached: "0"
+        gap: "0"
+      most:
+        bound: unknown
+        reached: "100"
+        gap: unknown
   obligations:
     - id: conservation/SEK
       statement: "unit SEK"
@@ -310,3 +381,48 @@ proof-manifest:
           - "target 12"
           - "hit 0 1+r0"
           - "hit 1 1+r0"
+    exposure:
+      runs:
+        - log:
+            - '{"event": "report", "by": "supplier", "repeat": 100}'
+        - log:
+            - '{"event": "deliver", "by": "supplier"}'
+            - '{"event": "accept", "by": "buyer"}'
+            - '{"event": "invoice", "by": "supplier"}'
+            - '{"event": "approve", "by": "buyer"}'
+      certificate:
+        model-sha256: "895e9097b86b0648d48caf056dd07df9ef250947892bf526260cbe5d035ce0aa"
+        steps:
+          - "modulus 0 90000"
+          - "modulus 3 10000"
+          - "modulus 4 200000"
+          - "lemma (0+1x3)"
+          - "rule 2 ?congruent[-1-1x3-10000x13] 0+1 1710000*r0+90000*r1+9*0+9*g11+19*g20+g21+9*g14"
+          - "rule 3 ?congruent[-1-1x3-10000x13] 0+1 1710000*r0+90000*r1+9*0+9*g11+19*g20+g21+9*g14"
+          - "lemma (10000-1x3)"
+          - "rule 2 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+9*0+9*g19+9*g15+9*g10+11*g20+g22+90000*r2"
+          - "rule 3 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+9*0+9*g19+9*g15+9*g10+11*g20+g22+90000*r2"
+          - "target 0"
+          - "hit 0 ?congruent[-1-1x0] 0+1 9*g19+10*0+g21+9*g15"
+          - "target 1"
+          - "hit 0 ?congruent[-90001+1x0] 0+1 0+g20+90000*g1"
+          - "target 2"
+          - "hit 0 0+g19"
+          - "target 3"
+          - "hit 0 9*0+g21+900000*g1+10*g20+9*g15"
+          - "target 5"
+          - "hit 0 g17+0+g12"
+          - "target 6"
+          - "hit 0 0+l0"
+          - "target 7"
+          - "hit 0 0+l1"
+          - "target 8"
+          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+g22+20*g20+1800000*g1"
+          - "target 9"
+          - "hit 0 0+g14"
+          - "target 10"
+          - "hit 0 0+g15"
+          - "target 11"
+          - "hit 0 0+g16"
+          - "target 12"
+          - "hit 0 0+g17"

@@ -81,6 +81,47 @@ proof-manifest:
     - property: fragment-exits
       verdict: PROVEN
       summary: "no obligations"
+  exposure:
+    - place: owner_bank
+      unit: SEK
+      least:
+        bound: "-40000.00"
+        reached: "-40000.00"
+        gap: "0.00"
+      most:
+        bound: "-500.00"
+        reached: "-500.00"
+        gap: "0.00"
+    - place: fees
+      unit: SEK
+      least:
+        bound: "48000.00"
+        reached: "48000.00"
+        gap: "0.00"
+      most:
+        bound: "196750.00"
+        reached: "196750.00"
+        gap: "0.00"
+    - place: bonuses
+      unit: SEK
+      least:
+        bound: "500.00"
+        reached: "500.00"
+        gap: "0.00"
+      most:
+        bound: "40000.00"
+        reached: "40000.00"
+        gap: "0.00"
+    - place: budget
+      unit: SEK
+      least:
+        bound: "3250.00"
+        reached: "3250.00"
+        gap: "0.00"
+      most:
+        bound: "152000.00"
+        reached: "152000.00"
+        gap: "0.00"
   obligations:
     - id: conservation/SEK
       statement: "unit SEK"
@@ -227,3 +268,34 @@ proof-manifest:
           - "hit 0 0+g0"
           - "hit 1 0+r0"
           - "target 7"
+    exposure:
+      runs:
+        - log:
+            - '{"event": "confirm_quick_visit", "by": "owner", "repeat": 395}'
+        - log:
+            - '{"event": "call_out", "by": "contractor", "repeat": 35}'
+      certificate:
+        model-sha256: "5712e4acd403baf88905b3b5fc6f2663e3a6f333cfdc050343e79b55883edfc0"
+        steps:
+          - "modulus 0 10000"
+          - "modulus 1 425000"
+          - "modulus 2 10000"
+          - "modulus 3 425000"
+          - "lemma (-50000-1x0)"
+          - "lemma (-4800000+1x1)"
+          - "target 0"
+          - "hit 0 ?congruent[-4000001-1x0] 0+1 0+g9+g4"
+          - "target 1"
+          - "hit 0 0+l0"
+          - "target 2"
+          - "hit 0 0+l1"
+          - "target 3"
+          - "hit 0 ?congruent[-19675001+1x1] 0+1 0+g7"
+          - "target 4"
+          - "hit 0 ?congruent[49999-1x2] 0+1 l0+g4+0"
+          - "target 5"
+          - "hit 0 0+g9"
+          - "target 6"
+          - "hit 0 ?congruent[324999-1x3] 0+1 0+g6"
+          - "target 7"
+          - "hit 0 ?congruent[-15200001+1x3] 0+1 l1+g3+g4+0"

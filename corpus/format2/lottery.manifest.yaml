@@ -54,6 +54,7 @@ proof-manifest:
     - property: fragment-exits
       verdict: DECLARED
       summary: "1 DECLARED"
+  exposure: []
   obligations:
     - id: claims/lucky
       statement: "x != 1_798_410_728"
@@ -97,3 +98,5 @@ proof-manifest:
           - dead-branches/spin
         log:
           - '{"event": "spin", "by": "club"}'
+    exposure:
+      runs: []

@@ -12,12 +12,14 @@
 //! | `runs` | counterexamples and witnesses |
 //! | `nets` | both, for models that are Petri nets |
 //! | `inquiry` | who works when |
+//! | `exposure` | bounds on each balance, and the runs that come nearest |
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
 
 mod background;
 mod bits;
 mod budget;
+pub mod exposure;
 mod guess;
 mod induction;
 mod inquiry;

@@ -38,6 +38,7 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
         lineage: Lineage { sequence, previous, accepted },
         findings,
         grounds: Grounds::Format1(Arc::new(Proofs(proofs))),
+        exposed: None,
     })
 }
 

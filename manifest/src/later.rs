@@ -43,7 +43,9 @@ impl LaterEvidence {
         let (sealed, opening) = (&manifest.findings, contract.opening.as_deref());
         let findings =
             later::verify(&text, manifest.sha256(), contract.checked(), opening, sealed, options.budget)?;
-        let report = Report::of(contract, &manifest.report().options, &findings, Grounds::None);
+        let Report { options, exposed, .. } = manifest.report();
+        let report =
+            Report { exposed: exposed.clone(), ..Report::of(contract, options, &findings, Grounds::None) };
         let all = manifest.report().obligations().iter().cloned().enumerate();
         let outdated = all.filter(|(at, _)| later::adds_to(&findings.each[*at], &sealed.each[*at])).collect();
         Ok(Self { text, findings, report, outdated })

@@ -82,8 +82,6 @@ use proof_manifest_seal::{opening, verdict};
 pub use contract::{Contract, Rejection};
 pub use diff::{Change, ChangeKind, Diff, diff};
 pub use error::{Error, ErrorKind, Result};
-#[cfg(feature = "prove")]
-pub use exposure::exposure;
 pub use exposure::{End, Exposure};
 pub use later::LaterEvidence;
 pub use log::{DateOrder, DecimalMark, LogFormat};
@@ -91,7 +89,7 @@ pub use manifest::Manifest;
 pub use options::{Engine, Options};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
 #[cfg(feature = "prove")]
-pub use prove::prove;
+pub use prove::{exposure, prove};
 pub use replay::{Replay, Violation, replay};
 pub use report::{Obligation, Report, Row};
 pub use sign::{Signature, SignatureStatus, Signers, SigningKey};
@@ -104,7 +102,7 @@ pub mod internal {
     pub use crate::amendment::{chains, log_sha256};
     pub use crate::contract::format;
     pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
-    pub use crate::export::{horn_clauses, models, proof_steps};
+    pub use crate::export::{exposure_model, horn_clauses, models, proof_steps};
     pub use crate::facts::facts;
     pub use crate::lint::{LINTS, lints};
     pub use crate::manifest::looks_like_a_manifest;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use proof_manifest_dsl as dsl;
 use proof_manifest_seal::claims;
 use proof_manifest_seal::document::{self, FORMAT, Lineage, SealedOptions};
+use proof_manifest_seal::exposure::Exposed;
 use proof_manifest_seal::finding::Findings;
 
 use crate::contract::Contract;
@@ -37,19 +38,20 @@ pub(crate) struct Contents {
     pub lineage: Lineage,
     pub findings: Findings,
     pub grounds: Grounds,
+    pub exposed: Option<Exposed>,
 }
 
 impl From<claims::Verified> for Contents {
     fn from(
-        claims::Verified { contract, opening, options, allowed, lineage, judged, .. }: claims::Verified,
+        claims::Verified { contract, opening, options, allowed, lineage, judged, exposed, .. }: claims::Verified,
     ) -> Self {
         let (findings, grounds) = (judged.findings().clone(), Grounds::Judged(Arc::new(judged)));
-        Self { contract, opening, options, allowed, lineage, findings, grounds }
+        Self { contract, opening, options, allowed, lineage, findings, grounds, exposed }
     }
 }
 
 impl Manifest {
-    /// Seals the first version of a contract, unless a verdict blocks that under the report's options.
+    /// Seals the first version of a contract with its exposure, unless a verdict blocks that under the report's options.
     pub fn seal(report: Report) -> Result<Self> {
         if report.contract.has_opening() {
             return Err(
@@ -60,12 +62,23 @@ impl Manifest {
     }
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
-        refuse_blockers(&report.blockers(&report.options).collect::<Vec<_>>())?;
+        let unblocked = |report: Report| {
+            refuse_blockers(&report.blockers(&report.options).collect::<Vec<_>>()).map(|()| report)
+        };
+        let report = unblocked(report)?;
+        #[cfg(feature = "prove")]
+        let report = unblocked(report.with_exposure()?)?;
         let (contract, judged) = (&report.contract, report.sealable()?);
         let Options { depth, budget, strict, least, .. } = report.options.clone();
         let options = SealedOptions { depth, budget, list_cap: contract.list_cap, strict, least };
-        let text =
-            document::write(contract.checked(), contract.opening.as_deref(), options, &lineage, judged)?;
+        let text = document::write(
+            contract.checked(),
+            contract.opening.as_deref(),
+            options,
+            &lineage,
+            judged,
+            report.exposed.as_deref(),
+        )?;
         let findings = judged.findings().clone();
         Ok(Self { sha256: text::sha256(&text), text, format: FORMAT, report, findings, lineage })
     }
@@ -76,14 +89,16 @@ impl Manifest {
     pub fn verify(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
         let text = text::decode(bytes.as_ref(), limits::MANIFEST_BYTES)?;
         let format = format_of(&text)?;
-        let Contents { contract, opening, options, allowed, lineage, findings, grounds } = match format {
-            1 => format1::verify(&text, options.budget)?,
-            FORMAT => claims::verify(&text, options.budget)?.into(),
-            _ => {
-                let cause = format!("it has format {format}, and this release reads formats 1 and {FORMAT}");
-                return Err(ErrorKind::Unverified.because(cause));
-            }
-        };
+        let Contents { contract, opening, options, allowed, lineage, findings, grounds, exposed } =
+            match format {
+                1 => format1::verify(&text, options.budget)?,
+                FORMAT => claims::verify(&text, options.budget)?.into(),
+                _ => {
+                    let cause =
+                        format!("it has format {format}, and this release reads formats 1 and {FORMAT}");
+                    return Err(ErrorKind::Unverified.because(cause));
+                }
+            };
         let SealedOptions { depth, budget, list_cap, strict, least } = options;
         let options = Options {
             depth,
@@ -95,7 +110,8 @@ impl Manifest {
             ..Options::default()
         };
         let contract = Contract { checked: Arc::new(contract), list_cap, opening: opening.map(Arc::new) };
-        let report = Report::of(&contract, &options, &findings, grounds);
+        let report =
+            Report { exposed: exposed.map(Arc::new), ..Report::of(&contract, &options, &findings, grounds) };
         Ok(Self { sha256: text::sha256(&text), text, format, report, findings, lineage })
     }
 

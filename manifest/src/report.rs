@@ -7,11 +7,13 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::Property;
 use proof_manifest_kernel::Certificate;
 use proof_manifest_model::MODEL_VERSION;
+use proof_manifest_seal::exposure::Exposed;
 use proof_manifest_seal::finding::{Finding, Findings, Run, Start};
 use proof_manifest_seal::judged::Judged;
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
+use crate::exposure::Exposure;
 use crate::options::Options;
 use crate::verdict::{Method, Verdict};
 use crate::{format1, summary, text};
@@ -25,6 +27,7 @@ pub struct Report {
     pub(crate) obligations: Vec<Obligation>,
     pub(crate) invariants: Vec<String>,
     pub(crate) grounds: Grounds,
+    pub(crate) exposed: Option<Arc<Exposed>>,
 }
 
 /// The checked evidence that a report still has.
@@ -140,6 +143,7 @@ impl Report {
             obligations,
             invariants,
             grounds: Grounds::None,
+            exposed: None,
         }
     }
 
@@ -152,6 +156,7 @@ impl Report {
             obligations: findings.each.iter().map(Obligation::of).collect(),
             invariants: findings.invariants.clone(),
             grounds,
+            exposed: None,
         };
         let rows = Property::ALL
             .into_iter()
@@ -241,6 +246,11 @@ impl Report {
     /// The invariants that the proofs rest on, in the contract's own names and units.
     pub fn invariants(&self) -> &[String] {
         &self.invariants
+    }
+
+    /// The checked exposure, if it has one, as the report of a manifest of format 2 does.
+    pub fn exposure(&self) -> Option<Vec<Exposure>> {
+        Some(Exposure::all_of(self.contract.checked(), self.exposed.as_ref()?))
     }
 
     /// An obligation's counterexample or witness, as a log in JSON Lines.

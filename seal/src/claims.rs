@@ -3,17 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::Property;
 use serde::Serialize;
 
 use crate::document::{
-    Document, FORMAT, File, Lineage, Matrix, Obligation, Party, Row, SealedOptions, allowed,
+    Document, Exposure, FORMAT, File, Lineage, Matrix, Obligation, Party, Row, SealedOptions, UNKNOWN,
+    allowed,
 };
 use crate::error::{Error, ErrorKind, Result};
+use crate::evidence::OfExposure;
+use crate::exposure::{End, Exposed};
 use crate::finding::Findings;
 use crate::judged::Judged;
+use crate::limits::OPENING_DIGITS;
 use crate::opening::{Opening, SealedOpening};
 use crate::source::compile;
+use crate::spelling;
 use crate::text::{excerpt, sha256};
 use crate::verdict::{Method, Verdict};
 use crate::yaml;
@@ -27,6 +33,7 @@ pub struct Verified {
     pub allowed: BTreeSet<String>,
     pub lineage: Lineage,
     pub judged: Judged,
+    pub exposed: Option<Exposed>,
 }
 
 /// `text` has LF line ends and no BOM. Searches, replays and the kernel each get so much `budget`.
@@ -46,6 +53,7 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         accepted,
         opening,
         properties,
+        exposure,
         obligations,
         invariants,
         effect_matrix,
@@ -87,7 +95,10 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         return Err(refusal(format!("by its own evidence, {} is {}", each.owed.id, each.verdict)));
     }
     same("in allowed", &let_through, &allowed(&options, findings))?;
-    Ok(Verified { contract, opening, options, allowed: let_through, lineage, judged })
+    let start = opening.as_ref().map_or_else(|| State::first(&contract), |opening| opening.state.clone());
+    let exposed =
+        check_exposure(&contract, &start, &judged, exposure.as_deref(), evidence.exposure.as_ref(), budget)?;
+    Ok(Verified { contract, opening, options, allowed: let_through, lineage, judged, exposed })
 }
 
 fn refusal(cause: impl std::fmt::Display) -> Error {
@@ -187,4 +198,48 @@ fn check_obligations(stated: Vec<Obligation>, invariants: &[String], findings: &
         }
         None => Ok(()),
     }
+}
+
+fn check_exposure(
+    contract: &Contract,
+    start: &State,
+    judged: &Judged,
+    stated: Option<&[Exposure]>,
+    evidence: Option<&OfExposure>,
+    budget: u64,
+) -> Result<Option<Exposed>> {
+    let (ends, stated, evidence) = match (End::all_of(contract, start), stated, evidence) {
+        (Some(ends), Some(stated), Some(evidence)) => (ends, stated, evidence),
+        (None, None, None) => return Ok(None),
+        (None, ..) => {
+            return Err(refusal("it has exposure, though its accounts and pools are past the limit"));
+        }
+        _ => return Err(refusal("its exposure, or the evidence of it, is missing")),
+    };
+    let entries = Vec::from_iter(ends.iter().step_by(2).map(|end| end.entry(contract)));
+    same("in exposure", &Vec::from_iter(stated.iter().map(|each| each.place.clone())), &entries)?;
+    let claimed = stated.iter().flat_map(|each| [(each, &each.least.bound), (each, &each.most.bound)]);
+    let bounds = claimed.zip(&ends).map(|((each, bound), end)| {
+        let height = spelling::decimal(bound, OPENING_DIGITS).ok().and_then(|balance| end.height(&balance));
+        match height {
+            None if bound != UNKNOWN => {
+                Err(refusal(format!("in exposure, at {}, `{}` is no balance", each.place, excerpt(bound))))
+            }
+            height => Ok(height),
+        }
+    });
+    let bounds = bounds.collect::<Result<_>>()?;
+    let exposed = evidence
+        .judge(contract, start, judged, ends, bounds, budget)
+        .map_err(|error| error.within("in exposure"))?;
+    let mut findings = judged.findings().each.iter();
+    if let Some(each) =
+        findings.find(|each| each.owed.goal.is_some_and(|goal| exposed.broken.contains_key(&goal)))
+    {
+        return Err(refusal(format!("in exposure, a run breaks {}", each.owed.id)));
+    }
+    for (stated, earned) in stated.iter().zip(Exposure::all_of(contract, &exposed)) {
+        same(&format!("in exposure, at {}", earned.place), stated, &earned)?;
+    }
+    Ok(Some(exposed))
 }

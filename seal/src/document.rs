@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{ErrorKind, Result};
 use crate::evidence::Evidence;
+use crate::exposure::{Exposed, Extent};
 use crate::finding::{Finding, Findings};
 use crate::judged::Judged;
 use crate::limits::MANIFEST_BYTES;
@@ -101,6 +102,9 @@ pub(crate) struct Document {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<SealedOpening>,
     pub properties: Vec<Row>,
+    /// Absent past the limit on entries.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exposure: Option<Vec<Exposure>>,
     pub obligations: Vec<Obligation>,
     pub invariants: Vec<String>,
     pub effect_matrix: Matrix,
@@ -151,6 +155,28 @@ pub(crate) struct Matrix {
     pub columns: Vec<String>,
 }
 
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Exposure {
+    pub place: String,
+    pub unit: String,
+    pub least: Figures,
+    pub most: Figures,
+}
+
+/// Stands for a bound that was not found, and for its gap.
+pub(crate) const UNKNOWN: &str = "unknown";
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Figures {
+    pub bound: String,
+    reached: String,
+    gap: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    assumptions: Vec<String>,
+}
+
 /// The text of a manifest. `judged` must be about all obligations of this contract, from this opening.
 pub fn write(
     contract: &Contract,
@@ -158,6 +184,7 @@ pub fn write(
     options: SealedOptions,
     lineage: &Lineage,
     judged: &Judged,
+    exposed: Option<&Exposed>,
 ) -> Result<String> {
     let findings = judged.findings();
     let document = Document {
@@ -173,11 +200,12 @@ pub fn write(
         accepted: lineage.accepted.clone(),
         opening: opening.map(|opening| opening.sealed(contract)),
         properties: Property::ALL.map(|property| Row::of(property, findings)).into(),
+        exposure: exposed.map(|exposed| Exposure::all_of(contract, exposed)),
         obligations: findings.each.iter().map(Obligation::of).collect(),
         invariants: findings.invariants.clone(),
         effect_matrix: Matrix::of(contract),
         source: contract.source.clone(),
-        evidence: Evidence::of(contract, judged, |_| true)?,
+        evidence: Evidence::of(contract, judged, |_| true)?.with_exposure(contract, exposed)?,
     };
     let text = yaml::write(&File { document })?;
     if text.len() > MANIFEST_BYTES {
@@ -235,6 +263,25 @@ impl Obligation {
             assumptions: finding.assumptions.clone(),
             invariants: finding.invariants.iter().map(|position| position + 1).collect(),
         }
+    }
+}
+
+impl Exposure {
+    pub fn all_of(contract: &Contract, exposed: &Exposed) -> Vec<Self> {
+        let figures = |extent: &Extent| {
+            let (bound, reached, gap) = extent.figures(contract);
+            let [bound, gap] = [bound, gap].map(|figure| figure.unwrap_or_else(|| UNKNOWN.into()));
+            Figures { bound, reached, gap, assumptions: extent.assumptions.clone() }
+        };
+        let pairs = exposed.extents.as_chunks().0.iter();
+        pairs
+            .map(|[least, most]| Self {
+                place: most.end.entry(contract),
+                unit: most.end.unit(contract),
+                least: figures(least),
+                most: figures(most),
+            })
+            .collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use proof_manifest_checker::{Limits, Outcome};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_kernel as kernel;
@@ -13,7 +14,8 @@ use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ErrorKind, Result};
-use crate::finding::{Finding, Start};
+use crate::exposure::{End, Exposed, Offer};
+use crate::finding::{Finding, Run, Start};
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::judged::Judged;
 use crate::limits::CERTIFICATE_BYTES;
@@ -31,6 +33,29 @@ pub struct Evidence {
     witnesses: Vec<Witness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     certificates: Vec<Certificate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) exposure: Option<OfExposure>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OfExposure {
+    runs: Vec<Log>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    certificate: Option<OfBounds>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Log {
+    log: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct OfBounds {
+    model_sha256: String,
+    steps: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,7 +87,8 @@ impl Evidence {
     /// What earns the verdicts of the findings that are `wanted`.
     pub fn of(contract: &Contract, judged: &Judged, wanted: impl Fn(&Finding) -> bool) -> Result<Self> {
         let (searches, witnesses, certificates) = Default::default();
-        let mut evidence = Self { model_version: MODEL_VERSION, searches, witnesses, certificates };
+        let mut evidence =
+            Self { model_version: MODEL_VERSION, searches, witnesses, certificates, exposure: None };
         let wanted = judged.findings().each.iter().filter(|each| wanted(each));
         let wanted: Vec<(Goal, &str)> =
             wanted.filter_map(|each| Some((each.owed.goal?, &*each.owed.id))).collect();
@@ -71,6 +97,18 @@ impl Evidence {
         }
         evidence.refuse_if_oversized()?;
         Ok(evidence)
+    }
+
+    pub(crate) fn with_exposure(mut self, contract: &Contract, exposed: Option<&Exposed>) -> Result<Self> {
+        self.exposure = exposed.map(|exposed| OfExposure {
+            runs: exposed.runs.iter().map(|run| Log { log: write_log(contract, run) }).collect(),
+            certificate: exposed.certified.as_ref().map(|(lowered, certificate)| OfBounds {
+                model_sha256: sha256(lowered.model.to_string()),
+                steps: kernel::text::write(certificate),
+            }),
+        });
+        self.refuse_if_oversized()?;
+        Ok(self)
     }
 
     fn record(&mut self, contract: &Contract, from: Start, rulings: &Rulings, wanted: &[(Goal, &str)]) {
@@ -116,7 +154,9 @@ impl Evidence {
     }
 
     fn refuse_if_oversized(&self) -> Result<()> {
-        let bytes: usize = self.certificates.iter().flat_map(|each| &each.steps).map(String::len).sum();
+        let of_bounds = self.exposure.iter().flat_map(|each| &each.certificate).flat_map(|each| &each.steps);
+        let bytes: usize =
+            self.certificates.iter().flat_map(|each| &each.steps).chain(of_bounds).map(String::len).sum();
         if bytes > CERTIFICATE_BYTES {
             return Err(ErrorKind::Limit
                 .because(format!("its certificates are past the limit of {CERTIFICATE_BYTES} bytes")));
@@ -188,6 +228,33 @@ impl Evidence {
             let _ = judge.model();
         }
         Ok(())
+    }
+}
+
+impl OfExposure {
+    /// Checks the runs, and the bounds that are claimed for the ends.
+    pub(crate) fn judge(
+        &self,
+        contract: &Contract,
+        start: &State,
+        judged: &Judged,
+        ends: Vec<End>,
+        bounds: Vec<Option<kernel::Int>>,
+        budget: u64,
+    ) -> Result<Exposed> {
+        let reader = JsonReader::new(contract);
+        let runs = self.runs.iter().map(|run| read_log(contract, &reader, &run.log).map(Run::from));
+        let certificate = self.certificate.as_ref().map(|each| kernel::text::read(&each.steps)).transpose();
+        let certificate = certificate.map_err(|error| ErrorKind::Unverified.because(error))?;
+        let offer = Offer { bounds, certificate, runs: runs.collect::<Result<_>>()? };
+        let exposed = Exposed::judge(contract, start, judged, ends, offer, budget)?;
+        let model_sha256 = exposed.certified.as_ref().map(|(lowered, _)| sha256(lowered.model.to_string()));
+        if model_sha256.as_ref() != self.certificate.as_ref().map(|each| &each.model_sha256) {
+            return Err(
+                ErrorKind::Unverified.because("its model-sha256 is not that of the model of its bounds")
+            );
+        }
+        Ok(exposed)
     }
 }
 

@@ -48,7 +48,7 @@ impl Ruling {
         }
     }
 
-    fn rules_out_every_run(&self) -> bool {
+    pub(crate) fn rules_out_every_run(&self) -> bool {
         matches!(self, Self::Certified { .. } | Self::Exhausted { .. })
     }
 }
@@ -144,14 +144,7 @@ impl<'c> Judge<'c> {
         let lowered = self
             .model()
             .map_err(|why| ErrorKind::Unverified.because(format!("there is no model: {}", why.cause)))?;
-        let terms = self.budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
-        let checked =
-            kernel::check_within(&lowered.model, &certificate, terms).map_err(|why| match why.flaw {
-                kernel::Flaw::OutOfWork => {
-                    ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
-                }
-                _ => ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {why}")),
-            })?;
+        let checked = check(lowered, &certificate, self.budget)?;
         let rulings = self.goals.iter().enumerate().filter_map(|(target, goal)| {
             let kernel::Support { lemmas, refusals } = checked.support(target)?;
             let refusals = refusals.into_iter().map(|number| lowered.enforced[number]).collect();
@@ -261,6 +254,20 @@ impl<'c> Judge<'c> {
     }
 }
 
+pub(crate) fn check(
+    lowered: &Lowered,
+    certificate: &kernel::Certificate,
+    budget: u64,
+) -> Result<kernel::Checked> {
+    let terms = budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
+    kernel::check_within(&lowered.model, certificate, terms).map_err(|why| match why.flaw {
+        kernel::Flaw::OutOfWork => {
+            ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
+        }
+        _ => ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {why}")),
+    })
+}
+
 /// For each goal that a run hits, how many lines that takes.
 #[derive(Default)]
 struct FirstHits {
@@ -284,7 +291,7 @@ fn first_hits(machine: &mut Machine, trace: &[Line]) -> Result<BTreeMap<Goal, us
     Ok(seen.hits)
 }
 
-fn taken(outcome: Outcome) -> Result<()> {
+pub(crate) fn taken(outcome: Outcome) -> Result<()> {
     match outcome {
         Outcome::Accepted | Outcome::Faulted => Ok(()),
         Outcome::Refused(_) => Err(ErrorKind::Unverified.because("the contract refuses a line of its run")),

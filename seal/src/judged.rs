@@ -50,6 +50,11 @@ impl Judged {
         &self.findings
     }
 
+    /// Those from the opening if there is one, and else from the first state.
+    pub fn rulings_on_promises(&self) -> &Rulings {
+        &self.rulings[0].1
+    }
+
     /// Those from the opening come first.
     pub fn rulings(&self) -> &[(Start, Rulings)] {
         &self.rulings

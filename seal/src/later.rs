@@ -79,6 +79,9 @@ pub fn verify(
     if later.manifest_sha256 != manifest_sha256 {
         return Err(ErrorKind::Unverified.because("it is evidence for another manifest"));
     }
+    if later.evidence.exposure.is_some() {
+        return Err(ErrorKind::Unverified.because("it has evidence of exposure, which only a manifest has"));
+    }
     let judged = later.evidence.judge(contract, opening, later.depth, budget)?;
     let (later, mut merged) = (judged.findings(), sealed.clone());
     for (found, known) in

@@ -5,9 +5,10 @@
 //!
 //! 1. `judge`: the one place where evidence becomes a ruling.
 //! 2. `finding` and `judged`: a verdict for each obligation, from the rulings.
-//! 3. `evidence`: certificates, runs and searches as a file holds them.
-//! 4. `document`: the fields, and `claims`: how each is checked.
-//! 5. `later`: evidence that comes after the signatures.
+//! 3. `exposure`: the same for the bounds on each balance.
+//! 4. `evidence`: certificates, runs and searches as a file holds them.
+//! 5. `document`: the fields, and `claims`: how each is checked.
+//! 6. `later`: evidence that comes after the signatures.
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
 
@@ -15,6 +16,7 @@ pub mod claims;
 pub mod document;
 pub mod error;
 pub mod evidence;
+pub mod exposure;
 pub mod finding;
 pub mod judge;
 pub mod judged;

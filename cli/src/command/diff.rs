@@ -22,7 +22,7 @@ pub struct Compare {
     new: PathBuf,
     #[command(flatten)]
     effort: Effort,
-    /// Do not work out how the exposure moves, which takes most of the time
+    /// Do not show how the exposure moves, which has to be worked out for what is not sealed in format 2
     #[arg(long)]
     no_exposure: bool,
     /// How to print the result
@@ -47,8 +47,8 @@ impl Compare {
         let may_move =
             !changes.changes().is_empty() || old.contract().has_opening() || new.contract().has_opening();
         let shifts = if may_move && !self.no_exposure {
-            let before = exposure_if_possible(old.contract(), &self.old, &options)?;
-            let after = exposure_if_possible(new.contract(), &self.new, &options)?;
+            let before = exposure_if_possible(&old, &self.old, &options)?;
+            let after = exposure_if_possible(&new, &self.new, &options)?;
             before.zip(after).map(|(before, after)| view::exposure::shifts(&before, &after))
         } else {
             None

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use proof_manifest::internal::{facts, horn_clauses, models, proof_steps};
+use proof_manifest::internal::{exposure_model, facts, horn_clauses, models, proof_steps};
 use proof_manifest_model::effect_matrix;
 use serde_json::{Value, json};
 
 use crate::arguments::{Effort, name};
 use crate::failure::{About, Failure, Outcome, Status};
-use crate::subject::Subject;
+use crate::subject::{Subject, prove_for_sealing};
 use crate::{files, terminal};
 
 /// Write a contract or its proofs in a form that other tools read
@@ -39,6 +39,8 @@ enum Form {
     Horn,
     /// The model that the certificate is about, for a second checker
     Model,
+    /// The same for the certificate of the exposure
+    ExposureModel,
     /// The effect matrix, as JSON
     Matrix,
     /// A JSON graph of declarations, obligations, results and evidence
@@ -52,10 +54,15 @@ impl Export {
         }
         let options = self.effort.options()?;
         let subject = Subject::read(&self.file, &options)?;
+        let as_sealed = || match subject.manifest() {
+            Some(manifest) => Ok(manifest.report().clone()),
+            None => prove_for_sealing(subject.contract(), &self.file, &options),
+        };
         let text = match self.to {
-            Form::Smtlib => proof_steps(&subject.report(&self.file, &options)?).about(&self.file)?,
+            Form::Smtlib => proof_steps(&as_sealed()?).about(&self.file)?,
             Form::Horn => horn_clauses(subject.contract(), self.only.as_deref()).about(&self.file)?,
             Form::Model => models(&subject.report(&self.file, &options)?).about(&self.file)?,
+            Form::ExposureModel => exposure_model(&as_sealed()?),
             Form::Matrix => terminal::json(&matrix(&subject)),
             Form::Facts => terminal::json(&facts(&subject.report(&self.file, &options)?)),
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use proof_manifest::Report;
 
 use crate::arguments::{Effort, Format};
 use crate::failure::{Outcome, Status};
@@ -13,7 +14,7 @@ use crate::{terminal, view};
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest exposure lease.contract")]
 pub struct Exposure {
-    /// A contract, or a manifest, which runs from its opening
+    /// A contract, or a manifest, whose sealed figures are checked and shown
     file: PathBuf,
     #[command(flatten)]
     effort: Effort,
@@ -25,8 +26,11 @@ pub struct Exposure {
 impl Exposure {
     pub fn run(self) -> Outcome {
         let options = self.effort.options()?;
-        let places =
-            subject::exposure(Subject::read(&self.file, &options)?.contract(), &self.file, &options)?;
+        let subject = Subject::read(&self.file, &options)?;
+        let report = subject
+            .manifest()
+            .map_or_else(|| Report::unchecked(subject.contract()), |manifest| manifest.report().clone());
+        let places = subject::exposure(&report, &self.file, &options)?;
         terminal::print(&match self.format {
             Format::Text => view::exposure::text(&places),
             Format::Json => terminal::json(&view::exposure::json(&places)),

@@ -105,12 +105,13 @@ impl Reader<'_> {
         if signed.is_none() {
             subject.note_unchecked_signatures(path);
         }
-        let exposure = wants_exposure.then(|| exposure_if_possible(subject.contract(), path, self.options));
+        let report = subject.later().map_or_else(
+            || subject.report_if_possible(path, self.options),
+            |later| Ok(later.report().clone()),
+        )?;
+        let exposure = wants_exposure.then(|| exposure_if_possible(&report, path, self.options));
         Ok(Version {
-            report: subject.later().map_or_else(
-                || subject.report_if_possible(path, self.options),
-                |later| Ok(later.report().clone()),
-            )?,
+            report,
             later_evidence: view::later::sentences(subject.later()),
             signatures: signed.transpose()?,
             exposure: exposure.transpose()?.flatten(),

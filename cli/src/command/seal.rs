@@ -9,7 +9,7 @@ use proof_manifest::{Contract, Manifest, Options, Report, diff};
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
-use crate::subject::{prove, read_contract, read_manifest};
+use crate::subject::{prove_for_sealing, read_contract, read_manifest};
 use crate::view::checked::Checked;
 use crate::{files, terminal, view};
 
@@ -120,7 +120,7 @@ impl Amend {
 
 /// Proves, prints the verdicts, and goes on only if none blocks.
 fn checked(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
-    let checked = Checked::of(path, prove(contract, path, options)?, options).with_advice();
+    let checked = Checked::of(path, prove_for_sealing(contract, path, options)?, options).with_advice();
     terminal::print(&format!("{}\n", view::verdicts::full(&checked, options)));
     let is_blocked = checked.is_blocked(options);
     checked

@@ -46,7 +46,7 @@ pub fn text(places: &[Exposure]) -> String {
 }
 
 pub fn json(places: &[Exposure]) -> Value {
-    let end = |end: &End| json!({"bound": end.bound, "reached": end.reached, "assumptions": end.assumptions, "trace": trace(&end.log)});
+    let end = |end: &End| json!({"bound": end.bound, "reached": end.reached, "gap": end.gap, "assumptions": end.assumptions, "trace": trace(&end.log)});
     let places = places.iter().map(|each| json!({"place": each.place, "unit": each.unit, "least": end(&each.least), "most": end(&each.most)}));
     json!({"format": 1, "exposure": places.collect::<Value>()})
 }
@@ -59,6 +59,8 @@ pub struct Shift {
     pub before: Option<String>,
     pub after: Option<String>,
     is_new: bool,
+    /// How far a run gets in each version, where that is short of the bound.
+    reached: [Option<String>; 2],
 }
 
 pub fn shifts(old: &[Exposure], new: &[Exposure]) -> Vec<Shift> {
@@ -79,6 +81,10 @@ pub fn shifts(old: &[Exposure], new: &[Exposure]) -> Vec<Shift> {
                     before: before.and_then(|end| end.bound.clone()),
                     after: after.bound.clone(),
                     is_new,
+                    reached: [before, Some(after)].map(|end| {
+                        end.filter(|end| end.bound.as_ref() != Some(&end.reached))
+                            .map(|end| end.reached.clone())
+                    }),
                 });
             }
         }
@@ -88,16 +94,34 @@ pub fn shifts(old: &[Exposure], new: &[Exposure]) -> Vec<Shift> {
 
 impl Shift {
     pub fn sentence(&self, separator: char) -> String {
-        let shown = |bound: &Option<String>| {
-            bound.as_ref().map_or("no bound found".into(), |bound| {
-                format!("{} {}", with_thousands(bound, separator), self.unit)
-            })
+        let amount = |figure: &String| format!("{} {}", with_thousands(figure, separator), self.unit);
+        let shown = |bound: &Option<String>, reached: &Option<String>| {
+            let reached = reached.as_ref().map(|reached| format!(", and a run reaches {}", amount(reached)));
+            bound.as_ref().map_or("no bound found".into(), amount) + &reached.unwrap_or_default()
         };
-        let before = if self.is_new { "which is new".into() } else { format!("was {}", shown(&self.before)) };
-        format!("the {} that {} can hold: {} ({before})", self.end, self.place, shown(&self.after))
+        let before = if self.is_new {
+            "which is new".into()
+        } else {
+            format!("was {}", shown(&self.before, &self.reached[0]))
+        };
+        format!(
+            "the {} that {} can hold: {} ({before})",
+            self.end,
+            self.place,
+            shown(&self.after, &self.reached[1])
+        )
     }
 
     pub fn json(&self) -> Value {
-        json!({"place": self.place, "unit": self.unit, "end": self.end, "before": self.before, "after": self.after})
+        let [before, after] = &self.reached;
+        json!({
+            "place": self.place,
+            "unit": self.unit,
+            "end": self.end,
+            "before": self.before,
+            "after": self.after,
+            "reached_before": before.as_ref().or(self.before.as_ref()),
+            "reached_after": after.as_ref().or(self.after.as_ref()),
+        })
     }
 }

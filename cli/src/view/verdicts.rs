@@ -129,5 +129,8 @@ pub fn sealed(Sealed { manifest, later }: &Sealed, path: &Path) -> String {
     if !qualified.is_empty() {
         text += &format!("\n{qualified}");
     }
+    if let Some(places) = report.exposure().filter(|places| !places.is_empty()) {
+        text += &format!("\n{}", super::exposure::text(&places));
+    }
     text
 }

@@ -201,7 +201,8 @@ fn diff_puts_regressions_first_in_every_format() {
     assert!(first["after"].as_str().unwrap().ends_with("where award = 20 EUR"), "{first}");
     assert_eq!(
         changes["exposure"][0],
-        json!({"place": "club_bank", "unit": "EUR", "end": "most", "before": "12", "after": "20"})
+        json!({"place": "club_bank", "unit": "EUR", "end": "most", "before": "12", "after": "20",
+            "reached_before": "12", "reached_after": "20"})
     );
     assert!(folder.run("diff m0.yaml new.contract").exits(1).stdout.starts_with("2 regressions\n"));
     folder.run("diff m0.yaml new.contract --format markdown").says("### 2 regressions").says("```diff\n");

@@ -88,15 +88,16 @@ fn another(text: &str) -> String {
 }
 
 /// The paths of all fields that a schema names.
-fn fields_of(schema: &serde_json::Value, path: &str) -> BTreeSet<String> {
-    if let Some(items) = schema.get("items") {
-        return fields_of(items, path);
+fn fields_of(schema: &serde_json::Value, definitions: &serde_json::Value, path: &str) -> BTreeSet<String> {
+    let named = schema["$ref"].as_str().and_then(|target| definitions.get(target.strip_prefix("#/$defs/")?));
+    if let Some(items) = schema.get("items").or(named) {
+        return fields_of(items, definitions, path);
     }
     let fields = schema["properties"].as_object().into_iter().flatten();
     let current = fields.filter(|(_, field)| field["deprecated"] != true);
     let paths = current.flat_map(|(name, field)| {
         let path = format!("{path}.{name}");
-        fields_of(field, &path).into_iter().chain([path])
+        fields_of(field, definitions, &path).into_iter().chain([path])
     });
     paths.collect()
 }
@@ -141,6 +142,6 @@ fn no_field_can_be_edited_to_mislead() {
     let refused: BTreeSet<String> = refused.collect();
     let schema = std::fs::read(root().join("schemas/manifest.schema.json")).unwrap();
     let schema: serde_json::Value = serde_json::from_slice(&schema).unwrap();
-    let all = fields_of(&schema["properties"]["proof-manifest"], ".proof-manifest");
+    let all = fields_of(&schema["properties"]["proof-manifest"], &schema["$defs"], ".proof-manifest");
     assert_eq!(Vec::from_iter(all.difference(&refused)), [""; 0], "no edit of these fields was refused");
 }

@@ -64,7 +64,7 @@ fn nothing_that_people_read_can_be_edited() {
         ("sequence: 0", "sequence: 1", "must name a previous manifest"),
         (ceiling, &ceiling.repeat(2), "ceiling-safety/total stands twice"),
         ("format: 2", "format: 3", "it has format 3"),
-        ("format: 2", "format: 1", "unknown field `obligations`"),
+        ("format: 2", "format: 1", "unknown field `exposure`"),
         ("model-version: ", "model-version: 99", "model version 99"),
     ] {
         assert_refused(&folder, &edited(&honest, old, new), cause);
@@ -181,4 +181,40 @@ fn what_misleads_nobody_may_differ_from_what_this_release_writes() {
     let draw = between(&honest, "          - '{\"event\"", "\n");
     folder.forge("other.yaml", &edited(&reordered, draw, &format!("{draw}\n{draw}")));
     folder.run("verify other.yaml --signers signers").exits(0);
+}
+
+#[test]
+fn an_exposure_cannot_be_edited() {
+    let folder = Folder::with_grant();
+    let honest = sealed(&folder, GRANT, "");
+    let most = |bound: &str, reached: &str, gap: &str| {
+        format!("      most:\n        bound: {bound}\n        reached: \"{reached}\"\n        gap: {gap}\n")
+    };
+    let (exact, row) =
+        (most("\"12\"", "12", "\"0\""), between(&honest, "    - place: club_bank", "    - place: "));
+    for (old, new, cause) in [
+        (&*exact, &*most("\"11\"", "11", "\"0\""), "in exposure: the kernel refuses the certificate"),
+        (&exact, &most("\"12\"", "11", "\"1\""), "in exposure, at club_bank, it has `reached: \"11\"`"),
+        (&exact, &most("\"12\"", "12", "\"1\""), "it has `gap: \"1\"`"),
+        (&exact, &most("\"12.5\"", "12", "\"0.5\""), "`12.5` is no balance"),
+        (&exact, &most("none", "12", "unknown"), "`none` is no balance"),
+        (row, "", "in exposure, it has `- fund`"),
+        (
+            between(&honest, "  exposure:\n", "  obligations:"),
+            "",
+            "its exposure, or the evidence of it, is missing",
+        ),
+        (
+            between(&honest, "      runs:\n", "      certificate:"),
+            "      runs: []\n",
+            "give `reached: \"0\"`",
+        ),
+        (
+            &honest[honest.find("      certificate:").unwrap()..],
+            "",
+            "no certificate shows its bound on the least of club_bank",
+        ),
+    ] {
+        assert_refused(&folder, &edited(&honest, old, new), cause);
+    }
 }

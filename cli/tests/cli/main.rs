@@ -6,6 +6,7 @@
 mod amendments;
 mod corpus;
 mod every_field;
+mod exposure;
 mod faults;
 mod forgery;
 mod format1;

@@ -115,5 +115,7 @@ fn too_many_places_for_exposure_still_get_a_page_and_a_diff() {
     folder.write("b.contract", with_accounts(502));
     folder.run("exposure a.contract").exits(2).says("past the limit of 500");
     folder.run("render a.contract").exits(0).says("exposure is left out");
+    folder.run("genesis a.contract -o a.yaml").exits(0);
+    folder.run("render a.yaml").exits(0).says("exposure is left out");
     folder.run("diff a.contract b.contract").exits(0).says("a501").says("exposure is left out");
 }

@@ -33,8 +33,10 @@ fn z3(script: &str) -> String {
 #[test]
 fn the_model_is_the_one_whose_hash_is_sealed() {
     let folder = Folder::with_signed_grant();
-    let model = folder.run("export m0.yaml --to model").exits(0).stdout;
-    assert!(folder.read("m0.yaml").contains(&sha256(&model)), "{model}");
+    for form in ["model", "exposure-model"] {
+        let model = folder.run(&format!("export m0.yaml --to {form}")).exits(0).stdout;
+        assert!(folder.read("m0.yaml").contains(&sha256(&model)), "{model}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 mod causes;
 mod extremes;
+mod further;
 mod ladder;
 mod lemmas;
 mod publish;
@@ -63,6 +64,8 @@ pub struct Induction<'m> {
     /// By target and hit.
     hits: BTreeMap<(usize, usize), Argument>,
     proven: BTreeSet<usize>,
+    /// Targets that are numbered on from the model's.
+    further: Vec<proof_manifest_kernel::Hit>,
 }
 
 /// A proof of one target that was found in another way. Its refutations number its own lemmas from 0.
@@ -105,6 +108,7 @@ impl<'m> Induction<'m> {
             most_depth: 0,
             hits: BTreeMap::new(),
             proven: BTreeSet::new(),
+            further: Vec::new(),
         }
     }
 
@@ -143,7 +147,7 @@ impl<'m> Induction<'m> {
         };
         self.most_depth = LEAST_DEPTH + (budget.left() / WORK_FOR_EACH_DEPTH) as usize;
         'afresh: loop {
-            let hits = (0..model.targets[target].hits.len()).map(|hit| Duty::Hit { target, hit });
+            let hits = (0..self.hits_of(target).len()).map(|hit| Duty::Hit { target, hit });
             let (mut duties, mut needed) = (VecDeque::from_iter(hits), BTreeSet::new());
             while let Some(duty) = duties.pop_front() {
                 budget.spend(1)?;
@@ -221,7 +225,7 @@ impl<'m> Induction<'m> {
         let model = &self.lowered.model;
         match duty {
             Duty::Hit { target, hit } => {
-                let hit = &model.targets[target].hits[hit];
+                let hit = &self.hits_of(target)[hit];
                 Question { rule: hit.rule, prefix: hit.prefix, assumed: hit.condition.clone() }
             }
             Duty::Kept { lemma, rule } => {

@@ -75,12 +75,13 @@ pub fn certificate(enforced: &Induction, unenforced: Option<&Induction>) -> Cert
 }
 
 /// Adds the moduli, and what holds of each element of a list, where a refutation leans on them.
-fn add_background(certificate: &mut Certificate, Induction { lowered, background, .. }: &Induction) {
+fn add_background(certificate: &mut Certificate, induction: &Induction) {
+    let Induction { lowered, background, .. } = induction;
     let Certificate { lemmas, targets, each: all, .. } = certificate;
     let kept =
         lemmas.iter_mut().flat_map(|lemma| &mut lemma.kept).map(|(rule, refutation)| (*rule, refutation));
     let hits = targets.iter_mut().flat_map(|(target, hits)| {
-        hits.iter_mut().map(|(hit, refutation)| (lowered.model.targets[*target].hits[*hit].rule, refutation))
+        hits.iter_mut().map(|(hit, refutation)| (induction.hits_of(*target)[*hit].rule, refutation))
     });
     let (mut congruent, mut positions) = (Vec::new(), BTreeMap::new());
     for (rule, refutation) in kept.chain(hits) {

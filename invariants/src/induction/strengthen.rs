@@ -96,7 +96,7 @@ impl Induction<'_> {
             }
             Duty::Kept { .. } => return None,
             Duty::Hit { target, hit } => {
-                let hit = &model.targets[target].hits[hit];
+                let hit = &self.hits_of(target)[hit];
                 let after = point.after(&model.rules[hit.rule]);
                 let written =
                     model.rules[hit.rule].changes.keys().filter(|variable| model.is_state(**variable));

@@ -13,6 +13,7 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_kernel::{Certificate, Model, Var};
 use proof_manifest_model::{Lowered, TurnKind, lower};
+use proof_manifest_seal::exposure::Extent;
 use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
@@ -24,6 +25,11 @@ use crate::text::printable;
 /// The model behind each of the report's certificates, in the very text that its `model-sha256` is the hash of.
 pub fn models(report: &Report) -> Result<String> {
     Ok(Proof::all_of(report).iter().map(|proof| proof.named.model.to_string()).collect())
+}
+
+/// The same for the certificate of its exposure, if it has one.
+pub fn exposure_model(report: &Report) -> String {
+    Proof::of_bounds(report).map(|proof| proof.named.model.to_string()).unwrap_or_default()
 }
 
 /// A certificate that the kernel has accepted.
@@ -54,6 +60,27 @@ impl<'r> Proof<'r> {
             Some(Self { from: *from, named, certificate, lemmas: lemmas.collect(), targets })
         });
         proofs.collect()
+    }
+
+    fn of_bounds(report: &'r Report) -> Option<Self> {
+        let (contract, exposed) = (report.contract(), report.exposed.as_ref()?);
+        let (lowered, certificate) = exposed.certified.as_ref()?;
+        let lemmas = certificate.lemmas.iter().map(|lemma| lowered.describe(contract.checked(), lemma));
+        let targets = exposed.extents.iter().map(|Extent { end, .. }| {
+            format!(
+                "the bound on the {} of {}",
+                if end.is_most { "most" } else { "least" },
+                end.entry(contract.checked())
+            )
+        });
+        let from = if contract.has_opening() { Start::Opening } else { Start::First };
+        Some(Self {
+            from,
+            named: Named::of(contract, lowered),
+            certificate,
+            lemmas: lemmas.collect(),
+            targets: targets.collect(),
+        })
     }
 }
 

@@ -20,7 +20,9 @@ pub fn proof_steps(report: &Report) -> Result<String> {
     let (contract, mut script) = (report.contract(), Script::default());
     script.comment(format!("{}: every query below must be `unsat`.", contract.name()))?;
     script.line("(set-logic QF_NIA)")?;
-    for Proof { from, named, certificate, lemmas, targets } in Proof::all_of(report) {
+    for Proof { from, named, certificate, lemmas, targets } in
+        Proof::all_of(report).into_iter().chain(Proof::of_bounds(report))
+    {
         script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
         script.line("(push 1)")?;
         named.list_the_state(&mut script)?;

@@ -2,6 +2,7 @@
 
 mod cones;
 mod excerpt;
+mod exposure;
 mod parts;
 
 use std::collections::BTreeSet;
@@ -21,6 +22,7 @@ use crate::options::{Engine, Options};
 use crate::report::{Attempts, Report};
 use crate::text::counted;
 use excerpt::Excerpts;
+pub use exposure::exposure;
 use parts::{Suggestions, Whole};
 
 /// The prover and the search of states take turns, each longer than the last.

@@ -1,8 +1,9 @@
 //! Exposure against known answers, its own runs, and random ones.
 
 use fastrand::Rng;
-use proof_manifest::{Contract, Exposure, LogFormat, Options, exposure, replay};
-use proof_manifest_dsl::contract::{Domain, PlaceId};
+use proof_manifest::{Contract, Exposure, LogFormat, Options, Verdict, exposure, prove, replay};
+use proof_manifest_dsl::contract::{Comparison, Domain, ExprKind, PlaceId};
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, State};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
@@ -63,10 +64,6 @@ fn what_has_no_end_gets_no_bound_and_a_refusal_is_named() {
 
 #[test]
 fn every_finite_end_in_the_corpus_has_a_bound_and_nine_in_ten_are_near() {
-    // It takes a while.
-    if std::env::var_os("SEEDS").is_none() {
-        return;
-    }
     let (mut unbounded, mut bounded, mut near) = (Vec::new(), 0, 0);
     for each in corpus(&[""]).iter().flat_map(exposure_of) {
         for end in [&each.least, &each.most] {
@@ -126,4 +123,34 @@ fn assert_within(contract: &Contract, state: &State, places: &[Exposure]) {
             assert!(is_within, "{} reaches {name} = {held}", contract.name());
         }
     }
+}
+
+#[test]
+fn a_proven_ceiling_bounds_its_account_on_a_small_budget() {
+    let mut options = Options::default();
+    options.budget = 1_000_000;
+    let mut ceilings = 0;
+    for contract in corpus(&["", "extensions", "patterns"]) {
+        let report = prove(&contract, &options).unwrap();
+        let places = report.find_exposure(&options).unwrap();
+        for each in report.obligations().iter().filter(|each| each.verdict == Verdict::Proven) {
+            let Some(Goal::Holds(promise)) = each.goal else { continue };
+            let ExprKind::Compare(Comparison::AtMost, _, limit) = &contract.checked()[promise].condition.kind
+            else {
+                continue;
+            };
+            let account =
+                places.iter().find(|place| each.statement.starts_with(&format!("{} <= ", place.place)));
+            if let (Some(account), ExprKind::Literal(Value::Number(limit))) = (account, &limit.kind) {
+                assert!(
+                    account.most.bound.as_ref().is_some_and(|bound| number(bound) <= *limit),
+                    "{}: {}",
+                    contract.name(),
+                    each.id
+                );
+                ceilings += 1;
+            }
+        }
+    }
+    assert!(ceilings >= 20, "{ceilings}");
 }

@@ -3,10 +3,14 @@
 //! A plan is short however long its run is, so a small random change to it is often a useful one.
 
 use fastrand::Rng;
-use proof_manifest_dsl::contract::{Contract, EventId, Field, Numeric, Type};
+use proof_manifest_dsl::contract::{Contract, EventId, Field, Measure, Numeric, Type};
+use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::{Number, Value};
 
-const MOST_PHASES: usize = 5;
+/// A plan may grow to this many phases, and one that was made longer stays so.
+const MOST_PHASES: usize = 8;
+/// So many lines of an example become phases.
+const MOST_FOLLOWED: usize = 40;
 const MOST_MOVES: usize = 8;
 const ROUNDS: [u32; 7] = [1, 1, 2, 3, 10, u32::MAX, u32::MAX];
 const CALENDAR_WAITS: [i64; 6] = [1, 7, 31, 92, 366, 36_600];
@@ -46,13 +50,13 @@ pub enum Choice {
 pub struct Planner<'c> {
     contract: &'c Contract,
     /// The contract's own numbers, where its behaviour is likely to change.
-    figures: Vec<Number>,
+    figures: &'c [Number],
     rng: Rng,
 }
 
 impl<'c> Planner<'c> {
-    pub fn new(contract: &'c Contract, figures: Vec<Number>) -> Self {
-        Self { contract, figures, rng: Rng::with_seed(0) }
+    pub fn new(contract: &'c Contract, figures: &'c [Number], seed: u64) -> Self {
+        Self { contract, figures, rng: Rng::with_seed(seed) }
     }
 
     /// The same on any machine, which a random `usize` is not.
@@ -62,6 +66,52 @@ impl<'c> Planner<'c> {
 
     fn one_of<T: Clone>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())].clone()
+    }
+
+    /// All events in source order with the largest amounts: round after round, and each for as long as it helps.
+    pub fn tours(&mut self) -> [Plan; 3] {
+        let events = (0..self.contract.events.len()).map(EventId);
+        let moves = Vec::from_iter(events.filter_map(|event| {
+            let declared = &self.contract[event];
+            let arguments = self.choices(&declared.parameters).into_iter().zip(&declared.parameters);
+            let arguments = arguments.map(|(choice, field)| most_of(&field.ty).unwrap_or(choice)).collect();
+            Some(Move { days_before: 0, event, sender: *declared.senders.first()?, arguments })
+        }));
+        let in_turn = |moves: &[Move]| {
+            Vec::from_iter(moves.iter().map(|each| Phase { moves: vec![each.clone()], rounds: u32::MAX }))
+        };
+        let round = |moves: Vec<Move>| {
+            Vec::from_iter((!moves.is_empty()).then_some(Phase { moves, rounds: u32::MAX }))
+        };
+        let mut monthly = moves.clone();
+        monthly.iter_mut().take(1).for_each(|first| first.days_before = 31);
+        [in_turn(&moves), round(moves), round(monthly)]
+    }
+
+    /// The run as it is, and with the largest amounts and each of its events for as long as it helps.
+    pub fn after_the_example_of(&self, run: &[Line]) -> [Plan; 2] {
+        let (mut exact, mut greedy, mut today) =
+            (Plan::new(), Plan::new(), self.contract.term.map(|term| term.first));
+        for (date, call) in
+            run.iter().filter_map(|line| Some((line.date, line.call.as_ref()?))).take(MOST_FOLLOWED)
+        {
+            let days_before = date.zip(today).map_or(0, |(date, today)| date - today);
+            today = date;
+            let planned =
+                |arguments| vec![Move { days_before, event: call.event, sender: call.sender, arguments }];
+            let fixed = call.arguments.iter().cloned().map(Choice::Fixed);
+            let most = fixed
+                .clone()
+                .zip(&self.contract[call.event].parameters)
+                .map(|(fixed, field)| most_of(&field.ty).unwrap_or(fixed));
+            let rounds = if days_before == 0 { u32::try_from(call.repeat).unwrap_or(u32::MAX) } else { 1 };
+            greedy.push(Phase {
+                moves: planned(most.collect()),
+                rounds: if days_before == 0 { u32::MAX } else { 1 },
+            });
+            exact.push(Phase { moves: planned(fixed.collect()), rounds });
+        }
+        [greedy, exact]
     }
 
     /// A plan near `parent`, which may borrow from `other`. The contract must have an event.
@@ -80,7 +130,7 @@ impl<'c> Planner<'c> {
                 }
             }
             if self.rng.bool() {
-                plan.truncate(MOST_PHASES);
+                plan.truncate(MOST_PHASES.max(parent.len() + 1).min(MOST_FOLLOWED));
                 return plan;
             }
         }
@@ -177,4 +227,13 @@ impl<'c> Planner<'c> {
         };
         Choice::Most { low: least_positive, high, step: step.clone() }
     }
+}
+
+/// The most that is accepted, for an amount with a range.
+fn most_of(ty: &Type) -> Option<Choice> {
+    let Type::Number(Numeric { low: Some(low), high: Some(high), step, measure, .. }) = ty else {
+        return None;
+    };
+    let low = step.clone().max(low.clone()).min(high.clone());
+    (*measure != Measure::Date).then(|| Choice::Most { low, high: high.clone(), step: step.clone() })
 }

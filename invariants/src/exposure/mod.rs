@@ -1,0 +1,187 @@
+//! Closes in on the least and the most of each balance from both sides: `climb` finds runs that get far, and
+//! `bounds` finds proofs that none gets farther.
+//!
+//! They work side by side in rounds of counted work, and hear of each other only between rounds. So the result does
+//! not depend on the number of threads.
+
+mod attempt;
+mod bounds;
+mod climb;
+mod plan;
+mod select;
+
+use dashu_int::ops::Abs;
+use proof_manifest_dsl::contract::{Contract, PlaceId};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::value::Value;
+use proof_manifest_kernel::{Certificate, Int, Polynomial};
+use proof_manifest_model::Lowered;
+use rayon::prelude::*;
+
+use crate::budget::Budget;
+use crate::guess::Level;
+use crate::point::Point;
+use crate::{Hint, Problem, Prover};
+use attempt::Course;
+use bounds::Bounds;
+use climb::Climber;
+
+/// Each has a seed of its own. Their number is fixed, since it changes the result.
+const CLIMBERS: u64 = 2;
+/// The first round gets this part of the work, and each later one twice as much as the last.
+const FIRST_SHARE: u64 = 128;
+/// A side stops after so many rounds in a row in which it gets no nearer.
+const IDLE_ROUNDS: u32 = 2;
+/// A run that comes within this part of its bound leaves nothing worth harder work.
+const NEAR: u16 = 500;
+/// Proving a bound that a given states may cost this much for each end, beside the budget.
+const STATED_WORK: u64 = 20_000;
+
+/// One end of one entry. All ids of a place share one. Its *heights* count its unit's steps, and are signed so that
+/// farther is always greater.
+pub struct Aim {
+    pub place: PlaceId,
+    pub key: Option<Value>,
+    pub is_most: bool,
+}
+
+/// What the proofs of the promises have left.
+pub struct Known<'a> {
+    /// Their model, with their lemmas among its givens.
+    pub lowered: &'a Lowered,
+    /// For each aim, its height as a term.
+    pub heights: &'a [Polynomial],
+    /// The lemmas that are not given, and the goals that they prove by a refusal.
+    pub hints: Vec<Hint>,
+    pub enforced: Vec<Goal>,
+}
+
+/// None of it has been checked.
+pub struct Found {
+    /// For each aim, a height that no run passes.
+    pub bounds: Vec<Option<Int>>,
+    /// Its target `i` is that aim `i` is past its bound.
+    pub certificate: Option<Certificate>,
+    pub runs: Vec<Trace>,
+}
+
+/// `aims` come in pairs, a least and its most. `witnesses` are runs to set out from. `work` is for each side.
+pub fn find(
+    contract: &Contract,
+    start: &State,
+    aims: &[Aim],
+    known: Option<Known>,
+    witnesses: &[&[Line]],
+    work: u64,
+) -> Found {
+    let course = Course::new(contract, start, aims);
+    let mut climbers = Vec::from_iter((0..CLIMBERS).map(|seed| Climber::new(&course, seed)));
+    let first = work / FIRST_SHARE;
+    climbers[0].set_out(witnesses, 4 * first);
+    share_records(&mut climbers);
+
+    let problem = known.as_ref().map(|known| Problem::new(contract, start, known.lowered));
+    let lowered = known.as_ref().map(|known| known.lowered);
+    let mut bounds = known.zip(problem.as_ref()).map(|(known, problem)| {
+        let mut prover = Prover::new(problem, work);
+        prover.follow(known.hints, &known.enforced, work / 16);
+        let mut bounds = Bounds::new(prover, known.heights, &climbers[0].heights(), &course.largest_figure());
+        bounds.take_stated(STATED_WORK);
+        bounds.push_down(&Budget::of(work / 4));
+        bounds
+    });
+    let heights_of =
+        |bounds: &Option<Bounds>| bounds.as_ref().map_or_else(|| vec![None; aims.len()], Bounds::heights);
+
+    let (mut share, mut idle_climbs, mut idle_proofs) = (first.max(1), 0, 0);
+    while share <= work / 2 {
+        let (reached, limits) = (climbers[0].heights(), heights_of(&bounds));
+        let is_open = |at: &usize| limits[*at].as_ref().is_none_or(|bound| *bound > reached[*at]);
+        let open = Vec::from_iter((0..aims.len()).filter(is_open));
+        let is_far = |at: &usize| limits[*at].as_ref().is_none_or(|bound| !is_near(&reached[*at], bound));
+        let patience = if open.iter().any(is_far) { IDLE_ROUNDS + 1 } else { IDLE_ROUNDS };
+        let climbs = !open.is_empty() && idle_climbs < patience;
+        let prover = bounds.as_mut().filter(|bounds| bounds.has_work_left() && idle_proofs < patience);
+        if !climbs && prover.is_none() {
+            break;
+        }
+        let points =
+            lowered.filter(|_| prover.is_some()).map(|lowered| points_at(lowered, &course, &mut climbers[0]));
+        // The prover cannot leave its thread.
+        rayon::in_place_scope(|scope| {
+            if climbs {
+                scope.spawn(|_| {
+                    climbers.par_iter_mut().for_each(|climber| climber.climb(&open, share / CLIMBERS))
+                });
+            }
+            if let Some(bounds) = prover {
+                bounds.observe(&reached, points.unwrap_or_default());
+                bounds.walk(share / 8);
+                bounds.strengthen(
+                    if share < 4 * first { Level::Weights } else { Level::Preimages },
+                    &Budget::of(share),
+                );
+            }
+        });
+        share_records(&mut climbers);
+
+        let (now_reached, now_limits) = (climbers[0].heights(), heights_of(&bounds));
+        // What has no bound may have no end, so getting farther there is no progress.
+        let has_risen = |at: &usize| {
+            now_limits[*at]
+                .as_ref()
+                .is_some_and(|bound| !is_small(&(&now_reached[*at] - &reached[*at]), bound))
+        };
+        let has_fallen = |at: &usize| match (&limits[*at], &now_limits[*at]) {
+            (Some(before), Some(now)) => !is_small(&(before - now), before),
+            (before, now) => before != now,
+        };
+        let (has_risen, has_fallen) = (open.iter().any(has_risen), open.iter().any(has_fallen));
+        idle_climbs = if has_risen { 0 } else { idle_climbs + 1 };
+        idle_proofs = if has_risen || has_fallen { 0 } else { idle_proofs + 1 };
+        log::debug!("{share} for {} open ends: risen {has_risen}, fallen {has_fallen}", open.len());
+        share *= 2;
+    }
+    if let Some(bounds) = &mut bounds {
+        bounds.observe(&climbers[0].heights(), Vec::new());
+        bounds.push_down(&Budget::of(work / 16));
+        bounds.strengthen(Level::Claims, &Budget::of(work / 16));
+    }
+
+    let limits = heights_of(&bounds);
+    let runs = select::runs(&course, &climbers[0], &limits, work / 8);
+    let certificate = bounds.filter(|_| limits.iter().any(Option::is_some)).map(Bounds::certificate);
+    Found { bounds: limits, certificate, runs }
+}
+
+fn share_records(climbers: &mut [Climber]) {
+    let Some((first, others)) = climbers.split_first_mut() else { return };
+    others.iter().for_each(|other| first.learn_from(other));
+    others.iter_mut().for_each(|other| other.learn_from(first));
+}
+
+/// The states in which the new records were set, for each id that they touch.
+fn points_at(lowered: &Lowered, course: &Course, climber: &mut Climber) -> Vec<Point> {
+    let mut points = Vec::new();
+    for (values, others) in
+        climber.take_news().iter().filter_map(|run| lowered.encode(course.contract, &course.state_after(run)))
+    {
+        for changed in others.into_iter().take(2) {
+            let mut view = values.clone();
+            changed.into_iter().for_each(|(variable, value)| view[variable.0] = value);
+            points.push(Point(view));
+        }
+        points.push(Point(values));
+    }
+    points
+}
+
+fn is_small(difference: &Int, beside: &Int) -> bool {
+    difference * NEAR <= beside.abs()
+}
+
+fn is_near(reached: &Int, bound: &Int) -> bool {
+    is_small(&(bound - reached), bound)
+}
