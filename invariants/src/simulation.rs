@@ -312,7 +312,7 @@ fn assert_allowed(contracts: impl Iterator<Item = (u64, Contract)>, tries: usize
     for (seed, contract) in contracts {
         count += 1;
         let Some(lowered) = model_of(&contract) else { continue };
-        match simulate(&contract, &lowered, &wander(&contract, seed, tries)) {
+        match simulate(&contract, &lowered, &wander(&contract, &State::first(&contract), seed, tries)) {
             Ok(followed) => turns += followed,
             Err(objection) => {
                 println!("seed {seed}:\n{objection}");
@@ -344,7 +344,7 @@ fn the_model_of_a_slightly_different_contract_does_not() {
     let source = "contract c party p id K var n[K]: int = 0 invariant low: all(n[k] <= 2 for k in K)
         event e(k: K, m: int[0 .. 2]) { set n[k] = n[k] + m }";
     let contract = proof_manifest_dsl::compile(source, 2).unwrap();
-    let trace = wander(&contract, 0, 30);
+    let trace = wander(&contract, &State::first(&contract), 0, 30);
     assert_eq!(simulate(&contract, &model_of(&contract).unwrap(), &trace), Ok(30));
     for (old, new, objection) in [("0 .. 2", "0 .. 1", "no rule for"), ("<= 2", "<= 9", "no hit for")] {
         let other = proof_manifest_dsl::compile(&source.replace(old, new), 2).unwrap();

@@ -5,6 +5,7 @@
 mod generate;
 mod mutants;
 pub mod nets;
+mod opening;
 mod oracle;
 pub mod wander;
 
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use generate::{Forms, random_source};
 pub use mutants::{Mutant, mutants};
+pub use opening::{Predecessor, predecessor};
 pub use oracle::{Effort, Truth, every_goal, exhaust};
 use proof_manifest_dsl::contract::Contract;
 
@@ -39,6 +41,19 @@ pub fn corpus(folder: &str) -> Vec<PathBuf> {
     let files = folder.read_dir().expect("the corpus is missing").flatten().map(|entry| entry.path());
     let mut paths: Vec<_> =
         files.filter(|path| path.extension().is_some_and(|end| end == "contract")).collect();
+    paths.sort();
+    paths
+}
+
+/// The contracts in the corpus and in all the folders under it, by path.
+pub fn whole_corpus() -> Vec<PathBuf> {
+    let (mut paths, mut folders) =
+        (Vec::new(), vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus")]);
+    while let Some(folder) = folders.pop() {
+        paths.extend(corpus(&folder.to_string_lossy()));
+        let inside = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        folders.extend(inside.filter(|path| path.is_dir()));
+    }
     paths.sort();
     paths
 }

@@ -105,7 +105,8 @@ struct Search<'c> {
 impl<'c> Search<'c> {
     /// `None` if the search was cut short.
     fn levels(&mut self, first: Run<'c>, calls: &[Call]) -> Option<()> {
-        let last_day = self.contract.term.map(|term| term.last.unwrap_or(term.first + ENDLESS_DAYS));
+        let days = self.contract.term.zip(first.0.state().now());
+        let last_day = days.map(|(term, today)| term.last.unwrap_or(today + ENDLESS_DAYS));
         // A step may be due on the first day, and then nothing happens before it.
         let opening = Line { date: first.0.state().now(), call: None };
         let mut level = vec![self.extend(&first, opening)?.unwrap_or(first)];

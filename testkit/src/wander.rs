@@ -16,9 +16,9 @@ pub fn id(number: usize) -> Value {
     Value::Id(format!("id-{number}").into())
 }
 
-/// Tries so many lines from the first state, and keeps those that the contract does not refuse.
-pub fn wander(contract: &Contract, seed: u64, tries: usize) -> Trace {
-    let machine = Machine::new(contract, State::first(contract));
+/// Tries so many lines from `start`, and keeps those that the contract does not refuse.
+pub fn wander(contract: &Contract, start: &State, seed: u64, tries: usize) -> Trace {
+    let machine = Machine::new(contract, start.clone());
     let mut walker = Walker { contract, machine, random: Rng::with_seed(seed) };
     let mut trace = Trace::new();
     for left in (1..=tries).rev() {

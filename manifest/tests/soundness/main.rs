@@ -5,6 +5,8 @@
 //! ```text
 //! SEEDS=0..100000 cargo test --release -p proof-manifest --test soundness -- --nocapture
 //! ```
+//!
+//! `random::` alone has five kinds of contract for each seed.
 
 #![cfg(feature = "prove")]
 #![cfg(test)]

@@ -38,8 +38,9 @@ fn mutate(original: &Contract) -> (usize, usize) {
     }
     let mut broken = 0;
     for (edit, report) in &reports {
-        let (contract, mut known) = (report.contract().checked(), Known::default());
-        let random = Vec::from_iter((0..10).map(|seed| wander(contract, seed, 100)));
+        let (contract, start) = (report.contract().checked(), report.contract().start());
+        let mut known = Known::nothing_from(&start);
+        let random = Vec::from_iter((0..10).map(|seed| wander(contract, &start, seed, 100)));
         runs.iter().chain(&random).for_each(|run| known.try_run(contract, run));
         assert_eq!(known.objections(report), [""; 0], "{}, {edit}", original.name());
         let mut promises = report.obligations().iter().filter(|each| !each.is_reachability());

@@ -2,9 +2,10 @@
 
 use std::panic::catch_unwind;
 
-use proof_manifest::{Contract, Engine, Report, Verdict, prove};
+use proof_manifest::{Contract, Engine, LogFormat, Manifest, Report, Verdict, prove};
+use proof_manifest_dsl::interpret::State;
 use proof_manifest_testkit::wander::wander;
-use proof_manifest_testkit::{Forms, random_source, seeds};
+use proof_manifest_testkit::{Forms, Predecessor, predecessor, random_source, seeds};
 
 use crate::options;
 use crate::tally::Tally;
@@ -19,68 +20,113 @@ fn is_thorough(seed: u64) -> bool {
     seed < 200 || seed.is_multiple_of(25)
 }
 
-/// The report of every engine together, then perhaps that of the prover alone, and the truth.
-fn trial(seed: u64, source: &str) -> (Vec<Report>, Known) {
+/// Such a contract is tried a second time, from an opening.
+fn has_opening(seed: u64) -> bool {
+    seed % 5 == 3
+}
+
+/// The contract, running from a state that a random run of it has reached.
+fn opened(contract: &Contract, seed: u64) -> Contract {
+    let (Predecessor { source, log }, options) = (predecessor(contract.checked(), seed), options(None));
+    let previous = Contract::parse(&source, &options).and_then(|previous| prove(&previous, &options));
+    let previous = previous.and_then(Manifest::seal).unwrap_or_else(|error| panic!("{source}\n{error}"));
+    contract.opened_after(&previous, log.as_bytes(), &LogFormat::default()).unwrap()
+}
+
+/// The report of every engine together, then perhaps that of the prover alone, and the truth from each start.
+fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Vec<Known>) {
     let (mut each, mut lines) = (vec![options(None), options(Some(Engine::Invariants))], ORACLE_LINES);
     if !is_thorough(seed) {
         each.pop();
         (each[0].budget, lines) = (each[0].budget / 10, lines / 2);
     }
     each[0].list_cap = Some(2);
-    let contract = Contract::parse(source, &each[0]).unwrap();
-    let reports = Vec::from_iter(each.iter().map(|options| prove(&contract, options).unwrap()));
-    let mut known = Known::by_trying_every_run(contract.checked(), lines);
-    // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
-    if !known.is_whole {
-        known.try_run(contract.checked(), &wander(contract.checked(), seed, WANDERED_LINES));
-        let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
-        found.for_each(|run| known.try_run(contract.checked(), &run.to_vec()));
+    let mut contract = Contract::parse(source, &each[0]).unwrap();
+    let mut starts = vec![contract.start()];
+    if is_opened {
+        contract = opened(&contract, seed);
+        starts.push(contract.start());
+        starts.dedup();
     }
-    (reports, known)
+    let reports = Vec::from_iter(each.iter().map(|options| prove(&contract, options).unwrap()));
+    let truth_from = |start: &State| {
+        let mut known = Known::by_trying_every_run(contract.checked(), start.clone(), lines);
+        // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
+        if !known.is_whole {
+            known.try_run(contract.checked(), &wander(contract.checked(), start, seed, WANDERED_LINES));
+            let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
+            found.for_each(|run| known.try_run(contract.checked(), &run.to_vec()));
+        }
+        known
+    };
+    let truths = starts.iter().map(truth_from).collect();
+    (reports, truths)
 }
 
-fn no_verdict_is_false(forms: Forms) {
-    let (mut every_engine, mut alone, mut whole, mut wrong) =
-        (Tally::default(), Tally::default(), 0, Vec::new());
-    let seeds = seeds(100);
+fn no_verdict_is_false(forms: Forms, usual: u64) {
+    let [mut from_first, mut from_opening] = [(); 2].map(|()| [Tally::default(), Tally::default()]);
+    let (seeds, mut whole, mut moved, mut wrong) = (seeds(usual), 0, 0, Vec::new());
     for seed in seeds.clone() {
         let source = random_source(seed, forms);
-        let objections =
-            catch_unwind(|| trial(seed, &source)).map_or(vec!["it panicked".into()], |(reports, known)| {
-                [&mut every_engine, &mut alone]
-                    .into_iter()
-                    .zip(&reports)
-                    .for_each(|(tally, each)| tally.add(each));
-                whole += usize::from(known.is_whole);
-                reports.iter().flat_map(|each| known.objections(each)).collect()
-            });
-        if !objections.is_empty() {
-            println!("{forms:?} {seed} is wrong:\n{source}\n{}", objections.join("\n"));
-            wrong.push(seed);
+        for is_opened in [false, true].into_iter().take(1 + usize::from(has_opening(seed))) {
+            let tallies = if is_opened { &mut from_opening } else { &mut from_first };
+            let judged = |(reports, truths): (Vec<Report>, Vec<Known>)| {
+                tallies.iter_mut().zip(&reports).for_each(|(tally, each)| tally.add(each));
+                whole += usize::from(!is_opened && truths[0].is_whole);
+                moved += truths.len() - 1;
+                truths
+                    .iter()
+                    .flat_map(|known| reports.iter().flat_map(|each| known.objections(each)))
+                    .collect()
+            };
+            let objections =
+                catch_unwind(|| trial(seed, &source, is_opened)).map_or(vec!["it panicked".into()], judged);
+            if !objections.is_empty() {
+                println!(
+                    "{forms:?} {seed} is wrong (opened: {is_opened}):\n{source}\n{}",
+                    objections.join("\n")
+                );
+                wrong.push(seed);
+            }
         }
         if (seed + 1) % CONTRACTS_BETWEEN_TALLIES == 0 || seed + 1 == seeds.end {
+            let [every_engine, alone] = &from_first;
             println!("{forms:?}, every engine: {every_engine}\n{forms:?}, the prover alone: {alone}");
+            println!("{forms:?}, from openings, of which {moved} are no first state: {}", from_opening[0]);
             println!("{forms:?}: the oracle tried every run of {whole} contracts; {} wrong", wrong.len());
         }
     }
     assert_eq!(wrong, [0; 0], "the seeds with a wrong verdict");
+    let [every_engine, alone] = &from_first;
     assert!(every_engine.percent_decided() >= 95.0 && alone.percent_decided() >= 90.0);
     assert!(every_engine.percent(Verdict::Proven) >= 20.0 && every_engine.percent(Verdict::Violated) >= 20.0);
+    assert!(2 * moved >= seeds.filter(|seed| has_opening(*seed)).count());
+    assert!(from_opening[0].percent_decided() >= 90.0);
 }
 
 #[test]
 fn basic_contracts() {
-    no_verdict_is_false(Forms::Basic);
+    no_verdict_is_false(Forms::Basic, 100);
 }
 
 #[test]
 fn contracts_of_the_whole_language() {
-    no_verdict_is_false(Forms::All);
+    no_verdict_is_false(Forms::All, 100);
 }
 
 #[test]
 fn contracts_with_keys_and_deadlines() {
-    no_verdict_is_false(Forms::KeysAndDeadlines);
+    no_verdict_is_false(Forms::KeysAndDeadlines, 100);
+}
+
+#[test]
+fn contracts_with_products() {
+    no_verdict_is_false(Forms::Products, 60);
+}
+
+#[test]
+fn contracts_over_months_and_years() {
+    no_verdict_is_false(Forms::Months, 30);
 }
 
 #[test]
@@ -95,7 +141,7 @@ fn the_verdicts_of_a_slightly_different_contract_meet_objections() {
         (&sound, &flawed, "claims/low is PROVEN, but this run"),
         (&flawed, &sound, "claims/low is VIOLATED, but no run"),
     ] {
-        let known = Known::by_trying_every_run(tried.checked(), ORACLE_LINES);
+        let known = Known::by_trying_every_run(tried.checked(), tried.start(), ORACLE_LINES);
         assert!(known.objections(&prove(proven, &options(None)).unwrap())[0].starts_with(objection));
     }
 }

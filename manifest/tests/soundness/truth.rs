@@ -9,8 +9,9 @@ use proof_manifest_dsl::interpret::{State, enforces_anything, hits};
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_testkit::{Effort, exhaust};
 
-#[derive(Default)]
+/// What is known of the runs from one state.
 pub struct Known {
+    start: State,
     /// Each goal that a run hits, with that run.
     hits: BTreeMap<Goal, Trace>,
     /// The same, where `enforced` refuses nothing.
@@ -20,17 +21,31 @@ pub struct Known {
 }
 
 impl Known {
-    pub fn by_trying_every_run(contract: &Contract, lines: usize) -> Self {
-        let (start, effort) = (State::first(contract), Effort { lines, ..Effort::default() });
+    pub fn nothing_from(start: &State) -> Self {
+        Self {
+            start: start.clone(),
+            hits: BTreeMap::new(),
+            unenforced_hits: BTreeMap::new(),
+            is_whole: false,
+        }
+    }
+
+    pub fn by_trying_every_run(contract: &Contract, start: State, lines: usize) -> Self {
+        let effort = Effort { lines, ..Effort::default() };
         let truth = exhaust(contract, &start, effort);
         let unenforced = enforces_anything(contract)
             .then(|| exhaust(contract, &start, Effort { enforcement: false, ..effort }).hits);
-        Self { hits: truth.hits, unenforced_hits: unenforced.unwrap_or_default(), is_whole: truth.is_whole }
+        Self {
+            start,
+            hits: truth.hits,
+            unenforced_hits: unenforced.unwrap_or_default(),
+            is_whole: truth.is_whole,
+        }
     }
 
     /// Learns what the run hits, unless the contract refuses it.
     pub fn try_run(&mut self, contract: &Contract, run: &Trace) {
-        for goal in hits(contract, &State::first(contract), run).unwrap_or_default() {
+        for goal in hits(contract, &self.start, run).unwrap_or_default() {
             self.hits.entry(goal).or_insert_with(|| run.clone());
         }
     }
@@ -39,10 +54,13 @@ impl Known {
         self.hits.contains_key(&goal)
     }
 
-    /// What is wrong with the report.
+    /// What is wrong with the verdicts that speak of runs from this start. Reachability never starts in an opening.
     pub fn objections(&self, report: &Report) -> Vec<String> {
         let contract = report.contract().checked();
-        let each = report.obligations().iter().filter_map(|each| {
+        let (first, opening) = (State::first(contract), report.contract().start());
+        let is_own =
+            |each: &&Obligation| self.start == *if each.is_reachability() { &first } else { &opening };
+        let each = report.obligations().iter().filter(is_own).filter_map(|each| {
             Some(format!("{} is {}, but {}", each.id, each.verdict, self.objection(contract, each)?))
         });
         each.collect()
@@ -58,8 +76,7 @@ impl Known {
                 run.map(contradiction)
             }
             (Verdict::Violated, false) | (Verdict::Proven, true) => {
-                let shown =
-                    obligation.trace.as_ref().and_then(|run| hits(contract, &State::first(contract), run));
+                let shown = obligation.trace.as_ref().and_then(|run| hits(contract, &self.start, run));
                 let is_possible = self.is_hit(goal) || !self.is_whole;
                 (!is_possible || !shown.is_some_and(|shown| shown.contains(&goal)))
                     .then(|| "no run hits it".into())

@@ -20,10 +20,13 @@ impl Writer {
         }
         self.places();
         self.variables();
+        if self.features.many_products {
+            self.factors();
+        }
         if self.features.lists {
             self.record();
         }
-        if self.chance(25) {
+        if self.chance(25) || self.wants_product(25) {
             self.function();
         }
         for _ in 0..2 {
@@ -41,16 +44,26 @@ impl Writer {
             self.schedules();
         }
         self.promises();
+        if self.wants_product(50) {
+            self.trade();
+        }
+        if self.features.months && self.chance(50) {
+            self.count_the_months();
+        }
     }
 
     fn declare_term(&mut self) {
-        self.term = (LATE_JANUARY, self.pick(&[2, 3, 3, 4, 4, 5, 8, 15, 31]));
+        self.term = match self.features.months {
+            true => self.term_of_months(),
+            false => (LATE_JANUARY, self.pick(&[2, 3, 3, 4, 4, 5, 8, 15, 31])),
+        };
         let last = if self.chance(8) { String::new() } else { self.steps(Sort::Date, self.term.1) };
         self.line(format!("term {} .. {last}", self.steps(Sort::Date, 0)));
     }
 
     fn period(&mut self) -> &'static str {
         match self.term.1 {
+            _ if self.features.months => self.period_of_months(),
             ..7 => "day",
             7..29 => self.pick(&["day", "week", "week"]),
             _ => self.pick(&["week", "month", "month"]),
@@ -58,7 +71,14 @@ impl Writer {
     }
 
     /// Returns the name with its key, as it is declared.
-    fn store(&mut self, stem: &str, kind: Kind, sort: Sort, key: Option<Sort>, most: Option<i32>) -> String {
+    pub(super) fn store(
+        &mut self,
+        stem: &str,
+        kind: Kind,
+        sort: Sort,
+        key: Option<Sort>,
+        most: Option<i32>,
+    ) -> String {
         let name = self.fresh(stem);
         self.stored.push(Stored { name: name.clone(), kind, sort, key, most });
         key.map_or(name.clone(), |key| format!("{name}[{}]", key.name()))
@@ -162,6 +182,7 @@ impl Writer {
             36..44 if self.features.products => Sort::Percent,
             44..56 => Sort::Int,
             56..64 if self.features.term => Sort::Hours,
+            56..76 if self.features.many_products => self.pick(&[Sort::Hours, Sort::Price, Sort::Int]),
             _ => Sort::Money,
         }
     }
@@ -177,11 +198,14 @@ impl Writer {
 
     fn record(&mut self) {
         self.fields.push(("amount".into(), Sort::Money));
-        if self.chance(40) {
+        if self.features.many_products {
+            self.fields.push(("items".into(), Sort::Int));
+        }
+        if self.chance(if self.features.many_products { 15 } else { 40 }) {
             let sort = if self.features.ids { Sort::Id } else { self.pick(&[Sort::Bool, Sort::Party]) };
             self.fields.push(("tag".into(), sort));
         }
-        let widest = 3 - self.fields.len() as i32;
+        let widest = if self.fields.len() == 1 { 2 } else { 1 };
         let fields = self.fields.clone().into_iter();
         let fields: Vec<String> =
             fields.map(|(name, sort)| format!("{name}: {}", self.input_type(sort, widest))).collect();
@@ -213,7 +237,7 @@ impl Writer {
         let declared = self.callee_parameters(&parameters);
         let ty = if self.chance(25) { self.input_type(result, 6) } else { result.name().into() };
         self.line(format!("fn {name}({declared}) -> {ty} {{"));
-        if self.chance(20) {
+        if self.chance(20) || self.wants_product(30) {
             let claim = self.likely_claim();
             self.line(format!("assert {claim}"));
         }
@@ -281,7 +305,7 @@ impl Writer {
         let mut dues =
             Vec::from_iter(deadline.filter(|_| self.features.deadlines).map(|name| format!("on {name}")));
         for _ in 0..self.pick(&[0, 1, 1, 2]) {
-            let day = self.random.i32(0..=self.term.1);
+            let day = self.day_in_the_term();
             let (date, period) = (self.steps(Sort::Date, day), self.period());
             let due = match self.random.u8(..4) {
                 0 => format!("on {date}"),

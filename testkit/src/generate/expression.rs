@@ -9,7 +9,7 @@ impl Writer {
             Sort::Stage => return self.pick(&["early", "middle", "Stage.late"]).into(),
             Sort::Party => return self.pick(&["anna", "ben"]).into(),
             Sort::Percent => return self.pick(&["25%", "50%", "33.33%", "150%"]).into(),
-            Sort::Date => self.random.i32(0..=self.term.1),
+            Sort::Date => self.day_in_the_term(),
             _ => self.pick(&[0, 1, 1, 1, 2, 2, 3]),
         };
         self.steps(sort, steps)
@@ -71,6 +71,10 @@ impl Writer {
         match sort {
             Sort::Bool if depth > 0 && self.chance(50) => format!("({})", self.condition(depth - 1)),
             Sort::Date if depth > 0 => self.date(),
+            Sort::Money | Sort::Hours | Sort::Int if depth > 0 && self.wants_product(40) => {
+                self.product(sort)
+            }
+            Sort::Price => self.atom(sort),
             _ if depth == 0 || !sort.is_amount() || self.chance(35) => self.atom(sort),
             _ => self.compound(sort, depth - 1).unwrap_or_else(|| self.atom(sort)),
         }
@@ -79,6 +83,7 @@ impl Writer {
     fn date(&mut self) -> String {
         let (date, days) = (self.atom(Sort::Date), self.pick(&[0, 1, 1, 2, 3]));
         match self.random.u8(..10) {
+            4.. if self.features.months => self.months_on(&date),
             0 => format!("({date} - {days} days)"),
             1 if self.features.is_extended => format!("add_months({date}, {})", self.pick(&[1, 1, -1])),
             2 => format!("min({date} + {days} days, {})", self.atom(Sort::Date)),
@@ -152,7 +157,9 @@ impl Writer {
         if self.features.keys && !self.scope.has_list && self.chance(80) {
             return self.sum_over_ids(sort);
         }
-        Some(self.fold("sum", |writer| writer.atom(sort)))
+        Some(self.fold("sum", |writer| {
+            if writer.wants_product(75) { writer.summand(sort) } else { writer.atom(sort) }
+        }))
     }
 
     pub(super) fn fold(&mut self, fold: &str, body: impl FnOnce(&mut Self) -> String) -> String {
@@ -203,6 +210,10 @@ impl Writer {
         let Some((first, second)) = term().zip(term()) else {
             return Some(format!("sum({} for {holder} in Holder where {test})", self.steps(sort, 1)));
         };
+        let first = match self.wants_product(60) {
+            true => self.product_of_entries(&first, &holder).unwrap_or(first),
+            false => first,
+        };
         let (term, filter) = match self.random.u8(..10) {
             0 => (format!("{first} - {second}"), String::new()),
             1 => (format!("min({first}, {})", self.steps(sort, 1)), String::new()),
@@ -231,6 +242,13 @@ impl Writer {
     }
 
     pub(super) fn comparison(&mut self, depth: u8) -> String {
+        if self.wants_product(20) {
+            return self.comparison_of_products();
+        }
+        if self.features.months && self.scope.has_now && self.chance(25) {
+            let (one, other) = (self.atom(Sort::Date), self.atom(Sort::Date));
+            return format!("{one} {} {}", self.pick(&["<=", "<", ">=", "=="]), self.months_on(&other));
+        }
         let mut sorts: Vec<Sort> = self.scope.locals.iter().map(|(_, sort)| *sort).collect();
         sorts.extend(self.stored.iter().map(|each| each.sort).filter(|sort| *sort != Sort::Id));
         sorts.extend(self.scope.has_now.then_some(Sort::Date));

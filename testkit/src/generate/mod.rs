@@ -5,6 +5,8 @@
 
 mod declaration;
 mod expression;
+mod month;
+mod product;
 mod promise;
 mod statement;
 
@@ -19,6 +21,15 @@ pub enum Forms {
     All,
     /// As `All`, but each has state for each id, or deadlines, or both.
     KeysAndDeadlines,
+    /// As `All`, with products and quotients of run-time values throughout, and more lists and ids.
+    Products,
+    /// As `All`, with a term of months or years that starts on any day of a month.
+    Months,
+}
+
+impl Forms {
+    pub const EACH: [Self; 5] =
+        [Self::Basic, Self::All, Self::KeysAndDeadlines, Self::Products, Self::Months];
 }
 
 /// The same seed gives the same text.
@@ -27,21 +38,25 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
     let mut chance = |percent| random.u8(..100) < percent;
     let is_extended = forms != Forms::Basic;
     let must_extend = forms == Forms::KeysAndDeadlines;
-    let keys = is_extended && chance(if must_extend { 60 } else { 20 });
-    let deadlines = is_extended && (chance(15) || must_extend && !keys);
+    let (many_products, months) = (forms == Forms::Products, forms == Forms::Months);
+    let keys = is_extended && (chance(if must_extend { 60 } else { 20 }) || many_products && chance(15));
+    let deadlines = is_extended && (chance(if months { 50 } else { 15 }) || must_extend && !keys);
     let features = Features {
         is_extended,
         keys,
         deadlines,
         ids: keys || chance(10),
-        term: deadlines || chance(25),
-        lists: chance(20),
+        term: deadlines || months || chance(25),
+        months,
+        lists: chance(if many_products { 45 } else { 20 }),
         stages: chance(50),
-        products: chance(15),
+        products: many_products || chance(15),
+        many_products,
         gross_totals: chance(15),
         decimals: chance(30),
-        // Ids and deadlines bring many obligations that hold by themselves, so the others fail more often.
-        carelessness: if chance(50) { 10 } else { 30 } + if must_extend { 25 } else { 0 },
+        // Ids, deadlines, months and products bring many obligations that hold by themselves, so the others fail more often.
+        carelessness: if chance(50) { 10 } else { 30 }
+            + if must_extend || months || many_products { 25 } else { 0 },
     };
     let mut writer = Writer { random, features, ..Writer::default() };
     writer.contract();
@@ -55,9 +70,11 @@ struct Features {
     deadlines: bool,
     ids: bool,
     term: bool,
+    months: bool,
     lists: bool,
     stages: bool,
     products: bool,
+    many_products: bool,
     gross_totals: bool,
     decimals: bool,
     /// The percentage of guards that are left out, and of those that are off by a step.
@@ -68,6 +85,7 @@ struct Features {
 enum Sort {
     Money,
     Hours,
+    Price,
     Int,
     Percent,
     Date,
@@ -198,6 +216,7 @@ impl Writer {
             Sort::Money if self.features.decimals => format!("{sign}{}.{} coin", size / 10, size % 10),
             Sort::Money => format!("{steps} coin"),
             Sort::Hours => format!("{steps} hour"),
+            Sort::Price => format!("{} per hour", self.steps(Sort::Money, steps)),
             Sort::Percent => format!("{}.{:02}%", 49 + (99 + steps) / 100, (99 + steps) % 100),
             Sort::Date => proof_manifest_dsl::show::date(self.term.0 + i64::from(steps)),
             _ => steps.to_string(),
@@ -210,6 +229,7 @@ impl Sort {
         match self {
             Self::Money => "coin",
             Self::Hours => "hour",
+            Self::Price => "coin per hour",
             Self::Int => "int",
             Self::Percent => "percent",
             Self::Date => "date",
@@ -221,6 +241,6 @@ impl Sort {
     }
 
     fn is_amount(self) -> bool {
-        matches!(self, Self::Money | Self::Hours | Self::Int)
+        matches!(self, Self::Money | Self::Hours | Self::Price | Self::Int)
     }
 }

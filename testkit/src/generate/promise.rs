@@ -53,6 +53,8 @@ impl Writer {
         let (first, second, most) = (self.holding(), self.holding(), self.random.i32(0..=8));
         let most = self.steps(Sort::Money, most);
         match self.random.u8(..10) {
+            _ if self.wants_product(15) => format!("{first} <= {} + {most}", self.product(Sort::Money)),
+            _ if self.wants_product(15) => format!("{} <= {most}", self.product(Sort::Money)),
             0..=3 => format!("{first} <= {most}"),
             4..=6 => format!("{first} + {second} <= {most}"),
             7 => format!("{first} <= {second} + {most}"),

@@ -24,20 +24,35 @@ impl Writer {
 
     /// Often with the total checked first, so that the loop is safe only for a reason that spans its turns.
     fn list_pass(&mut self) {
+        if self.wants_product(40) {
+            let (total, most) =
+                (self.fold("sum", |writer| writer.summand(Sort::Money)), self.atom(Sort::Money));
+            let keyword = self.pick(&["require", "require", "assert"]);
+            self.line(format!("{keyword} {total} <= {most} + {}", self.steps(Sort::Money, CREDIT_LINE)));
+        }
         let Some((from, to)) = self.two_places().filter(|_| self.chance(60)) else {
             return self.repetition(1);
         };
         let (source, target, first, second) =
             (self.entry(&from), self.entry(&to), self.fresh("line"), self.fresh("line"));
+        let cost = if self.wants_product(80) {
+            let (round, count) = (self.rounding(), self.fields[1].0.clone());
+            match self.random.u8(..4) {
+                0 => format!("{round}(#.amount * #.{count} / 2)"),
+                1 => format!("{round}(#.amount / #.{count})"),
+                2 => format!("#.amount * {}", self.atom(Sort::Int)),
+                _ => format!("#.amount * #.{count}"),
+            }
+        } else {
+            "#.amount".into()
+        };
+        let [summed, moved] = [&first, &second].map(|line| cost.replace('#', line));
         let guards = self.movement_guards(
-            &format!("sum({first}.amount for {first} in lines)"),
+            &format!("sum({summed} for {first} in lines)"),
             (&from, &source),
             (&to, &target),
         );
-        self.guarded(
-            guards,
-            format!("for {second} in lines {{ move {second}.amount from {source} to {target} }}"),
-        );
+        self.guarded(guards, format!("for {second} in lines {{ move {moved} from {source} to {target} }}"));
     }
 
     fn block(&mut self, opening: String, depth: u8) {
@@ -111,7 +126,7 @@ impl Writer {
     }
 
     /// Now and then one step too generous.
-    fn limit(&mut self, sort: Sort, most: i32) -> String {
+    pub(super) fn limit(&mut self, sort: Sort, most: i32) -> String {
         let slip = i32::from(self.chance(self.features.carelessness));
         self.steps(sort, most + slip)
     }
@@ -241,6 +256,10 @@ impl Writer {
                 (after.into(), vec![format!("{entry} == {before}")])
             }
             Sort::Bool if self.chance(50) => ("true".into(), vec![format!("not {entry}")]),
+            Sort::Date if self.scope.has_now && self.features.months && self.chance(70) => {
+                let from = self.pick(&["now", "now", &entry]);
+                (self.months_on(from), Vec::new())
+            }
             Sort::Date if self.scope.has_now && self.chance(85) => {
                 (format!("now + {} days", self.pick(&[0, 1, 1, 2])), Vec::new())
             }
