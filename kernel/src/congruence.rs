@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use dashu_int::ops::{Gcd, RemEuclid};
 
 use crate::clause::{Clause, Inequality};
+use crate::effort::{Effort, cost_of_residue};
 use crate::model::Model;
 use crate::polynomial::{Int, Polynomial, Var};
 use crate::rejection::{Flaw, Part, Rejection};
@@ -46,7 +47,7 @@ pub fn congruent(model: &Model, moduli: &Moduli, term: &Polynomial) -> Clause {
 }
 
 /// Each modulus holds in every start, and divides whatever a rule adds where all of them held before.
-pub(crate) fn are_kept(model: &Model, moduli: &Moduli) -> Result<(), Rejection> {
+pub(crate) fn are_kept(model: &Model, moduli: &Moduli, work: &mut Effort) -> Result<(), Rejection> {
     let rejected = |variable: &Var, flaw| Err(Rejection { part: Part::Modulus(variable.0), flaw });
     if let Some(variable) = moduli.keys().find(|variable| !model.is_state(**variable)) {
         return rejected(variable, Flaw::VariableOutOfScope);
@@ -58,6 +59,8 @@ pub(crate) fn are_kept(model: &Model, moduli: &Moduli) -> Result<(), Rejection> 
     }
     for (variable, change) in model.rules.iter().flat_map(|rule| &rule.changes) {
         let Some(own) = moduli.get(variable) else { continue };
+        work.spend(cost_of_residue(model, moduli, change), Flaw::OutOfWork)
+            .or_else(|flaw| rejected(variable, flaw))?;
         let (modulus, value) = residue(model, moduli, change);
         if !divides(own, &modulus) || !divides(own, &value) {
             return rejected(variable, Flaw::ChangeIsNoMultiple);

@@ -6,11 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::certificate::{Certificate, Each, Lemma, Refutation};
-use crate::clause::{Clause, Inequality, denial, variables_of};
+use crate::clause::{Clause, denial, variables_of};
 use crate::congruence;
-use crate::effort::{Effort, expansion};
+use crate::effort::{Effort, GLANCES_PER_TERM, MOST_HELD_TERMS, Starts, cost_of_change, size};
 use crate::model::Model;
-
 use crate::premise::{Premises, Uses};
 use crate::refutation::refute;
 use crate::rejection::{Flaw, Part, Rejection};
@@ -51,19 +50,20 @@ pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Reject
 
 /// As [`check`], but gives up once the refutations have handled so many terms.
 pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Result<Checked, Rejection> {
+    let (writers, starts, work) = (Writers::of(model), Starts::of(model), &mut Effort(terms));
     // The translation answers for the givens, but an opening comes from outside.
     for (position, given) in model.givens.iter().enumerate() {
-        holds_at_the_start(model, given).map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
+        holds_at_the_start(model, &starts, given, work)
+            .map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
     }
-    congruence::are_kept(model, &certificate.moduli)?;
-    let (writers, work) = (Writers::of(model), &mut Effort(terms));
+    congruence::are_kept(model, &certificate.moduli, work)?;
     for position in 0..certificate.each.len() {
         holds_of_each(model, certificate, position, work)
             .map_err(|flaw| Rejection { part: Part::Each(position), flaw })?;
     }
     let mut checked = Checked { lemmas: Vec::new(), targets: BTreeMap::new() };
     for position in 0..certificate.lemmas.len() {
-        checked.lemmas.push(is_inductive(model, &writers, certificate, position, work)?);
+        checked.lemmas.push(is_inductive(model, &writers, &starts, certificate, position, work)?);
     }
     for (target, refutations) in &certificate.targets {
         checked.targets.insert(*target, is_never_hit(model, certificate, *target, refutations, work)?);
@@ -71,7 +71,12 @@ pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Res
     Ok(checked)
 }
 
-fn holds_at_the_start(model: &Model, clause: &Clause) -> Result<(), Flaw> {
+fn holds_at_the_start(
+    model: &Model,
+    starts: &Starts,
+    clause: &Clause,
+    work: &mut Effort,
+) -> Result<(), Flaw> {
     if !variables_of(clause).all(|variable| model.is_state(variable)) {
         return Err(Flaw::VariableOutOfScope);
     }
@@ -80,12 +85,15 @@ fn holds_at_the_start(model: &Model, clause: &Clause) -> Result<(), Flaw> {
     if entries.map(|entry| entry.kind).collect::<BTreeSet<_>>().len() > 1 {
         return Err(Flaw::TwoKindsOfId);
     }
+    work.spend(starts.cost_of(clause), Flaw::OutOfWork)?;
     if model.starts_with(clause) { Ok(()) } else { Err(Flaw::FalseAtTheStart) }
 }
 
 /// No run starts in a loop, so such a lemma only has to speak of what a run holds there.
-fn fits_the_loop(model: &Model, clause: &Clause, within: usize) -> Result<(), Flaw> {
+fn fits_the_loop(model: &Model, clause: &Clause, within: usize, work: &mut Effort) -> Result<(), Flaw> {
     let frame = &model.loops.get(within).ok_or(Flaw::NoSuchLoop)?.frame;
+    let glances = size(clause).saturating_mul(frame.len() as u64).saturating_add(model.rules.len() as u64);
+    work.spend(glances / GLANCES_PER_TERM, Flaw::OutOfWork)?;
     let in_scope = variables_of(clause).all(|variable| model.is_state(variable) || frame.contains(&variable));
     if in_scope { Ok(()) } else { Err(Flaw::VariableOutOfScope) }
 }
@@ -108,6 +116,7 @@ fn holds_of_each(
 fn is_inductive(
     model: &Model,
     writers: &Writers,
+    starts: &Starts,
     Certificate { moduli, each, lemmas, .. }: &Certificate,
     position: usize,
     work: &mut Effort,
@@ -115,23 +124,24 @@ fn is_inductive(
     let Lemma { within, clause, kept } = &lemmas[position];
     let rejected = |flaw| Rejection { part: Part::Lemma(position), flaw };
     match within {
-        None => holds_at_the_start(model, clause).map_err(rejected)?,
-        Some(within) => fits_the_loop(model, clause, *within).map_err(rejected)?,
+        None => holds_at_the_start(model, starts, clause, work).map_err(rejected)?,
+        Some(within) => fits_the_loop(model, clause, *within, work).map_err(rejected)?,
     }
 
+    for rule in writers.that_concern(model, *within, clause) {
+        let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule }, flaw };
+        let cost = cost_of_change(&model.rules[rule], clause);
+        Effort(MOST_HELD_TERMS).spend(cost, Flaw::TooLarge).map_err(rejected)?;
+        work.spend(cost, Flaw::OutOfWork).map_err(rejected)?;
+    }
     let owing = writers.could_falsify(model, *within, clause);
     let mut uses = Uses::default();
     for &number in &owing {
         let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule: number }, flaw };
         let refutation = kept.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
         let rule = &model.rules[number];
-        let mut premises =
+        let premises =
             Premises { model, lemmas, moduli, each, rule: number, prefix: None, uses: &mut uses, work };
-        premises
-            .afford_to_multiply(expansion(clause.iter().map(Inequality::term), |factor| {
-                rule.changes.get(&factor)
-            }))
-            .map_err(rejected)?;
         let after = clause.iter().map(|literal| rule.after(literal)).collect();
         refute(refutation, denial(&after), premises).map_err(rejected)?;
     }
@@ -182,17 +192,25 @@ impl Writers {
 
     /// The rules that owe a refutation for a lemma, whose variables must be in scope. They ascend.
     pub fn could_falsify(&self, model: &Model, within: Option<usize>, clause: &Clause) -> Vec<usize> {
-        let mut rules: Vec<usize> = match within {
-            None => variables_of(clause).flat_map(|variable| &self.0[variable.0]).copied().collect(),
-            Some(_) => (0..model.rules.len()).filter(|number| model.rules[*number].to == within).collect(),
-        };
-        rules.sort_unstable();
-        rules.dedup();
+        let mut rules = self.that_concern(model, within, clause);
         rules.retain(|number| {
             let rule = &model.rules[*number];
             let held_before = within.is_none() || rule.from == within;
             !(held_before && rule.cannot_falsify(clause))
         });
+        rules
+    }
+
+    /// The rules that write one of the lemma's variables, or that end at its loop. They ascend.
+    fn that_concern(&self, model: &Model, within: Option<usize>, clause: &Clause) -> Vec<usize> {
+        if within.is_some() {
+            return (0..model.rules.len()).filter(|number| model.rules[*number].to == within).collect();
+        }
+        let variables: BTreeSet<_> = variables_of(clause).collect();
+        let mut rules: Vec<usize> =
+            variables.iter().flat_map(|variable| &self.0[variable.0]).copied().collect();
+        rules.sort_unstable();
+        rules.dedup();
         rules
     }
 }

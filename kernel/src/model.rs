@@ -116,17 +116,20 @@ impl Rule {
             let after: BTreeMap<Var, Polynomial> = term.variables().filter_map(value).collect();
             return &term.substitute(|read| after.get(&read)) - term;
         }
+        Polynomial::weighted_sum(self.written_terms(term))
+    }
+
+    /// For each variable that stands alone in `term` and is written: its coefficient, and its change.
+    pub(crate) fn written_terms<'a>(&'a self, term: &'a Polynomial) -> Vec<(&'a Int, &'a Polynomial)> {
         // Walking the shorter side keeps a check linear in the model's size.
         if self.changes.len() < term.terms().len() {
-            let changes = self.changes.iter();
-            Polynomial::weighted_sum(
-                changes.filter_map(|(variable, by)| Some((term.coefficient(*variable)?, by))),
-            )
+            self.changes
+                .iter()
+                .filter_map(|(variable, by)| Some((term.coefficient(*variable)?, by)))
+                .collect()
         } else {
             let terms = term.terms().iter();
-            Polynomial::weighted_sum(
-                terms.filter_map(|(variable, weight)| Some((weight, self.changes.get(variable)?))),
-            )
+            terms.filter_map(|(variable, weight)| Some((weight, self.changes.get(variable)?))).collect()
         }
     }
 

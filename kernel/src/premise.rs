@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 use crate::certificate::{Axiom, Each, Lemma, Premise, Truth};
 use crate::clause::{Clause, Inequality, variables_of};
 use crate::congruence::{Moduli, congruent};
-use crate::effort::{Effort, MOST_HELD_TERMS, expansion, product_size, size};
+use crate::effort::{
+    Effort, MOST_HELD_TERMS, cost_for_hand, cost_of_residue, cost_of_sum, product_size, size,
+};
 use crate::model::{Model, Rule};
 use crate::polynomial::{Int, Polynomial};
 use crate::rejection::Flaw;
@@ -48,16 +50,19 @@ impl<'a> Premises<'a> {
             Premise::Truth(truth) => Cow::Borrowed(self.truth(*truth)?),
             Premise::ForHand(truth, hand) => {
                 let truth = self.truth(*truth)?;
-                self.afford_to_multiply(expansion(truth.iter().map(Inequality::term), |entry| {
-                    rule.hands.get(*hand)?.entries.get(&entry)
-                }))?;
+                self.afford_to_multiply(rule.hands.get(*hand).map_or(0, |hand| cost_for_hand(hand, truth)))?;
                 Cow::Owned(for_hand(model, rule, truth, *hand)?)
             }
             Premise::ForTheRest(truth, hands) => {
-                Cow::Owned(for_the_rest(model, rule, self.truth(*truth)?, hands)?)
+                let truth = self.truth(*truth)?;
+                self.afford_to_multiply(size(truth).saturating_mul((hands.len() as u64).saturating_pow(2)))?;
+                Cow::Owned(for_the_rest(model, rule, truth, hands)?)
             }
             Premise::Sum { each, part } => Cow::Owned(self.sum(*each, *part)?),
-            Premise::Congruent(term) => Cow::Owned(congruent(model, self.moduli, term)),
+            Premise::Congruent(term) => {
+                self.work.spend(cost_of_residue(model, self.moduli, term), Flaw::OutOfWork)?;
+                Cow::Owned(congruent(model, self.moduli, term))
+            }
             Premise::Axiom(axiom) => {
                 self.afford_to_multiply(match &**axiom {
                     Axiom::Multiply(factors) => product_size(factors),
@@ -76,7 +81,7 @@ impl<'a> Premises<'a> {
         self.work.spend(terms, Flaw::OutOfWork)
     }
 
-    pub fn afford_to_multiply(&mut self, terms: u64) -> Result<(), Flaw> {
+    fn afford_to_multiply(&mut self, terms: u64) -> Result<(), Flaw> {
         self.afford(terms, &mut Effort(MOST_HELD_TERMS))
     }
 
@@ -85,8 +90,9 @@ impl<'a> Premises<'a> {
         if self.prefix.is_some_and(|prefix| each.prefix > prefix) {
             return Err(Flaw::PremiseAfterTheHit);
         }
-        self.afford_to_multiply(size(&each.clause).saturating_pow(2))?;
-        summed(&self.model.rules[self.rule].lists[each.list], part, &each.clause)
+        let list = &self.model.rules[self.rule].lists[each.list];
+        self.afford_to_multiply(list.parts.get(part).map_or(0, |part| cost_of_sum(part, &each.clause)))?;
+        summed(list, part, &each.clause)
     }
 
     fn rule_clause(&self, position: usize) -> Result<&'a Clause, Flaw> {

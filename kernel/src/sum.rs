@@ -13,13 +13,14 @@ pub fn summed(list: &List, part: usize, each: &Clause) -> Result<Clause, Flaw> {
     let (own, others): (Vec<&Inequality>, Vec<_>) = each.iter().partition(varies);
     let [own] = own[..] else { return Err(Flaw::CannotBeSummed) };
 
-    let mut sum = Polynomial::default();
+    let mut monomials = Vec::new();
     for (monomial, weight) in own.term().summands() {
         let (varying, same): (Monomial, Monomial) =
             monomial.iter().partition(|read| list.sample.contains(read));
         let total = if varying.is_empty() { Some(&part.count) } else { part.sums.get(&varying) };
-        sum = &sum
-            + &(total.ok_or(Flaw::CannotBeSummed)? * &Polynomial::of_monomials([(same, weight.clone())]));
+        let total = total.ok_or(Flaw::CannotBeSummed)?.summands();
+        monomials.extend(total.map(|(factors, own)| ([factors, &same].concat(), own * weight)));
     }
+    let sum = Polynomial::of_monomials(monomials);
     Ok(others.into_iter().cloned().chain([Inequality::non_negative(sum)]).collect())
 }

@@ -10,9 +10,8 @@
 use proof_manifest_kernel::Flaw::*;
 use proof_manifest_kernel::{Entry, Hand, Model, Part, Total, Var, check};
 
-use crate::{assert_near_misses, certificate, inequality, rejection, rule, target, terms};
+use crate::{HIT, assert_near_misses, certificate, inequality, rejection, rule, target, terms};
 
-const HIT: Part = Part::Hit { target: 0, hit: 0 };
 /// The two balances together are more than the total.
 const OVERDRAWN: &str = "-1-1x1+1x3+1x4";
 
@@ -103,4 +102,31 @@ fn entries_are_summed_from_their_first_values() {
     let proof = |lemma| format!("lemma ({lemma})\ntarget 0\nhit 0 0+l0/+l0");
     assert!(check(&model, &certificate(&proof("-5+1x0"))).is_ok());
     assert_eq!(rejection(&model, &proof("0+1x0")), (HIT, CannotBeSummed));
+}
+
+#[test]
+fn a_product_is_said_of_an_id_in_hand_factor_by_factor() {
+    let mut model = cards(&[], "-1-1x4x4");
+    let edits = [
+        ("l0@1", "l0", HIT, VariablesDoNotCancel),
+        ("l0@1", "l0@0", HIT, VariablesDoNotCancel),
+        // The entry stands only in a product.
+        ("(0+1x0x0)", "(0+1x1x2)", HIT, EntryNotInHand),
+        ("(0+1x0x0)", "(0+1x0x2)", Part::Lemma(0), TwoKindsOfId),
+    ];
+    assert_near_misses(&model, "lemma (0+1x0x0)\ntarget 0\nhit 0 0+l0@1", &edits);
+
+    // With a sum for the entry, the product has a middle term.
+    model.rules[0].hands[1].entries = terms(&[(0, "1+1x4")]);
+    model.targets = vec![target(0, None, "-2-2x4-1x4x4")];
+    assert!(check(&model, &certificate("lemma (0+1x0x0)\ntarget 0\nhit 0 0+l0@1")).is_ok());
+}
+
+#[test]
+fn a_product_of_entries_cannot_be_summed_over_ids() {
+    // The sum of the squares is not the square of the total, and a product may not be passed over either.
+    for lemma in ["0+1x0x0", "0+1x0+1x0x0", "0+1x0+1x0x1"] {
+        let proof = format!("lemma ({lemma})\ntarget 0\nhit 0 0+l0/+l0");
+        assert_eq!(rejection(&cards(&[], "-1-1x1"), &proof), (HIT, CannotBeSummed));
+    }
 }

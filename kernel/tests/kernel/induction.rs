@@ -3,7 +3,7 @@
 use proof_manifest_kernel::Flaw::*;
 use proof_manifest_kernel::{Model, Part, Support, Var, check};
 
-use crate::{assert_near_misses, certificate, clause, rejection, rule, target};
+use crate::{HIT, assert_near_misses, certificate, clause, rejection, rule, target};
 
 fn budget() -> Model {
     Model {
@@ -28,7 +28,6 @@ hit 0 0+l0+l1";
 
 const PAYING: Part = Part::Kept { lemma: 0, rule: 1 };
 const PAYING_BACK: Part = Part::Kept { lemma: 0, rule: 2 };
-const HIT: Part = Part::Hit { target: 0, hit: 0 };
 
 #[test]
 fn damaged_leaves() {

@@ -3,17 +3,27 @@
 #![cfg(test)]
 
 mod arithmetic;
+mod axioms;
+mod calendar;
 mod ids;
 mod induction;
+mod limits;
+mod lists;
 mod loops;
+mod moduli;
+mod polynomials;
+mod products;
 mod spelling;
 
 use std::collections::BTreeMap;
 
 use proof_manifest_kernel::text::read;
 use proof_manifest_kernel::{
-    Certificate, Clause, Flaw, Hit, Inequality, Model, Part, Polynomial, Rejection, Rule, Target, Var, check,
+    Certificate, Clause, Flaw, Hit, Inequality, Model, Node, Part, Polynomial, Premise, Rejection, Rule,
+    Target, Var, check,
 };
+
+const HIT: Part = Part::Hit { target: 0, hit: 0 };
 
 fn lines(text: &str) -> Vec<String> {
     text.lines().map(|line| line.trim().to_owned()).collect()
@@ -31,8 +41,23 @@ fn inequality(text: &str) -> Inequality {
     clause(text).remove(0)
 }
 
+/// Not brought to lowest terms, as an inequality is.
+fn polynomial(text: &str) -> Polynomial {
+    match premise(&format!("congruent[{text}]")) {
+        Premise::Congruent(term) => *term,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn premise(text: &str) -> Premise {
+    match certificate(&format!("lemma ()\nrule 0 ?{text}")).lemmas[0].kept[&0].clone().remove(0) {
+        Node::Cases(premise) => premise,
+        other => panic!("{other:?}"),
+    }
+}
+
 fn terms(each: &[(usize, &str)]) -> BTreeMap<Var, Polynomial> {
-    each.iter().map(|(variable, term)| (Var(*variable), inequality(term).term().clone())).collect()
+    each.iter().map(|(variable, term)| (Var(*variable), polynomial(term))).collect()
 }
 
 fn rule(clauses: &[&str], changes: &[(usize, &str)]) -> Rule {
