@@ -1,12 +1,13 @@
 //! Shows the prover at work, for whoever tunes it:
 //! `RUST_LOG=proof_manifest=debug cargo run --release -p proof-manifest-invariants --example watch -- WORK PREFIX FILE…`
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::time::Instant;
 
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::obligation::obligations_under;
+use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::{DEFAULT_LIST_CAP, compile};
 use proof_manifest_invariants::{Problem, Prover};
 use proof_manifest_model::lower;
@@ -20,11 +21,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     for file in files {
         let Ok(contract) = compile(&std::fs::read_to_string(file)?, DEFAULT_LIST_CAP) else { continue };
         let (began, start) = (Instant::now(), State::first(&contract));
-        let owed = obligations_under(&contract, prefix);
+        let owed = obligations(&contract);
         let goals: Vec<_> = owed.iter().filter_map(|each| each.goal).collect();
         let lowered = lower(&contract, &start, &goals).map_err(|unsupported| unsupported.cause)?;
         let problem = Problem::new(&contract, &start, &lowered);
         let mut prover = Prover::new(&problem, work.parse()?);
+        let others = owed.iter().filter(|each| !prefix.split(',').any(|prefix| each.id.starts_with(prefix)));
+        let others: BTreeSet<Goal> = others.filter_map(|each| each.goal).collect();
+        prover.leave(&others);
         prover.work_until(u64::MAX);
         let (spent, searched) = (prover.spent(), began.elapsed());
         let findings = prover.finish();
@@ -42,7 +46,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let open = ids(&|goal| findings.open.iter().any(|(own, _)| *own == goal));
         let broken = ids(&|goal| {
             let is_hit = findings.traces.iter().any(|(own, _)| *own == goal);
-            is_hit != goal.is_reachability() && findings.open.iter().all(|(own, _)| *own != goal)
+            is_hit != goal.is_reachability()
+                && !others.contains(&goal)
+                && findings.open.iter().all(|(own, _)| *own != goal)
         });
         let (lemmas, name) = (findings.certificate.lemmas.len(), file.rsplit('/').next().unwrap_or(file));
         println!(

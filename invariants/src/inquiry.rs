@@ -43,7 +43,8 @@ pub struct Inquiry<'c> {
     pub open: Vec<(usize, Level)>,
     rounds: usize,
     first_share: u64,
-    is_surveyed: bool,
+    /// How many surveys have come to their end. The second is more thorough than the first.
+    surveys: usize,
 }
 
 impl<'c> Inquiry<'c> {
@@ -57,7 +58,7 @@ impl<'c> Inquiry<'c> {
             open: (0..lowered.goals.len()).map(|target| (target, Level::Claims)).collect(),
             rounds: 0,
             first_share: first_share(lowered),
-            is_surveyed: false,
+            surveys: 0,
         }
     }
 
@@ -104,7 +105,9 @@ impl<'c> Inquiry<'c> {
             // By now the easy goals are gone, so walks can aim at those that are left.
             if level == Level::Bounds && (self.rounds > 0 || self.first_share > FIRST_SHARE) {
                 self.walk(&self.hoped_for(Hope::Run), 3 * share, budget);
-                self.survey(12 * share, budget);
+                self.survey(false, 24 * share, budget);
+            } else if level == Level::Pairs && self.rounds > 0 {
+                self.survey(true, 8 * share, budget);
             } else if level == Level::Weights && self.rounds == 0 {
                 self.walk(&self.hoped_for(Hope::Run), 2 * share, budget);
             }
@@ -121,13 +124,14 @@ impl<'c> Inquiry<'c> {
         self.goals().into_iter().filter(|goal| Hope::of(*goal) == hope).collect()
     }
 
-    fn survey(&mut self, work: u64, budget: &Budget) {
-        if !self.is_surveyed && !self.hoped_for(Hope::Proof).is_empty() {
-            self.is_surveyed = budget.at_most(work, || {
+    fn survey(&mut self, is_thorough: bool, work: u64, budget: &Budget) {
+        if self.surveys == usize::from(is_thorough) && !self.hoped_for(Hope::Proof).is_empty() {
+            let has_ended = budget.at_most(work, || {
                 let mut guesser = self.induction.begin(Level::Survey, budget);
-                self.induction.survey(&mut guesser, budget).is_ok()
+                self.induction.survey(is_thorough, &mut guesser, budget).is_ok()
             });
-            self.report(("the survey", self.is_surveyed), budget);
+            self.surveys += usize::from(has_ended);
+            self.report(("the survey", has_ended), budget);
             // What failed for want of these facts may hold now.
             self.open.iter_mut().for_each(|(_, level)| *level = Level::Claims);
             self.prove(Hope::Proof, Level::Claims, work / 3, budget);

@@ -4,12 +4,13 @@ pub mod calendar;
 pub mod congruences;
 mod sums;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::congruence::{Moduli, congruent};
-use proof_manifest_kernel::{Clause, Each, Inequality, Model, Monomial, Premise, Var};
-use proof_manifest_model::{Lowered, Origin};
+use proof_manifest_kernel::{Clause, Each, Inequality, Model, Monomial, Premise, Var, variables_of};
+use proof_manifest_model::{Column, Lowered, Origin, Stored};
 
 use crate::guess::notable_products;
 use crate::point::Point;
@@ -24,6 +25,7 @@ pub struct Background<'m> {
     pub usual: Ranges,
     pub declared: Ranges,
     pub moduli: Moduli,
+    idle_totals: BTreeSet<Var>,
     pub order_of_timers: Vec<Clause>,
     pub has_products: bool,
     pub notable_products: Vec<Monomial>,
@@ -41,6 +43,7 @@ impl<'m> Background<'m> {
             notable_products: if has_products { notable_products(lowered) } else { Vec::new() },
             declared: Ranges::declared(lowered),
             order_of_timers: calendar::order_of_timers(&lowered.model),
+            idle_totals: idle_totals(contract, lowered),
             moduli: congruences::moduli(&lowered.model),
             of_rules: lowered.model.rules.iter().map(|_| OnceLock::new()).collect(),
         }
@@ -57,6 +60,11 @@ impl<'m> Background<'m> {
             facts.extend(rule.clauses.iter().flatten().filter_map(|literal| self.tightened(literal)));
             (facts, Sums::of(self.lowered, number, &self.usual))
         })
+    }
+
+    /// Whether the variable is a total that means nothing and that nothing reads, such as one of dates.
+    pub fn is_idle(&self, variable: Var) -> bool {
+        self.idle_totals.contains(&variable)
     }
 
     /// Whether the types alone make the clause true.
@@ -97,9 +105,34 @@ impl<'m> Background<'m> {
     }
 }
 
+fn conditions(model: &Model) -> impl Iterator<Item = &Clause> {
+    let of_hits = model.targets.iter().flat_map(|target| &target.hits).flat_map(|hit| &hit.condition);
+    model.rules.iter().flat_map(|rule| &rule.clauses).chain(of_hits)
+}
+
+fn idle_totals(contract: &Contract, lowered: &Lowered) -> BTreeSet<Var> {
+    let means_nothing = |total: &Var| {
+        let Origin::Stored(Stored::Total(entry, _)) = lowered.state[total.0].origin else { return false };
+        let Origin::Stored(Stored::Cell(Column::Value(place), _)) = lowered.state[entry.0].origin else {
+            return false;
+        };
+        match &contract[place].ty {
+            Type::Number(numeric) => {
+                !matches!(numeric.measure, Measure::Unit(_) | Measure::Int | Measure::Days)
+            }
+            Type::Enum(id) => contract[*id].variants.len() > 2,
+            _ => false,
+        }
+    };
+    let mut idle: BTreeSet<Var> = (0..lowered.state.len()).map(Var).filter(means_nothing).collect();
+    if !idle.is_empty() {
+        conditions(&lowered.model).flat_map(variables_of).for_each(|read| _ = idle.remove(&read));
+    }
+    idle
+}
+
 fn has_products(model: &Model) -> bool {
-    let conditions = model.targets.iter().flat_map(|target| &target.hits).flat_map(|hit| &hit.condition);
-    let clauses = model.rules.iter().flat_map(|rule| &rule.clauses).chain(conditions).chain(&model.givens);
+    let clauses = conditions(model).chain(&model.givens);
     let changes = model.rules.iter().flat_map(|rule| rule.changes.values());
     clauses.flatten().map(Inequality::term).chain(changes).any(|term| !term.products().is_empty())
 }

@@ -54,10 +54,12 @@ pub struct Examples {
     positions: FxHashMap<Rc<Polynomial>, usize>,
     /// Whole clauses that are tried first, each with how many examples it is known to allow.
     seeds: Vec<(Rc<Clause>, usize)>,
+    /// The same, for those that no promise asks for.
+    hunches: Vec<(Rc<Clause>, usize)>,
     /// The monomials among which equalities are sought.
     pub order: Vec<Monomial>,
-    /// The variables that hold a variant or a truth.
-    pub stages: Vec<Var>,
+    /// The variables that hold a variant or a truth, each with those that it has a bearing on.
+    pub stages: Vec<(Var, BTreeSet<Var>)>,
     /// The terms that are zero for as long as some variable is untouched or empty, or two are level.
     pub at_rest: Vec<Polynomial>,
     /// For each conjunction: the hull of the examples that meet it, and how many have been looked at.
@@ -75,6 +77,10 @@ impl Examples {
 
     pub fn add_seed(&mut self, clause: Clause) {
         self.seeds.push((Rc::new(clause), 0));
+    }
+
+    pub fn add_hunch(&mut self, inequality: Inequality) {
+        self.hunches.push((Rc::new(vec![inequality]), 0));
     }
 
     pub fn seeds(&self) -> impl Iterator<Item = &Clause> {
@@ -109,6 +115,18 @@ impl Examples {
     /// Each term, with its rank and its cuts.
     pub fn gauges(&self) -> impl Iterator<Item = (&Polynomial, Rank, impl Iterator<Item = &Int>)> {
         self.gauges.iter().map(|gauge| (&*gauge.term, gauge.rank, gauge.cuts.iter().map(|(cut, _)| cut)))
+    }
+
+    /// Whether some example other than the first only just keeps the inequality.
+    pub fn touch(&self, inequality: &Inequality) -> bool {
+        let first = self.points.first();
+        let has_moved = |point: &Point| {
+            inequality
+                .term()
+                .variables()
+                .any(|read| first.is_none_or(|first| first.0[read.0] != point.0[read.0]))
+        };
+        self.points.iter().any(|point| point.value(inequality.term()).is_zero() && has_moved(point))
     }
 
     pub fn allow(&self, clause: &Clause) -> bool {
@@ -156,11 +174,18 @@ impl Examples {
         self.negation(&outside)
     }
 
+    /// Where it `is_thorough`, they include the equalities within each stage.
+    ///
     /// Seeds, bounds, equalities, and that in some stage a term is at rest, as far as the examples bear them out.
-    pub fn plain_facts(&self, budget: &Budget) -> Vec<Clause> {
+    pub fn plain_facts(&mut self, is_thorough: bool, budget: &Budget) -> Vec<Clause> {
         let hull = self.hulls.get(&Vec::new()).into_iter().flat_map(|(hull, _)| hull.halves());
         let mut facts: Vec<Clause> = self.bounds().into_iter().chain(hull).map(|each| vec![each]).collect();
-        facts.extend(self.seeds().filter(|seed| self.allow(seed)).cloned());
+        facts.extend(
+            self.seeds()
+                .chain(self.hunches.iter().map(|(hunch, _)| &**hunch))
+                .filter(|seed| self.allow(seed))
+                .cloned(),
+        );
         budget.tick(200 * facts.len() + 6 * self.seeds.len() * self.points.len());
         let all = Bits::below(self.points.len());
         // For each term: the examples at which it is below zero, and those at which it is above.
@@ -170,10 +195,9 @@ impl Examples {
                 |cut: Int| gauge.cuts.iter().find(|(own, _)| *own == cut).map(|(_, examples)| examples);
             Some((term, all.without(from(-term.constant())?), from(1 - term.constant())?))
         });
-        let sides: Vec<(&Polynomial, Bits, &Bits)> = sides.collect();
-        for gauge in
-            self.stages.iter().filter_map(|stage| self.positions.get(&Polynomial::from(*stage)).copied())
-        {
+        let (sides, mut in_stages): (Vec<(&Polynomial, Bits, &Bits)>, _) = (sides.collect(), Vec::new());
+        for (stage, related) in &self.stages {
+            let Some(&gauge) = self.positions.get(&Polynomial::from(*stage)) else { continue };
             for from in 0..self.gauges[gauge].cuts.len() - 1 {
                 budget.tick(sides.len() * (12 + self.points.len() / 32));
                 let last = self.gauges[gauge].cuts.len() - 2;
@@ -184,12 +208,13 @@ impl Examples {
                     to: (from < last).then_some(from + 1),
                 }]);
                 if among.is_empty() {
-                    facts.push(escapes);
                     continue;
                 }
+                in_stages.push((escapes.clone(), among.clone(), related.clone()));
                 let mut resting = BTreeSet::from_iter(self.gauges[gauge].term.variables());
                 for (term, below, above) in &sides {
-                    if !below.meets(&among)
+                    if term.variables().all(|read| related.contains(&read))
+                        && !below.meets(&among)
                         && !above.meets(&among)
                         && !term.variables().any(|read| resting.contains(&read))
                     {
@@ -208,23 +233,24 @@ impl Examples {
                 }
             }
         }
+        let wider = self.hulls.get(&Vec::new()).map(|(hull, _)| hull.clone()).unwrap_or_default();
+        for (escapes, among, related) in in_stages.into_iter().filter(|_| is_thorough) {
+            let halves = self.hull_where(escapes.clone(), &among, budget).halves_beyond(&wider).into_iter();
+            let is_worth_it = |half: &Inequality| {
+                half.term().variables().any(|read| related.contains(&read))
+                    && !self.at_rest.iter().any(|term| term == half.term() || -term == *half.term())
+            };
+            facts.extend(halves.filter(is_worth_it).map(|half| [&escapes[..], &[half]].concat()));
+        }
         facts
     }
 
     pub fn seeds_against(&mut self, point: &Point, budget: &Budget) -> Vec<Clause> {
-        let mut found = Vec::new();
-        budget.tick(8 * self.seeds.len());
-        self.seeds.retain_mut(|(clause, allowed)| {
-            if point.satisfies(clause) {
-                return true;
-            }
-            budget.tick(8 * (self.points.len() - *allowed));
-            let stands = self.points[*allowed..].iter().all(|example| example.satisfies(clause));
-            *allowed = self.points.len();
-            found.extend(stands.then(|| (**clause).clone()));
-            stands
-        });
-        found
+        standing_against(&mut self.seeds, &self.points, point, budget)
+    }
+
+    pub fn hunches_against(&mut self, point: &Point, budget: &Budget) -> Vec<Clause> {
+        standing_against(&mut self.hunches, &self.points, point, budget)
     }
 
     /// The seeds that bound one of these variables, and allow every example.
@@ -355,4 +381,26 @@ impl Examples {
         });
         each.collect()
     }
+}
+
+/// The clauses that rule out the point and allow every example. Those that an example breaks are dropped.
+fn standing_against(
+    clauses: &mut Vec<(Rc<Clause>, usize)>,
+    examples: &[Rc<Point>],
+    point: &Point,
+    budget: &Budget,
+) -> Vec<Clause> {
+    let mut found = Vec::new();
+    budget.tick(8 * clauses.len());
+    clauses.retain_mut(|(clause, allowed)| {
+        if point.satisfies(clause) {
+            return true;
+        }
+        budget.tick(8 * (examples.len() - *allowed));
+        let stands = examples[*allowed..].iter().all(|example| example.satisfies(clause));
+        *allowed = examples.len();
+        found.extend(stands.then(|| (**clause).clone()));
+        stands
+    });
+    found
 }

@@ -7,9 +7,10 @@ use proof_manifest_kernel::{Inequality, Int, Monomial, Polynomial};
 use crate::budget::Budget;
 use crate::point::Point;
 
-/// An equality with products is proposed only if it has at most so many monomials, and digits other than zero.
+/// An equality with products is proposed only if it has at most so many monomials, and so many digits
+/// other than zero beyond one for each.
 const MOST_MONOMIALS: usize = 7;
-const MOST_DIGITS: usize = 14;
+const MOST_DIGITS: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Hull {
@@ -57,6 +58,16 @@ impl Hull {
         terms.flat_map(|term| [term.clone(), -term]).map(Inequality::non_negative)
     }
 
+    /// Both halves of each short equality that gives a monomial which the `wider` hull leaves free.
+    pub fn halves_beyond(&self, wider: &Self) -> Vec<Inequality> {
+        let is_new = |(monomial, _): &&(Monomial, Polynomial)| {
+            wider.equalities.iter().all(|(given, _)| given != monomial)
+        };
+        let terms = self.equalities.iter().filter(is_new).map(|(_, term)| term);
+        let terms = terms.filter(|term| is_short(term) && is_plausible(term));
+        terms.flat_map(|term| [term.clone(), -term]).map(Inequality::non_negative).collect()
+    }
+
     /// The half of each equality that the point breaks, with the monomial that the equality gives.
     pub fn broken_at(&self, point: &Point) -> impl Iterator<Item = (Monomial, Inequality)> {
         self.equalities.iter().filter(|(_, term)| is_plausible(term)).filter_map(|(monomial, term)| {
@@ -67,10 +78,18 @@ impl Hull {
     }
 }
 
-/// Few points satisfy many equalities by chance, and one with products is dear to refute.
+/// Few points satisfy many equalities by chance, and one with products is dear to refute. A real one says what some
+/// amount comes to.
 fn is_plausible(term: &Polynomial) -> bool {
-    let digits = || {
-        term.monomials().map(|(_, weight)| weight.to_string().trim_matches(['-', '0']).len()).sum::<usize>()
-    };
-    term.products().is_empty() || (term.monomials().count() <= MOST_MONOMIALS && digits() <= MOST_DIGITS)
+    let has_an_amount =
+        || term.terms().iter().any(|(variable, _)| term.factors().all(|factor| factor != *variable));
+    term.products().is_empty() || (has_an_amount() && is_short(term))
+}
+
+fn is_short(term: &Polynomial) -> bool {
+    term.monomials().count() <= MOST_MONOMIALS && digits(term) <= term.monomials().count() + MOST_DIGITS
+}
+
+fn digits(term: &Polynomial) -> usize {
+    term.summands().map(|(_, weight)| weight.to_string().trim_matches(['-', '0']).len()).sum()
 }

@@ -4,7 +4,9 @@
 //! of real runs, and the points at which earlier candidates turned out false.
 
 mod examples;
+mod flows;
 mod hull;
+mod lifting;
 pub mod preimage;
 mod products;
 mod reader;
@@ -185,10 +187,10 @@ impl Guesser<'_> {
     }
 
     /// The seeds, bounds, equalities and facts about stages that no known state breaks.
-    pub fn plain_facts(&mut self, budget: &Budget) -> Vec<Clause> {
+    pub fn plain_facts(&mut self, is_thorough: bool, budget: &Budget) -> Vec<Clause> {
         loop {
             self.state.catch_up(self.level.rank(), budget);
-            let mut facts = self.state.plain_facts(budget);
+            let mut facts = self.state.plain_facts(is_thorough, budget);
             facts.retain(|fact| self.can_be_a_lemma(None, fact) && !self.background.is_declared(fact));
             let known = facts.len();
             facts.retain(|fact| self.survives_real_runs(fact, budget));
@@ -325,7 +327,11 @@ impl Guesser<'_> {
     }
 
     fn shaped(&mut self, within: Location, shape: Shape, point: &Point, budget: &Budget) -> Vec<Clause> {
-        let (rank, lowered) = (self.level.rank(), self.lowered);
+        let (rank, lowered, is_choosy) = (
+            self.level.rank(),
+            self.lowered,
+            (Level::Survey..Level::Pairs).contains(&self.level) && within.is_none(),
+        );
         let examples = self.examples(within, budget);
         if shape != Shape::Seed {
             examples.catch_up(rank, budget);
@@ -337,10 +343,20 @@ impl Guesser<'_> {
         };
         let mut clauses = match shape {
             Shape::Seed => examples.seeds_against(point, budget),
+            Shape::Hunch => examples.hunches_against(point, budget),
             Shape::Bound(_) | Shape::Conditions(_) if examples.points().is_empty() => {
                 return vec![Clause::new()];
             }
-            Shape::Bound(rank) => examples.clauses_against(point, 1, rank, budget),
+            Shape::Bound(rank) => {
+                let mut bounds = examples.clauses_against(point, 1, rank, budget);
+                // One that no run comes near is mostly an accident.
+                bounds.retain(|bound| {
+                    !is_choosy
+                        || variables_of(bound).count() == 1
+                        || bound.iter().all(|each| examples.touch(each))
+                });
+                bounds
+            }
             Shape::Conditions(size) => examples.clauses_against(point, size, rank, budget),
             Shape::Equality => {
                 let halves = examples.equalities_against(point).into_iter();
@@ -359,6 +375,7 @@ impl Guesser<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
     Seed,
+    Hunch,
     Bound(Rank),
     Conditions(usize),
     Equality,
@@ -366,10 +383,11 @@ enum Shape {
 }
 
 impl Shape {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Seed,
         Self::Bound(Rank::Stated),
         Self::Equality,
+        Self::Hunch,
         Self::Bound(Rank::Speculative),
         Self::Conditions(2),
         Self::ConditionalEquality(Rank::Stage),
@@ -381,7 +399,7 @@ impl Shape {
         match self {
             Self::Seed => Level::Claims,
             Self::Bound(Rank::Speculative) => Level::Survey,
-            Self::Bound(_) | Self::Equality => Level::Bounds,
+            Self::Hunch | Self::Bound(_) | Self::Equality => Level::Bounds,
             Self::Conditions(2) | Self::ConditionalEquality(Rank::Stage) => Level::Pairs,
             Self::Conditions(_) | Self::ConditionalEquality(_) => Level::Preimages,
         }

@@ -1,11 +1,15 @@
 //! The terms and figures from which candidates are built: those of the promises, guards, ranges and first values.
 
+use std::collections::BTreeSet;
+
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
-use proof_manifest_model::{Column, Lowered, Origin, PROBE, Stored, circuits};
+use proof_manifest_model::{Column, Key, Lowered, Origin, PROBE, Stored};
 use rustc_hash::FxHashMap;
 
 use super::examples::{Examples, Rank};
+use super::flows::never_lowered;
+use super::lifting::lifted;
 use super::reader::Reader;
 use crate::background::Background;
 use crate::ranges::{ends, width};
@@ -15,7 +19,7 @@ const MOST_STAGES: usize = 12;
 /// Differences are tried among variables of one measure, if there are at most this many.
 const MOST_COMPARED: usize = 28;
 
-/// The clauses that the contract itself claims, and that each circuit of money keeps its total.
+/// The clauses that the contract itself claims, and what its flows keep.
 pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) -> Vec<Clause> {
     let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
@@ -39,38 +43,14 @@ pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) ->
     }
     let orders = background.order_of_timers.iter().map(|clause| vec![clause[0].clone()]);
     seeds.extend(orders.filter(|order| lowered.model.starts_with(order)));
-    for gain in gains_of_circuits(contract, lowered) {
-        seeds.extend([-&gain, gain].map(|term| vec![Inequality::non_negative(term)]));
-    }
+    seeds.extend(
+        never_lowered(contract, lowered).into_iter().map(|term| vec![Inequality::non_negative(term)]),
+    );
     seeds.retain(|seed| variables_of(seed).all(|variable| lowered.model.is_state(variable)));
     seeds.iter_mut().for_each(|seed| seed.sort());
     seeds.sort();
     seeds.dedup();
     seeds
-}
-
-/// How much more each circuit holds than at the start.
-fn gains_of_circuits(contract: &Contract, lowered: &Lowered) -> Vec<Polynomial> {
-    let place_of = |variable: Var| match lowered.state[variable.0].origin {
-        Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(place),
-        _ => None,
-    };
-    let mut balances = vec![Vec::new(); contract.places.len()];
-    for variable in (0..lowered.state.len()).map(Var).filter(|each| !lowered.model.entries.contains_key(each))
-    {
-        let place = match lowered.state[variable.0].origin {
-            Origin::Stored(Stored::Total(entry, _)) => place_of(entry),
-            _ => place_of(variable),
-        };
-        place.into_iter().for_each(|place| balances[place.0].push((variable, Int::ONE)));
-    }
-    let each = circuits(contract).into_iter().map(|circuit| {
-        let total =
-            Polynomial::new(circuit.iter().flat_map(|place| balances[place.0].clone()).collect(), Int::ZERO);
-        let first = total.evaluate(|variable| &lowered.model.start[variable.0]);
-        total.plus(-first)
-    });
-    each.collect()
 }
 
 /// The vocabulary between steps.
@@ -81,13 +61,17 @@ pub fn of_the_state(
     examples: &mut Examples,
 ) {
     let model = &lowered.model;
+    let is_worth_naming =
+        |variable: Var| !model.months.contains_key(&variable) && !background.is_idle(variable);
     // Entries come first, so that an equality among them is stated without other variables, and can be summed.
-    let variables = (0..model.start.len()).map(Var).filter(|variable| !model.months.contains_key(variable));
+    let variables = (0..model.start.len()).map(Var).filter(|variable| is_worth_naming(*variable));
     examples.order = variables.map(|variable| vec![variable]).collect();
     examples.order.sort_by_key(|variable| !model.entries.contains_key(&variable[0]));
     examples.order.extend(background.notable_products.iter().cloned());
 
-    for (position, range) in background.declared.0.iter().enumerate() {
+    for (position, range) in
+        background.declared.0.iter().enumerate().filter(|(position, _)| is_worth_naming(Var(*position)))
+    {
         let term = Polynomial::from(Var(position));
         if let Some((low, width)) = range.low.as_ref().zip(width(range))
             && width <= MOST_STAGES
@@ -101,8 +85,18 @@ pub fn of_the_state(
         };
         let is_a_stage = matches!(ty, Some(Type::Bool | Type::Enum(_)))
             && width(range).is_some_and(|width| width <= MOST_STAGES);
-        examples.stages.extend(is_a_stage.then_some(Var(position)));
-        let levels = [term.clone().plus(-&model.start[position]), term];
+        if is_a_stage
+            && !matches!(lowered.state[position].origin, Origin::Stored(Stored::Cell(_, Key::Variant(_))))
+        {
+            examples.stages.push((Var(position), written_beside(lowered, Var(position))));
+        }
+        let full = background.usual.0[position]
+            .high
+            .as_ref()
+            .filter(|_| range.high.is_none())
+            .map(|high| term.clone().plus(-high));
+        let levels =
+            Vec::from_iter([term.clone().plus(-&model.start[position]), term].into_iter().chain(full));
         levels.iter().for_each(|level| examples.add_level(level, Rank::Stated));
         if ty.is_some() || matches!(lowered.state[position].origin, Origin::Stored(Stored::Total(..))) {
             examples.at_rest.extend(levels);
@@ -115,7 +109,7 @@ pub fn of_the_state(
     for hit in model.targets.iter().flat_map(|target| &target.hits) {
         conditions[hit.rule].extend(&hit.condition);
     }
-    let mut settings = Vec::new();
+    let (mut settings, mut hunches) = (Vec::new(), BTreeSet::new());
     for (number, rule) in model.rules.iter().enumerate() {
         let reader = Reader { lowered, turn: lowered.turn_of_rule[number] };
         let refusals = rule.refusals.iter().map(|(_, clause)| clause);
@@ -128,7 +122,9 @@ pub fn of_the_state(
             .flatten()
         {
             let atom = Inequality::non_negative(reader.about_the_state(atom.term()));
-            if !atom.term().products().is_empty() {
+            if !atom.term().products().is_empty()
+                || atom.term().variables().any(|read| background.is_idle(read))
+            {
                 continue;
             }
             examples.add_cut(&atom, Rank::Stated);
@@ -136,10 +132,29 @@ pub fn of_the_state(
                 examples.add_cut(&Inequality::non_negative(atom.term().clone().plus(-shift)), Rank::Stated);
             }
         }
-        settings.extend(assignments(&reader, rule, examples));
+        let is_a_place = |variable: &Var| {
+            let origin = lowered.state.get(variable.0).map(|own| &own.origin);
+            matches!(origin, Some(Origin::Stored(Stored::Cell(Column::Value(_), _) | Stored::Total(..))))
+                && !background.is_idle(*variable)
+        };
+        let first = |variable: Var| {
+            is_a_place(&variable).then(|| Polynomial::number(model.start[variable.0].clone()))
+        };
+        hunches.extend(lifted(lowered, number, &|read| reader.counterpart(read), &first));
+        settings.extend(assignments(&reader, background, rule, examples));
     }
+    hunches.retain(|hunch: &Inequality| {
+        // A total is held against other totals, and an entry against its own id's.
+        let is_a_total =
+            |read: Var| matches!(lowered.state[read.0].origin, Origin::Stored(Stored::Total(..)));
+        let variables = || hunch.term().variables();
+        !(variables().any(is_a_total)
+            && (hunch.term().factors().any(is_a_total)
+                || variables().any(|read| model.entries.contains_key(&read))))
+    });
+    hunches.into_iter().for_each(|hunch| examples.add_hunch(hunch));
     offsets(settings, examples);
-    differences(contract, lowered, examples);
+    differences(contract, lowered, background, examples);
 
     // A lemma can be summed over ids only if it is tight at an untouched one.
     let terms: Vec<(Polynomial, Rank)> =
@@ -150,10 +165,47 @@ pub fn of_the_state(
     }
 }
 
+/// What the rules write that read or write this variable.
+fn written_beside(lowered: &Lowered, stage: Var) -> BTreeSet<Var> {
+    let model = &lowered.model;
+    let is_about_it = |number: &usize| {
+        let (rule, reader) = (&model.rules[*number], Reader { lowered, turn: lowered.turn_of_rule[*number] });
+        let guards = rule.clauses.iter().filter(|clause| {
+            // Those that tie an id in hand to the fixed one say nothing of either.
+            !variables_of(clause).any(|read| model.entries.contains_key(&read))
+                || !model.entries.contains_key(&stage)
+        });
+        let is_read = guards
+            .filter(|clause| clause.len() > 1 || !is_a_range(lowered, reader.turn, clause))
+            .flat_map(variables_of)
+            .any(|read| reader.counterpart(read) == Some(stage));
+        is_read || rule.changes.contains_key(&stage)
+    };
+    (0..model.rules.len())
+        .filter(is_about_it)
+        .flat_map(|number| model.rules[number].changes.keys().copied())
+        .collect()
+}
+
+fn is_a_range(lowered: &Lowered, turn: usize, clause: &Clause) -> bool {
+    let mut own =
+        variables_of(clause).flat_map(|read| ends(&read.into(), &lowered.variable(turn, read).range));
+    own.any(|end| clause.iter().any(|literal| *literal.term() == end))
+}
+
 /// What is true just after a rule: a variable equals what it was set to, or lies a fixed way from another. Gives
 /// each variable with each value that the rule may set it to.
-fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Polynomial, Polynomial)> {
-    let written = rule.changes.iter().filter(|(variable, _)| reader.lowered.model.is_state(**variable));
+fn assignments(
+    reader: &Reader,
+    background: &Background,
+    rule: &Rule,
+    examples: &mut Examples,
+) -> Vec<(Polynomial, Polynomial)> {
+    let written = rule.changes.iter().filter(|(variable, _)| {
+        reader.lowered.model.is_state(**variable)
+            && !background.is_idle(**variable)
+            && !reader.lowered.model.months.contains_key(variable)
+    });
     let values: Vec<(Polynomial, Polynomial)> = written
         .map(|(variable, change)| (Polynomial::from(*variable), &Polynomial::from(*variable) + change))
         .collect();
@@ -161,7 +213,7 @@ fn assignments(reader: &Reader, rule: &Rule, examples: &mut Examples) -> Vec<(Po
     for (position, (variable, value)) in values.iter().enumerate() {
         for (rank, value) in reader.alternatives(value).iter().enumerate() {
             let value = reader.about_the_state(value);
-            if rank == 0 || value.terms().len() < 2 {
+            if value.products().is_empty() && (rank == 0 || value.terms().len() < 2) {
                 examples.add_level(&(variable - &value), Rank::Stated);
             }
             settings.push((value, variable.clone()));
@@ -191,11 +243,12 @@ fn offsets(mut settings: Vec<(Polynomial, Polynomial)>, examples: &mut Examples)
     }
 }
 
-fn differences(contract: &Contract, lowered: &Lowered, examples: &mut Examples) {
+fn differences(contract: &Contract, lowered: &Lowered, background: &Background, examples: &mut Examples) {
     let mut measures: Vec<Option<Measure>> = Vec::new();
     let mut groups: Vec<(Measure, Vec<Var>)> = Vec::new();
     for (position, variable) in lowered.state.iter().enumerate() {
         let measure = match &variable.origin {
+            _ if background.is_idle(Var(position)) => None,
             Origin::Stored(Stored::Cell(
                 Column::Value(place) | Column::Inflow(place) | Column::Outflow(place),
                 _,
@@ -349,6 +402,12 @@ impl Carriers {
         let frame = &lowered.model.loops[head].frame;
         let is_held = |read: &Var| lowered.model.is_state(*read) || frame.contains(read);
         let rules = lowered.model.rules.iter().enumerate().filter(|(_, rule)| rule.from == Some(head));
+        for (number, _) in rules.clone().filter(|(_, rule)| rule.to == Some(head)) {
+            let hunches = lifted(lowered, number, &|read| Some(read).filter(is_held), &|carrier| {
+                self.first.get(&carrier).cloned()
+            });
+            hunches.into_iter().for_each(|hunch| examples.add_hunch(hunch));
+        }
         for atom in rules
             .flat_map(|(number, rule)| rule.clauses.iter().chain(background.likely_clauses(number)))
             .flatten()

@@ -5,7 +5,7 @@
 //! the harm never comes. With the harm `retention > 120_000` and `budget >= 0`, and a column that moves 1 to
 //! `retention` for each 10 that leave `budget`, the weights are 10 and 1.
 
-use proof_manifest_kernel::{Inequality, Int, Monomial, Polynomial, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Var};
 
 use crate::budget::{Budget, Budgeted};
 use crate::point::Point;
@@ -14,7 +14,8 @@ use crate::solver::{Answer, Rational, Solver};
 /// How one flow changes the state, and the notable products of it. It has no constant, and only its direction matters.
 pub type Effect = Polynomial;
 
-/// The exact linear program for one list of inequalities, in which `Var(i)` is the weight of the `i`th.
+/// The exact linear program for one list of inequalities, in which `Var(i)` is the weight of the `i`th. One more
+/// variable says how far above its first value the sum may be put by a step that resets it.
 pub struct Weighing<'a> {
     columns: &'a [Inequality],
     start: &'a [Int],
@@ -29,48 +30,77 @@ pub struct Weighing<'a> {
 impl<'a> Weighing<'a> {
     pub fn of(columns: &'a [Inequality], start: &'a [Int]) -> Self {
         let mut solver = Solver::relaxed();
-        (0..columns.len())
+        (0..=columns.len())
             .for_each(|weight| _ = solver.add(&vec![Inequality::non_negative(Var(weight).into())]));
         let firsts = columns.iter().map(|each| each.term().evaluate(|variable| &start[variable.0]));
         let firsts: Vec<(Var, Int)> = (0..).map(Var).zip(firsts).collect();
-        let margin = Inequality::non_negative(-&Polynomial::new(firsts.clone(), Int::ZERO));
+        let margin = Inequality::non_negative(
+            -&(&Polynomial::new(firsts.clone(), Int::ZERO) + &Var(columns.len()).into()),
+        );
         solver.add(&vec![Inequality::non_negative(margin.term().clone().plus(-1))]);
         let worth =
             Polynomial::new(firsts.into_iter().filter(|(_, first)| *first < Int::ZERO).collect(), Int::ZERO);
         Self { columns, start, solver, worth, rows: Vec::new(), effects_seen: 0 }
     }
 
-    /// The invariant that the weighted sum never grows, for the weights that keep it farthest from the harm.
+    /// Takes in where a resetting step leaves the state, as the effect that leads there from the start.
+    pub fn allow_a_reset(&mut self, from_the_start: &Effect) {
+        self.rows.push(&self.loss(from_the_start) + &Var(self.columns.len()).into());
+    }
+
+    fn loss(&self, effect: &Effect) -> Polynomial {
+        let losses = self
+            .columns
+            .iter()
+            .zip((0..).map(Var))
+            .map(|(each, weight)| (weight, -gain(each.term(), effect)));
+        Polynomial::new(losses.collect(), Int::ZERO)
+    }
+
+    /// The invariant that the weighted sum never grows, if there are weights for one.
     pub fn best(&mut self, effects: &[Effect], budget: &Budget) -> Budgeted<Option<Inequality>> {
         for effect in &effects[std::mem::replace(&mut self.effects_seen, effects.len())..] {
             budget.tick(20 + 8 * self.columns.len());
-            let losses = self
-                .columns
-                .iter()
-                .zip((0..).map(Var))
-                .map(|(each, weight)| (weight, -gain(each.term(), effect)));
-            let row = Inequality::non_negative(Polynomial::new(losses.collect(), Int::ZERO)).term().clone();
+            let row = Inequality::non_negative(self.loss(effect)).term().clone();
             self.rows.extend(row.terms().iter().any(|(_, weight)| *weight < Int::ZERO).then(|| row.clone()));
         }
         // A short row is that of one plain step, and makes for a small program.
         self.rows.sort_by(|a, b| (a.terms().len(), a).cmp(&(b.terms().len(), b)));
         self.rows.dedup();
-        while matches!(self.solver.solve(&[], budget)?, Answer::Solved) {
+        let (mut left_out, Some(mut weights)) = (Vec::new(), self.farthest(&[], budget)?) else {
+            return Ok(None);
+        };
+        // Weights on few columns hold more often for the effects that are still to come, and read better.
+        let mut tried = vec![false; self.columns.len()];
+        while let Some(column) =
+            (0..tried.len()).rev().find(|column| !tried[*column] && !weights[*column].is_zero())
+        {
+            tried[column] = true;
+            left_out.push(vec![Inequality::non_negative(-&Polynomial::from(Var(column)))]);
+            let support = |weights: &[Int]| weights.iter().filter(|weight| !weight.is_zero()).count();
+            match self.farthest(&left_out, budget)?.filter(|other| support(other) < support(&weights)) {
+                Some(other) => weights = other,
+                None => drop(left_out.pop()),
+            }
+        }
+        let sum = Polynomial::weighted_sum(weights.iter().zip(self.columns.iter().map(Inequality::term)));
+        let first = sum.evaluate(|variable| &self.start[variable.0]);
+        Ok(Some(Inequality::non_negative((-&sum).plus(first + &weights[self.columns.len()]))))
+    }
+
+    /// The whole weights that keep the sum farthest from the harm.
+    fn farthest(&mut self, assumed: &[Clause], budget: &Budget) -> Budgeted<Option<Vec<Int>>> {
+        while matches!(self.solver.solve(assumed, budget)?, Answer::Solved) {
             self.solver.climb(&self.worth, budget)?;
             let exact: Vec<Rational> =
-                (0..self.columns.len()).filter_map(|weight| self.solver.exact_value(Var(weight))).collect();
+                (0..=self.columns.len()).filter_map(|weight| self.solver.exact_value(Var(weight))).collect();
             let scale = Rational::common_denominator(&exact);
             let weights: Vec<Int> = exact.iter().map(|weight| (weight * &scale).to_int()).collect();
             let is_broken = |row: &&Polynomial| {
                 budget.tick(2 * row.terms().len());
                 row.evaluate(|at| &weights[at.0]) < Int::ZERO
             };
-            let Some(broken) = self.rows.iter().find(is_broken) else {
-                let sum =
-                    Polynomial::weighted_sum(weights.iter().zip(self.columns.iter().map(Inequality::term)));
-                let first = sum.evaluate(|variable| &self.start[variable.0]);
-                return Ok(Some(Inequality::non_negative((-&sum).plus(first))));
-            };
+            let Some(broken) = self.rows.iter().find(is_broken) else { return Ok(Some(weights)) };
             self.solver.add(&vec![Inequality::non_negative(broken.clone())]);
         }
         Ok(None)
@@ -88,6 +118,11 @@ pub fn gain(term: &Polynomial, effect: &Effect) -> Int {
 
 /// How the state and these products of it differ from one point to another.
 pub fn effect_between(before: &Point, after: &Point, products: &[Monomial]) -> Effect {
+    Inequality::non_negative(difference(before, after, products)).term().clone()
+}
+
+/// The same, in its true size.
+pub fn difference(before: &Point, after: &Point, products: &[Monomial]) -> Effect {
     let changes =
         after.0.iter().zip(&before.0).zip((0..).map(Var)).filter(|((after, before), _)| after != before);
     let effect = Polynomial::new(
@@ -99,7 +134,7 @@ pub fn effect_between(before: &Point, after: &Point, products: &[Monomial]) -> E
     };
     let products =
         products.iter().map(|monomial| (monomial.clone(), value(after, monomial) - value(before, monomial)));
-    Inequality::non_negative(&effect + &Polynomial::of_monomials(products)).term().clone()
+    &effect + &Polynomial::of_monomials(products)
 }
 
 /// The products of two of the inequalities that have no other monomials than the `notable` ones.

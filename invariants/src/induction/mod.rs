@@ -11,6 +11,7 @@ mod ladder;
 mod lemmas;
 mod publish;
 mod questions;
+mod slice;
 mod strengthen;
 mod survey;
 
@@ -302,7 +303,11 @@ impl<'m> Induction<'m> {
                 if is_real {
                     self.admit(lemma, point.after(rule), guesser, budget);
                 } else {
-                    log::trace!("the solver was unsure of that");
+                    log::trace!(
+                        "the solver was unsure that rule {} keeps {}",
+                        question.rule,
+                        self.shown(lemma)
+                    );
                     self.lemmas.retire(|number, _| number == lemma);
                     guesser.never_again(self.lemmas.all[lemma].clause.clone());
                 }

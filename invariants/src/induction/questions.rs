@@ -13,6 +13,7 @@ use proof_manifest_model::Lowered;
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
+use super::slice::Slice;
 use crate::background::{Background, Fact, calendar};
 use crate::budget::{Budget, Budgeted};
 use crate::point::{Point, is_wide};
@@ -24,7 +25,7 @@ const QUESTIONS_FOR_EACH_SOLVER: usize = 48;
 /// One question has the days of months put right at most this many times.
 const MOST_CALENDAR_CORRECTIONS: usize = 40;
 
-pub const LEAST_PATIENCE: u64 = 30_000;
+pub const LEAST_PATIENCE: u64 = 60_000;
 
 pub enum Reply {
     Never(Argument),
@@ -40,13 +41,14 @@ pub struct Questions<'m> {
     pub wants_exact_days: bool,
     /// What one question may spend on getting products right.
     pub patience: u64,
-    solvers: Vec<Option<RuleSolver>>,
+    solvers: Vec<Option<RuleSolver<'m>>>,
     /// The start, but for the variables that the last solution moved.
     point: Point,
     moved: Vec<Var>,
 }
 
-struct RuleSolver {
+struct RuleSolver<'m> {
+    slice: Slice<'m>,
     solver: Solver,
     /// What each of the solver's clauses is. The rule's own come first.
     premises: Vec<Premise>,
@@ -95,7 +97,7 @@ impl<'m> Questions<'m> {
         let refuses = self.enforcement && prefix.is_none();
         for (position, premise) in own.premises.iter().enumerate() {
             let is_active = match premise {
-                Premise::Rule(position) => prefix.is_none_or(|prefix| *position < prefix),
+                Premise::Rule(_) => continue,
                 Premise::Refusal(_) => refuses,
                 Premise::Truth(truth) | Premise::ForHand(truth, _) | Premise::ForTheRest(truth, _) => {
                     lemmas.status(*truth) != Status::Retired
@@ -108,7 +110,10 @@ impl<'m> Questions<'m> {
             };
             own.solver.set_active(position, is_active);
         }
+        own.slice.begin_a_question();
+        own.solver.begin_a_question();
         for clause in assumed {
+            own.slice.take_in(clause);
             own.name_variables(clause, &model.start);
             for (premise, clause) in clause.iter().filter_map(|literal| background.tightened(literal)) {
                 own.add(premise, &clause, &model.start, budget);
@@ -116,10 +121,19 @@ impl<'m> Questions<'m> {
             own.add_bounds_if_wide(clause, lemmas, &model.start, budget);
         }
         loop {
-            let (before, allowed) = (budget.spent(), if care == Care::None { u64::MAX } else { patience });
+            for position in 0..rule.clauses.len() {
+                own.solver.set_active(
+                    position,
+                    own.slice.has(position) && prefix.is_none_or(|prefix| position < prefix),
+                );
+            }
+            let (before, allowed) = (
+                budget.spent(),
+                if care == Care::None || !own.solver.has_products() { u64::MAX } else { patience },
+            );
             let answer = budget.at_most(allowed, || own.solver.solve_with(assumed, care, budget));
             patience = patience.saturating_sub(if care == Care::None { 0 } else { budget.spent() - before });
-            let is_sure = match answer {
+            let mut is_sure = match answer {
                 Err(_) => return budget.check().map(|()| Reply::At(self.point.clone())),
                 Ok(Answer::Refuted(proof)) => {
                     let refutation = proof.refutation(&|added| own.premises[added].clone());
@@ -128,7 +142,17 @@ impl<'m> Questions<'m> {
                 }
                 Ok(answer) => matches!(answer, Answer::Solved),
             };
-            own.asked += if care == Care::None { 0 } else { QUESTIONS_FOR_EACH_SOLVER / 8 };
+            own.asked += if care == Care::Full { QUESTIONS_FOR_EACH_SOLVER / 4 } else { 0 };
+            if !is_sure && care == Care::Pins {
+                // A truth can be a factor of a cut that is needed, though no solution so far has broken it.
+                let (truths, factors) =
+                    (Truths { lowered, lemmas, rule, point: &self.point }, own.solver.factors_in_focus());
+                truths
+                    .reading(&factors)
+                    .for_each(|(premise, clause)| own.add(premise, &clause, &model.start, budget));
+                care = Care::Full;
+                continue;
+            }
             let (point, moved) = (&mut self.point, &mut self.moved);
             moved.drain(..).for_each(|variable| point.0[variable.0] = model.start[variable.0].clone());
             point.0.truncate(model.start.len());
@@ -141,15 +165,27 @@ impl<'m> Questions<'m> {
                 }
                 point.0[variable.0] = value;
             }
-            for (day, month) in
-                model.months.iter().chain(&rule.months).filter(|(day, _)| own.solver.value(**day).is_none())
-            {
+            for (day, month) in model.months.iter().filter(|(day, _)| own.solver.value(**day).is_none()) {
                 point.0[day.0] = first_day(&point.value(month));
-                moved.extend(model.is_state(*day).then_some(*day));
+                moved.push(*day);
+            }
+            own.slice.complete(point, false, budget);
+            if !is_sure {
+                // Often nothing turns on the products that are wrong.
+                let mut exact = point.clone();
+                own.slice.complete(&mut exact, true, budget);
+                is_sure = own.solver.is_satisfied_by(&|variable| &exact.0[variable.0], budget);
+                if is_sure {
+                    *point = exact;
+                }
             }
             let is_new = |(premise, _): &Fact| !own.loaded.contains(premise);
             let truths = Truths { lowered, lemmas, rule, point };
             let mut broken = truths.broken(moved, &is_new, budget);
+            if broken.is_empty() && own.slice.take_in_what_is_broken(point, prefix, budget) {
+                care = Care::None;
+                continue;
+            }
             if broken.is_empty() && refuses {
                 let refusals = rule.refusals.iter().enumerate();
                 let unmet = refusals.filter(|(_, (_, clause))| !point.satisfies(clause));
@@ -176,15 +212,7 @@ impl<'m> Questions<'m> {
                 budget.tick(size);
                 return Ok(Reply::At(point.clone()));
             }
-            care = match care {
-                _ if !broken.is_empty() => Care::None,
-                Care::None => Care::Some,
-                _ => {
-                    // A truth can be a factor of a cut that is needed, though no solution so far has broken it.
-                    broken.extend(truths.reading(&own.solver.factors_in_focus()).filter(is_new));
-                    Care::Full
-                }
-            };
+            care = if broken.is_empty() { Care::Pins } else { Care::None };
             for (premise, clause) in broken {
                 own.add(premise, &clause, &model.start, budget);
                 own.add_bounds_if_wide(&clause, lemmas, &model.start, budget);
@@ -193,11 +221,16 @@ impl<'m> Questions<'m> {
     }
 }
 
-impl RuleSolver {
-    fn new(lowered: &Lowered, background: &Background, number: usize, budget: &Budget) -> Self {
+impl<'m> RuleSolver<'m> {
+    fn new(lowered: &'m Lowered, background: &Background, number: usize, budget: &Budget) -> Self {
         let (rule, start) = (&lowered.model.rules[number], &lowered.model.start);
-        let mut own =
-            Self { solver: Solver::default(), premises: Vec::new(), loaded: FxHashSet::default(), asked: 0 };
+        let mut own = Self {
+            slice: Slice::of(lowered, number),
+            solver: Solver::default(),
+            premises: Vec::new(),
+            loaded: FxHashSet::default(),
+            asked: 0,
+        };
         if background.has_products {
             own.solver.expect_within(background.usual.in_turn(lowered, lowered.turn_of_rule[number]).0);
         }
@@ -234,6 +267,9 @@ impl RuleSolver {
             return;
         }
         budget.tick(20 + 25 * variables_of(clause).count());
+        if !matches!(premise, Premise::Rule(_)) {
+            self.slice.take_in_for_good(clause);
+        }
         self.name_variables(clause, start);
         self.solver.add(clause);
         self.premises.push(premise);

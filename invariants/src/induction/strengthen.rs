@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{
-    Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest, variables_of,
-};
+use proof_manifest_dsl::contract::SiteKind;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest};
 use proof_manifest_model::{Definition, Origin, Stored};
 
 use super::{Duty, Induction, Question};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::preimage::project;
-use crate::guess::weights::{Effect, Weighing, gain, products_among};
+use crate::guess::weights::{Effect, Weighing, difference, gain, products_among};
 use crate::guess::{Guesser, Level, Reader, effect_of, state_changes};
 use crate::point::{Point, is_wide};
 use crate::ranges::ends;
@@ -103,19 +103,19 @@ impl Induction<'_> {
                 let ends = written
                     .flat_map(|variable| ends(&(*variable).into(), &self.lowered.state[variable.0].range));
                 let passed = ends.map(|end| Inequality::non_negative(end).negated());
+                let reader = Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[hit.rule] };
+                let stated: Vec<Polynomial> = hit
+                    .condition
+                    .iter()
+                    .flatten()
+                    .map(|literal| reader.about_the_state(literal.term()))
+                    .collect();
+                // For an id in hand, the fixed id's entry may not have moved.
                 let is_stated = |passed: &Inequality| {
-                    let Some((variable, _)) = passed.term().terms().first() else { return false };
-                    let reader = Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[hit.rule] };
-                    hit.condition
-                        .iter()
-                        .flat_map(variables_of)
-                        .any(|read| reader.counterpart(read) == Some(*variable))
-                        && (after.value(passed.term()) >= Int::ZERO
-                            || hit.condition.iter().flatten().any(|literal| {
-                                reader.about_the_state(literal.term()).constant() == passed.term().constant()
-                            }))
+                    after.value(passed.term()) >= Int::ZERO || stated.contains(passed.term())
                 };
-                return passed.into_iter().find(is_stated);
+                let is_a_range = |goal| matches!(goal, Goal::NoFault(_, site) if self.contract[site].kind == SiteKind::VariableRange);
+                return passed.into_iter().find(is_stated).filter(|_| is_a_range(self.lowered.goals[target]));
             }
         };
         if let [only] = &harm[..] { Some(only.clone()) } else { None }
@@ -182,16 +182,29 @@ impl Induction<'_> {
         budget.check()?;
         let model = &self.lowered.model;
         let mut near: BTreeSet<Var> = harm.iter().flat_map(|each| each.term().variables()).collect();
+        let resetting = self.rules_that_reset(&near);
+        // Nearly every step moves the date.
+        let is_a_link = |each: &Var| {
+            matches!(
+                self.lowered.state[each.0].origin,
+                Origin::Stored(Stored::Cell(..) | Stored::Total(..) | Stored::Remembers(..))
+            )
+        };
         // Few variables give plain weights, and soon.
         for _ in 0..MOST_WIDENINGS {
             let known = near.len();
             let together = (0..model.rules.len())
                 .map(|rule| Vec::from_iter(state_changes(self.lowered, rule).map(|(variable, _)| variable)));
-            let together: Vec<Vec<Var>> =
-                together.filter(|written| written.iter().any(|each| near.contains(each))).collect();
+            let together: Vec<Vec<Var>> = together
+                .filter(|written| written.iter().any(|each| near.contains(each) && is_a_link(each)))
+                .collect();
             near.extend(together.into_iter().flatten());
             let columns = self.columns(harm, &near, guesser, budget);
-            match self.weights_among(&columns, guesser, budget)? {
+            let mut found = self.weights_among(&columns, &[], guesser, budget)?;
+            if found.is_none() && !resetting.is_empty() {
+                found = self.weights_among(&columns, &resetting, guesser, budget)?;
+            }
+            match found {
                 None if near.len() > known => {}
                 found => return Ok(found),
             }
@@ -214,6 +227,7 @@ impl Induction<'_> {
             .any(|read| model.entries.contains_key(&read));
         let is_near = |read: Var| {
             near.contains(&read)
+                && !self.background.is_idle(read)
                 && (has_entries || !model.entries.contains_key(&read))
                 && !matches!(self.lowered.state[read.0].origin, Origin::Stored(Stored::TurnsToday))
         };
@@ -222,7 +236,14 @@ impl Induction<'_> {
         columns.extend(
             claimed.filter(|each| each.term().terms().len() > 1 && !is_wide(&vec![(*each).clone()])).cloned(),
         );
-        columns.retain(|each| each.term().variables().all(is_near));
+        // A claim is no help in ruling out its own denial.
+        let is_denied = |each: &Inequality| {
+            each.term().monomials().count() > 0
+                && harm
+                    .iter()
+                    .any(|own| (own.term() + each.term()).as_number().is_some_and(|gap| *gap < Int::ZERO))
+        };
+        columns.retain(|each| each.term().variables().all(is_near) && !is_denied(each));
         columns.extend(harm.iter().cloned());
         columns.retain(|each| !self.reads_a_due_day(each));
         columns.sort();
@@ -236,34 +257,75 @@ impl Induction<'_> {
         columns
     }
 
+    /// Those that put one of the variables at a value that is no sum of what it was.
+    fn rules_that_reset(&self, variables: &BTreeSet<Var>) -> Vec<usize> {
+        let resets = |number: &usize| {
+            let (rule, reader) = (
+                &self.lowered.model.rules[*number],
+                Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[*number] },
+            );
+            let written =
+                variables.iter().filter_map(|variable| Some((*variable, rule.changes.get(variable)?)));
+            let mut places = written.filter(|(variable, _)| {
+                matches!(self.lowered.state[variable.0].origin, Origin::Stored(Stored::Cell(..)))
+            });
+            rule.to.is_none()
+                && places.any(|(variable, change)| {
+                    reader.sources(change).iter().any(|source| reader.counterpart(*source) == Some(variable))
+                })
+        };
+        (0..self.lowered.model.rules.len()).filter(resets).collect()
+    }
+
+    /// A `resetting` rule may raise the sum, so long as it leaves it low enough.
     fn weights_among(
         &mut self,
         columns: &[Inequality],
+        resetting: &[usize],
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
-        let model = &self.lowered.model;
-        let mut weighing = Weighing::of(columns, &model.start);
+        let (model, products) = (&self.lowered.model, self.experience.products());
+        // The effects that are known may be those of resets.
+        let (mut weighing, mut own) = (Weighing::of(columns, &model.start), Vec::new());
         for _ in 0..MOST_NEW_EFFECTS {
-            let Some(bound) = weighing.best(&self.effects, budget)? else { return Ok(None) };
+            let Some(bound) =
+                weighing.best(if resetting.is_empty() { &self.effects } else { &own }, budget)?
+            else {
+                return Ok(None);
+            };
             log::trace!("{} spent, weighing {}", budget.spent(), self.said(None, vec![bound.clone()]));
-            let (clause, known) = (vec![bound.clone()], self.effects.len());
-            if !guesser.can_be_a_lemma(None, &clause) {
+            let (clause, mut news) = (vec![bound.clone()], 0);
+            if bound.term().as_number().is_some() || !guesser.can_be_a_lemma(None, &clause) {
                 return Ok(None);
             }
             // A step with a loop counts by its rounds.
-            for (rule, _) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
-                if self.effects.len() < known + EFFECTS_AT_ONCE
-                    && let Some(effect) = self.worst_effect(rule, bound.term(), guesser, budget)?
-                {
+            for (number, rule) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
+                if news >= EFFECTS_AT_ONCE {
+                    break;
+                } else if resetting.contains(&number) {
+                    let kept = Question { rule: number, prefix: None, assumed: vec![clause.clone()] };
+                    let excess = -&(bound.term() + &rule.change_in(bound.term()));
+                    if let Some((point, _)) =
+                        self.maximum(&kept, (&excess, &Int::ONE), MOST_WORSENINGS, guesser, budget)?.reached
+                    {
+                        weighing.allow_a_reset(&difference(
+                            &Point(model.start.clone()),
+                            &point.after(rule),
+                            products,
+                        ));
+                        news += 1;
+                    }
+                } else if let Some(effect) = self.worst_effect(number, bound.term(), guesser, budget)? {
                     if gain(bound.term(), &effect) >= Int::ZERO {
                         return Ok(None);
                     }
-                    self.doubtful_effects += 1;
+                    (self.doubtful_effects, news) = (self.doubtful_effects + 1, news + 1);
+                    own.push(effect.clone());
                     self.effects.push(effect);
                 }
             }
-            if self.effects.len() == known {
+            if news == 0 {
                 return Ok(self.experience.allows(&clause, budget).then_some(bound));
             }
         }

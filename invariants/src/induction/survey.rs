@@ -5,6 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use proof_manifest_kernel::{Inequality, Polynomial};
+
 use super::lemmas::Status;
 use super::{Duty, Induction};
 use crate::budget::{Budget, Budgeted};
@@ -12,15 +14,20 @@ use crate::guess::Guesser;
 
 impl Induction<'_> {
     /// Whatever is proven when the budget runs out stays so.
-    pub fn survey(&mut self, guesser: &mut Guesser, budget: &Budget) -> Budgeted<()> {
-        let outcome = self.sweep_until_settled(guesser, budget);
+    pub fn survey(&mut self, is_thorough: bool, guesser: &mut Guesser, budget: &Budget) -> Budgeted<()> {
+        let outcome = self.sweep_until_settled(is_thorough, guesser, budget);
         self.keep_what_is_closed(budget);
         outcome
     }
 
-    fn sweep_until_settled(&mut self, guesser: &mut Guesser, budget: &Budget) -> Budgeted<()> {
+    fn sweep_until_settled(
+        &mut self,
+        is_thorough: bool,
+        guesser: &mut Guesser,
+        budget: &Budget,
+    ) -> Budgeted<()> {
         loop {
-            for clause in guesser.plain_facts(budget) {
+            for clause in guesser.plain_facts(is_thorough, budget) {
                 budget.spend(10)?;
                 self.lemmas.propose(None, clause, None);
             }
@@ -33,11 +40,25 @@ impl Induction<'_> {
             duties.sort_by_key(|(lemma, rule)| (*rule, *lemma));
             for (lemma, rule) in duties {
                 budget.spend(1)?;
-                if self.lemmas.all[lemma].status == Status::Candidate {
-                    self.discharge(Duty::Kept { lemma, rule }, guesser, budget)?;
+                if self.lemmas.all[lemma].status == Status::Candidate
+                    && !self.discharge(Duty::Kept { lemma, rule }, guesser, budget)?
+                {
+                    self.retire_the_other_half(lemma);
                 }
             }
         }
+    }
+
+    /// What is left of a false equality is seldom of use, and with products it is dear to prove.
+    fn retire_the_other_half(&mut self, lemma: usize) {
+        let broken = self.lemmas.all[lemma]
+            .clause
+            .iter()
+            .map(Inequality::term)
+            .filter(|term| !term.products().is_empty());
+        let others: Vec<Polynomial> = broken.map(|term| -term).collect();
+        self.lemmas
+            .retire(|_, proposal| proposal.clause.iter().any(|literal| others.contains(literal.term())));
     }
 
     /// Each candidate, with each rule that has yet to be shown to keep it.

@@ -200,15 +200,19 @@ impl<'c> Arguments<'c> {
     fn number(&mut self, numeric: &Numeric, event: EventId, state: &State) -> Number {
         let low = numeric.low.as_ref().map(|low| (low / &numeric.step).ceil());
         let high = numeric.high.as_ref().map(|high| (high / &numeric.step).floor());
+        if let (Some(low), Some(high)) = (&low, &high)
+            && numeric.measure != Measure::Date
+            && (self.appetite == Appetite::Modest
+                || (self.appetite == Appetite::Any && self.rng.u8(..4) == 0))
+        {
+            let steps = low + (((high - low + 1u8) * self.rng.u32(..)) >> 32);
+            return Number::from(steps) * &numeric.step;
+        }
         let mut steps = Int::ZERO;
         for _ in 0..4 {
             let landmark = self.landmark(numeric, event, state).unwrap_or_default();
             steps = (landmark / &numeric.step).floor();
             steps = match self.rng.u8(..16) {
-                _ if self.appetite == Appetite::Modest && numeric.measure != Measure::Date => {
-                    let low = low.clone().unwrap_or_default();
-                    (steps - &low) * self.rng.u16(100..900) / 1_000u16 + low
-                }
                 _ if self.appetite != Appetite::Any => steps,
                 0 => steps + 1,
                 1 => steps - 1,
@@ -216,6 +220,7 @@ impl<'c> Arguments<'c> {
                 2 | 3 => steps / [2, 3, 4, 10][self.rng.usize(..4)],
                 4 | 5 => self.some_part_of(&steps),
                 6 => self.rng.i8(-1..=3).into(),
+                7 => self.some_part_of(&(&steps / 4u8)) * [1i8, -1][self.rng.usize(..2)] + steps,
                 _ => steps,
             };
             if low.as_ref().is_none_or(|low| *low <= steps) && high.as_ref().is_none_or(|high| steps <= *high)

@@ -1,304 +1,85 @@
-//! True clauses about products that the present values break.
+//! True clauses about products that rule out the case which a solution is in.
 //!
-//! The *facts* are inequalities that hold at those values, one from each clause. A product of facts is zero or more
-//! (Handelman, 1988), and so is a multiple of an equality. Only a wrong product of variables can make one look
-//! negative, so the factors are sought among the facts that hold its variables.
+//! A product of facts is zero or more (Handelman, 1988). The facts of the case go into a linear program of their
+//! own, which takes in such products for as long as its solutions break some. If it ends with none, the few products
+//! that it needed are the cuts.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Axiom, Inequality, Int, Monomial, Polynomial, Var};
-use proof_manifest_model::Interval;
-use rustc_hash::FxHashSet;
+use proof_manifest_kernel::{Axiom, Inequality, Monomial, Polynomial, Var};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Solver;
+use super::case::{Case, Fact, lowest, monomial_term, without};
 use super::rational::Rational;
-use crate::budget::Budget;
-use crate::ranges::{ends, product};
+use super::{Answer, Care, Solver};
+use crate::budget::{Budget, Budgeted};
 
-const MOST_AT_ONCE: usize = 10;
+/// In one round: of the products that bring in no new monomial, and again of those that do.
+const MOST_AT_ONCE: usize = 8;
 /// So many wrong products are looked into in one round, and so many facts for each of their factors.
-const MOST_WRONG: usize = 16;
-const MOST_FACTS: usize = 9;
-/// A variable is replaced only by a term of at most this many others.
-const MOST_REPLACING: usize = 3;
+const MOST_WRONG: usize = 12;
+const MOST_FACTS: usize = 8;
+const MOST_MONOMIALS: usize = 24;
 const MOST_DEGREE: usize = 5;
 
-struct Fact {
-    term: Polynomial,
-    is_tight: bool,
-}
+/// The positions of some facts, ascending.
+type Factors = Vec<usize>;
 
-struct Cutter<'s> {
-    solver: &'s Solver,
-    budget: &'s Budget,
-    /// The products that some clause in force holds. Any other has its true value.
+struct Cutter<'a> {
+    facts: &'a [Fact],
+    budget: &'a Budget,
+    /// The products that the question turns on.
+    own: BTreeSet<Monomial>,
+    /// Those that some fact or product of facts holds. Any other has its true value.
     in_play: FxHashSet<Monomial>,
-    /// What the equalities among the facts make of some variables.
-    solved: BTreeMap<Var, Polynomial>,
+    multiplied: FxHashMap<Factors, Polynomial>,
+    taken: Vec<Factors>,
 }
 
 impl Solver {
-    pub(super) fn cuts(&self, inputs: usize, budget: &Budget) -> Vec<Axiom> {
-        let mut terms = BTreeSet::new();
-        for clause in
-            (0..inputs).filter(|clause| self.is_in_force(*clause)).map(|clause| &self.clauses[clause])
-        {
-            let literal = clause
-                .iter()
-                .find(|each| self.is_true(each))
-                .or_else(|| clause.iter().find(|each| self.holds(each)));
-            terms.extend(literal.map(|literal| self.inequality(literal).term().clone()));
-        }
-        // Splits on the way here narrow the factors.
-        for factor in self.factors_in_focus() {
-            let [low, high] = self.simplex.columns[self.column_of[&factor]]
-                .bounds
-                .each_ref()
-                .map(|end| end.as_ref().map(Rational::to_int));
-            terms.extend(ends(&factor.into(), &Interval { low, high }));
-        }
-        budget.tick(150 * terms.len());
-        let products = terms.iter().flat_map(Polynomial::products).map(|(monomial, _)| monomial);
-        let in_play = products.chain(&self.products.focus).cloned().collect();
-        let mut cutter = Cutter { solver: self, budget, in_play, solved: BTreeMap::new() };
+    /// With no `rounds` for the linear program, these are just some that the present values break.
+    pub(super) fn cuts(&self, inputs: usize, rounds: usize, budget: &Budget) -> Budgeted<Vec<Axiom>> {
+        let focus = &self.products.focus;
         let wrong: Vec<&Monomial> =
-            self.products.focus.iter().filter(|monomial| cutter.is_wrong(monomial)).collect();
+            focus.iter().filter(|monomial| self.value_of(monomial) != self.true_value(monomial)).collect();
         if wrong.is_empty() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        cutter.solve_equalities(&terms);
-        let axioms = cutter.by_equalities(&wrong);
-        if !axioms.is_empty() {
-            return axioms;
-        }
-        let wrong: Vec<&Monomial> =
-            wrong.into_iter().filter(|monomial| cutter.is_reduced(monomial)).take(MOST_WRONG).collect();
-        let facts = cutter.facts(terms, &wrong);
-        let mut axioms = cutter.by_facts(&wrong, &facts);
-        if axioms.is_empty() {
-            axioms = cutter.of_higher_degree(&wrong, &facts);
-            axioms.extend(wrong.iter().take(2).flat_map(|monomial| cutter.tangents(monomial)));
-        }
-        axioms
-    }
-}
-
-fn monomial_term(monomial: &[Var]) -> Polynomial {
-    Polynomial::of_monomials([(monomial.to_vec(), Int::ONE)])
-}
-
-fn without(monomial: &[Var], position: usize) -> Monomial {
-    [&monomial[..position], &monomial[position + 1..]].concat()
-}
-
-impl Cutter<'_> {
-    fn value_of(&self, monomial: &[Var]) -> Rational {
-        let column = self.solver.products.column_of.get(monomial).filter(|_| self.in_play.contains(monomial));
-        column.map_or_else(|| self.solver.true_value(monomial), |column| self.solver.simplex.value(*column))
-    }
-
-    fn value(&self, term: &Polynomial) -> Rational {
-        term.summands().fold(Rational::ZERO, |sum, (monomial, weight)| {
-            let value = &self.value_of(monomial) * &weight.into();
-            self.budget.tick(12 + value.cost());
-            &sum + &value
-        })
-    }
-
-    fn is_wrong(&self, monomial: &[Var]) -> bool {
-        self.value_of(monomial) != self.solver.true_value(monomial)
-    }
-
-    fn is_reduced(&self, monomial: &[Var]) -> bool {
-        monomial.iter().all(|factor| !self.solved.contains_key(factor))
-    }
-
-    fn reduced(&self, term: &Polynomial) -> Polynomial {
-        self.budget.tick(20 * term.summands().count());
-        term.substitute(|variable| self.solved.get(&variable))
-    }
-
-    /// Later variables are mostly defined by earlier ones, so they are the ones to be replaced.
-    fn solve_equalities(&mut self, terms: &BTreeSet<Polynomial>) {
-        let is_half = |term: &&Polynomial| {
-            term.products().is_empty()
-                && term.terms().first().is_some_and(|(_, weight)| *weight > Int::ZERO)
-                && terms.contains(&-*term)
-        };
-        let mut equalities: Vec<&Polynomial> = terms.iter().filter(is_half).collect();
-        equalities.sort_by_key(|term| (term.terms().len(), term.variables().last()));
-        for equality in equalities {
-            let zero = Inequality::non_negative(self.reduced(equality)).term().clone();
-            let Some((variable, weight)) =
-                zero.terms().iter().rfind(|(_, weight)| weight.is_one() || *weight == Int::NEG_ONE)
-            else {
-                continue;
-            };
-            if zero.terms().len() <= MOST_REPLACING + 1 {
-                let value = &Polynomial::from(*variable) - &zero.times(weight);
-                for other in self.solved.values_mut().filter(|other| other.coefficient(*variable).is_some()) {
-                    *other = other.substitute(|read| (read == *variable).then_some(&value));
-                }
-                self.solved.insert(*variable, value);
+        let mut case = Case::of(self, inputs, budget);
+        // What needs no equality serves in the other cases too.
+        let facts = case.facts();
+        let mut cutter = Cutter::of(&facts, focus.clone(), budget);
+        let plain = cutter.broken(self, false);
+        let mut axioms: Vec<Axiom> = plain.iter().map(|factors| cutter.axiom(factors)).collect();
+        if rounds > 0 {
+            case.solve_equalities();
+            let facts = case.facts();
+            let reduced =
+                focus.iter().flat_map(|monomial| case.reduced(&monomial_term(monomial)).products().to_vec());
+            let mut cutter = Cutter::of(&facts, reduced.map(|(monomial, _)| monomial).collect(), budget);
+            if let Some((facts_used, products_used)) = cutter.refute(self, rounds)? {
+                let factors = products_used.iter().flatten().chain(&facts_used);
+                let monomials: BTreeSet<&Monomial> = factors
+                    .flat_map(|fact| facts[*fact].source.products())
+                    .map(|(monomial, _)| monomial)
+                    .collect();
+                axioms = monomials.into_iter().flat_map(|monomial| case.ties(monomial)).collect();
+                axioms.extend(products_used.iter().map(|factors| cutter.axiom(factors)));
             }
         }
-    }
-
-    /// Ties each wrong product to what it is once its factors are replaced.
-    fn by_equalities(&self, wrong: &[&Monomial]) -> Vec<Axiom> {
-        let mut axioms = Vec::new();
-        for monomial in wrong.iter().filter(|monomial| !self.is_reduced(monomial)) {
-            let mut factors: Vec<Polynomial> = monomial.iter().map(|factor| (*factor).into()).collect();
-            let mut own = Vec::new();
-            for (position, factor) in monomial.iter().enumerate() {
-                let Some(value) = self.solved.get(factor) else { continue };
-                let zero = &factors.remove(position) - value;
-                let others = factors.iter().fold(Polynomial::number(1), |product, other| &product * other);
-                own.extend([-&others, others].map(|others| Axiom::Vanish(zero.clone(), others)));
-                factors.insert(position, value.clone());
-            }
-            own.retain(|axiom| !self.solver.products.known.contains(axiom));
-            axioms.append(&mut own);
+        axioms.retain(|axiom| !self.products.known.contains(axiom));
+        // Whole values may be in a case that has cuts, where these are not.
+        if axioms.is_empty() && self.is_whole() {
+            axioms.extend(wrong.iter().take(2).flat_map(|monomial| self.tangents(monomial)));
         }
-        self.budget.tick(200 * axioms.len());
-        axioms
-    }
-
-    fn usual(&self, monomial: &[Var]) -> Interval {
-        let ranges = monomial
-            .iter()
-            .map(|factor| self.solver.products.usual.get(factor.0).cloned().unwrap_or_default());
-        ranges.reduce(|a, b| product(&a, &b)).unwrap_or_default()
-    }
-
-    /// Those that bear on the wrong products, with the signs and the usual ends of their factors. The most telling
-    /// come first.
-    fn facts(&self, mut terms: BTreeSet<Polynomial>, wrong: &[&Monomial]) -> Vec<Fact> {
-        let factors: BTreeSet<Var> = wrong.iter().copied().flatten().copied().collect();
-        let replaced =
-            self.solved.iter().filter(|(_, value)| value.variables().any(|read| factors.contains(&read)));
-        let near: BTreeSet<Var> =
-            replaced.map(|(variable, _)| *variable).chain(factors.iter().copied()).collect();
-        terms.retain(|term| term.variables().any(|read| near.contains(&read)));
-        let in_focus = self.solver.factors_in_focus();
-        let alone =
-            near.iter().filter(|variable| in_focus.contains(variable)).map(|variable| vec![*variable]);
-        let parts = wrong
-            .iter()
-            .filter(|each| each.len() > 3)
-            .flat_map(|each| (0..each.len()).map(|at| without(each, at)));
-        for monomial in alone.chain(parts) {
-            let (term, usual) = (monomial_term(&monomial), self.usual(&monomial));
-            terms.extend(ends(&term, &usual));
-            if usual.low.is_none_or(|low| low < Int::ZERO) {
-                terms.insert(if self.value(&term) >= Rational::ZERO { term } else { -&term });
-            }
-        }
-        let mut terms: Vec<Polynomial> =
-            terms.iter().map(|term| Inequality::non_negative(self.reduced(term)).term().clone()).collect();
-        terms.retain(|term| term.as_number().is_none() && self.value(term) >= Rational::ZERO);
-        // Of facts that differ only in their constants, the strongest comes first.
-        terms.sort();
-        terms.dedup_by(|later, earlier| later.monomials().eq(earlier.monomials()));
-        let mut facts: Vec<Fact> =
-            terms.into_iter().map(|term| Fact { is_tight: self.value(&term).is_zero(), term }).collect();
-        facts.sort_by_key(|fact| {
-            let foreign = fact.term.variables().filter(|read| !in_focus.contains(read)).count();
-            (foreign > usize::from(fact.is_tight) * 2, fact.term.monomials().count())
-        });
-        facts
-    }
-
-    /// The positions of the facts in which this is a monomial of the highest degree.
-    fn holding(monomial: &[Var], facts: &[Fact], most: usize) -> Vec<usize> {
-        let holds = |fact: &Fact| {
-            fact.term.monomials().any(|(own, _)| own == monomial)
-                && fact.term.monomials().all(|(own, _)| own.len() <= monomial.len())
-        };
-        (0..facts.len()).filter(|position| holds(&facts[*position])).take(most).collect()
-    }
-
-    fn by_facts(&self, wrong: &[&Monomial], facts: &[Fact]) -> Vec<Axiom> {
-        let mut choices: BTreeSet<Vec<usize>> = BTreeSet::new();
-        for monomial in wrong {
-            let mut splits: Vec<Vec<Monomial>> =
-                (0..monomial.len()).map(|at| vec![vec![monomial[at]], without(monomial, at)]).collect();
-            splits.truncate(if monomial.len() == 2 { 1 } else { usize::MAX });
-            splits
-                .extend((monomial.len() == 3).then(|| monomial.iter().map(|factor| vec![*factor]).collect()));
-            for parts in splits {
-                let most = if parts.len() > 2 { MOST_FACTS * 2 / 3 } else { MOST_FACTS };
-                let chosen = parts.iter().fold(vec![Vec::new()], |chosen: Vec<Vec<usize>>, part| {
-                    let holding = Self::holding(part, facts, most);
-                    chosen
-                        .iter()
-                        .flat_map(|some| holding.iter().map(move |next| [&some[..], &[*next]].concat()))
-                        .collect()
-                });
-                choices.extend(chosen.into_iter().map(|mut some| {
-                    some.sort_unstable();
-                    some
-                }));
-            }
-        }
-        self.most_telling(choices, facts)
-    }
-
-    /// A fact with a wrong product, times a factor of another.
-    fn of_higher_degree(&self, wrong: &[&Monomial], facts: &[Fact]) -> Vec<Axiom> {
-        let factors = self.solver.factors_in_focus();
-        let bounds = factors.iter().flat_map(|factor| Self::holding(&[*factor], facts, 2));
-        let bounds: BTreeSet<usize> = bounds.collect();
-        let wrong = wrong.iter().filter(|monomial| monomial.len() < MOST_DEGREE);
-        let with_products = wrong
-            .flat_map(|monomial| Self::holding(monomial, facts, MOST_FACTS))
-            .filter(|fact| facts[*fact].is_tight);
-        self.most_telling(
-            with_products.flat_map(|fact| bounds.iter().map(move |bound| vec![*bound, fact])).collect(),
-            facts,
-        )
-    }
-
-    /// Of the products of these facts, some that look negative. Those that bring in no new monomial come first, and
-    /// then those whose new monomials another cancels.
-    fn most_telling(&self, choices: BTreeSet<Vec<usize>>, facts: &[Fact]) -> Vec<Axiom> {
-        let (mut broken, mut novelties) = (Vec::new(), FxHashSet::default());
-        for chosen in choices {
-            let product = chosen[1..]
-                .iter()
-                .fold(facts[chosen[0]].term.clone(), |product, next| &product * &facts[*next].term);
-            self.budget.tick(45 * product.summands().count());
-            let new = product.products().iter().filter(|(monomial, _)| !self.in_play.contains(monomial));
-            let new = Inequality::non_negative(Polynomial::of_monomials(new.cloned())).term().clone();
-            if self.value(&product) < Rational::ZERO {
-                broken.push((chosen, new.clone()));
-            }
-            novelties.insert(new);
-        }
-        let rank = |(chosen, new): &(Vec<usize>, Polynomial)| {
-            let slack = chosen.iter().filter(|fact| !facts[**fact].is_tight).count();
-            (!new.products().is_empty(), !novelties.contains(&-new), slack, new.products().len())
-        };
-        broken.sort_by_cached_key(rank);
-        let axioms = broken.iter().map(|each| {
-            let factors: Vec<Polynomial> = each.0.iter().map(|fact| facts[*fact].term.clone()).collect();
-            (rank(each), Axiom::Multiply(factors))
-        });
-        let mut axioms = axioms.filter(|(_, axiom)| !self.solver.products.known.contains(axiom)).peekable();
-        let is_cancelled = axioms.peek().is_some_and(|(rank, _)| !rank.1);
-        axioms
-            .filter(|(rank, _)| !is_cancelled || !rank.1)
-            .map(|(_, axiom)| axiom)
-            .take(MOST_AT_ONCE)
-            .collect()
+        Ok(axioms)
     }
 
     /// The four quarters around the present values of one factor and of the rest.
     fn tangents(&self, monomial: &[Var]) -> Vec<Axiom> {
         let around = |part: &[Var]| {
-            let (term, value) = (monomial_term(part), self.value_of(part));
-            let above = -(-&value).to_int();
-            [term.clone().plus(-value.to_int()), (-&term).plus(above)]
+            let above = monomial_term(part).plus(-self.value_of(part).to_int());
+            [-&above, above]
         };
         let (first, rest) = (around(&monomial[..1]), around(&monomial[1..]));
         let mut axioms: Vec<Axiom> = first
@@ -308,7 +89,184 @@ impl Cutter<'_> {
         axioms.extend(
             (monomial.len() == 2 && monomial[0] == monomial[1]).then(|| Axiom::Square(first[0].clone())),
         );
-        axioms.retain(|axiom| !self.solver.products.known.contains(axiom));
         axioms
     }
+}
+
+impl<'a> Cutter<'a> {
+    fn of(facts: &'a [Fact], own: BTreeSet<Monomial>, budget: &'a Budget) -> Self {
+        let products = facts.iter().flat_map(|fact| fact.term.products()).map(|(monomial, _)| monomial);
+        let in_play = products.chain(&own).cloned().collect();
+        Self { facts, budget, own, in_play, multiplied: FxHashMap::default(), taken: Vec::new() }
+    }
+
+    fn axiom(&self, factors: &Factors) -> Axiom {
+        Axiom::Multiply(factors.iter().map(|fact| self.facts[*fact].term.clone()).collect())
+    }
+
+    /// If the case has no solution: the facts and the products of facts that show it.
+    fn refute(&mut self, near: &Solver, rounds: usize) -> Budgeted<Option<(Vec<usize>, Vec<Factors>)>> {
+        let mut program = Solver::relaxed();
+        for fact in self.facts {
+            self.budget.tick(40 + 30 * fact.term.summands().count());
+            fact.term
+                .variables()
+                .for_each(|read| program.prefer(read, &near.value(read).unwrap_or_default()));
+            program.add(&vec![Inequality::non_negative(fact.term.clone())]);
+        }
+        for _ in 0..=rounds {
+            if let Answer::Refuted(proof) = program.solve_with(&[], Care::None, self.budget)? {
+                let (facts, products): (Vec<usize>, Vec<usize>) =
+                    proof.added_used().partition(|clause| *clause < self.facts.len());
+                return Ok(Some((
+                    facts,
+                    products.iter().map(|clause| self.taken[clause - self.facts.len()].clone()).collect(),
+                )));
+            }
+            let broken = self.broken(&program, true);
+            if broken.is_empty() {
+                break;
+            }
+            for factors in broken {
+                let product = &self.multiplied[&factors];
+                self.budget.tick(60 * product.summands().count());
+                self.in_play.extend(product.products().iter().map(|(monomial, _)| monomial.clone()));
+                program.add(&vec![Inequality::non_negative(product.clone())]);
+                self.taken.push(factors);
+            }
+        }
+        Ok(None)
+    }
+
+    fn value(&self, at: &Solver, term: &Polynomial) -> Rational {
+        self.budget.tick(20 * term.summands().count());
+        at.value_with(term, |monomial| {
+            if self.in_play.contains(monomial) { at.value_of(monomial) } else { at.true_value(monomial) }
+        })
+    }
+
+    /// Products of facts that look negative at these values.
+    fn broken(&mut self, at: &Solver, may_add_monomials: bool) -> Vec<Factors> {
+        let added = self
+            .taken
+            .iter()
+            .flat_map(|factors| self.multiplied[factors].products())
+            .map(|(monomial, _)| monomial);
+        let added: BTreeSet<&Monomial> = added.filter(|monomial| !self.own.contains(*monomial)).collect();
+        let wrong =
+            self.own.iter().chain(added).filter(|monomial| at.value_of(monomial) != at.true_value(monomial));
+        let wrong: Vec<Monomial> = wrong.take(MOST_WRONG).cloned().collect();
+
+        let factors: BTreeSet<Var> = self.own.iter().flatten().copied().collect();
+        let near: BTreeSet<Var> = wrong.iter().flatten().chain(&factors).copied().collect();
+        let bearing = (0..self.facts.len())
+            .filter(|fact| self.facts[*fact].term.variables().any(|read| near.contains(&read)));
+        let is_tight: BTreeMap<usize, bool> =
+            bearing.map(|fact| (fact, self.value(at, &self.facts[fact].term).is_zero())).collect();
+        let mut order: Vec<usize> = is_tight.keys().copied().collect();
+        order.sort_by_cached_key(|position| {
+            let (fact, allowed) = (&self.facts[*position], 2 * usize::from(is_tight[position]));
+            let foreign = fact.term.variables().filter(|read| !factors.contains(read)).count();
+            (!fact.is_a_factor, foreign > allowed, fact.term.monomials().count())
+        });
+        let holding = |monomial: &[Var], most: usize| -> Vec<usize> {
+            let holds = |fact: &&usize| {
+                let own = &self.facts[**fact].term;
+                own.monomials().any(|(own, _)| own == monomial)
+                    && own.monomials().all(|(own, _)| own.len() <= monomial.len())
+            };
+            order.iter().filter(holds).take(most).copied().collect()
+        };
+        let mut choices = BTreeSet::new();
+        for monomial in &wrong {
+            let mut splits: Vec<Vec<Monomial>> =
+                (0..monomial.len()).map(|at| vec![vec![monomial[at]], without(monomial, at)]).collect();
+            splits.truncate(if monomial.len() == 2 { 1 } else { usize::MAX });
+            splits
+                .extend((monomial.len() == 3).then(|| monomial.iter().map(|factor| vec![*factor]).collect()));
+            for parts in splits {
+                let most = if parts.len() > 2 { MOST_FACTS * 2 / 3 } else { MOST_FACTS };
+                choices.extend(parts.iter().fold(vec![Factors::new()], |chosen, part| {
+                    each_with_each(&chosen, &holding(part, most))
+                }));
+            }
+        }
+        // Failing those: a fact with a wrong product, times a factor of another.
+        let with_products = wrong
+            .iter()
+            .filter(|monomial| monomial.len() < MOST_DEGREE)
+            .flat_map(|monomial| holding(monomial, MOST_FACTS));
+        let with_products: Vec<Factors> =
+            with_products.filter(|fact| is_tight[fact]).map(|fact| vec![fact]).collect();
+        let higher = each_with_each(
+            &with_products,
+            &Vec::from_iter(factors.iter().flat_map(|factor| holding(&[*factor], 2))),
+        );
+        let broken = self.most_telling(at, choices, &is_tight, may_add_monomials);
+        if broken.is_empty() && may_add_monomials {
+            self.most_telling(at, higher.into_iter().collect(), &is_tight, true)
+        } else {
+            broken
+        }
+    }
+
+    /// Those that bring in no new monomial, and those whose new monomials another cancels, come first.
+    fn most_telling(
+        &mut self,
+        at: &Solver,
+        choices: BTreeSet<Factors>,
+        is_tight: &BTreeMap<usize, bool>,
+        may_add_monomials: bool,
+    ) -> Vec<Factors> {
+        let (mut broken, mut novelties) = (Vec::new(), FxHashSet::default());
+        for factors in choices {
+            let terms = || factors.iter().map(|fact| &self.facts[*fact].term);
+            let size: usize = terms().map(|term| term.monomials().count()).product();
+            let leading =
+                |term: &'a Polynomial| term.monomials().last().map_or(&[][..], |(monomial, _)| monomial);
+            let mut leading: Monomial =
+                factors.iter().flat_map(|fact| leading(&self.facts[*fact].term)).copied().collect();
+            leading.sort_unstable();
+            self.budget.tick(30);
+            if size > MOST_MONOMIALS || !(may_add_monomials || self.in_play.contains(&leading)) {
+                continue;
+            }
+            if !self.multiplied.contains_key(&factors) {
+                self.budget.tick(60 + 90 * size);
+                self.multiplied.insert(
+                    factors.clone(),
+                    terms().fold(Polynomial::number(1), |product, next| &product * next),
+                );
+            }
+            let product = &self.multiplied[&factors];
+            let new = product.products().iter().filter(|(monomial, _)| !self.in_play.contains(monomial));
+            let new = lowest(Polynomial::of_monomials(new.cloned()));
+            if (may_add_monomials || new.products().is_empty()) && self.value(at, product) < Rational::ZERO {
+                broken.push((factors, new.clone()));
+            }
+            novelties.insert(new);
+        }
+        broken.sort_by_cached_key(|(factors, new)| {
+            let slack = factors.iter().filter(|fact| !is_tight[fact]).count();
+            (
+                !new.products().is_empty(),
+                slack + usize::from(!novelties.contains(&-new)),
+                new.products().len(),
+            )
+        });
+        let (plain, novel) = broken.split_at(broken.partition_point(|(_, new)| new.products().is_empty()));
+        [plain, novel]
+            .iter()
+            .flat_map(|some| some.iter().take(MOST_AT_ONCE))
+            .map(|(factors, _)| factors.clone())
+            .collect()
+    }
+}
+
+fn each_with_each(chosen: &[Factors], others: &[usize]) -> Vec<Factors> {
+    let with = |some: &Factors, next: usize| {
+        let position = some.partition_point(|own| *own < next);
+        [&some[..position], &[next], &some[position..]].concat()
+    };
+    chosen.iter().flat_map(|some| others.iter().map(|next| with(some, *next))).collect()
 }

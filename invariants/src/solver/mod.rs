@@ -3,6 +3,7 @@
 //! There are no Boolean variables: a literal is a bound on a column of the simplex. The search assumes a literal
 //! only from a clause that the simplex's present values break, so clauses that do not matter cost next to nothing.
 
+mod case;
 mod cuts;
 mod integer;
 mod optimum;
@@ -120,6 +121,7 @@ impl Solver {
 
     /// Solves the active clauses together with `assumed`.
     pub fn solve(&mut self, assumed: &[Clause], budget: &Budget) -> Budgeted<Answer<'_>> {
+        self.begin_a_question();
         self.solve_with(assumed, Care::Full, budget)
     }
 

@@ -34,13 +34,6 @@ impl Solver {
         if self.simplex.check(budget)?.is_err() || !self.simplex.push(rising.column, direction, budget)? {
             return Ok(None);
         }
-        let value = |monomial: &[_]| match self.products.column_of.get(monomial) {
-            Some(column) => self.simplex.value(*column),
-            None => self.true_value(monomial),
-        };
-        Ok(Some(
-            term.summands()
-                .fold(Rational::ZERO, |sum, (monomial, weight)| &sum + &(&value(monomial) * &weight.into())),
-        ))
+        Ok(Some(self.value_with(term, |monomial| self.value_of(monomial))))
     }
 }

@@ -14,8 +14,12 @@ use super::rational::Rational;
 use super::{Answer, Literal, Proof, Solver};
 use crate::budget::{Budget, Budgeted};
 
-/// The rounds of cuts in each attempt.
-const ATTEMPTS: [usize; 4] = [0, 3, 16, 64];
+/// For each attempt: how many times it may seek cuts, and the rounds of the linear program that finds them.
+const ATTEMPTS: [(usize, usize); 6] = [(0, 0), (1, 0), (2, 6), (8, 10), (24, 16), (80, 30)];
+/// In the first attempt. Each later one has four times as many.
+const SPLITS: usize = 4;
+/// So few are all looked into, whichever were blamed.
+const FEW_PRODUCTS: usize = 12;
 /// Pinned factors may bring other products into play, which are then pinned too, this many times.
 const MOST_PINNINGS: usize = 4;
 /// What a pinned problem may cost, beside a few times what the attempt did.
@@ -24,9 +28,10 @@ const PINNED_WORK: u64 = 3_000;
 /// How hard to try to get products right.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Care {
+    /// It may give up on whole values too.
     None,
     /// Enough for most questions that have a solution.
-    Some,
+    Pins,
     Full,
 }
 
@@ -40,6 +45,10 @@ pub struct Products {
     pub axioms: Vec<Axiom>,
     pub known: FxHashSet<Axiom>,
     pub rounds_left: usize,
+    pub depth: usize,
+    /// How many attempts at this question have failed.
+    attempts: usize,
+    is_hasty: bool,
 }
 
 impl Solver {
@@ -57,27 +66,43 @@ impl Solver {
         self.products.focus.iter().flatten().copied().collect()
     }
 
-    pub fn solve_with(&mut self, assumed: &[Clause], care: Care, budget: &Budget) -> Budgeted<Answer<'_>> {
+    /// Forgets what was learned about the products of the last one.
+    pub fn begin_a_question(&mut self) {
         let products = &mut self.products;
-        (products.focus, products.axioms, products.known) = Default::default();
-        let attempts = if care == Care::Full { &ATTEMPTS[..] } else { &ATTEMPTS[..2] };
-        for (attempt, rounds) in attempts.iter().enumerate() {
-            let spent = budget.spent();
-            self.products.rounds_left = *rounds;
+        (products.focus, products.axioms, products.known, products.attempts) = Default::default();
+    }
+
+    /// Goes on with the same question, to which clauses may have been added. After [`Care::Pins`], the values of an
+    /// unsure answer mean nothing.
+    pub fn solve_with(&mut self, assumed: &[Clause], care: Care, budget: &Budget) -> Budgeted<Answer<'_>> {
+        loop {
+            let (spent, attempt) =
+                (budget.spent(), if care == Care::Full { self.products.attempts } else { 0 });
+            self.products.is_hasty = care == Care::None;
+            (self.products.rounds_left, self.products.depth) =
+                ATTEMPTS.get(attempt).copied().unwrap_or_default();
             if let Some((inputs, conflict)) = self.run_with(assumed, true, budget)? {
                 return Ok(Answer::Refuted(Proof::new(self, inputs, conflict)));
             }
-            if !self.has_products() || self.wrong_products(budget).is_empty() {
+            let wrong = if self.has_products() && !self.is_relaxed {
+                self.wrong_products(budget)
+            } else {
+                BTreeSet::new()
+            };
+            if wrong.is_empty() && (self.is_relaxed || self.is_whole()) {
                 return Ok(Answer::Solved);
             }
-            if care == Care::None {
-                break;
+            if care == Care::None || attempt >= ATTEMPTS.len() {
+                return Ok(Answer::Unsure);
             }
-            let (is_stuck, work) =
-                (self.products.rounds_left > 0, PINNED_WORK + 2 * (budget.spent() - spent));
-            let (values, wrong): (FxHashMap<Var, Int>, _) =
-                (self.solution().collect(), self.wrong_products(budget));
-            let focus = self.products.focus.len();
+            log::trace!(
+                "{} spent, attempt {attempt} has {} axioms",
+                budget.spent(),
+                self.products.axioms.len()
+            );
+            let (values, focus): (FxHashMap<Var, Int>, _) =
+                (self.solution().collect(), self.products.focus.len());
+            let work = PINNED_WORK + (budget.spent() - spent) / 2;
             self.products.rounds_left = 0;
             for pins_narrow in [true, false].into_iter().take(1 + attempt) {
                 match budget.at_most(work, || self.pin(assumed, &values, pins_narrow, &wrong, budget)) {
@@ -87,21 +112,24 @@ impl Solver {
                 }
             }
             budget.check()?;
-            if is_stuck && focus == self.products.focus.len() {
-                break;
-            }
-            if self.products.focus.len() == focus && attempt > 0 {
+            if attempt > 0 && (self.products.focus.len() == focus || wrong.len() <= FEW_PRODUCTS) {
                 self.products.focus.extend(wrong);
             }
-        }
-        if care > Care::None {
-            // The last values may be those of a pinned problem that had no solution.
-            self.products.rounds_left = 0;
-            if let Some((inputs, conflict)) = self.run_with(assumed, true, budget)? {
-                return Ok(Answer::Refuted(Proof::new(self, inputs, conflict)));
+            self.products.attempts = self.products.attempts.max(attempt + 1);
+            if care == Care::Pins {
+                return Ok(Answer::Unsure);
             }
         }
-        Ok(Answer::Unsure)
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.variables.iter().all(|(_, column)| self.simplex.value(*column).is_whole())
+    }
+
+    /// Whole values are not worth a long search while products are wrong.
+    pub(super) fn has_split_enough(&self, budget: &Budget) -> bool {
+        self.search.splits > SPLITS << (2 * self.products.attempts)
+            && (self.products.is_hasty || (self.has_products() && !self.wrong_products(budget).is_empty()))
     }
 
     /// Whether it found a real solution. If not, the products to blame come into focus.
@@ -167,29 +195,64 @@ impl Solver {
         })
     }
 
+    /// As the simplex has it.
+    pub(super) fn value_of(&self, monomial: &[Var]) -> Rational {
+        self.products
+            .column_of
+            .get(monomial)
+            .map_or_else(|| self.true_value(monomial), |column| self.simplex.value(*column))
+    }
+
+    pub(super) fn value_with(&self, term: &Polynomial, value: impl Fn(&[Var]) -> Rational) -> Rational {
+        term.summands()
+            .fold(Rational::ZERO, |sum, (monomial, weight)| &sum + &(&value(monomial) * &weight.into()))
+    }
+
     pub(super) fn holds(&self, literal: &Literal) -> bool {
         !literal.side.excludes(&literal.bound, &self.simplex.value(literal.column))
     }
 
-    /// The products of each clause that is false once they are worked out from their factors.
-    fn wrong_products(&self, budget: &Budget) -> BTreeSet<Monomial> {
+    /// Whether other values are a real solution of the last question.
+    pub fn is_satisfied_by<'a>(&self, value: &impl Fn(Var) -> &'a Int, budget: &Budget) -> bool {
+        let of_column = |column: usize| {
+            Rational::from(&self.monomials[column].iter().map(|factor| value(*factor)).product::<Int>())
+        };
+        let holds = |literal: &Literal| {
+            let alone = [(literal.column, Rational::ONE)];
+            let form = self.simplex.columns[literal.column].form.as_deref().unwrap_or(&alone);
+            budget.tick(8 * form.len());
+            let sum = form
+                .iter()
+                .fold(Rational::ZERO, |sum, (column, weight)| &sum + &(weight * &of_column(*column)));
+            !literal.side.excludes(&literal.bound, &sum)
+        };
+        self.in_question().all(|clause| clause.iter().any(holds))
+    }
+
+    /// The active clauses, and those that the last search assumed.
+    fn in_question(&self) -> impl Iterator<Item = &Vec<Literal>> {
         let added = self
             .clauses
             .iter()
             .zip(&self.is_active)
             .filter(|(_, is_active)| **is_active)
             .map(|(clause, _)| clause);
-        let (mut wrong, mut is_all_right) = (BTreeSet::new(), true);
-        for clause in added.chain(&self.search.own_clauses[..self.search.assumed]) {
+        // They are set aside only when the search ends.
+        let assumed = self.clauses[self.is_active.len()..].iter().chain(&self.search.own_clauses);
+        added.chain(assumed.take(self.search.assumed))
+    }
+
+    /// The products of each clause that is false once they are worked out from their factors.
+    fn wrong_products(&self, budget: &Budget) -> BTreeSet<Monomial> {
+        let (mut wrong, mut is_all_right) = (BTreeSet::new(), self.is_whole());
+        for clause in self.in_question() {
             budget.tick(4 * clause.len());
             if clause.iter().any(|literal| !self.has_product[literal.column] && self.holds(literal)) {
                 continue;
             }
             let Some(literal) = clause.iter().find(|literal| self.holds(literal)) else { continue };
             let term = self.inequality(literal).term().clone();
-            let value = term.summands().fold(Rational::ZERO, |sum, (monomial, weight)| {
-                &sum + &(&self.true_value(monomial) * &weight.into())
-            });
+            let value = self.value_with(&term, |monomial| self.true_value(monomial));
             budget.tick(60 * term.summands().count());
             is_all_right &= value >= Rational::ZERO;
             wrong.extend(term.products().iter().map(|(monomial, _)| monomial.clone()));

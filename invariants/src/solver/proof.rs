@@ -56,6 +56,11 @@ impl<'a> Proof<'a> {
         self.needs().inputs.range(added..self.inputs).map(|clause| clause - added).collect()
     }
 
+    /// The numbers of the added clauses that it needs.
+    pub fn added_used(&self) -> impl Iterator<Item = usize> {
+        self.needs().inputs.into_iter().filter(|clause| *clause < self.solver.clauses.len())
+    }
+
     fn needs(&self) -> Needs {
         let search = &self.solver.search;
         let (mut needs, mut open) = (Needs::default(), vec![(None, &self.last)]);

@@ -97,16 +97,23 @@ impl Solver {
         loop {
             budget.check()?;
             let Some(conflict) = self.settle(budget)? else {
-                let decision = self.repair(inputs, budget);
-                if decision.is_none()
-                    && let Some(cuts) = self.new_cuts(inputs, budget)
-                {
+                let mut decision = self.repair(inputs, budget);
+                let is_due = decision.is_none() && (self.search.splits == 0 || self.is_whole());
+                let mut cuts = is_due.then(|| self.new_cuts(inputs, budget)).flatten();
+                if decision.is_none() && cuts.is_none() && !(with_axioms && self.has_split_enough(budget)) {
+                    let had_fractions = !self.is_whole();
+                    decision = self.make_whole(inputs, budget);
+                    cuts = (decision.is_none() && had_fractions)
+                        .then(|| self.new_cuts(inputs, budget))
+                        .flatten();
+                }
+                if let Some(cuts) = cuts {
                     match self.add_axioms(cuts, budget) {
                         Some(conflict) => return Ok(Some(conflict)),
                         None => continue,
                     }
                 }
-                let Some(decision) = decision.or_else(|| self.make_whole(inputs, budget)) else {
+                let Some(decision) = decision else {
                     return Ok(None);
                 };
                 self.search.level += 1;
@@ -126,11 +133,17 @@ impl Solver {
 
     fn new_cuts(&mut self, inputs: usize, budget: &Budget) -> Option<Vec<Axiom>> {
         let rounds_left = self.products.rounds_left.checked_sub(1)?;
-        let mut cuts = self.cuts(inputs, budget);
+        // Once the budget is spent, the search stops at its next look.
+        let mut cuts = self.cuts(inputs, self.products.depth, budget).ok()?;
         cuts.retain(|cut| self.products.known.insert(cut.clone()));
         if cuts.is_empty() {
             return None;
         }
+        log::trace!(
+            "{} spent, cuts {}",
+            budget.spent(),
+            cuts.iter().map(|cut| cut.to_string()).collect::<Vec<_>>().join(" ")
+        );
         self.products.rounds_left = rounds_left;
         self.products.axioms.extend(cuts.iter().cloned());
         Some(cuts)
@@ -140,9 +153,8 @@ impl Solver {
     fn add_axioms(&mut self, axioms: Vec<Axiom>, budget: &Budget) -> Option<Conflict> {
         for axiom in axioms {
             self.backtrack(0);
+            self.search.splits = 0;
             let Ok(clause) = axiom.clause(&Model::default(), &Rule::default()) else { continue };
-            let products = clause.iter().flat_map(|literal| literal.term().products());
-            self.products.focus.extend(products.map(|(monomial, _)| monomial.clone()));
             budget.tick(clause.iter().map(|literal| 80 * literal.term().summands().count()).sum());
             let literals: Vec<Literal> = clause.iter().map(|inequality| self.literal(inequality)).collect();
             self.make_room();

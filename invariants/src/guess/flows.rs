@@ -1,0 +1,58 @@
+//! What the flows alone say: a set of places that nothing enters cannot gain, and one that nothing leaves cannot lose.
+
+use std::collections::BTreeSet;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_kernel::{Int, Polynomial, Var};
+use proof_manifest_model::{Column, Lowered, Origin, Stored, circuits, effect_matrix};
+
+/// In a contract with more pools and accounts, only whole circuits are looked at.
+const MOST_PLACES: usize = 40;
+
+/// Terms that are zero at the start, and that no flow lowers.
+pub fn never_lowered(contract: &Contract, lowered: &Lowered) -> Vec<Polynomial> {
+    let place_of = |variable: Var| match lowered.state[variable.0].origin {
+        Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(place),
+        _ => None,
+    };
+    let mut balances = vec![Vec::new(); contract.places.len()];
+    for variable in (0..lowered.state.len()).map(Var).filter(|each| !lowered.model.entries.contains_key(each))
+    {
+        let place = match lowered.state[variable.0].origin {
+            Origin::Stored(Stored::Total(entry, _)) => place_of(entry),
+            _ => place_of(variable),
+        };
+        place.into_iter().for_each(|place| balances[place.0].push((variable, Int::ONE)));
+    }
+    let gain = |places: &mut dyn Iterator<Item = usize>| {
+        let total = Polynomial::new(places.flat_map(|place| balances[place].clone()).collect(), Int::ZERO);
+        let first = total.evaluate(|variable| &lowered.model.start[variable.0]);
+        total.plus(-first)
+    };
+    let mut terms: Vec<Polynomial> = Vec::new();
+    for circuit in circuits(contract) {
+        let gain = gain(&mut circuit.iter().map(|place| place.0));
+        terms.extend([-&gain, gain]);
+    }
+    let places: Vec<usize> =
+        (0..contract.places.len()).filter(|place| contract.places[*place].holds_value()).collect();
+    if places.len() <= MOST_PLACES {
+        let flows = effect_matrix(contract).columns.into_iter().filter_map(|flow| match flow.effects[..] {
+            [(from, -1), (to, 1)] | [(to, 1), (from, -1)] => Some([from, to]),
+            _ => None,
+        });
+        let flows: BTreeSet<[usize; 2]> = flows.collect();
+        for (row, downstream) in (0..places.len()).flat_map(|row| [(row, false), (row, true)]) {
+            let [near, far] = if downstream { [0, 1] } else { [1, 0] };
+            let mut closed = BTreeSet::from([row]);
+            while let Some(flow) =
+                flows.iter().find(|flow| closed.contains(&flow[near]) && !closed.contains(&flow[far]))
+            {
+                closed.insert(flow[far]);
+            }
+            let gain = gain(&mut closed.iter().map(|row| places[*row]));
+            terms.push(if downstream { gain } else { -&gain });
+        }
+    }
+    terms
+}
