@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::Aim;
 use super::plan::{Choice, Move, Plan};
 
-const MOST_LINES: usize = 1_200;
+pub const MOST_LINES: usize = 1_200;
 /// A phase ends after this many rounds in which no balance gets farther than it has been.
 const IDLE_ROUNDS: u32 = 2;
 /// What trying a line costs, beside the expressions that it evaluates.
@@ -84,7 +84,7 @@ impl<'c> Course<'c> {
     }
 
     pub fn attempt(&self, most_work: u64) -> Attempt<'_> {
-        let (lines, peaks, rises, tries, breach) = Default::default();
+        let (lines, peaks, rises, tries, breach, is_endless) = Default::default();
         Attempt {
             course: self,
             machine: self.start.clone().with_budget(most_work),
@@ -94,6 +94,7 @@ impl<'c> Course<'c> {
             rises,
             tries,
             breach,
+            is_endless,
         }
     }
 }
@@ -107,6 +108,8 @@ pub struct Attempt<'c> {
     pub peaks: FxHashMap<usize, (Int, usize)>,
     /// After how many lines it first broke a promise.
     pub breach: Option<usize>,
+    /// By aim: whether a rise is no reason to go on.
+    pub is_endless: &'c [bool],
     rises: u64,
     tries: u64,
 }
@@ -126,7 +129,7 @@ impl Attempt<'_> {
                 && self.work() < self.most_work
             {
                 let before = self.rises;
-                phase.moves.iter().for_each(|each| self.make(each));
+                phase.moves.iter().for_each(|each| self.make(each, rounds + 1));
                 (rounds, idle) = (rounds + 1, if self.rises == before { idle + 1 } else { 0 });
             }
         }
@@ -145,15 +148,16 @@ impl Attempt<'_> {
     }
 
     /// Tries all amounts at their most. Failing that, it raises one after another as far as is accepted.
-    fn make(&mut self, planned: &Move) {
+    fn make(&mut self, planned: &Move, round: u32) {
         self.wait(planned.days_before);
         let mut ranges = Vec::new();
         planned.arguments.iter().for_each(|choice| open_ranges(choice, &mut ranges));
-        let (date, new_id) = (self.machine.state().now(), Value::Id(self.lines.len().to_string().into()));
+        let date = self.machine.state().now();
+        let ids = [format!("n{}", self.lines.len()), round.to_string()].map(|id| Value::Id(id.into()));
         let line = |amounts: &[Number]| {
             let mut amounts = amounts.iter();
             let arguments =
-                planned.arguments.iter().map(|choice| value(choice, &mut amounts, &new_id)).collect();
+                planned.arguments.iter().map(|choice| value(choice, &mut amounts, &ids)).collect();
             Line {
                 date,
                 call: Some(Call { event: planned.event, sender: planned.sender, arguments, repeat: 1 }),
@@ -203,7 +207,7 @@ impl Attempt<'_> {
         for (aim, height) in heights.flatten() {
             if height > *self.peaks.get(&aim).map_or(&self.course.first[aim], |(peak, _)| peak) {
                 self.peaks.insert(aim, (height, self.lines.len()));
-                self.rises += 1;
+                self.rises += u64::from(self.is_endless.get(aim) != Some(&true));
             }
         }
         true
@@ -217,19 +221,19 @@ fn open_ranges<'p>(choice: &'p Choice, ranges: &mut Vec<[&'p Number; 3]>) {
         Choice::Record(parts) | Choice::List(parts) => {
             parts.iter().for_each(|part| open_ranges(part, ranges))
         }
-        Choice::Fixed(_) | Choice::NewId => {}
+        Choice::Fixed(_) | Choice::NewId | Choice::RoundId => {}
     }
 }
 
-fn value(choice: &Choice, amounts: &mut std::slice::Iter<Number>, new_id: &Value) -> Value {
+/// `ids` are a new one and that of the round.
+fn value(choice: &Choice, amounts: &mut std::slice::Iter<Number>, ids: &[Value; 2]) -> Value {
     match choice {
         Choice::Fixed(value) => value.clone(),
-        Choice::NewId => new_id.clone(),
+        Choice::NewId => ids[0].clone(),
+        Choice::RoundId => ids[1].clone(),
         Choice::Most { low, .. } => Value::Number(amounts.next().unwrap_or(low).clone()),
-        Choice::Record(parts) => {
-            Value::Record(parts.iter().map(|part| value(part, amounts, new_id)).collect())
-        }
-        Choice::List(parts) => Value::List(parts.iter().map(|part| value(part, amounts, new_id)).collect()),
+        Choice::Record(parts) => Value::Record(parts.iter().map(|part| value(part, amounts, ids)).collect()),
+        Choice::List(parts) => Value::List(parts.iter().map(|part| value(part, amounts, ids)).collect()),
     }
 }
 

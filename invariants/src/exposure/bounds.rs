@@ -3,7 +3,7 @@
 use dashu_int::ops::{Abs, DivEuclid, SquareRoot, UnsignedAbs};
 use proof_manifest_kernel::{Certificate, Inequality, Int, Polynomial};
 
-use super::is_near;
+use super::standing::is_near;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::Level;
 use crate::induction::Induction;
@@ -44,6 +44,7 @@ pub struct Bounds<'p> {
     far: Int,
     /// How many proofs have added lemmas.
     proofs: usize,
+    is_surveyed: bool,
 }
 
 impl<'p> Bounds<'p> {
@@ -56,7 +57,7 @@ impl<'p> Bounds<'p> {
             level: Some(Level::Claims),
             pushed_after: None,
         });
-        Self { prover, ends: ends.collect(), far: (largest + 1u8) * FARTHEST, proofs: 0 }
+        Self { prover, ends: ends.collect(), far: (largest + 1u8) * FARTHEST, proofs: 0, is_surveyed: false }
     }
 
     fn induction(&mut self) -> &mut Induction<'p> {
@@ -88,8 +89,18 @@ impl<'p> Bounds<'p> {
         self.induction().observe(Sights { points, effects: Vec::new() });
     }
 
+    /// Later rounds try harder shapes of lemmas sooner.
+    pub fn round(&mut self, number: usize, work: u64) {
+        self.walk(work / 8);
+        self.strengthen(number / 2, &Budget::of(work));
+        if number > 0 && self.ends.iter().any(|end| end.bound.is_none()) {
+            self.survey(&Budget::of(work / 2));
+            self.push_down(&Budget::of(work / 4));
+        }
+    }
+
     /// Takes in the states and effects of random runs.
-    pub fn walk(&mut self, work: u64) {
+    fn walk(&mut self, work: u64) {
         let (goals, inquiry) = (&self.prover.lowered.goals, &mut self.prover.inquiry);
         let promises = Vec::from_iter(goals.iter().copied().filter(|goal| !goal.is_reachability()));
         inquiry.runs.walk(&promises, &Budget::of(work));
@@ -163,27 +174,36 @@ impl<'p> Bounds<'p> {
         self.far.clone().max((&self.ends[at].reached).abs() * FARTHEST)
     }
 
-    /// Looks for lemmas that give lower bounds. What an end cannot finish, it takes up again in the next call.
-    pub fn strengthen(&mut self, last: Level, budget: &Budget) {
-        for level in Level::ALL.into_iter().filter(|level| *level <= last) {
-            let is_due = |end: &End| end.is_open() && end.level == Some(level);
+    /// Proves the plain facts of the model all at once, unless that is done.
+    fn survey(&mut self, budget: &Budget) {
+        if !self.is_surveyed {
+            let mut guesser = self.induction().begin(Level::Survey, budget);
+            self.is_surveyed = self.induction().survey(&mut guesser, budget).is_ok();
+            self.proofs += 1;
+        }
+    }
+
+    /// Looks for lemmas that give lower bounds. An end that runs out of work at one level tries so many later ones
+    /// too, and takes that level up again in the next call.
+    pub fn strengthen(&mut self, later_levels: usize, budget: &Budget) {
+        for level in Level::ALL {
+            let is_due = |end: &End| {
+                end.is_open() && end.level.is_some_and(|own| (own..=own.after(later_levels)).contains(&level))
+            };
             let mut due = Vec::from_iter((0..self.ends.len()).filter(|at| is_due(&self.ends[*at])));
             due.sort_by_key(|at| {
                 self.ends[*at].bound.as_ref().map(|(bound, _)| is_near(&self.ends[*at].reached, bound))
             });
-            let work = budget.left() / if level == last { 1 } else { 2 };
+            // The first level asks little of each end, and often settles it.
+            let work = budget.left() / if level == Level::Claims { 1 } else { 2 };
             budget.at_most(work, || {
                 for (rank, at) in due.iter().enumerate() {
                     let share = budget.left() / (due.len() - rank).min(3) as u64;
                     let result = budget.at_most(share, || self.strengthen_one(*at, level, budget));
-                    log::debug!(
-                        "end {at}, {level:?}: {result:?}, {} to {:?}, {} spent",
-                        self.ends[*at].reached,
-                        self.ends[*at].bound,
-                        budget.spent()
-                    );
-                    if result.is_ok() || level < last {
-                        self.ends[*at].level = Some(level.after(1)).filter(|next| *next != level);
+                    let end = &mut self.ends[*at];
+                    log::trace!("end {at}, {level:?}: {result:?}, {} to {:?}", end.reached, end.bound);
+                    if result.is_ok() && end.level == Some(level) {
+                        end.level = Some(level.after(1)).filter(|next| *next != level);
                     }
                 }
             });
@@ -192,10 +212,13 @@ impl<'p> Bounds<'p> {
 
     fn strengthen_one(&mut self, at: usize, level: Level, budget: &Budget) -> Budgeted<()> {
         self.push_one_down(at, budget)?;
-        let reached = self.ends[at].reached.clone();
-        if !self.ends[at].is_open()
-            || budget.at_most(budget.left() / 2, || self.prove(at, reached, level, budget)) == Ok(true)
-        {
+        if !self.ends[at].is_open() {
+            return Ok(());
+        }
+        let (reached, work) =
+            (self.ends[at].reached.clone(), budget.left() / if level == Level::Claims { 1 } else { 2 });
+        let exact = budget.at_most(work, || self.prove(at, reached, level, budget));
+        if exact == Ok(true) {
             return Ok(());
         }
         // Any lemma that rules out a loose figure may give a tight one.
@@ -211,7 +234,7 @@ impl<'p> Bounds<'p> {
             }
             self.push_one_down(at, budget)?;
         }
-        budget.check()
+        exact.map(drop)
     }
 
     fn prove(&mut self, at: usize, bound: Int, level: Level, budget: &Budget) -> Budgeted<bool> {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_kernel::Int;
 
-use super::attempt::Course;
+use super::attempt::{Course, MOST_LINES};
 use super::plan::{Plan, Planner};
 
 /// So many of the new records of one round become examples for the prover.
@@ -24,6 +24,11 @@ pub struct Record {
 impl Record {
     pub fn run(&self) -> &[Line] {
         &self.found.1[..self.length]
+    }
+
+    /// Whether its run was still rising when it had to stop.
+    pub fn seems_endless(&self) -> bool {
+        2 * self.length > MOST_LINES
     }
 
     /// A tie goes to the newcomer, so that plans drift.
@@ -95,14 +100,14 @@ impl<'c> Climber<'c> {
         plans.extend(witnesses.iter().flat_map(|run| self.planner.after_the_example_of(run)));
         for plan in plans {
             if work > 0 {
-                work = work.saturating_sub(self.try_out(plan.clone(), work.div_ceil(2)));
+                work = work.saturating_sub(self.try_out(plan.clone(), &[], work.div_ceil(2)));
             }
             self.seeds.push(Arc::new(plan));
         }
     }
 
     /// Spends about `work`, on plans near the best ones for `aims`.
-    pub fn climb(&mut self, aims: &[usize], mut work: u64) {
+    pub fn climb(&mut self, aims: &[usize], is_endless: &[bool], mut work: u64) {
         while work > 0
             && !aims.is_empty()
             && !self.seeds.is_empty()
@@ -116,13 +121,14 @@ impl<'c> Climber<'c> {
                 1 => self.planner.varied(own, seed),
                 _ => self.planner.varied(own, other),
             };
-            work = work.saturating_sub(self.try_out(plan, work));
+            work = work.saturating_sub(self.try_out(plan, is_endless, work));
         }
     }
 
     /// Returns the work that it took.
-    fn try_out(&mut self, plan: Plan, most_work: u64) -> u64 {
+    fn try_out(&mut self, plan: Plan, is_endless: &[bool], most_work: u64) -> u64 {
         let mut attempt = self.course.attempt(most_work);
+        attempt.is_endless = is_endless;
         attempt.follow(&plan);
         let work = attempt.work() + plan.iter().map(|phase| 2 * phase.moves.len() as u64).sum::<u64>();
         if self.breach.is_none() {

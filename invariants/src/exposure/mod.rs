@@ -9,8 +9,8 @@ mod bounds;
 mod climb;
 mod plan;
 mod select;
+mod standing;
 
-use dashu_int::ops::Abs;
 use proof_manifest_dsl::contract::{Contract, PlaceId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
@@ -21,21 +21,22 @@ use proof_manifest_model::Lowered;
 use rayon::prelude::*;
 
 use crate::budget::Budget;
-use crate::guess::Level;
 use crate::point::Point;
 use crate::{Hint, Problem, Prover};
 use attempt::Course;
 use bounds::Bounds;
 use climb::Climber;
+use standing::Standing;
 
 /// Each has a seed of its own. Their number is fixed, since it changes the result.
 const CLIMBERS: u64 = 2;
-/// The first round gets this part of the work, and each later one twice as much as the last.
-const FIRST_SHARE: u64 = 128;
-/// A side stops after so many rounds in a row in which it gets no nearer.
-const IDLE_ROUNDS: u32 = 2;
-/// A run that comes within this part of its bound leaves nothing worth harder work.
-const NEAR: u16 = 500;
+/// Each gets twice as much as the last.
+const ROUNDS: u64 = 7;
+/// Each side stops after so many rounds in a row in which it gets no nearer, or after one if all is near.
+const IDLE_CLIMBS: u32 = 4;
+const IDLE_PROOFS: u32 = 2;
+/// The search for new lemmas gets this part of the work. Its walks and surveys take about as much again.
+const PROVING_SHARE: u64 = 3;
 /// Proving a bound that a given states may cost this much for each end, beside the budget.
 const STATED_WORK: u64 = 20_000;
 
@@ -67,7 +68,7 @@ pub struct Found {
     pub runs: Vec<Trace>,
 }
 
-/// `aims` come in pairs, a least and its most. `witnesses` are runs to set out from. `work` is for each side.
+/// `aims` come in pairs, a least and its most. `witnesses` are runs to set out from. `work` is the most for each side.
 pub fn find(
     contract: &Contract,
     start: &State,
@@ -78,8 +79,7 @@ pub fn find(
 ) -> Found {
     let course = Course::new(contract, start, aims);
     let mut climbers = Vec::from_iter((0..CLIMBERS).map(|seed| Climber::new(&course, seed)));
-    let first = work / FIRST_SHARE;
-    climbers[0].set_out(witnesses, 4 * first);
+    climbers[0].set_out(witnesses, work / 16);
     share_records(&mut climbers);
 
     let problem = known.as_ref().map(|known| Problem::new(contract, start, known.lowered));
@@ -92,65 +92,52 @@ pub fn find(
         bounds.push_down(&Budget::of(work / 4));
         bounds
     });
-    let heights_of =
+    let limits_of =
         |bounds: &Option<Bounds>| bounds.as_ref().map_or_else(|| vec![None; aims.len()], Bounds::heights);
 
-    let (mut share, mut idle_climbs, mut idle_proofs) = (first.max(1), 0, 0);
-    while share <= work / 2 {
-        let (reached, limits) = (climbers[0].heights(), heights_of(&bounds));
-        let is_open = |at: &usize| limits[*at].as_ref().is_none_or(|bound| *bound > reached[*at]);
-        let open = Vec::from_iter((0..aims.len()).filter(is_open));
-        let is_far = |at: &usize| limits[*at].as_ref().is_none_or(|bound| !is_near(&reached[*at], bound));
-        let patience = if open.iter().any(is_far) { IDLE_ROUNDS + 1 } else { IDLE_ROUNDS };
-        let climbs = !open.is_empty() && idle_climbs < patience;
-        let prover = bounds.as_mut().filter(|bounds| bounds.has_work_left() && idle_proofs < patience);
+    let (mut idle_climbs, mut idle_proofs) = (0, 0);
+    let mut standing = Standing::of(&climbers[0], limits_of(&bounds));
+    for round in 0..ROUNDS {
+        let (share, chosen) = (work >> (ROUNDS - round), standing.worth_climbing());
+        let patience =
+            |rounds: u32| if standing.lacks_a_bound() || standing.has_a_wide_gap() { rounds } else { 1 };
+        let climbs = !chosen.is_empty() && idle_climbs < patience(IDLE_CLIMBS);
+        let proves = standing.lacks_a_bound() || idle_proofs < patience(IDLE_PROOFS);
+        let prover = bounds.as_mut().filter(|bounds| proves && bounds.has_work_left());
         if !climbs && prover.is_none() {
             break;
         }
         let points =
             lowered.filter(|_| prover.is_some()).map(|lowered| points_at(lowered, &course, &mut climbers[0]));
+        let climb = |climber: &mut Climber| climber.climb(&chosen, &standing.is_endless, share / CLIMBERS);
         // The prover cannot leave its thread.
         rayon::in_place_scope(|scope| {
             if climbs {
-                scope.spawn(|_| {
-                    climbers.par_iter_mut().for_each(|climber| climber.climb(&open, share / CLIMBERS))
-                });
+                scope.spawn(|_| climbers.par_iter_mut().for_each(climb));
             }
             if let Some(bounds) = prover {
-                bounds.observe(&reached, points.unwrap_or_default());
-                bounds.walk(share / 8);
-                bounds.strengthen(
-                    if share < 4 * first { Level::Weights } else { Level::Preimages },
-                    &Budget::of(share),
-                );
+                bounds.observe(&standing.reached, points.unwrap_or_default());
+                bounds.round(round as usize, share / PROVING_SHARE);
             }
         });
         share_records(&mut climbers);
 
-        let (now_reached, now_limits) = (climbers[0].heights(), heights_of(&bounds));
-        // What has no bound may have no end, so getting farther there is no progress.
-        let has_risen = |at: &usize| {
-            now_limits[*at]
-                .as_ref()
-                .is_some_and(|bound| !is_small(&(&now_reached[*at] - &reached[*at]), bound))
-        };
-        let has_fallen = |at: &usize| match (&limits[*at], &now_limits[*at]) {
-            (Some(before), Some(now)) => !is_small(&(before - now), before),
-            (before, now) => before != now,
-        };
-        let (has_risen, has_fallen) = (open.iter().any(has_risen), open.iter().any(has_fallen));
+        let before = std::mem::replace(&mut standing, Standing::of(&climbers[0], limits_of(&bounds)));
+        let (has_risen, has_fallen) = (standing.has_risen_since(&before), standing.has_fallen_since(&before));
+        log::debug!(
+            "exposure, round {round}: a run has risen: {has_risen}, a bound has fallen: {has_fallen}"
+        );
         idle_climbs = if has_risen { 0 } else { idle_climbs + 1 };
         idle_proofs = if has_risen || has_fallen { 0 } else { idle_proofs + 1 };
-        log::debug!("{share} for {} open ends: risen {has_risen}, fallen {has_fallen}", open.len());
-        share *= 2;
     }
     if let Some(bounds) = &mut bounds {
-        bounds.observe(&climbers[0].heights(), Vec::new());
-        bounds.push_down(&Budget::of(work / 16));
-        bounds.strengthen(Level::Claims, &Budget::of(work / 16));
+        // The last runs may have ended at the very bounds.
+        bounds.observe(&standing.reached, Vec::new());
+        bounds.push_down(&Budget::of(work / 32));
+        bounds.strengthen(0, &Budget::of(work / 32));
     }
 
-    let limits = heights_of(&bounds);
+    let limits = limits_of(&bounds);
     let runs = select::runs(&course, &climbers[0], &limits, work / 8);
     let certificate = bounds.filter(|_| limits.iter().any(Option::is_some)).map(Bounds::certificate);
     Found { bounds: limits, certificate, runs }
@@ -176,12 +163,4 @@ fn points_at(lowered: &Lowered, course: &Course, climber: &mut Climber) -> Vec<P
         points.push(Point(values));
     }
     points
-}
-
-fn is_small(difference: &Int, beside: &Int) -> bool {
-    difference * NEAR <= beside.abs()
-}
-
-fn is_near(reached: &Int, bound: &Int) -> bool {
-    is_small(&(bound - reached), bound)
 }

@@ -3,7 +3,7 @@
 //! A plan is short however long its run is, so a small random change to it is often a useful one.
 
 use fastrand::Rng;
-use proof_manifest_dsl::contract::{Contract, EventId, Field, Measure, Numeric, Type};
+use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, Field, Measure, Numeric, Type};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::{Number, Value};
 
@@ -11,6 +11,7 @@ use proof_manifest_dsl::value::{Number, Value};
 const MOST_PHASES: usize = 8;
 /// So many lines of an example become phases.
 const MOST_FOLLOWED: usize = 40;
+const MOST_SENDERS: usize = 500;
 const MOST_MOVES: usize = 8;
 const ROUNDS: [u32; 7] = [1, 1, 2, 3, 10, u32::MAX, u32::MAX];
 const CALENDAR_WAITS: [i64; 6] = [1, 7, 31, 92, 366, 36_600];
@@ -37,6 +38,8 @@ pub enum Choice {
     Fixed(Value),
     /// An id that the run has not used yet.
     NewId,
+    /// The number of the round, so that the moves of one round are about one id.
+    RoundId,
     /// The most that the contract accepts, from `low` upward in steps.
     Most {
         low: Number,
@@ -51,12 +54,32 @@ pub struct Planner<'c> {
     contract: &'c Contract,
     /// The contract's own numbers, where its behaviour is likely to change.
     figures: &'c [Number],
+    /// Each event in source order, with its largest amounts.
+    tour: Vec<Move>,
     rng: Rng,
 }
 
 impl<'c> Planner<'c> {
     pub fn new(contract: &'c Contract, figures: &'c [Number], seed: u64) -> Self {
-        Self { contract, figures, rng: Rng::with_seed(seed) }
+        let (mut planner, mut reads_sender) =
+            (Self { contract, figures, tour: Vec::new(), rng: Rng::with_seed(seed) }, false);
+        for owner in contract.owners() {
+            contract
+                .visit_expressions(owner, &mut |each| reads_sender |= matches!(each.kind, ExprKind::Sender));
+        }
+        for (event, declared) in (0..).map(EventId).zip(&contract.events) {
+            let arguments = planner.choices(&declared.parameters).into_iter().zip(&declared.parameters);
+            let arguments =
+                Vec::from_iter(arguments.map(|(choice, field)| most_of(&field.ty).unwrap_or(choice)));
+            let senders = declared.senders.iter().take(if reads_sender { MOST_SENDERS } else { 1 });
+            planner.tour.extend(senders.map(|&sender| Move {
+                days_before: 0,
+                event,
+                sender,
+                arguments: arguments.clone(),
+            }));
+        }
+        planner
     }
 
     /// The same on any machine, which a random `usize` is not.
@@ -69,14 +92,8 @@ impl<'c> Planner<'c> {
     }
 
     /// All events in source order with the largest amounts: round after round, and each for as long as it helps.
-    pub fn tours(&mut self) -> [Plan; 3] {
-        let events = (0..self.contract.events.len()).map(EventId);
-        let moves = Vec::from_iter(events.filter_map(|event| {
-            let declared = &self.contract[event];
-            let arguments = self.choices(&declared.parameters).into_iter().zip(&declared.parameters);
-            let arguments = arguments.map(|(choice, field)| most_of(&field.ty).unwrap_or(choice)).collect();
-            Some(Move { days_before: 0, event, sender: *declared.senders.first()?, arguments })
-        }));
+    pub fn tours(&self) -> [Plan; 3] {
+        let moves = self.tour.clone();
         let in_turn = |moves: &[Move]| {
             Vec::from_iter(moves.iter().map(|each| Phase { moves: vec![each.clone()], rounds: u32::MAX }))
         };
@@ -127,6 +144,7 @@ impl<'c> Planner<'c> {
                 _ => {
                     let phases = plan.len();
                     self.vary(&mut plan[position % phases]);
+                    plan.retain(|phase| !phase.moves.is_empty());
                 }
             }
             if self.rng.bool() {
@@ -142,6 +160,7 @@ impl<'c> Planner<'c> {
             0 => phase.rounds = self.one_of(&ROUNDS),
             1 | 2 if length < MOST_MOVES => phase.moves.insert(self.below(length + 1), self.any_move()),
             3 if length > 1 => drop(phase.moves.remove(position)),
+            5 if length > 3 => phase.moves.retain(|_| self.rng.u8(..4) > 0),
             4 => phase.moves[position].days_before = self.wait(),
             _ => {
                 let own = &mut phase.moves[position];
@@ -155,6 +174,16 @@ impl<'c> Planner<'c> {
     }
 
     fn phase(&mut self) -> Phase {
+        // Contracts are written in the order of their use, but some events end what the others could go on with.
+        if self.tour.len() > 2 && self.rng.bool() {
+            let (share, days_before) =
+                (self.one_of(&[2, 4, 6]), if self.rng.bool() { self.wait() } else { 0 });
+            let mut moves = Vec::from_iter(self.tour.iter().filter(|_| self.rng.u8(..8) < share).cloned());
+            if let Some(first) = moves.first_mut() {
+                first.days_before = days_before;
+                return Phase { moves, rounds: u32::MAX };
+            }
+        }
         let length = 1 + self.below(MOST_MOVES.min(self.contract.events.len() + 1));
         Phase { moves: (0..length).map(|_| self.any_move()).collect(), rounds: self.one_of(&ROUNDS) }
     }
@@ -199,8 +228,8 @@ impl<'c> Planner<'c> {
         match ty {
             Type::Bool => Choice::Fixed(Value::Bool(self.rng.bool())),
             Type::Enum(id) => Choice::Fixed(Value::Variant(self.below(contract[*id].variants.len()))),
-            Type::Id(_) if self.rng.bool() => Choice::NewId,
-            Type::Id(_) => Choice::Fixed(Value::Id(self.one_of(&["A", "A", "B"]).into())),
+            Type::Id(_) if self.rng.bool() => self.one_of(&[Choice::NewId, Choice::RoundId, Choice::RoundId]),
+            Type::Id(_) => Choice::Fixed(Value::Id(self.one_of(&["1", "1", "2"]).into())),
             Type::Record(id) => Choice::Record(self.choices(&contract[*id].fields)),
             Type::List { record, max, .. } => {
                 let length = self.one_of(&[0, 1, 1, 1, 2]).min(*max);
@@ -229,8 +258,11 @@ impl<'c> Planner<'c> {
     }
 }
 
-/// The most that is accepted, for an amount with a range.
+/// What asks most of a contract: for an amount the most that is accepted, and another id in each round.
 fn most_of(ty: &Type) -> Option<Choice> {
+    if matches!(ty, Type::Id(_)) {
+        return Some(Choice::RoundId);
+    }
     let Type::Number(Numeric { low: Some(low), high: Some(high), step, measure, .. }) = ty else {
         return None;
     };

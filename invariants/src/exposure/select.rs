@@ -1,4 +1,4 @@
-//! The few short runs that show every record. Each reader replays them, so their length has a limit.
+//! The few short runs that show every record. Each reader replays them, so their cost has a limit.
 
 use std::collections::BTreeSet;
 
@@ -8,8 +8,9 @@ use proof_manifest_kernel::Int;
 use super::attempt::{Attempt, Course};
 use super::climb::Climber;
 
-/// Of all runs together.
-const MOST_LINES: usize = 2_000;
+/// What reading and replaying all the runs may cost, and what reading one line does.
+const MOST_WORK: u64 = 250_000;
+const WORK_OF_READING: u64 = 100;
 /// Of a run that does not get half way to a bound. A long one would show little more than a short one.
 const MOST_LINES_WHEN_FAR: usize = 100;
 
@@ -41,11 +42,16 @@ pub fn runs(course: &Course, climber: &Climber, bounds: &[Option<Int>], mut work
         let peaks = Vec::from_iter(peaks);
         let stops: BTreeSet<usize> = peaks.iter().map(|(_, (_, at))| *at).collect();
         peaks.into_iter().for_each(|(other, (height, _))| shown[other] = height);
-        runs.push(merged(&attempt.lines[..length], &stops));
+        let (lines, work) = (attempt.lines[..length].to_vec(), attempt.work());
+        let work = work + WORK_OF_READING * merged(&lines, &stops).len() as u64;
+        runs.push((lines, stops, work));
     }
-    cut_to_the_limit(&mut runs);
-    runs.extend(climber.breach.as_ref().map(|run| merged(run, &BTreeSet::new())));
-    runs
+    let most = most_for_each(Vec::from_iter(runs.iter().map(|(_, _, work)| *work)));
+    let cut = runs.iter().map(|(lines, stops, work)| {
+        let length = (lines.len() as u64 * most.min(*work)).div_ceil(*work);
+        merged(&lines[..length as usize], stops)
+    });
+    cut.chain(climber.breach.as_ref().map(|run| merged(run, &BTreeSet::new()))).collect()
 }
 
 fn replayed<'c>(course: &'c Course, run: &[Line]) -> Attempt<'c> {
@@ -88,10 +94,16 @@ fn merged(run: &[Line], stops: &BTreeSet<usize>) -> Trace {
     merged
 }
 
-/// Cuts the longest runs to one length.
-fn cut_to_the_limit(runs: &mut [Trace]) {
-    let lengths = Vec::from_iter(1..=runs.iter().map(Vec::len).max().unwrap_or(0));
-    let most = lengths
-        .partition_point(|most| runs.iter().map(|run| run.len().min(*most)).sum::<usize>() <= MOST_LINES);
-    runs.iter_mut().for_each(|run| run.truncate(most.max(1)));
+/// The cost to which the dearest runs are cut, so that all keep to the limit.
+fn most_for_each(mut costs: Vec<u64>) -> u64 {
+    costs.sort_unstable();
+    let mut left = MOST_WORK;
+    for (rank, cost) in costs.iter().enumerate() {
+        let share = left / (costs.len() - rank) as u64;
+        if *cost > share {
+            return share.max(1);
+        }
+        left -= cost;
+    }
+    MOST_WORK
 }

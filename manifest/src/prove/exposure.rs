@@ -113,7 +113,10 @@ fn expose(contract: &Contract, judged: &Judged, ends: Vec<End>, options: &Option
     };
     // Bounds that the kernel refuses are a fault of the prover, and are just not known.
     match judge(found.bounds, found.certificate) {
-        Err(error) if error.kind != Refused::Internal => Ok(judge(vec![None; ends.len()], None)?),
+        Err(error) if error.kind != Refused::Internal => {
+            debug_assert_eq!(error.kind, Refused::Limit, "{}", error.message);
+            Ok(judge(vec![None; ends.len()], None)?)
+        }
         judged => Ok(judged?),
     }
 }
