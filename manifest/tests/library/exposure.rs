@@ -1,12 +1,15 @@
 //! Exposure against known answers, its own runs, and random ones.
 
 use fastrand::Rng;
-use proof_manifest::{Contract, Exposure, LogFormat, Options, Verdict, exposure, prove, replay};
+use proof_manifest::{Contract, Exposure, LogFormat, Manifest, Options, Verdict, exposure, prove, replay};
 use proof_manifest_dsl::contract::{Comparison, Domain, ExprKind, PlaceId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, State};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
+
+use proof_manifest_testkit::wander::wander;
+use proof_manifest_testkit::{Forms, predecessor, random_source, seeds};
 
 use crate::runs::random_run;
 use crate::{corpus, parsed};
@@ -98,7 +101,7 @@ fn each_run_ends_where_it_says_and_no_random_run_passes_a_bound() {
                 }
             }
         }
-        for seed in proof_manifest_testkit::seeds(30) {
+        for seed in seeds(30) {
             let mut machine = Machine::new(checked, State::first(checked));
             for line in random_run(checked, &mut Rng::with_seed(seed), 200) {
                 machine.run(&line, &mut ());
@@ -120,7 +123,7 @@ fn assert_within(contract: &Contract, state: &State, places: &[Exposure]) {
             let Value::Number(held) = state.get(id, key.as_ref()) else { panic!("{name} holds no number") };
             let is_within = least.bound.iter().all(|low| number(low) <= *held)
                 && most.bound.iter().all(|high| *held <= number(high));
-            assert!(is_within, "{} reaches {name} = {held}", contract.name());
+            assert!(is_within, "a run reaches {name} = {held} in\n{}", contract.source());
         }
     }
 }
@@ -153,4 +156,67 @@ fn a_proven_ceiling_bounds_its_account_on_a_small_budget() {
         }
     }
     assert!(ceilings >= 20, "{ceilings}");
+}
+
+/// The contract, or its amendment from a state that a random run has reached.
+fn random_version(seed: u64, forms: Forms, options: &Options) -> (Contract, Option<Manifest>) {
+    let contract = Contract::parse(random_source(seed, forms), options).unwrap();
+    if !seed.is_multiple_of(3) {
+        return (contract, None);
+    }
+    let before = predecessor(contract.checked(), seed);
+    let previous = Contract::parse(&before.source, options).and_then(|previous| prove(&previous, options));
+    let previous = previous.and_then(Manifest::seal).unwrap();
+    (contract.opened_after(&previous, before.log.as_bytes(), &LogFormat::default()).unwrap(), Some(previous))
+}
+
+#[test]
+fn no_run_of_a_random_contract_passes_a_bound_and_what_is_sealed_verifies() {
+    let (mut ends, mut bounded, mut sealed) = (0, 0, 0);
+    let all_forms = [Forms::Basic, Forms::All, Forms::KeysAndDeadlines, Forms::Products, Forms::Months];
+    for (seed, forms) in seeds(24).flat_map(|seed| all_forms.map(|forms| (seed, forms))) {
+        let mut options = Options::default();
+        (options.budget, options.list_cap) = (500_000, Some(2));
+        let (contract, previous) = random_version(seed, forms, &options);
+        let report = prove(&contract, &options).unwrap();
+        let places = report.find_exposure(&options).unwrap();
+        let all_ends = || places.iter().flat_map(|each| [&each.least, &each.most]);
+        (ends, bounded) =
+            (ends + all_ends().count(), bounded + all_ends().filter(|end| end.bound.is_some()).count());
+
+        let (checked, start) = (contract.checked(), contract.start());
+        let assumes_nothing = all_ends().all(|end| end.assumptions.is_empty());
+        for walk in 0..8 {
+            let mut machine = Machine::new(checked, start.clone());
+            if assumes_nothing && walk % 2 == 1 {
+                machine = machine.without_enforcement();
+            }
+            for line in wander(checked, &start, 8 * seed + walk, 60) {
+                machine.run(&line, &mut ());
+                assert_within(&contract, machine.state(), &places);
+            }
+        }
+
+        if report.obligations().iter().any(|each| each.has_counterexample()) {
+            continue;
+        }
+        options.allow = report.obligations().iter().map(|each| each.id.clone()).collect();
+        if let Some(previous) = &previous {
+            let changes = proof_manifest::diff(previous.report(), &prove(&contract, &options).unwrap());
+            options.accept = changes.regressions().map(|change| change.id.clone()).collect();
+        }
+        let report = prove(&contract, &options).unwrap().with_exposure().unwrap();
+        if report.blockers(&options).next().is_none() {
+            let manifest = match &previous {
+                Some(previous) => previous.amend(report).unwrap(),
+                None => Manifest::seal(report).unwrap(),
+            };
+            let read = Manifest::verify(manifest.text(), &Options::default());
+            let read = read.unwrap_or_else(|error| panic!("{error}\n{}", manifest.text()));
+            assert_eq!(format!("{:?}", read.report().exposure().unwrap()), format!("{places:?}"));
+            sealed += 1;
+        }
+    }
+    println!("{bounded} of {ends} ends have a bound; {sealed} manifests");
+    assert!(2 * bounded > ends && sealed > 0);
 }
