@@ -178,7 +178,7 @@ impl<'p> Bounds<'p> {
     fn survey(&mut self, budget: &Budget) {
         if !self.is_surveyed {
             let mut guesser = self.induction().begin(Level::Survey, budget);
-            self.is_surveyed = self.induction().survey(&mut guesser, budget).is_ok();
+            self.is_surveyed = self.induction().survey(false, &mut guesser, budget).is_ok();
             self.proofs += 1;
         }
     }
