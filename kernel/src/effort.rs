@@ -98,7 +98,7 @@ pub(crate) fn cost_of_residue(model: &Model, moduli: &BTreeMap<Var, Int>, term: 
 }
 
 /// What evaluating a clause in every start depends on.
-pub(crate) struct Starts {
+pub struct Starts {
     count: u64,
     longest: u64,
 }

@@ -32,7 +32,7 @@ pub mod text;
 
 pub use certificate::{Axiom, Certificate, Each, Lemma, Node, Premise, Refutation, Truth};
 pub use clause::{Clause, Inequality, denial, variables_of};
-pub use effort::{expansion, size_of};
+pub use effort::{Starts, expansion, size_of};
 pub use induction::{Checked, Support, Writers, check, check_within};
 pub use model::{Entry, Hand, Hit, List, ListPart, Loop, Model, Rule, Target, Total};
 pub use polynomial::{Int, Monomial, Polynomial, Var};

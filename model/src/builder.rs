@@ -14,6 +14,7 @@ use crate::symbol::Symbol;
 use crate::terms::Terms;
 use crate::time::Clock;
 use crate::variable::Dependence;
+use crate::work::{Work, bulk};
 use crate::{Lowered, Narrowing, Unsupported};
 use proof_manifest_dsl::contract::{Contract, SiteId, Span};
 use proof_manifest_dsl::goal::{Goal, Step};
@@ -37,7 +38,6 @@ pub(crate) struct Builder<'c> {
     pub run: Run,
     /// What is being lowered, to blame if it cannot be.
     pub at: Span,
-    work_left: usize,
     pub unsupported: Option<Unsupported>,
 }
 
@@ -81,13 +81,12 @@ impl<'c> Builder<'c> {
             contract,
             targets: goals.iter().enumerate().map(|(position, goal)| (*goal, position)).collect(),
             lowered,
-            terms: Terms::default(),
+            terms: Terms::new(Work::of(MOST_WORK + MOST_WORK_PER_BYTE * contract.source.len())),
             layout: Layout::default(),
             clock: Clock::default(),
             promises: Promises::default(),
             run: Run::default(),
             at: contract.heading.name_span,
-            work_left: MOST_WORK + MOST_WORK_PER_BYTE * contract.source.len(),
             unsupported: None,
         };
         // A goal that stood twice would have one target with no hits, which anything proves.
@@ -111,11 +110,10 @@ impl<'c> Builder<'c> {
 
     /// Whether there is any point in going on.
     pub fn spend(&mut self, work: usize) -> bool {
-        match self.work_left.checked_sub(work.saturating_add(self.terms.take_work())) {
-            Some(left) => self.work_left = left,
-            None => self.give_up(
+        if !self.terms.work.spend(work) {
+            self.give_up(
                 "the model grows too large once calls, loops over enums and products are written out".into(),
-            ),
+            );
         }
         self.unsupported.is_none()
     }
@@ -125,7 +123,8 @@ impl<'c> Builder<'c> {
     }
 
     pub fn current(&self, variable: Var) -> Polynomial {
-        self.run.values.get(&variable).cloned().unwrap_or_else(|| variable.into())
+        let written = self.run.values.get(&variable).filter(|value| self.terms.work.handle([*value]));
+        written.cloned().unwrap_or_else(|| variable.into())
     }
 
     pub fn add_to(&mut self, variable: Var, gain: &Polynomial) {
@@ -171,12 +170,15 @@ impl<'c> Builder<'c> {
             return conditions.push(sound);
         }
         let clauses = self.terms.clauses(&sound);
-        if let Some(target) = self.run.step.and_then(|step| self.target(Goal::NoFault(step, site))) {
+        let passed = self.run.passed_by_the_sample.iter().flatten().map(|literal| literal.term());
+        let copied = bulk(passed).saturating_add(self.run.passed_by_the_sample.len());
+        if let Some(target) = self.run.step.and_then(|step| self.target(Goal::NoFault(step, site)))
+            && self.spend(copied.saturating_mul(clauses.len()))
+        {
             let (prefix, passed) = (Some(self.terms.facts.len()), &self.run.passed_by_the_sample);
             let hits =
                 clauses.iter().map(|clause| (target, prefix, [denial(clause), passed.clone()].concat()));
             self.run.hits.extend(hits);
-            self.spend(clauses.len() * self.run.passed_by_the_sample.len());
         }
         self.run.passed_by_the_sample.extend(clauses);
         self.assume_what_all_have_passed();
@@ -208,7 +210,10 @@ impl<'c> Builder<'c> {
 
     /// Ends the rule in progress: all that is known so far becomes its clauses.
     pub fn emit(&mut self, to: Option<usize>, values: &Values, refusals: Vec<(usize, Clause)>) {
-        self.spend(self.terms.facts.len());
+        self.terms.work.handle_clauses(self.terms.facts.iter().map(|fact| &fact.clause));
+        if !self.spend(self.terms.facts.len()) {
+            return;
+        }
         let changes =
             values.iter().map(|(variable, value)| (*variable, value - &Polynomial::from(*variable)));
         let rule = Rule {

@@ -1,6 +1,6 @@
 //! Reading and writing an entry whose key may not be known until the step runs.
 
-use proof_manifest_kernel::{Polynomial, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var};
 
 use crate::builder::Builder;
 use crate::formula::Formula;
@@ -102,17 +102,23 @@ impl<'c> Builder<'c> {
     pub(crate) fn post(&mut self, place: PlaceId, cells: &Cells, amount: &Polynomial, is_credit: bool) {
         let path = self.path();
         let gated = self.terms.only_if(&path, amount);
-        let mut left = gated.clone();
+        let mut shares = Vec::new();
         for (position, (when, cell)) in cells.iter().enumerate() {
-            let share =
-                if position + 1 == cells.len() { left.clone() } else { self.terms.only_if(when, &gated) };
-            left = &left - &share;
+            if !self.spend(0) {
+                return;
+            }
+            let share = if position + 1 == cells.len() {
+                &gated - &Polynomial::weighted_sum(std::iter::repeat(&Int::ONE).zip(&shares))
+            } else {
+                self.terms.only_if(when, &gated)
+            };
             self.add_to_cell(Column::Value(place), *cell, &if is_credit { share.clone() } else { -&share });
             self.add_to_cell(
                 if is_credit { Column::Inflow(place) } else { Column::Outflow(place) },
                 *cell,
                 &share,
             );
+            shares.push(share);
         }
     }
 

@@ -5,12 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_kernel::{Entry, Int, Total, Var};
 
 use crate::Lowered;
+use crate::definition::Definition;
 use crate::layout::kinds_of_entries;
 use crate::symbol::in_steps;
 use crate::variable::{Column, Key, Origin, Stored};
+use crate::work::{Work, bits, cost_of_bits};
 use proof_manifest_dsl::contract::{Contract, KindId};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
+
+/// Each derived term can square the one before it, and each id has its own.
+const MOST_WORK: usize = 100_000_000;
 
 /// The entries of one id. `None` is an untouched one.
 type OwnEntries = (Option<Value>, BTreeMap<Var, Int>);
@@ -19,7 +24,7 @@ type OwnEntries = (Option<Value>, BTreeMap<Var, Int>);
 pub type Encoded = (Vec<Int>, Vec<BTreeMap<Var, Int>>);
 
 impl Lowered {
-    /// `None` if the state holds a value that is no whole number of its steps.
+    /// `None` if the state holds a value that is no whole number of its steps, or is too large to work out.
     pub fn encode(&self, contract: &Contract, state: &State) -> Option<Encoded> {
         let kinds = kinds_of_entries(&self.state);
         let ids = |kind| [None].into_iter().chain(state.touched_ids(KindId(kind)).into_iter().map(Some));
@@ -29,11 +34,12 @@ impl Lowered {
         let followed =
             |kind: KindId, id: usize| self.narrowing.as_ref().map(|narrowing| &narrowing.ids[kind.0][id]);
 
-        let mut values: Vec<Int> = Vec::with_capacity(self.state.len());
+        let (mut values, work) = (Vec::<Int>::with_capacity(self.state.len()), Work::of(MOST_WORK));
         for (position, variable) in self.state.iter().enumerate() {
             let value_for = |id: Option<&Value>, own: &BTreeMap<Var, Int>| match &variable.origin {
+                _ if !work.spend(4) => None,
                 Origin::Defined(definition) => {
-                    Some(definition.evaluate(&|read| own.get(&read).unwrap_or(&values[read.0])))
+                    evaluate(definition, &|read| own.get(&read).unwrap_or(&values[read.0]), &work)
                 }
                 Origin::Stored(Stored::Cell(column, Key::Id(..))) => cell(contract, state, *column, id),
                 Origin::Stored(stored) => plain(contract, state, *stored),
@@ -85,6 +91,15 @@ impl Lowered {
             }
         }
     }
+}
+
+fn evaluate<'a>(definition: &Definition, value: &impl Fn(Var) -> &'a Int, work: &Work) -> Option<Int> {
+    let mut summands = definition.operands().into_iter().flat_map(|operand| operand.summands());
+    let is_affordable = summands.all(|(factors, weight)| {
+        let length = factors.iter().map(|factor| value(*factor)).chain([weight]).map(bits).sum();
+        work.spend(cost_of_bits(length).saturating_add(1))
+    });
+    is_affordable.then(|| definition.evaluate(value))
 }
 
 fn plain(contract: &Contract, state: &State, stored: Stored) -> Option<Int> {

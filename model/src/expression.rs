@@ -51,6 +51,18 @@ impl<'c> Builder<'c> {
         if !self.spend(1) {
             return Symbol::UNBOUND;
         }
+        let value = self.value_of(expression);
+        match &value {
+            Symbol::Number(number) => self.terms.work.handle([&number.numerator, &number.denominator]),
+            Symbol::Variant(position) => self.terms.work.handle([position]),
+            Symbol::Bool(Formula::Atom(atom)) => self.terms.work.handle([atom.term()]),
+            Symbol::Id(holders) => self.terms.work.spend(holders.len() / 2),
+            _ => true,
+        };
+        if self.spend(0) { value } else { Symbol::UNBOUND }
+    }
+
+    fn value_of(&mut self, expression: &'c Expr) -> Symbol {
         let whole = |term: Polynomial| Symbol::Number(Fraction::whole(term));
         match &expression.kind {
             ExprKind::Literal(Value::Number(number)) => Symbol::Number(Fraction::constant(number)),
@@ -73,6 +85,7 @@ impl<'c> Builder<'c> {
             },
             ExprKind::Sender => Symbol::Variant(self.run.sender.clone()),
             ExprKind::Old(inner) => {
+                self.terms.work.handle(self.run.old.values());
                 self.spend(self.run.old.len());
                 let present = std::mem::replace(&mut self.run.values, self.run.old.clone());
                 let value = self.evaluate(inner);

@@ -5,7 +5,8 @@ use proof_manifest_kernel::{Int, Polynomial};
 
 use crate::formula::Formula;
 use crate::operations::without_common_factor;
-use crate::terms::Terms;
+use crate::terms::{Terms, placeholder};
+use crate::work::cost_of_number;
 use proof_manifest_dsl::contract::{Comparison, Rounding};
 use proof_manifest_dsl::value::Number;
 
@@ -60,6 +61,9 @@ impl Terms {
         b: &Fraction,
         operation: impl FnOnce(&mut Self, &Polynomial, &Polynomial) -> Polynomial,
     ) -> Fraction {
+        if !self.work.handle([&a.numerator, &b.numerator]) {
+            return Fraction::whole(placeholder());
+        }
         let (a, b, denominator) = self.align(a, b);
         Fraction { numerator: operation(self, &a, &b), denominator }
     }
@@ -70,7 +74,13 @@ impl Terms {
             let zero = Fraction::whole(Polynomial::default());
             return parts.iter().fold(zero, |sum, part| self.combine(&sum, part, |_, a, b| a + b));
         };
-        let common = constants.iter().fold(Int::ONE, |common, next| &common / (&common).gcd(*next) * *next);
+        let mut common = Int::ONE;
+        for next in &constants {
+            common = &common / (&common).gcd(*next) * *next;
+            if !self.work.spend(cost_of_number(&common)) {
+                return Fraction::whole(placeholder());
+            }
+        }
         let weights: Vec<Int> = constants.iter().map(|own| &common / *own).collect();
         let numerator =
             Polynomial::weighted_sum(weights.iter().zip(parts.iter().map(|part| &part.numerator)));

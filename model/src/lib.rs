@@ -14,6 +14,7 @@
 //! | `builder`, `expression`, `statement`, `cells`, `hands` | one step's body |
 //! | `lists`, `loops` | aggregates and `for` over a list |
 //! | `time`, `steps`, `promises` | the rules and the targets |
+//! | `work` | the limits past which there is no model |
 //! | `decode`, `describe`, `matrix` | the way back to the contract's own terms |
 
 mod builder;
@@ -39,6 +40,7 @@ mod symbol;
 mod terms;
 mod time;
 mod variable;
+mod work;
 
 use proof_manifest_kernel::{Inequality, Model, Polynomial, Var};
 

@@ -7,10 +7,13 @@ use proof_manifest_kernel::{Int, Polynomial, Var};
 
 use crate::definition::{Definition, month_of, rounded};
 use crate::formula::Formula;
-use crate::terms::{Terms, starts_negative};
+use crate::terms::{Terms, placeholder, starts_negative};
 
 impl Terms {
     pub fn choice(&mut self, condition: &Formula, then: &Polynomial, otherwise: &Polynomial) -> Polynomial {
+        if !self.work.handle([then, otherwise]) {
+            return placeholder();
+        }
         if let Some(truth) = condition.as_constant() {
             return if truth { then } else { otherwise }.clone();
         }
@@ -74,6 +77,9 @@ impl Terms {
 
     /// The denominator must always be 1 or more.
     pub fn round(&mut self, mode: Rounding, numerator: &Polynomial, denominator: &Polynomial) -> Polynomial {
+        if !self.work.spend(0) {
+            return placeholder();
+        }
         let (_, numerator, denominator) = without_common_factor(numerator, denominator);
         match (numerator.as_number(), denominator.as_number()) {
             (_, Some(by)) if by.is_one() => return numerator,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Var, denial, variables_of};
+use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Starts, Var, denial, variables_of};
 use rustc_hash::FxHashMap;
 
 use crate::PROBE;
@@ -173,6 +173,11 @@ impl Builder<'_> {
 
     /// Comes after the rules of the timers. Only they and the start can leave an enforced promise broken.
     pub(crate) fn find_promises_that_may_stand_broken(&mut self) {
+        let starts = Starts::of(&self.lowered.model);
+        let costs = self.promises.enforced.iter().map(|(_, clause)| starts.cost_of(clause));
+        if !self.spend((costs.fold(0, u64::saturating_add) / 8).try_into().unwrap_or(usize::MAX)) {
+            return;
+        }
         let model = &self.lowered.model;
         let timed: BTreeSet<Var> = model.rules.iter().flat_map(|rule| rule.changes.keys().copied()).collect();
         let may_be_false = |(_, clause): &(usize, Clause)| {
@@ -187,8 +192,8 @@ impl Builder<'_> {
     pub(crate) fn refusals(&mut self, after: &Values) -> Vec<(usize, Clause)> {
         let written = after.keys().filter_map(|written| self.promises.readers.get(written)).flatten();
         let positions: BTreeSet<usize> = written.chain(&self.promises.may_stand_broken).copied().collect();
-        self.spend(positions.len());
-        if positions.is_empty() {
+        let for_hands = self.run.hands.len().saturating_mul(positions.len() + after.len()) / 4;
+        if positions.is_empty() || !self.spend(for_hands.saturating_add(positions.len())) {
             return Vec::new();
         }
         let mut views = vec![after.clone()];

@@ -23,6 +23,7 @@ impl<'c> Builder<'c> {
         arguments.resize(body.locals.len(), Symbol::UNBOUND);
         let locals = std::mem::replace(&mut self.run.locals, arguments);
         let began = if body.ensures.is_empty() { Default::default() } else { self.run.values.clone() };
+        self.terms.work.handle(began.values());
         self.spend(began.len() + body.locals.len());
         let old = std::mem::replace(&mut self.run.old, began);
         let result = inside(self);
@@ -64,7 +65,10 @@ impl<'c> Builder<'c> {
                 block.branch.into_iter().for_each(|branch| builder.reach(Goal::BranchTaken(branch)));
                 builder.statements(&block.statements);
             });
-            self.spend(before.len() / 4);
+            self.terms.work.handle(before.values());
+            if !self.spend(before.len() / 4) {
+                return;
+            }
             for (variable, value) in std::mem::replace(&mut self.run.values, before.clone()) {
                 if before.get(&variable) != Some(&value) {
                     gains.push((variable, &value - &self.current(variable)));

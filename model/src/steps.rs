@@ -23,8 +23,10 @@ impl<'c> Builder<'c> {
         self.lay_out_time();
         self.lay_out_promises();
         self.close_state();
+        self.spend(0);
         self.unsupported.clone().map_or(Ok(()), Err)?;
-        let cause = "the first state holds a value that is finer than its step".into();
+        let cause =
+            "the first state holds a value that is finer than its step, or is too large to work out".into();
         let starts = self
             .lowered
             .encode(contract, start)
@@ -75,6 +77,9 @@ impl<'c> Builder<'c> {
     fn event(&mut self, id: EventId, joins: &[(JoinId, usize)]) {
         let event = &self.contract[id];
         self.at = event.heading.name_span;
+        if !self.spend(1) {
+            return;
+        }
         let date = self.pass_time(0);
         self.run.timing = self.terms.facts.len();
         let began = self.run.values.clone();
@@ -175,6 +180,9 @@ impl<'c> Builder<'c> {
 
     fn timer(&mut self, id: TimerId) {
         self.at = self.contract[id].heading.name_span;
+        if !self.spend(1) {
+            return;
+        }
         let date = self.take_turn(id);
         let (began, skipped) = (self.run.values.clone(), self.state_after());
         self.run.timing = self.terms.facts.len();

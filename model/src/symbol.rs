@@ -94,7 +94,7 @@ impl Builder<'_> {
     /// The value of an input. An id is taken in hand unless it is `loose`.
     pub(crate) fn symbol_of_input(&mut self, input: Var, ty: &Type, loose: bool) -> Symbol {
         match ty {
-            Type::Id(_) if loose => Symbol::Id(vec![(Formula::TRUE, Holder::Loose(input))]),
+            Type::Id(_) if loose || !self.spend(0) => Symbol::Id(vec![(Formula::TRUE, Holder::Loose(input))]),
             Type::Id(kind) => {
                 Symbol::Id(vec![(Formula::TRUE, Holder::Hand(self.take_in_hand(*kind, input)))])
             }

@@ -3,17 +3,17 @@
 //! The same operation on the same terms always gives the same variable. The state's own variables come
 //! first and stay; the others are forgotten when a step's rules are done.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use proof_manifest_kernel::text::MAX_DEGREE;
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, expansion};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, expansion, size_of};
 use rustc_hash::FxHashMap;
 
 use crate::definition::Definition;
 use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::variable::{Dependence, Origin, Variable};
+use crate::work::{Work, bulk};
 
 /// The most terms that one product may come to when it is multiplied out.
 const MOST_PRODUCT_TERMS: u64 = 100_000;
@@ -33,7 +33,7 @@ pub struct Terms {
     /// The step's own variables that the facts may speak of.
     pub live: Vec<Var>,
     defined: FxHashMap<Definition, Var>,
-    work: Cell<usize>,
+    pub work: Work,
 }
 
 /// How many facts and live variables there were.
@@ -41,6 +41,10 @@ pub struct Terms {
 pub struct Mark(usize, usize);
 
 impl Terms {
+    pub fn new(work: Work) -> Self {
+        Self { work, ..Self::default() }
+    }
+
     /// A new variable, which can be anything within `range`.
     pub fn choose(&mut self, origin: Origin, range: Interval, depends: Dependence) -> Var {
         let variable = self.push(Variable { origin, range, depends });
@@ -57,7 +61,7 @@ impl Terms {
         let number = Var(self.variables.len());
         self.variables.push(variable);
         self.live.push(number);
-        self.count_work(1);
+        self.work.spend(1);
         number
     }
 
@@ -77,6 +81,9 @@ impl Terms {
         definition: Definition,
         meaning: impl FnOnce(&mut Self, &Polynomial) -> Formula,
     ) -> Polynomial {
+        if !self.work.handle(definition.operands()) {
+            return placeholder();
+        }
         if let Some(known) = self.defined.get(&definition) {
             return (*known).into();
         }
@@ -113,29 +120,24 @@ impl Terms {
         self.variables.split_off(kept)
     }
 
-    /// How much has been built since the last call.
-    pub fn take_work(&mut self) -> usize {
-        self.work.take()
-    }
-
-    fn count_work(&self, work: usize) {
-        self.work.set(self.work.get().saturating_add(work));
-    }
-
     /// Multiplies out, unless that is past a limit. Then all the work is used up, so the model is thrown away.
     fn within_limits(&self, terms: u64, multiply_out: impl FnOnce() -> Polynomial) -> Polynomial {
         let is_spellable =
             |term: &Polynomial| term.products().iter().all(|(factors, _)| factors.len() <= MAX_DEGREE);
-        let result = (terms <= MOST_PRODUCT_TERMS).then(multiply_out).filter(is_spellable);
-        self.count_work(if result.is_some() { terms as usize } else { usize::MAX });
-        result.unwrap_or_default()
+        let is_affordable = terms <= MOST_PRODUCT_TERMS && self.work.spend(terms as usize);
+        let result =
+            is_affordable.then(multiply_out).filter(|term| is_spellable(term) && self.work.handle([term]));
+        result.unwrap_or_else(|| {
+            self.work.spend(usize::MAX);
+            placeholder()
+        })
     }
 
     pub fn product(&self, a: &Polynomial, b: &Polynomial) -> Polynomial {
         match (a.as_number(), b.as_number()) {
-            (Some(number), _) => b.times(number),
-            (_, Some(number)) => a.times(number),
-            _ => self.within_limits(a.summands().count() as u64 * b.summands().count() as u64, || a * b),
+            (Some(number), _) => self.within_limits(0, || b.times(number)),
+            (_, Some(number)) => self.within_limits(0, || a.times(number)),
+            _ => self.within_limits(size_of(a).saturating_mul(size_of(b)), || a * b),
         }
     }
 
@@ -240,6 +242,10 @@ impl Terms {
         let others = parts.iter().enumerate().filter(|(position, _)| Some(*position) != last);
         let others: Clause = others.map(|(_, part)| self.literal(part)).collect();
         let mut clauses = last.map_or(vec![Clause::new()], |last| self.clauses(&parts[last]));
+        let copied = bulk(others.iter().map(Inequality::term)).saturating_add(others.len() / 4);
+        if !self.work.spend(copied.saturating_mul(clauses.len())) {
+            return Vec::new();
+        }
         for clause in &mut clauses {
             clause.extend(others.iter().cloned());
             clause.sort();
@@ -254,7 +260,8 @@ impl Terms {
     }
 
     pub fn add_clauses(&mut self, clauses: Vec<Clause>, is_definition: bool) {
-        self.count_work(clauses.iter().flatten().map(|literal| 1 + literal.term().products().len()).sum());
+        self.work.spend(clauses.iter().map(Clause::len).sum());
+        self.work.handle_clauses(&clauses);
         self.facts.extend(clauses.into_iter().map(|clause| Fact { clause, is_definition }));
     }
 
@@ -273,4 +280,9 @@ impl Terms {
 /// Of a term and its negation, this holds of exactly one, so the two can share a variable.
 pub fn starts_negative(term: &Polynomial) -> bool {
     term.monomials().next().is_some_and(|(_, weight)| *weight < Int::ZERO)
+}
+
+/// Stands for a term once the work has run out. It is not zero, since it may become a denominator.
+pub fn placeholder() -> Polynomial {
+    Polynomial::number(1)
 }

@@ -14,12 +14,16 @@ use crate::Lowered;
 use crate::definition::Definition;
 use crate::formula::Formula;
 use crate::variable::{Column, Key, Origin, Stored};
+use crate::work::Work;
 use proof_manifest_dsl::contract::{Contract, Domain, KindId, Measure, Rounding, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 
 /// Derived terms inside derived terms are cut short below this depth, since they can double with each level.
 const MOST_DEPTH: usize = 6;
+/// A lemma that takes more than this to spell out is left out altogether.
+const MOST_WORK: usize = 100_000;
+const LEFT_OUT: &str = "…";
 
 /// A measure, and the step in which the model counts it.
 type Scale = (Measure, Number);
@@ -33,28 +37,43 @@ struct Speaker<'a> {
     turn: usize,
     /// In a loop, the state's variables hold what they held as the step began.
     in_loop: bool,
+    /// A sum over ids, inside a claim about each id, needs another name for its own.
+    is_of_each_id: bool,
+    in_sum: bool,
     depth: usize,
+    work: &'a Work,
 }
 
 impl Lowered {
     pub fn name_in_the_state(&self, contract: &Contract, variable: Var) -> String {
-        Speaker { contract, lowered: self, turn: 0, in_loop: false, depth: 0 }.name(variable)
+        let work = &Work::of(MOST_WORK);
+        let name = Speaker::new(contract, self, work).name(variable);
+        if work.spend(0) { name } else { LEFT_OUT.into() }
     }
 
     pub fn describe(&self, contract: &Contract, lemma: &Lemma) -> String {
         let head = lemma.within.and_then(|within| self.loops.get(within));
-        let turn = head.map_or(0, |head| head.turn);
-        let speaker = Speaker { contract, lowered: self, turn, in_loop: head.is_some(), depth: 0 };
-        let literals: Vec<String> = lemma.clause.iter().map(|literal| speaker.inequality(literal)).collect();
-        let mut text = if literals.is_empty() { "false".into() } else { literals.join(" or ") };
-
+        let (turn, work) = (head.map_or(0, |head| head.turn), &Work::of(MOST_WORK));
         let in_state = |variable: Var| match self.variable(turn, variable).origin {
             Origin::Carried(of) => of,
             _ => variable,
         };
         let entries =
             variables_of(&lemma.clause).filter_map(|variable| self.model.entries.get(&in_state(variable)));
-        for kind in entries.map(|entry| KindId(entry.kind)).collect::<BTreeSet<_>>() {
+        let kinds: BTreeSet<KindId> = entries.map(|entry| KindId(entry.kind)).collect();
+        let speaker = Speaker {
+            turn,
+            in_loop: head.is_some(),
+            is_of_each_id: !kinds.is_empty(),
+            ..Speaker::new(contract, self, work)
+        };
+        let literals: Vec<String> = lemma.clause.iter().map(|literal| speaker.inequality(literal)).collect();
+        if !work.spend(0) {
+            return LEFT_OUT.into();
+        }
+        let mut text = if literals.is_empty() { "false".into() } else { literals.join(" or ") };
+
+        for kind in kinds {
             text = format!("all({text} for {} in {})", speaker.binder(kind), contract[kind].name);
         }
         match head {
@@ -67,15 +86,30 @@ impl Lowered {
     }
 }
 
-impl Speaker<'_> {
+impl<'a> Speaker<'a> {
+    fn new(contract: &'a Contract, lowered: &'a Lowered, work: &'a Work) -> Self {
+        Self {
+            contract,
+            lowered,
+            turn: 0,
+            in_loop: false,
+            is_of_each_id: false,
+            in_sum: false,
+            depth: 0,
+            work,
+        }
+    }
+
     fn origin(&self, variable: Var) -> &Origin {
         &self.lowered.variable(self.turn, variable).origin
     }
 
     fn binder(&self, kind: KindId) -> String {
         let initial: String = self.contract[kind].name.chars().take(1).flat_map(char::to_lowercase).collect();
-        let is_taken = self.contract.places.iter().any(|place| place.heading.name == initial);
-        if is_taken { format!("each_{initial}") } else { initial }
+        let name = if self.is_of_each_id && self.in_sum { format!("other_{initial}") } else { initial };
+        let places = self.contract.places.iter().map(|place| &place.heading);
+        let mut headings = places.chain(self.contract.parties.iter().map(|party| &party.heading));
+        if headings.any(|heading| heading.name == name) { format!("each_{name}") } else { name }
     }
 
     /// The type of a variable that holds a value of the contract's own.
@@ -102,7 +136,7 @@ impl Speaker<'_> {
             (_, Origin::Stored(Stored::Total(of, _)) | Origin::Carried(of)) => self.scale(*of),
             (_, Origin::ListSum { of, .. }) => self.principal(of.iter().copied()),
             (_, Origin::Defined(Definition::Indicator(_) | Definition::MonthOf(_))) => PLAIN,
-            (_, Origin::Defined(definition)) if self.depth < MOST_DEPTH => {
+            (_, Origin::Defined(definition)) if self.looks_into(definition) => {
                 let operands = definition.operands();
                 let values =
                     operands.iter().skip(usize::from(matches!(definition, Definition::Choice { .. })));
@@ -110,6 +144,10 @@ impl Speaker<'_> {
             }
             _ => PLAIN,
         }
+    }
+
+    fn looks_into(&self, definition: &Definition) -> bool {
+        self.depth < MOST_DEPTH && self.work.spend(0) && self.work.spend(definition.variables().count())
     }
 
     fn deeper(&self) -> Self {
@@ -128,13 +166,13 @@ impl Speaker<'_> {
 
     fn inequality(&self, inequality: &Inequality) -> String {
         let term = inequality.term();
+        if !term.products().is_empty() {
+            return self.with_products(term);
+        }
         if let [(variable, weight)] = term.terms()
             && let Some(text) = self.about_a_choice(*variable, inequality, *weight > Int::ZERO)
         {
             return text;
-        }
-        if !term.products().is_empty() {
-            return self.with_products(term);
         }
         let mut scale = self.principal(term.variables());
         let (mut small, mut large) = (Vec::new(), Vec::new());
@@ -178,7 +216,7 @@ impl Speaker<'_> {
             Type::Bool if is_lower_bound => Some(name),
             Type::Bool if name.contains(' ') => Some(format!("not ({name})")),
             Type::Bool => Some(format!("not {name}")),
-            Type::Enum(id) => {
+            Type::Enum(id) if self.work.spend(self.contract[*id].variants.len()) => {
                 let variants = self.contract[*id].variants.iter().enumerate();
                 let (within, outside): (Vec<_>, Vec<_>) =
                     variants.partition(|(position, _)| holds(*position));
@@ -253,6 +291,11 @@ impl Speaker<'_> {
             _ if measure == scale.0 && factor.is_one() => name,
             _ if measure == scale.0 => format!("{} * {name}", show::grouped(&factor, 0)),
             Measure::Int | Measure::Percent => format!("{} * {name}", in_scale()),
+            // Only one unit can stand on each side of `per`.
+            Measure::Price(..) => self.monomial(&[variable], weight.clone(), &Dimension::of(scale)),
+            _ if !matches!(scale.0, Measure::Unit(_)) && self.scale(variable).0 != Measure::Date => {
+                self.monomial(&[variable], weight.clone(), &Dimension::of(scale))
+            }
             _ => format!("{} per {} * {name}", in_scale(), show::measure(self.contract, measure)),
         }
     }
@@ -271,7 +314,7 @@ impl Speaker<'_> {
                 format!("old({})", today.name(variable))
             }
             Origin::Stored(stored) => self.stored(*stored, None),
-            Origin::Defined(_) if self.depth >= MOST_DEPTH => "…".into(),
+            Origin::Defined(definition) if !self.looks_into(definition) => LEFT_OUT.into(),
             Origin::Defined(definition) => self.definition(definition, &self.scale(variable)),
             Origin::Input { name, .. } | Origin::Identity { name } => name.clone(),
             Origin::InHand { like, identity } => match self.origin(*like) {
@@ -345,8 +388,13 @@ impl Speaker<'_> {
             return format!("count({})", self.contract[*register].heading.name);
         }
         let each = Polynomial::from(of).plus(-&self.lowered.model.start[of.0]);
-        let each = Self { in_loop: false, ..*self }.term(&each, &self.scale(of));
-        format!("sum({each} for {} in {})", self.binder(kind), self.contract[kind].name)
+        let inside = Self { in_loop: false, in_sum: true, ..*self };
+        format!(
+            "sum({} for {} in {})",
+            inside.term(&each, &self.scale(of)),
+            inside.binder(kind),
+            self.contract[kind].name
+        )
     }
 
     fn definition(&self, definition: &Definition, scale: &Scale) -> String {
@@ -371,7 +419,13 @@ impl Speaker<'_> {
                     Rounding::HalfUp => "round_half_up",
                     Rounding::HalfEven => "round_half_even",
                 };
-                format!("{function}({} / {})", bracketed(term(numerator)), bracketed(counted(denominator)))
+                // Without a step, a percentage is rounded to a whole number.
+                let step = if scale.0 == Measure::Percent { ", 0.01%" } else { "" };
+                format!(
+                    "{function}({} / {}{step})",
+                    bracketed(term(numerator)),
+                    bracketed(counted(denominator))
+                )
             }
             Definition::Named(named) => term(named),
             Definition::FirstDay(month) => format!("add_months(1970-01-01, {})", counted(month)),

@@ -6,7 +6,7 @@ use dashu_int::ops::Abs;
 use proof_manifest_dsl::contract::{Measure, Per, UnitId};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::Number;
-use proof_manifest_kernel::{Int, Polynomial, Var};
+use proof_manifest_kernel::{Int, Polynomial, Var, expansion};
 
 use super::{Scale, Speaker};
 
@@ -66,6 +66,10 @@ impl Speaker<'_> {
         let dates = term.variables().filter(|variable| self.scale(*variable).0 == Measure::Date);
         let shifted = |date: Var| (date, Polynomial::from(date).plus(self.first_day().unwrap_or(0)));
         let shifted: BTreeMap<Var, Polynomial> = dates.map(shifted).collect();
+        let terms = expansion([term], |variable| shifted.get(&variable));
+        if !shifted.is_empty() && !self.work.spend(terms.try_into().unwrap_or(usize::MAX)) {
+            return Polynomial::default();
+        }
         term.substitute(|variable| shifted.get(&variable))
     }
 
@@ -81,7 +85,7 @@ impl Speaker<'_> {
     }
 
     /// So many steps of the product, each counted as one step of `wanted`.
-    fn monomial(&self, factors: &[Var], weight: Int, wanted: &Dimension) -> String {
+    pub(super) fn monomial(&self, factors: &[Var], weight: Int, wanted: &Dimension) -> String {
         let own = Dimension::of_product(factors.iter().map(|factor| self.scale(*factor)));
         let mut missing = wanted.powers.clone();
         own.powers.iter().for_each(|(unit, power)| *missing.entry(*unit).or_default() -= power);
