@@ -1,0 +1,282 @@
+//! Follows each turn of the interpreter in the model.
+
+use std::collections::VecDeque;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{Fault, Observer, State, StepEnd, Turn};
+use proof_manifest_dsl::trace::Call;
+use proof_manifest_kernel::{Int, Polynomial, Rule, Var};
+use proof_manifest_model::{Lowered, Narrowing, Origin, PROBE, Stored, TurnKind};
+use proof_manifest_testkit::wander::{IDS, id};
+
+use super::Views;
+use super::path::{Path, first_day};
+use super::scene::Scene;
+
+/// Enough for a few loops, one inside another, over the short lists of a random run.
+const MOST_RULES: usize = 200;
+
+/// Why the model was not seen to do what the interpreter did. The later is the less certain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Miss {
+    NotAllowed,
+    SolverUnsure,
+    PathTooLong,
+}
+
+/// The first success, or else the least certain miss.
+fn any(attempts: impl Iterator<Item = Result<(), Miss>>) -> Result<(), Miss> {
+    let mut worst = Miss::NotAllowed;
+    for attempt in attempts {
+        let Err(miss) = attempt else { return Ok(()) };
+        worst = worst.max(miss);
+    }
+    Err(worst)
+}
+
+fn possible(path: Path) -> Result<(), Miss> {
+    path.is_possible().ok_or(Miss::SolverUnsure)?.then_some(()).ok_or(Miss::NotAllowed)
+}
+
+fn assume_all_of(scene: &Scene, path: &mut Path, rule: &Rule) {
+    scene.assume(path, rule, &rule.clauses);
+    path.assume(rule.refusals.iter().map(|(_, clause)| clause));
+}
+
+fn take(scene: &Scene, path: &mut Path, rule: &Rule) {
+    assume_all_of(scene, path, rule);
+    let after =
+        rule.changes.iter().map(|(variable, by)| (*variable, path.value(&(by + &(*variable).into()))));
+    let after: Vec<_> = after.collect();
+    path.values.extend(after);
+}
+
+pub struct Follower<'c> {
+    contract: &'c Contract,
+    lowered: &'c Lowered,
+    /// For each choice of the fixed id, what encodes a state with it.
+    encoders: Vec<Lowered>,
+    before: Views,
+    now: Views,
+    /// The model's turn for the interpreter's latest, its day, and its call.
+    turn: Option<usize>,
+    day: Option<i64>,
+    call: Option<Call>,
+    /// The day on which the model last took a turn.
+    model_day: Option<i64>,
+    pub turns_followed: usize,
+    pub objections: Vec<String>,
+}
+
+impl<'c> Follower<'c> {
+    pub fn new(contract: &'c Contract, lowered: &'c Lowered, start: &State) -> Self {
+        let encoder = |fixed| {
+            let narrowing =
+                Narrowing { ids: vec![vec![id(fixed)]; contract.id_kinds.len()], longest_list: 0 };
+            Lowered { narrowing: Some(narrowing), state: lowered.state.clone(), ..Lowered::default() }
+        };
+        let encoders = (0..=IDS).map(encoder).collect();
+        let (before, now, turn, day, call, model_day, turns_followed, objections) = Default::default();
+        let mut follower = Self {
+            contract,
+            lowered,
+            encoders,
+            before,
+            now,
+            turn,
+            day,
+            call,
+            model_day,
+            turns_followed,
+            objections,
+        };
+        follower.now = follower.encode(start);
+        for view in follower.now.clone() {
+            let model = &lowered.model;
+            let changed = (0..view.len()).filter(|each| view[*each] != model.start[*each]);
+            let changed = changed.map(|each| (Var(each), view[each].clone())).collect();
+            if view != model.start && !model.other_starts.contains(&changed) {
+                follower.objections.push(format!("the model does not start in {view:?}"));
+            }
+            follower.check_state(&view);
+        }
+        follower
+    }
+
+    fn encode(&self, state: &State) -> Views {
+        self.encoders.iter().map(|each| each.encode(self.contract, state).unwrap().0).collect()
+    }
+
+    fn choices_of_the_fixed_id(&self) -> std::ops::RangeInclusive<usize> {
+        0..=if self.contract.id_kinds.is_empty() { 0 } else { IDS }
+    }
+
+    fn check_state(&mut self, view: &[Int]) {
+        let (model, value) = (&self.lowered.model, |of: Var| &view[of.0]);
+        if !model.givens.iter().all(|given| given.iter().any(|literal| literal.holds(value))) {
+            self.objections.push(format!("a given is false in {view:?}"));
+        }
+        if model.months.iter().any(|(day, month)| view[day.0] != first_day(&month.evaluate(value))) {
+            self.objections.push(format!("a month begins on the wrong day in {view:?}"));
+        }
+    }
+
+    /// The turn's day, if the model keeps it.
+    fn dated(&self) -> Option<(&Polynomial, i64)> {
+        let turn = self.turn?;
+        let date = self.lowered.turns[turn].date.as_ref()?;
+        let is_now =
+            |each: Var| matches!(self.lowered.variable(turn, each).origin, Origin::Stored(Stored::Now));
+        (!date.variables().any(is_now)).then_some((date, self.day?))
+    }
+
+    /// Whether the turn can get to the start of a rule where `wanted` accepts the path.
+    fn reach(
+        &self,
+        fixed: usize,
+        wanted: &impl Fn(&Scene, usize, Path) -> Result<(), Miss>,
+    ) -> Result<(), Miss> {
+        let (model, turn) = (&self.lowered.model, self.turn.ok_or(Miss::NotAllowed)?);
+        let mut scene = Scene::new(self.lowered, turn, &self.before, fixed);
+        self.call.iter().for_each(|call| scene.add_call(self.contract, call));
+        let mut first = scene.first_path();
+        if let Some((date, day)) = self.dated() {
+            let chosen = date.variables().filter(|variable| !model.is_state(*variable));
+            first.values.extend(chosen.map(|variable| (variable, Polynomial::number(day))));
+            first.equate(date, &Polynomial::number(day), &[]);
+        }
+        let (mut paths, mut worst) = (VecDeque::from([(None, first, 0)]), Miss::NotAllowed);
+        while let Some((location, path, length)) = paths.pop_front() {
+            let rules = model.rules.iter().enumerate();
+            for (number, rule) in rules
+                .filter(|(number, rule)| rule.from == location && self.lowered.turn_of_rule[*number] == turn)
+            {
+                let mut path = path.clone();
+                scene.fill_hands(&mut path, rule);
+                let Err(miss) = wanted(&scene, number, path.clone()) else { return Ok(()) };
+                worst = worst.max(miss);
+                let Some(head) = rule.to else { continue };
+                take(&scene, &mut path, rule);
+                scene.arrive(&mut path, head);
+                match possible(path.clone()) {
+                    Err(Miss::NotAllowed) => {}
+                    _ if length == MOST_RULES => worst = Miss::PathTooLong,
+                    _ => paths.push_back((rule.to, path, length + 1)),
+                }
+            }
+        }
+        Err(worst)
+    }
+
+    fn begin(&mut self, turn: Turn, day: Option<i64>) {
+        self.turn = self.lowered.turns.iter().position(|each| match (&each.kind, turn) {
+            (TurnKind::Event(sending), Turn::Event(call)) => sending.event == call.event,
+            (TurnKind::Timer(own), Turn::Timed(timer)) => *own == timer,
+            (kind, turn) => matches!((kind, turn), (TurnKind::Day, Turn::Day)),
+        });
+        self.call = if let Turn::Event(call) = turn { Some(call.clone()) } else { None };
+        (self.day, self.before) = (day, self.now.clone());
+    }
+
+    /// The model keeps its own clock, since the interpreter's also moves between turns.
+    fn set_clock(&self, view: &mut [Int], turn: Turn) {
+        let timer = if let Turn::Timed(timer) = turn { Some(timer) } else { None };
+        for (position, variable) in self.lowered.state.iter().enumerate() {
+            let before = &self.before[0][position];
+            view[position] = match &variable.origin {
+                Origin::Stored(Stored::Now) => self.dated().map_or(before.clone(), |(_, day)| day.into()),
+                Origin::Stored(Stored::Turns(own)) => before + u8::from(timer == Some(*own)),
+                Origin::Stored(Stored::TurnsToday) => {
+                    timer.map_or(self.contract.timers.len(), |own| own.0 + 1).into()
+                }
+                Origin::Defined(definition) => definition.evaluate(&|read| &view[read.0]),
+                _ => continue,
+            };
+        }
+    }
+
+    /// Whether all is as before, apart from how many timers have been passed over today.
+    fn is_where_it_was(&self, after: &Views) -> bool {
+        after.iter().zip(&self.before).all(|(after, before)| {
+            let mut each = self.lowered.state.iter().zip(after.iter().zip(before));
+            each.all(|(of, (after, before))| {
+                after == before || matches!(of.origin, Origin::Stored(Stored::TurnsToday))
+            })
+        })
+    }
+
+    /// The two kinds of passing day for which the model takes no rule. Their hits are still looked for.
+    fn needs_no_rule(&self, after: &Views) -> bool {
+        let has_nothing_to_judge =
+            self.contract.promises.iter().all(|each| each.reads_old || !each.reads_now);
+        let follows_a_faulted_schedule = self.model_day == self.day;
+        (has_nothing_to_judge || follows_a_faulted_schedule) && self.is_where_it_was(after)
+    }
+
+    fn follow(&mut self, turn: Turn, mut after: Views) {
+        after.iter_mut().for_each(|view| self.set_clock(view, turn));
+        if matches!(turn, Turn::Day) && self.needs_no_rule(&after) {
+            return;
+        }
+        for fixed in self.choices_of_the_fixed_id() {
+            let view = &after[fixed];
+            self.check_state(view);
+            let ends_there = |scene: &Scene, number: usize, mut path: Path| {
+                let rule = &self.lowered.model.rules[number];
+                if rule.to.is_some() {
+                    return Err(Miss::NotAllowed);
+                }
+                take(scene, &mut path, rule);
+                for (held, value) in (0..).map(Var).zip(view) {
+                    path.equate(&held.into(), &Polynomial::number(value.clone()), &[]);
+                }
+                possible(path)
+            };
+            if let Err(miss) = self.reach(fixed, &ends_there) {
+                let before = &self.before[fixed];
+                self.objections
+                    .push(format!("{miss:?}: no rule for {turn:?} leads from {before:?} to {view:?}"));
+            }
+        }
+        (self.now, self.model_day) = (after, self.day);
+        self.turns_followed += 1;
+    }
+}
+
+impl Observer for Follower<'_> {
+    fn step(&mut self, end: &StepEnd) {
+        self.begin(end.turn, end.state.now());
+        self.follow(end.turn, self.encode(end.state));
+    }
+
+    fn fault(&mut self, fault: &Fault) {
+        self.begin(fault.turn, fault.date);
+        if let Turn::Timed(_) = fault.turn {
+            self.follow(fault.turn, self.before.clone());
+        }
+    }
+
+    fn hit(&mut self, goal: Goal) {
+        let model = &self.lowered.model;
+        let hits = &model.targets[self.lowered.goals.iter().position(|each| *each == goal).unwrap()].hits;
+        let is_hit = |scene: &Scene, number: usize, path: Path| {
+            any(hits.iter().filter(|hit| hit.rule == number).map(|hit| {
+                let (mut path, rule) = (path.clone(), &model.rules[number]);
+                match hit.prefix {
+                    Some(prefix) => scene.assume(&mut path, rule, &rule.clauses[..prefix]),
+                    None => assume_all_of(scene, &mut path, rule),
+                }
+                path.assume(&hit.condition);
+                possible(path)
+            }))
+        };
+        let with_fixed_id = |fixed| {
+            let scene = Scene::new(self.lowered, self.lowered.turn_of_rule[PROBE], &self.now, fixed);
+            is_hit(&scene, PROBE, scene.first_path()).or_else(|_| self.reach(fixed, &is_hit))
+        };
+        if let Err(miss) = any(self.choices_of_the_fixed_id().map(with_fixed_id)) {
+            self.objections.push(format!("{miss:?}: the model has no hit for {goal:?}, in {:?}", self.now));
+        }
+    }
+}
