@@ -36,7 +36,7 @@ fn any(attempts: impl Iterator<Item = Result<(), Miss>>) -> Result<(), Miss> {
 }
 
 fn possible(path: Path) -> Result<(), Miss> {
-    path.is_possible().ok_or(Miss::SolverUnsure)?.then_some(()).ok_or(Miss::NotAllowed)
+    path.has_solution().ok_or(Miss::SolverUnsure)?.then_some(()).ok_or(Miss::NotAllowed)
 }
 
 fn assume_all_of(scene: &Scene, path: &mut Path, rule: &Rule) {

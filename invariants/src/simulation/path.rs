@@ -120,7 +120,7 @@ impl<'l> Path<'l> {
     }
 
     /// `None` if the solver cannot tell. A yes is checked by evaluating the clauses.
-    pub fn is_possible(mut self) -> Option<bool> {
+    pub fn has_solution(mut self) -> Option<bool> {
         for _ in 0..MOST_CALENDAR_CORRECTIONS {
             if self.clauses.iter().any(Clause::is_empty) {
                 return Some(false);
