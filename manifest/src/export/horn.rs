@@ -3,18 +3,26 @@
 //! Each location has a predicate: `between` for the place between steps, and `loop0`, `loop1`, … for the loops.
 //! Each start is a fact, each rule an implication, and each way to hit a goal implies `false`. So `sat` says that
 //! no run of the model hits any of the goals.
+//!
+//! Products are exact. Of months and of sums over lists, the clauses say only what some of the kernel's rules give.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Domain;
 use proof_manifest_dsl::obligation::obligations_under;
-use proof_manifest_kernel::{Clause, Model, Polynomial, Rule, Var, for_hand, for_the_rest, variables_of};
+use proof_manifest_kernel::{
+    Axiom, Clause, Int, Model, Polynomial, Rule, Var, for_hand, for_the_rest, summed, variables_of,
+};
 
+use super::terms::Products::Multiplied;
 use super::{Named, Script, terms, too_long};
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
 use crate::limits::SMT_BYTES;
 use proof_manifest_seal::finding::Start;
+
+/// Each month is related to so many of those before it, which keeps the clauses linear in the model.
+const NEIGHBOURS: usize = 12;
 
 /// Asks about the obligations whose ids start with `only`. Without it, about all that say that nothing goes wrong.
 pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
@@ -47,6 +55,13 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
     let mut script = Script::default();
     script
         .comment(format!("{}: `sat` means that no run of its model hits any goal below.", contract.name()))?;
+    if !model.months.is_empty() || model.rules.iter().any(|rule| !rule.months.is_empty()) {
+        script
+            .comment("Left out: the very day on which a month begins. Its order and length are bounded.")?;
+    }
+    if model.rules.iter().any(|rule| !rule.lists.is_empty()) {
+        script.comment("Left out: any fact about a sum over a list that no one clause gives.")?;
+    }
     script.line("(set-logic HORN)")?;
     named.list_the_state(&mut script)?;
     for location in [None].into_iter().chain((0..model.loops.len()).map(Some)) {
@@ -75,7 +90,7 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
         }
     }
     script.line("(check-sat)")?;
-    Ok(script.0)
+    Ok(script.text)
 }
 
 fn predicate(location: Option<usize>) -> String {
@@ -119,12 +134,33 @@ impl Encoder<'_> {
         }
 
         let mut clauses = self.givens(rule);
-        clauses.extend_from_slice(&rule.clauses[..prefix.unwrap_or(rule.clauses.len())]);
+        let own = &rule.clauses[..prefix.unwrap_or(rule.clauses.len())];
+        clauses.extend([own.to_vec(), sums(rule, own), self.calendar(rule)].concat());
         clauses.extend(rule.refusals.iter().filter(|_| prefix.is_none()).map(|(_, clause)| clause.clone()));
         clauses.extend_from_slice(condition);
         implication.bind(clauses.iter().flat_map(variables_of));
-        implication.body.extend(terms::clauses(&clauses));
+        implication.body.extend(Multiplied.clauses(&clauses));
         implication
+    }
+
+    /// About where each month begins, in which order they come, and how far apart those at a fixed distance are.
+    fn calendar(&self, rule: &Rule) -> Vec<Clause> {
+        let (months, mut axioms) = (Vec::from_iter(self.model.months.iter().chain(&rule.months)), Vec::new());
+        for (position, &(&day, month)) in months.iter().enumerate() {
+            axioms.extend([Axiom::MonthNotEarly(day), Axiom::MonthNotLate(day)]);
+            for &(&other, its) in &months[position.saturating_sub(NEIGHBOURS)..position] {
+                let distances = (month - its)
+                    .as_number()
+                    .map_or(vec![Int::NEG_ONE, Int::ZERO, Int::ONE], |apart| vec![apart.clone()]);
+                for apart in distances {
+                    axioms.extend([
+                        Axiom::MonthsApart(other, day, -&apart),
+                        Axiom::MonthsApart(day, other, apart),
+                    ]);
+                }
+            }
+        }
+        axioms.iter().filter_map(|axiom| axiom.clause(self.model, rule).ok()).collect()
     }
 
     /// The givens, with what the kernel's two rules about ids make of them.
@@ -138,6 +174,14 @@ impl Encoder<'_> {
         }
         clauses
     }
+}
+
+/// Each of these clauses holds of every element, so those that can be summed hold of each part of a list.
+fn sums(rule: &Rule, clauses: &[Clause]) -> Vec<Clause> {
+    let parts = rule.lists.iter().flat_map(|list| (0..list.parts.len()).map(move |part| (list, part)));
+    parts
+        .flat_map(|(list, part)| clauses.iter().filter_map(move |each| summed(list, part, each).ok()))
+        .collect()
 }
 
 #[derive(Default)]
@@ -173,7 +217,7 @@ impl Implication {
             }
             let name = format!("y{}", self.own);
             self.own += 1;
-            self.equations.extend(value.map(|term| format!("(= {name} {})", terms::linear(&term))));
+            self.equations.extend(value.map(|term| format!("(= {name} {})", Multiplied.term(&term))));
             name
         });
         terms::applied(&predicate(location), arguments)

@@ -2,12 +2,16 @@
 //!
 //! In SMT-LIB, variables and predicates are numbered. A contract's own words stand only in comments, each on one line.
 
+mod axioms;
 mod horn;
+mod moduli;
 mod steps;
 mod terms;
 
 pub use horn::horn_clauses;
 pub use steps::proof_steps;
+
+use std::collections::BTreeSet;
 
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
@@ -86,16 +90,42 @@ impl<'r> Proof<'r> {
 
 /// A file of commands, which refuses to grow past its limit.
 #[derive(Default)]
-struct Script(String);
+struct Script {
+    text: String,
+    /// The constants in scope.
+    declared: BTreeSet<String>,
+}
 
 impl Script {
     fn line(&mut self, line: impl AsRef<str>) -> Result<()> {
-        self.0.extend([line.as_ref(), "\n"]);
-        if self.0.len() > SMT_BYTES { Err(too_long()) } else { Ok(()) }
+        self.text.extend([line.as_ref(), "\n"]);
+        if self.text.len() > SMT_BYTES { Err(too_long()) } else { Ok(()) }
     }
 
     fn comment(&mut self, text: impl AsRef<str>) -> Result<()> {
         self.line(format!("; {}", printable(text.as_ref())))
+    }
+
+    fn declare(&mut self, variables: impl Iterator<Item = Var>) -> Result<()> {
+        variables.map(terms::variable).try_for_each(|name| self.declare_constant(name))
+    }
+
+    fn declare_constant(&mut self, name: String) -> Result<()> {
+        if self.declared.insert(name.clone()) {
+            self.line(format!("(declare-const {name} Int)"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Asks whether both can be true.
+    fn query(&mut self, claim: impl AsRef<str>, premises: &str, denial: &str) -> Result<()> {
+        self.comment(claim)?;
+        self.line(format!("(push 1)\n(assert {premises})\n(assert {denial})\n(check-sat)\n(pop 1)"))
+    }
+
+    fn implication(&mut self, claim: impl AsRef<str>, premises: &str, conclusion: &str) -> Result<()> {
+        self.query(claim, premises, &format!("(not {conclusion})"))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Each step of a checked certificate as a query that must be `unsat`.
 //!
 //! A query asserts the premises that the step's refutation cites, and the denial of what the step shows. It leaves
-//! out the refutation itself, so a solver that agrees has done the arithmetic in its own way.
+//! out the refutation itself, so a solver that agrees has done the arithmetic in its own way. As in the
+//! refutation, each product is one more variable. What is true of products, months and moduli has queries of its own.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +10,9 @@ use proof_manifest_kernel::{
     self as kernel, Certificate, Clause, Model, Node, Premise, Refutation, Truth, Var, variables_of,
 };
 
-use super::{Named, Proof, Script, terms};
+use super::axioms::{Axioms, FIRST_DAY};
+use super::terms::Products::{Multiplied, Opaque};
+use super::{Named, Proof, Script, moduli, terms};
 use crate::error::{ErrorKind, Result};
 use crate::report::Report;
 use crate::verdict::Method;
@@ -26,22 +29,26 @@ pub fn proof_steps(report: &Report) -> Result<String> {
         script.comment(if from == Start::First { "From the first state." } else { "From the opening." })?;
         script.line("(push 1)")?;
         named.list_the_state(&mut script)?;
-        let (declared, defined) = Default::default();
-        Steps { named: &named, certificate, script: &mut script, declared, defined }
+        if !named.model.months.is_empty() || named.model.rules.iter().any(|rule| !rule.months.is_empty()) {
+            script.line(FIRST_DAY)?;
+        }
+        let (axioms, defined) = Default::default();
+        Steps { named: &named, certificate, script: &mut script, axioms, defined }
             .write(&lemmas, &targets)?;
         script.line("(pop 1)")?;
+        script.declared.clear();
     }
     for each in report.obligations.iter().filter(|each| each.method != Method::Invariant) {
         script.comment(format!("{} is {}, and rests on no invariant.", each.id, each.verdict))?;
     }
-    Ok(script.0)
+    Ok(script.text)
 }
 
 struct Steps<'a> {
     named: &'a Named,
     certificate: &'a Certificate,
     script: &'a mut Script,
-    declared: BTreeSet<Var>,
+    axioms: Axioms,
     defined: BTreeSet<String>,
 }
 
@@ -55,6 +62,11 @@ impl<'a> Steps<'a> {
         for (number, given) in model.givens.iter().enumerate() {
             self.holds_at_the_start(&format!("given {number}"), given)?;
         }
+        moduli::confirm(self.script, named, &self.certificate.moduli)?;
+        for (number, each) in self.certificate.each.iter().enumerate() {
+            let claim = format!("each {number} holds of any element in {}", named.rule(each.rule));
+            self.refute(&claim, each.rule, &each.refutation, &kernel::denial(&each.clause))?;
+        }
         for (number, lemma) in self.certificate.lemmas.iter().enumerate() {
             let name = format!("lemma {number}");
             self.script.comment(format!("{name}: {}", lemmas[number]))?;
@@ -62,8 +74,9 @@ impl<'a> Steps<'a> {
                 self.holds_at_the_start(&name, &lemma.clause)?;
             }
             for (rule, refutation) in &lemma.kept {
-                let after = lemma.clause.iter().map(|literal| model.rules[*rule].after(literal));
-                let denial = kernel::denial(&after.collect());
+                let after = lemma.clause.iter().map(|literal| model.rules[*rule].after(literal)).collect();
+                self.is_multiplied_out(&name, *rule, &lemma.clause, &after)?;
+                let denial = kernel::denial(&after);
                 self.refute(
                     &format!("{name} holds after {}", named.rule(*rule)),
                     *rule,
@@ -81,6 +94,24 @@ impl<'a> Steps<'a> {
         Ok(())
     }
 
+    /// Where the lemma has a product, `after` is what it comes to once the rule has made its changes.
+    fn is_multiplied_out(&mut self, name: &str, rule: usize, lemma: &Clause, after: &Clause) -> Result<()> {
+        if lemma.iter().all(|literal| literal.term().products().is_empty()) {
+            return Ok(());
+        }
+        let changes = &self.model().rules[rule].changes;
+        let value = |variable: Var| Some((variable, changes.get(&variable)? + &variable.into()));
+        let values: BTreeMap<_, _> = variables_of(lemma).filter_map(value).collect();
+        self.script
+            .declare(variables_of(lemma).chain(values.values().flat_map(|value| value.variables())))?;
+        let claim = format!("{name} is multiplied out for {}", self.named.rule(rule));
+        self.script.implication(
+            claim,
+            &Multiplied.clause(after),
+            &terms::replacing(&values, Multiplied.clause(lemma)),
+        )
+    }
+
     fn holds_at_the_start(&mut self, name: &str, clause: &Clause) -> Result<()> {
         let model = self.model();
         let variables: BTreeSet<Var> = variables_of(clause).collect();
@@ -91,9 +122,13 @@ impl<'a> Steps<'a> {
             let equations = variables.iter().map(|each| (*each, terms::number(first(each))));
             equations.map(|(each, value)| format!("(= {} {value})", terms::variable(each))).collect()
         });
-        let denial = kernel::denial(clause);
+        self.script.declare(variables.iter().copied())?;
         for start in starts.collect::<BTreeSet<Vec<String>>>() {
-            self.query(&format!("{name} holds at the start"), start, &denial)?;
+            self.script.implication(
+                format!("{name} holds at the start"),
+                &terms::all(start),
+                &Multiplied.clause(clause),
+            )?;
         }
         Ok(())
     }
@@ -111,11 +146,22 @@ impl<'a> Steps<'a> {
                 let clause = self
                     .clause(rule, premise)
                     .ok_or_else(|| ErrorKind::Internal.because(format!("there is no {name}")))?;
+                let model = self.model();
+                match premise {
+                    Premise::Axiom(axiom) => {
+                        self.axioms.confirm(self.script, model, &model.rules[rule], axiom)?
+                    }
+                    Premise::Congruent(_) => {
+                        moduli::confirm_premise(self.script, model, &self.certificate.moduli, name, &clause)?
+                    }
+                    _ => {}
+                }
                 self.declare(&clause)?;
-                self.script.line(format!("(define-fun {name} () Bool {})", terms::clause(&clause)))?;
+                self.script.line(format!("(define-fun {name} () Bool {})", Opaque.clause(&clause)))?;
             }
         }
-        self.query(claim, cited.into_keys().collect(), denial)
+        denial.iter().try_for_each(|clause| self.declare(clause))?;
+        self.script.query(claim, &terms::all(cited.into_keys()), &terms::all(Opaque.clauses(denial)))
     }
 
     /// The kernel has accepted the certificate, so each premise exists and may be used here.
@@ -145,18 +191,9 @@ impl<'a> Steps<'a> {
         }
     }
 
-    fn query(&mut self, claim: &str, premises: Vec<String>, denial: &[Clause]) -> Result<()> {
-        denial.iter().try_for_each(|clause| self.declare(clause))?;
-        self.script.comment(claim)?;
-        let (premises, denial) = (terms::all(premises), terms::all(terms::clauses(denial)));
-        self.script.line(format!("(push 1)\n(assert {premises})\n(assert {denial})\n(check-sat)\n(pop 1)"))
-    }
-
     fn declare(&mut self, clause: &Clause) -> Result<()> {
-        let mut new = variables_of(clause).filter(|variable| self.declared.insert(*variable));
-        new.try_for_each(|variable| {
-            self.script.line(format!("(declare-const {} Int)", terms::variable(variable)))
-        })
+        let mut monomials = clause.iter().flat_map(|literal| literal.term().monomials());
+        monomials.try_for_each(|(factors, _)| self.script.declare_constant(terms::monomial(factors)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The kernel's terms and clauses as SMT-LIB spells them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 
@@ -30,37 +30,59 @@ pub fn applied(predicate: &str, arguments: impl IntoIterator<Item = String>) -> 
     if arguments.is_empty() { predicate.into() } else { format!("({predicate}{arguments})") }
 }
 
-pub fn linear(term: &Polynomial) -> String {
-    let products = term.monomials().map(|(factors, weight)| {
-        let weight = (!weight.is_one()).then(|| number(weight));
-        joined("*", "1", weight.into_iter().chain(factors.iter().copied().map(variable)))
-    });
-    joined("+", "0", products.chain((!term.constant().is_zero()).then(|| number(term.constant()))))
+/// The claim, with all these variables replaced at once.
+pub fn replacing(values: &BTreeMap<Var, Polynomial>, claim: String) -> String {
+    let each = values
+        .iter()
+        .map(|(name, value)| format!("({} {})", variable(*name), Products::Multiplied.term(value)));
+    if values.is_empty() { claim } else { format!("(let ({}) {claim})", Vec::from_iter(each).join(" ")) }
 }
 
-fn inequality(inequality: &Inequality) -> String {
-    format!("(>= {} 0)", linear(inequality.term()))
+/// The name of the variable that stands for a monomial, such as `x0x3`.
+pub fn monomial(factors: &[Var]) -> String {
+    factors.iter().copied().map(variable).collect()
 }
 
-pub fn clause(clause: &Clause) -> String {
-    joined("or", "false", clause.iter().map(inequality))
+/// How to write a product of variables.
+#[derive(Clone, Copy)]
+pub enum Products {
+    Multiplied,
+    /// Each is a variable of its own, as it is to a refutation.
+    Opaque,
 }
 
-/// Each clause once. Two that make an equation are written as one, so that a solver can substitute it.
-pub fn clauses(clauses: &[Clause]) -> impl Iterator<Item = String> {
-    let (present, mut written): (BTreeSet<&Clause>, _) = (clauses.iter().collect(), BTreeSet::new());
-    clauses.iter().filter_map(move |each| {
-        if !written.insert(each) {
-            return None;
-        }
-        if let [only] = &each[..]
-            && let Some(converse) = present.get(&vec![Inequality::non_negative(-only.term())])
-        {
-            written.insert(converse);
-            return Some(format!("(= {} 0)", linear(only.term())));
-        }
-        Some(clause(each))
-    })
+impl Products {
+    pub fn term(self, term: &Polynomial) -> String {
+        let products = term.monomials().map(|(factors, weight)| {
+            let factors = match self {
+                Self::Multiplied => factors.iter().copied().map(variable).collect(),
+                Self::Opaque => vec![monomial(factors)],
+            };
+            joined("*", "1", (!weight.is_one()).then(|| number(weight)).into_iter().chain(factors))
+        });
+        joined("+", "0", products.chain((!term.constant().is_zero()).then(|| number(term.constant()))))
+    }
+
+    pub fn clause(self, clause: &Clause) -> String {
+        joined("or", "false", clause.iter().map(|literal| format!("(>= {} 0)", self.term(literal.term()))))
+    }
+
+    /// Each clause once. Two that make an equation are written as one, so that a solver can substitute it.
+    pub fn clauses(self, clauses: &[Clause]) -> impl Iterator<Item = String> {
+        let (present, mut written): (BTreeSet<&Clause>, _) = (clauses.iter().collect(), BTreeSet::new());
+        clauses.iter().filter_map(move |each| {
+            if !written.insert(each) {
+                return None;
+            }
+            if let [only] = &each[..]
+                && let Some(converse) = present.get(&vec![Inequality::non_negative(-only.term())])
+            {
+                written.insert(converse);
+                return Some(format!("(= {} 0)", self.term(only.term())));
+            }
+            Some(self.clause(each))
+        })
+    }
 }
 
 #[cfg(test)]
@@ -85,7 +107,7 @@ mod tests {
             vec![],
         ];
         assert_eq!(
-            Vec::from_iter(clauses(&written)),
+            Vec::from_iter(Products::Opaque.clauses(&written)),
             ["(= (+ x0 (* (- 2) x1) (- 3)) 0)", "(or (>= x0 0) (>= 0 0))", "(>= x1 0)", "false"]
         );
         assert_eq!([all([]), applied("between", [])], ["true", "between"]);

@@ -13,6 +13,7 @@
 
 mod certificates;
 mod edges;
+mod exports;
 mod large;
 mod mutants;
 mod nets;
