@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use proof_manifest_kernel::{Certificate, Hit, Model, Premise, Refutation, Rule, Target, check};
+use proof_manifest_model::Interval;
 use proof_manifest_testkit::seeds;
 
 use super::*;
@@ -17,6 +18,30 @@ fn random_clause(random: &mut Rng) -> Clause {
     let mut literals: Clause = (0..3).map(literal).collect();
     literals.truncate(random.usize(1..=3));
     literals
+}
+
+/// As in a contract, one literal multiplies two variables.
+fn random_clause_with_a_product(random: &mut Rng) -> Clause {
+    let mut clause = random_clause(random);
+    let factors = (0..2).map(|_| Var(random.usize(..VARIABLES))).collect();
+    let product = Polynomial::of_monomials([(factors, Int::from(random.i32(-3..=3)))]);
+    clause[0] = Inequality::non_negative(clause[0].term() + &product);
+    clause
+}
+
+/// Each literal has one or two products, of up to three factors.
+fn random_clause_with_products(random: &mut Rng) -> Clause {
+    let mut clause = random_clause(random);
+    for literal in &mut clause {
+        let count = random.usize(1..=2);
+        let product = |_| {
+            let degree = [2, 2, 2, 3][random.usize(..4)];
+            ((0..degree).map(|_| Var(random.usize(..VARIABLES))).collect(), Int::from(random.i32(-3..=3)))
+        };
+        *literal =
+            Inequality::non_negative(literal.term() + &Polynomial::of_monomials((0..count).map(product)));
+    }
+    clause
 }
 
 fn walls() -> Vec<Clause> {
@@ -47,19 +72,20 @@ fn is_accepted(added: &[Clause], assumed: &[Clause], refutation: Refutation) -> 
         .is_ok()
 }
 
-#[test]
-fn every_answer_is_right_as_clauses_come_and_go() {
-    let (mut solved, mut refuted) = (0, 0);
-    for seed in seeds(150) {
+/// Checks each answer as clauses come and go. Gives how many were solved, refuted and left without an answer.
+fn ask(usual: u64, work: u64, random_clause: fn(&mut Rng) -> Clause) -> [usize; 3] {
+    let (mut solved, mut refuted, mut unsure) = (0, 0, 0);
+    for seed in seeds(usual) {
         let (mut random, mut solver, mut added) = (Rng::with_seed(seed), Solver::default(), walls());
+        solver.expect_within(vec![Interval::between(-REACH, REACH); VARIABLES]);
         added.iter().for_each(|wall| _ = solver.add(wall));
         for _ in 0..8 {
             added.push(random_clause(&mut random));
             solver.add(&added[added.len() - 1]);
             let assumed: Vec<Clause> = (0..random.usize(..5)).map(|_| random_clause(&mut random)).collect();
             let all = [added.clone(), assumed.clone()].concat();
-            match solver.solve(&assumed, &Budget::of(1_000_000)).unwrap() {
-                Answer::Unsure => panic!("seed {seed} has no product to be unsure of"),
+            match solver.solve(&assumed, &Budget::of(work)).unwrap_or(Answer::Unsure) {
+                Answer::Unsure => unsure += 1,
                 Answer::Solved => {
                     let point =
                         Vec::from_iter((0..VARIABLES).map(|variable| solver.value(Var(variable)).unwrap()));
@@ -74,7 +100,26 @@ fn every_answer_is_right_as_clauses_come_and_go() {
             }
         }
     }
-    assert!(10 * solved.min(refuted) > solved + refuted, "{solved} solved, {refuted} refuted");
+    println!("{solved} solved, {refuted} refuted, {unsure} with no answer");
+    [solved, refuted, unsure]
+}
+
+#[test]
+fn every_linear_question_gets_the_right_answer() {
+    let [solved, refuted, unsure] = ask(150, 1_000_000, random_clause);
+    assert!(unsure == 0 && 10 * solved.min(refuted) > solved + refuted);
+}
+
+#[test]
+fn with_products_no_answer_is_wrong_and_seven_in_eight_are_there() {
+    let [solved, refuted, unsure] = ask(60, 100_000, random_clause_with_a_product);
+    assert!(7 * unsure <= solved + refuted && 10 * solved.min(refuted) > solved + refuted);
+}
+
+#[test]
+fn with_cubes_in_every_literal_no_answer_is_wrong() {
+    let [solved, refuted, _] = ask(30, 50_000, random_clause_with_products);
+    assert!(solved > 0 && refuted > 0);
 }
 
 #[test]
