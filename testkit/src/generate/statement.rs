@@ -211,7 +211,8 @@ impl Writer {
                 )
             }
             15..21 => format!("credit {amount} to {target}\ndebit {amount} from {source}"),
-            21..26 => {
+            // The oracle spends its lines on the days of a long term, so there a flaw has to be nearer.
+            drawn @ 21..36 if drawn < 26 || self.features.months => {
                 let halves = [self.rounding(), self.rounding()]
                     .map(|mode| format!("credit {mode}({amount} / 2) to {target}"));
                 format!("{}\ndebit {amount} from {source}", halves.join("\n"))
