@@ -141,12 +141,22 @@ impl<'c> Arguments<'c> {
     /// The same call with new ids, if it has any ids.
     pub fn for_others(&mut self, call: &Call) -> Call {
         let mut call = call.clone();
-        for (value, field) in call.arguments.iter_mut().zip(&self.contract[call.event].parameters) {
-            if let Type::Id(kind) = field.ty {
-                *value = self.fresh_id(kind);
-            }
-        }
+        self.rename_ids(&mut call, &mut Vec::new());
         call
+    }
+
+    /// Gives the call new ids. `renamed` holds each old id so far, with the one that took its place.
+    pub fn rename_ids(&mut self, call: &mut Call, renamed: &mut Vec<(Value, Value)>) {
+        for (value, field) in call.arguments.iter_mut().zip(&self.contract[call.event].parameters) {
+            let Type::Id(kind) = field.ty else { continue };
+            let position = renamed.iter().position(|(old, _)| old == value).unwrap_or_else(|| {
+                let new = self.fresh_id(kind);
+                self.ids[kind.0].push(new.clone());
+                renamed.push((value.clone(), new));
+                renamed.len() - 1
+            });
+            *value = renamed[position].1.clone();
+        }
     }
 
     fn fresh_id(&mut self, kind: KindId) -> Value {

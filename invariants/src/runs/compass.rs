@@ -2,7 +2,7 @@
 
 use proof_manifest_dsl::contract::EventId;
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
-use proof_manifest_model::{Lowered, TurnKind};
+use proof_manifest_model::{Lowered, Origin, Stored, TurnKind};
 use rustc_hash::FxHashSet;
 
 use crate::guess::Reader;
@@ -13,7 +13,7 @@ const MOST_HITS: usize = 8;
 pub struct Compass {
     /// For each way to hit the goal, what it asks of the state.
     ways: Vec<Vec<Clause>>,
-    /// Those that make the hit, and those that write what it reads. They ascend.
+    /// Those that make the hit, that write what it reads, or that write what that is worked out from. They ascend.
     pub events: Vec<EventId>,
 }
 
@@ -37,6 +37,21 @@ impl Compass {
                 clauses.filter_map(said).filter(|clause| variables_of(clause).next().is_some()).collect(),
             );
         }
+        let mut sources = Vec::new();
+        for (rule, turn) in model.rules.iter().zip(&lowered.turn_of_rule) {
+            let reader = Reader { lowered, turn: *turn };
+            let changes = rule.changes.iter().filter(|(written, _)| read.contains(written));
+            sources.extend(
+                changes
+                    .flat_map(|(_, change)| reader.sources(change))
+                    .filter_map(|each| reader.counterpart(each)),
+            );
+        }
+        read.extend(sources);
+        // Nearly every step moves the date.
+        read.retain(|each| {
+            !matches!(lowered.state[each.0].origin, Origin::Stored(Stored::Now | Stored::TurnsToday))
+        });
         let bears_on_it = |rule: &usize| {
             hits().any(|hit| hit.rule == *rule)
                 || model.rules[*rule].changes.keys().any(|each| read.contains(each))

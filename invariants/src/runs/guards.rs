@@ -121,6 +121,11 @@ impl<'m> Guards<'m> {
         own.fold(0, |all, position| all | self.reads[position])
     }
 
+    /// Whether the event works anything out from the date.
+    pub fn turns_on_the_date(&self) -> bool {
+        self.reads.iter().filter(|reads| **reads & DATE != 0).count() > 1
+    }
+
     pub fn is_hopeless(&self, state: &Point, budget: &Budget) -> bool {
         budget.tick(10 + self.clauses.len());
         let of_the_state = self.clauses.iter().take_while(|(clause, _, position)| {

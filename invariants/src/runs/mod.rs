@@ -77,7 +77,9 @@ impl<'c> Runs<'c> {
 
     /// `round` counts the calls so far: later ones look at more ids and longer lists.
     pub fn solve_for(&mut self, goals: &[Goal], round: usize, budget: &Budget) {
-        self.symbolic.search(goals, round, &mut self.walker, &mut self.hits, budget);
+        if !goals.is_empty() {
+            self.symbolic.search(goals, round, &mut self.walker, &mut self.hits, budget);
+        }
     }
 
     /// Up to how many moves from the start no run was found.

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use proof_manifest_dsl::goal::Goal;
 
 use super::compass::Compass;
+use super::guards::Guards;
 use super::novelty::News;
 use super::run::Run;
 use crate::budget::Budget;
@@ -12,6 +13,8 @@ use crate::point::Point;
 /// Together they hold at most about this many values and lines.
 const MOST_KEPT: usize = 400_000;
 const MOST_AIMS: usize = 16;
+/// After so many walks from the nearest outpost that got no nearer, it is chosen half the time.
+const TRUST_IN_THE_NEAREST: u32 = 12;
 
 #[derive(Clone)]
 pub struct Outpost<'c> {
@@ -27,6 +30,8 @@ pub struct Aim {
     /// The outpost that is nearest to it, and how far that is.
     pub nearest: usize,
     distance: u64,
+    /// The distance of the state that was offered last.
+    pub latest: u64,
     has_own_outpost: bool,
 }
 
@@ -54,26 +59,28 @@ impl<'c> Outposts<'c> {
         budget.tick(compass.cost() * self.all.len());
         let each = self.all.iter().map(|outpost| compass.distance(&outpost.point)).zip(0..);
         let (distance, nearest) = each.min().unwrap_or_default();
-        self.aims.push(Aim { goal, compass, nearest, distance, has_own_outpost: false });
+        self.aims.push(Aim { goal, compass, nearest, distance, latest: distance, has_own_outpost: false });
     }
 
-    /// Keeps the end of the run if it is worth it. `views` are its state for each of some ids.
-    pub fn offer(&mut self, at: &Outpost<'c>, views: &[Point], news: News, budget: &Budget) {
+    /// Keeps the end of the run if it is worth it, and says whether it was. `views` are its state for each of some ids.
+    pub fn offer(&mut self, at: &Outpost<'c>, views: &[Point], news: News, budget: &Budget) -> bool {
+        let mut is_nearer = false;
         let size = 10 + at.point.0.len() + 2 * at.run.trace.len();
         for aim in &mut self.aims {
             budget.tick(aim.compass.cost() * views.len());
             let distance = views.iter().map(|view| aim.compass.distance(view)).min().unwrap_or(u64::MAX);
+            aim.latest = distance;
             let is_shorter = || at.run.trace.len() < self.all[aim.nearest].run.trace.len();
             if distance < aim.distance || (distance == aim.distance && aim.has_own_outpost && is_shorter()) {
                 budget.tick(16 * size);
                 // A climb has many steps, and only the last of them is worth keeping.
-                aim.distance = distance;
+                is_nearer |= distance < std::mem::replace(&mut aim.distance, distance);
                 if std::mem::replace(&mut aim.has_own_outpost, true) {
-                    self.all[aim.nearest] = at.clone();
+                    (self.all[aim.nearest], self.wear[aim.nearest]) = (at.clone(), 1);
                 } else {
                     aim.nearest = self.all.len();
                     self.all.push(at.clone());
-                    self.wear.push(0);
+                    self.wear.push(1);
                 }
             }
         }
@@ -83,12 +90,43 @@ impl<'c> Outposts<'c> {
             self.kept += size;
             self.frontier.extend((news == News::Single).then_some(self.all.len()));
             self.all.push(at.clone());
-            self.wear.push(0);
+            self.wear.push(u32::from(news != News::Single));
         }
+        is_nearer || news != News::None
+    }
+
+    /// How much has been made of the outpost. A walk is about to set out from it.
+    pub fn wear(&mut self, outpost: usize) -> u32 {
+        self.wear[outpost] += 1;
+        self.wear[outpost] - 1
+    }
+
+    /// The nearest to this aim. Since that may be a dead end, else a near one, or one where few of the events that
+    /// bear on it are shut out.
+    pub fn choose_for(&self, aim: usize, guards: &[Guards], rng: &mut Rng, budget: &Budget) -> usize {
+        let Aim { compass, nearest, .. } = &self.aims[aim];
+        if rng.u32(..TRUST_IN_THE_NEAREST + self.wear[*nearest]) < TRUST_IN_THE_NEAREST {
+            return *nearest;
+        }
+        let (count, goes_by_distance) = (4 << rng.u8(..3), rng.bool());
+        let drawback = |outpost: &usize| {
+            let point = &self.all[*outpost].point;
+            budget.tick(compass.cost());
+            let shut_out = || {
+                compass
+                    .events
+                    .iter()
+                    .take(16)
+                    .filter(|event| guards[event.0].is_hopeless(point, budget))
+                    .count()
+            };
+            (if goes_by_distance { compass.distance(point) } else { shut_out() as u64 }, self.wear[*outpost])
+        };
+        (0..count).map(|_| rng.usize(..self.all.len())).min_by_key(drawback).unwrap_or(0)
     }
 
     /// One of which little has been made, and of those a late one.
-    pub fn choose(&mut self, rng: &mut Rng) -> usize {
+    pub fn choose(&self, rng: &mut Rng) -> usize {
         let is_frontier = rng.bool();
         let mut any = || {
             if is_frontier {
@@ -98,9 +136,6 @@ impl<'c> Outposts<'c> {
             }
         };
         let some = [any(), any(), any(), any()];
-        let chosen =
-            some.into_iter().min_by_key(|outpost| (self.wear[*outpost], usize::MAX - outpost)).unwrap_or(0);
-        self.wear[chosen] += 1;
-        chosen
+        some.into_iter().min_by_key(|outpost| (self.wear[*outpost], usize::MAX - outpost)).unwrap_or(0)
     }
 }
