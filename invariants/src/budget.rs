@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-/// One unit is about a tenth of a microsecond on a usual machine.
+/// One unit is about a fifth of a microsecond on a usual machine.
 #[derive(Debug)]
 pub struct Budget {
     /// In sixteenths of a unit, which is about one arithmetic operation.

@@ -11,11 +11,12 @@
 //! | `induction` | which candidates hold, and the certificate |
 //! | `runs` | counterexamples and witnesses |
 //! | `nets` | both, for models that are Petri nets |
-//! | `inquiry` | who works when |
+//! | `agenda`, `inquiry` | what is open, and who works on it when |
 //! | `exposure` | bounds on each balance, and the runs that come nearest |
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
 
+mod agenda;
 mod background;
 mod bits;
 mod budget;
@@ -40,6 +41,7 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel::{Certificate, Clause};
 use proof_manifest_model::Lowered;
 
+use agenda::Agenda;
 use background::Background;
 use budget::Budget;
 use guess::Level;
@@ -48,6 +50,12 @@ use nets::{Coverability, Net};
 
 /// A proof that leans on a refusal is sought again without it for this many rounds.
 const ROUNDS_WITHOUT_ENFORCEMENT: usize = 3;
+
+/// The prover gives up once it has spent this part of its budget since it last settled a goal.
+const FRUITLESS_SHARE: u64 = 2;
+/// So many open goals get a [`Doubt`], for so much work each.
+const MOST_DOUBTS: usize = 20;
+const DOUBT_WORK: u64 = 100_000;
 
 /// What the prover works on.
 pub struct Problem<'c> {
@@ -75,6 +83,8 @@ pub struct Prover<'c> {
     problem: &'c Problem<'c>,
     lowered: &'c Lowered,
     budget: Budget,
+    /// What it had spent when it last settled a goal.
+    last_progress: u64,
     inquiry: Inquiry<'c>,
 }
 
@@ -92,20 +102,53 @@ pub struct Findings {
     pub open: Vec<(Goal, String)>,
 }
 
+/// A step that would hit an open goal, from a state that nothing proven rules out. No run is known to get there.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// The event or timer, if it takes one.
+    pub step: Option<String>,
+    /// Each of these is written `name == value`.
+    pub arguments: Vec<String>,
+    pub state: Vec<String>,
+    /// Conditions that held in all runs that were tried, and that together rule the step out.
+    pub likely: Vec<String>,
+}
+
 impl<'c> Prover<'c> {
-    /// A unit of `work` is about 0.1 µs of one core.
+    /// A unit of `work` is about 0.2 µs of one core.
     pub fn new(problem: &'c Problem<'c>, work: u64) -> Self {
         let Problem { contract, lowered, net, .. } = problem;
         let mut inquiry = Inquiry::new(problem, true, work);
         inquiry.coverability = net.as_ref().map(|net| Coverability::new(contract, lowered, net));
-        Self { problem, lowered, budget: Budget::of(work), inquiry }
+        Self { problem, lowered, budget: Budget::of(work), last_progress: 0, inquiry }
     }
 
-    /// Works until no goal is open, or it has spent about this much since it was made.
+    /// Works until it is done, or has spent about this much since it was made.
     pub fn work_until(&mut self, spent: u64) {
-        while !self.inquiry.open.is_empty() && self.budget.spent() < spent && self.budget.spend(100).is_ok() {
+        while !self.is_done() && self.budget.spent() < spent && self.budget.spend(100).is_ok() {
+            let open = self.inquiry.agenda.open.len();
             self.inquiry.round(&self.budget);
+            if self.inquiry.agenda.open.len() < open {
+                self.last_progress = self.budget.spent();
+            }
         }
+    }
+
+    /// Whether no goal is open, or more work is unlikely to settle one. The search of a Petri net never goes
+    /// round in circles, so it gets the whole budget.
+    pub fn is_done(&self) -> bool {
+        let (spent, left) = (self.budget.spent(), self.budget.left());
+        let is_stuck = spent - self.last_progress > (spent + left) / FRUITLESS_SHARE;
+        self.inquiry.agenda.open.is_empty() || left == 0 || (is_stuck && self.problem.net.is_none())
+    }
+
+    /// For the first of the promises that are still open.
+    pub fn doubts(&mut self) -> Vec<(Goal, Doubt)> {
+        let Agenda { induction, open, .. } = &mut self.inquiry.agenda;
+        let promises = open.iter().map(|(target, _)| (self.lowered.goals[*target], *target));
+        let promises: BTreeSet<_> = promises.filter(|(goal, _)| !goal.is_reachability()).collect();
+        let doubt = |(goal, target)| Some((goal, induction.doubt(target, &Budget::of(DOUBT_WORK)).ok()??));
+        promises.into_iter().take(MOST_DOUBTS).filter_map(doubt).collect()
     }
 
     pub fn spent(&self) -> u64 {
@@ -113,26 +156,28 @@ impl<'c> Prover<'c> {
     }
 
     pub fn open_goals(&self) -> Vec<Goal> {
-        self.inquiry.goals()
+        self.inquiry.agenda.goals()
     }
 
     /// Stops work on goals that have been settled in another way.
     pub fn leave(&mut self, goals: &BTreeSet<Goal>) {
-        self.inquiry.open.retain(|(target, _)| !goals.contains(&self.lowered.goals[*target]));
+        self.inquiry.agenda.strike_out(|goal| goals.contains(&goal));
     }
 
     /// Tries to prove each of the goals from the hints, with so much `work` beside the budget.
     pub fn follow(&mut self, hints: Vec<Hint>, goals: &[Goal], work: u64) {
         if !goals.is_empty() {
-            self.inquiry.follow(hints, &goals.iter().copied().collect(), work);
+            self.inquiry.agenda.follow(hints, &goals.iter().copied().collect(), work);
         }
     }
 
     pub fn finish(mut self) -> Findings {
         let unenforced = self.without_enforcement();
-        let certificate =
-            induction::certificate(&self.inquiry.induction, unenforced.as_ref().map(|each| &each.induction));
-        let open = self.inquiry.open.iter().map(|(target, level)| {
+        let certificate = induction::certificate(
+            &self.inquiry.agenda.induction,
+            unenforced.as_ref().map(|each| &each.agenda.induction),
+        );
+        let open = self.inquiry.agenda.open.iter().map(|(target, level)| {
             let goal = self.lowered.goals[*target];
             (goal, attempt(*level, self.inquiry.runs.moves_searched(goal)))
         });
@@ -148,7 +193,7 @@ impl<'c> Prover<'c> {
 
     /// What holds because of a refusal may hold without it too, which is the better verdict.
     fn without_enforcement(&self) -> Option<Inquiry<'c>> {
-        let enforced = &self.inquiry.induction;
+        let enforced = &self.inquiry.agenda.induction;
         let leans = |target: &usize| enforced.has_proven(*target) && enforced.leans_on_a_refusal(*target);
         let leaning: Vec<usize> = (0..self.lowered.goals.len())
             .filter(|target| enforces_anything(self.problem.contract) && leans(target))
@@ -158,9 +203,9 @@ impl<'c> Prover<'c> {
         }
         let budget = Budget::of(self.budget.left().max(self.budget.spent()));
         let mut inquiry = Inquiry::new(self.problem, false, budget.left() / 8);
-        inquiry.open.retain(|(target, _)| leaning.binary_search(target).is_ok());
+        inquiry.agenda.open.retain(|(target, _)| leaning.binary_search(target).is_ok());
         for _ in 0..ROUNDS_WITHOUT_ENFORCEMENT {
-            if !inquiry.open.is_empty() {
+            if !inquiry.agenda.open.is_empty() {
                 inquiry.round(&budget);
             }
         }

@@ -53,11 +53,13 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
         }
         Verdict::Unknown => {
             explanation.notes.extend(obligation.cause.iter().map(|cause| format!("what was tried: {cause}")));
-            let help = if obligation.is_reachability() {
-                "raise --budget, or narrow the ranges that the run has to get through"
-            } else {
-                "raise --budget; or state what you know to be true as an `invariant`, which the prover tries as a lemma"
-            };
+            explanation.notes.splice(0..0, obligation.lead.step.clone());
+            let help = match &obligation.lead.invariant {
+_ if obligation.is_reachability() => "raise --budget, or narrow the ranges that the run has to get through".into(),
+Some(invariant) => format!("no run that was tried breaks `{invariant}`, which would rule that step out. If it is meant to hold, add it, and the prover will work on it"),
+None if obligation.lead.step.is_some() => "if no run can reach that state, say why in an `invariant`, which the prover tries as a lemma; if one can, the step needs a guard; or raise --budget".into(),
+None => "raise --budget; or state what you know to be true as an `invariant`, which the prover tries as a lemma".into(),
+};
             explanation.help = Some(format!("{help}. To seal it undecided, pass --allow {}", obligation.id));
         }
         Verdict::Unsupported => {

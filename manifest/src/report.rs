@@ -89,6 +89,16 @@ pub struct Obligation {
     pub cause_span: Option<Span>,
     #[doc(hidden)]
     pub trace: Option<Run>,
+    pub(crate) lead: Lead,
+}
+
+/// For UNKNOWN, where the prover got stuck.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lead {
+    /// The step that it could not rule out, in words.
+    pub step: Option<String>,
+    /// A declaration that would rule it out.
+    pub invariant: Option<String>,
 }
 
 impl Obligation {
@@ -123,13 +133,14 @@ impl Obligation {
             span: owed.span,
             cause_span,
             trace: finding.run.clone(),
+            lead: Lead::default(),
         }
     }
 }
 
-/// For goals without a ruling, what was tried.
+/// For goals without a ruling, what was tried and where it got stuck.
 #[cfg(feature = "prove")]
-pub(crate) type Attempts = std::collections::BTreeMap<Goal, String>;
+pub(crate) type Attempts = std::collections::BTreeMap<Goal, (String, Lead)>;
 
 impl Report {
     /// A report without verdicts, which is enough to compare what two contracts mean. It lists no obligations, so
@@ -196,7 +207,9 @@ impl Report {
         })?;
         let mut report = Self::of_judged(contract, options, judged);
         for each in report.obligations.iter_mut().filter(|each| each.verdict == Verdict::Unknown) {
-            each.cause = each.goal.and_then(|goal| attempts.remove(&goal));
+            if let Some((tried, lead)) = each.goal.and_then(|goal| attempts.remove(&goal)) {
+                (each.cause, each.lead) = (Some(tried), lead);
+            }
         }
         Ok(report)
     }

@@ -61,7 +61,7 @@ impl<'p> Bounds<'p> {
     }
 
     fn induction(&mut self) -> &mut Induction<'p> {
-        &mut self.prover.inquiry.induction
+        &mut self.prover.inquiry.agenda.induction
     }
 
     pub fn heights(&self) -> Vec<Option<Int>> {
@@ -104,7 +104,7 @@ impl<'p> Bounds<'p> {
         let (goals, inquiry) = (&self.prover.lowered.goals, &mut self.prover.inquiry);
         let promises = Vec::from_iter(goals.iter().copied().filter(|goal| !goal.is_reachability()));
         inquiry.runs.walk(&promises, &Budget::of(work));
-        inquiry.induction.observe(inquiry.runs.sights());
+        inquiry.agenda.induction.observe(inquiry.runs.sights());
     }
 
     /// Gives each end the bound that a given states of it alone. That costs so little that it is always done.

@@ -5,6 +5,7 @@
 //! the lemma whose duty it was is retired. Only candidates that some refutation leans on get duties of their own.
 
 mod causes;
+mod doubt;
 mod extremes;
 mod further;
 mod ladder;

@@ -3,6 +3,7 @@
 mod cones;
 mod excerpt;
 mod exposure;
+mod lead;
 mod parts;
 
 use std::collections::BTreeSet;
@@ -19,7 +20,7 @@ use crate::contract::Contract;
 use crate::error::{Error, ErrorKind, Result};
 use crate::explanation::OWN_FAULT;
 use crate::options::{Engine, Options};
-use crate::report::{Attempts, Report};
+use crate::report::{Attempts, Lead, Report};
 use crate::text::counted;
 use excerpt::Excerpts;
 pub use exposure::exposure;
@@ -29,6 +30,7 @@ use parts::{Suggestions, Whole};
 const FIRST_STINT: u64 = 600_000;
 const STINT_GROWTH: u64 = 4;
 const SEARCH_SHARE: u64 = 2;
+
 /// Each part of a large contract gets this part of the default budget, beside what the whole gets.
 const PART_SHARE: u64 = 50;
 
@@ -38,7 +40,7 @@ pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
         let mut attempts = Attempts::new();
         if !judge.goals().is_empty() && options.engine != Some(Engine::Search) {
             let suggestions = from_parts(contract, start, judge, owed, part_work(options));
-            by_prover(judge, suggestions, options, &mut attempts)?;
+            by_prover(contract, judge, suggestions, options, &mut attempts)?;
         }
         if options.engine != Some(Engine::Invariants) {
             by_search(judge, options, &mut attempts)?;
@@ -69,6 +71,7 @@ fn from_parts(
 }
 
 fn by_prover(
+    source: &Contract,
     judge: &mut Judge,
     suggestions: Suggestions,
     options: &Options,
@@ -89,14 +92,15 @@ fn by_prover(
     loop {
         prover.work_until(stint.min(options.budget));
         let open = prover.open_goals();
-        if open.is_empty() || stint >= options.budget {
+        if prover.is_done() || stint >= options.budget {
             break;
         }
         // What a short search of states can settle is not worth more of the prover's work.
         if options.engine.is_none() {
             let limits = Limits { depth: options.depth, work: stint / SEARCH_SHARE, ..Limits::default() };
-            for (goal, outcome) in open.iter().zip(checker::search(contract, start, &open, &limits).outcomes)
-            {
+            let report = checker::search(contract, start, &open, &limits);
+
+            for (goal, outcome) in open.iter().zip(report.outcomes) {
                 match outcome {
                     Outcome::Hit(trace) => searched.push((*goal, trace)),
                     Outcome::Exhausted { .. } => {}
@@ -107,8 +111,12 @@ fn by_prover(
         }
         stint = stint.saturating_mul(STINT_GROWTH);
     }
+    let doubts = prover.doubts();
     let Findings { certificate, traces, open } = prover.finish();
     open.iter().for_each(|(goal, tried)| note(attempts, *goal, tried));
+    for (goal, doubt) in doubts {
+        attempts.entry(goal).or_default().1 = lead::from_doubt(source, &doubt);
+    }
     let claimed: Vec<Goal> = certificate.targets.keys().map(|target| judge.goals()[*target]).collect();
     if !claimed.is_empty() {
         judge.certify(certificate).or_else(|error| own_fault(error, &claimed, attempts))?;
@@ -168,8 +176,8 @@ fn own_fault(error: impl Into<Error>, goals: &[Goal], attempts: &mut Attempts) -
 fn note(attempts: &mut Attempts, goal: Goal, what: &str) {
     attempts
         .entry(goal)
-        .and_modify(|earlier| *earlier += &format!("; {what}"))
-        .or_insert_with(|| what.to_owned());
+        .and_modify(|(earlier, _)| *earlier += &format!("; {what}"))
+        .or_insert_with(|| (what.to_owned(), Lead::default()));
 }
 
 #[cfg(test)]

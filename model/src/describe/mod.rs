@@ -3,6 +3,7 @@
 //! No proof rests on this text, but manifests seal it, so its wording is part of the format.
 
 mod products;
+mod values;
 
 use std::collections::BTreeSet;
 

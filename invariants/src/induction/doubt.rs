@@ -1,0 +1,125 @@
+//! For a target that stays open: a step that hits it, from a state that nothing proven rules out.
+
+use std::collections::BTreeSet;
+
+use proof_manifest_kernel::{Clause, Var, denial, variables_of};
+use proof_manifest_model::{Definition, Origin, PROBE, TurnKind};
+
+use super::lemmas::Status;
+use super::questions::Reply;
+use super::{Induction, Question};
+use crate::Doubt;
+use crate::budget::{Budget, Budgeted};
+use crate::guess::Level;
+use crate::point::{Point, is_wide};
+
+/// More would not be read.
+const MOST_VALUES: usize = 10;
+const MOST_LIKELY: usize = 3;
+
+impl Induction<'_> {
+    pub fn doubt(&mut self, target: usize, budget: &Budget) -> Budgeted<Option<Doubt>> {
+        let model = &self.lowered.model;
+        self.begin(Level::Claims, budget);
+        for question in self.last_steps(target) {
+            let Question { rule, prefix, assumed } = &question;
+            let Reply::At(point) = self.questions.ask(&self.lemmas, *rule, *prefix, assumed, budget)? else {
+                continue;
+            };
+            // Where the solver is unsure of a product, its point is no step at all.
+            let clauses = &model.rules[*rule].clauses;
+            let mut asked = clauses[..prefix.unwrap_or(clauses.len())].iter().chain(assumed);
+            if asked.all(|clause| point.satisfies(clause)) {
+                let likely = self.likely_reasons(&question, budget).unwrap_or_default();
+                return Ok(Some(self.in_words(&question, &point, likely)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ways to hit the target. For a promise about states, those are the steps that break it first.
+    fn last_steps(&self, target: usize) -> Vec<Question> {
+        let (model, mut steps) = (&self.lowered.model, Vec::new());
+        for hit in self.hits_of(target) {
+            let is_of_the_state =
+                hit.condition.iter().flat_map(variables_of).all(|each| model.is_state(each));
+            if hit.rule != PROBE || !is_of_the_state {
+                steps.push(Question { rule: hit.rule, prefix: hit.prefix, assumed: hit.condition.clone() });
+                continue;
+            }
+            for (number, rule) in model.rules.iter().enumerate() {
+                let after = |clause: &Clause| Clause::from_iter(clause.iter().map(|each| rule.after(each)));
+                for turned in hit.condition.iter().filter(|clause| after(clause) != **clause) {
+                    let assumed = hit.condition.iter().map(after).chain(denial(turned)).collect();
+                    steps.push(Question { rule: number, prefix: None, assumed });
+                }
+            }
+        }
+        steps
+    }
+
+    /// A few candidates that no run has broken, and that together rule the step out.
+    fn likely_reasons(&mut self, question: &Question, budget: &Budget) -> Budgeted<Vec<Clause>> {
+        for level in [Level::Bounds, Level::Pairs] {
+            let mut guesser = self.begin(level, budget);
+            let Reply::Never(argument) = self.ask(question, &mut guesser, budget)? else { continue };
+            let open = argument.lemmas.iter().map(|lemma| &self.lemmas.all[*lemma]);
+            let open = Vec::from_iter(open.filter(|each| each.status == Status::Candidate));
+            let is_plain = |clause: &Clause| clause.len() <= 2 && !is_wide(clause);
+            let is_new = open.iter().all(|each| each.within.is_none() && each.depth.is_none());
+            if is_new && open.len() <= MOST_LIKELY && open.iter().all(|each| is_plain(&each.clause)) {
+                return Ok(open.iter().map(|each| each.clause.clone()).collect());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn in_words(&self, question: &Question, point: &Point, likely: Vec<Clause>) -> Doubt {
+        let (contract, lowered) = (self.contract, self.lowered);
+        let turn = lowered.turn_of_rule[question.rule];
+        let shown = |each: Var| lowered.show_value(contract, turn, each, &point.0[each.0]);
+        let is_an_input = |each: &Var| {
+            matches!(lowered.variable(turn, *each).origin, Origin::Input { .. } | Origin::Identity { .. })
+        };
+        let read = self.stored_behind(turn, point, question.assumed.iter().chain(&likely));
+        let mut state = Vec::new();
+        for value in read.into_iter().filter(|each| !is_an_input(each)).filter_map(shown) {
+            state.extend((!state.contains(&value) && state.len() < MOST_VALUES).then_some(value));
+        }
+        let inputs = (lowered.state.len()..point.0.len()).map(Var).filter(is_an_input);
+        Doubt {
+            step: match &lowered.turns[turn].kind {
+                TurnKind::Event(sending) => Some(contract[sending.event].heading.name.clone()),
+                TurnKind::Timer(timer) => Some(contract[*timer].heading.name.clone()),
+                TurnKind::Probe | TurnKind::Day => None,
+            },
+            arguments: inputs.filter_map(shown).take(MOST_VALUES).collect(),
+            state,
+            likely: likely.into_iter().map(|clause| self.said(None, clause)).collect(),
+        }
+    }
+
+    /// The variables without a definition on which the clauses turn at this point, the nearest first.
+    fn stored_behind<'a>(
+        &self,
+        turn: usize,
+        point: &Point,
+        clauses: impl Iterator<Item = &'a Clause>,
+    ) -> Vec<Var> {
+        let (mut queue, mut seen) = (Vec::from_iter(clauses.flat_map(variables_of)), BTreeSet::new());
+        let (mut stored, mut next) = (Vec::new(), 0);
+        while let Some(variable) = queue.get(next).copied() {
+            next += 1;
+            match &self.lowered.variable(turn, variable).origin {
+                _ if !seen.insert(variable) => {}
+                Origin::Defined(Definition::Choice { condition, then, otherwise }) => {
+                    let taken = if condition.holds(|each| &point.0[each.0]) { then } else { otherwise };
+                    queue.extend(taken.variables().chain(condition.term().variables()));
+                }
+                Origin::Defined(definition) => queue.extend(definition.variables()),
+                _ => stored.push(variable),
+            }
+        }
+        stored
+    }
+}
