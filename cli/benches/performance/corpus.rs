@@ -1,4 +1,7 @@
-//! `genesis` and `verify` on the corpus, and Z3's Spacer on the same models. Needs `z3`.
+//! `check`, `genesis` and `verify` on the corpus, and Z3's Spacer on the same contracts. Needs `z3`.
+//!
+//! How hard Spacer finds a contract turns on its translation. To hold that still, set `HORN_EXPORTER` to another
+//! release's `manifest`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +37,8 @@ fn genesis(folder: &Path, names: &[String]) -> Outcome<Vec<Cost>> {
 
 /// What Spacer says of all the promises together, and its CPU seconds.
 fn spacer(folder: &Path, name: &str) -> Outcome<(&'static str, f64)> {
-    once(&mut manifest(folder, &format!("export {name} --to horn -o {name}.smt2")))?;
+    let exporter = std::env::var_os("HORN_EXPORTER").unwrap_or(env!("CARGO_BIN_EXE_manifest").into());
+    once(&mut command(folder, exporter, &format!("export {name} --to horn -o {name}.smt2")))?;
     let script = format!("ulimit -t {SPACER_CPU_SECONDS}; exec z3 {name}.smt2");
     let cost = attempt(command(folder, "sh", "-c").arg(script))?;
     match (cost.output.trim(), cost.status) {
@@ -62,40 +66,52 @@ fn check_agreement(folder: &Path, name: &str, answer: &str) -> Outcome {
     Ok(())
 }
 
+/// A row's last cells: `genesis`, its memory, `verify` and the manifest's size.
+fn sealing(folder: &Path, name: &str) -> Outcome<String> {
+    let (seal, verify) =
+        (format!("genesis {name} -o {name}.yaml"), format!("verify {name}.yaml --proofs-only"));
+    let (mut cost, mut sealed) = (attempt(&mut manifest(folder, &seal))?, "– | –".into());
+    if cost.status == Some(0) {
+        let costs = side_by_side([seal, verify].map(|arguments| manifest(folder, &arguments)))?;
+        let kilobytes = fs::metadata(folder.join(format!("{name}.yaml")))?.len() as f64 / 1e3;
+        (cost, sealed) = (costs[0].clone(), format!("{:.1} | {kilobytes:.0}", costs[1].cpu_seconds * 1e3));
+    } else {
+        cost = genesis(folder, &[name.into()])?.remove(0);
+    }
+    Ok(format!(
+        "{:.0} | {:.0} | {:.0} | {sealed}",
+        cost.seconds * 1e3,
+        cost.cpu_seconds * 1e3,
+        cost.megabytes()
+    ))
+}
+
+const SEALING: [&str; 5] = ["`genesis`, ms", "CPU ms", "MB", "`verify`, CPU ms", "Manifest, KB"];
+
 pub fn beside_spacer(folder: &Path) -> Outcome {
     println!("{}", once(&mut command(folder, "z3", "--version"))?.output);
-    let names = copied(corpus(""), folder)?;
-    let (mut ratios, mut sizes) = (Vec::new(), Vec::new());
-    table_head(&[
-        "Contract",
-        "Spacer",
-        "CPU ms",
-        "`genesis`, CPU ms",
-        "Times faster",
-        "MB",
-        "`verify`, CPU ms",
-        "Manifest, KB",
-    ]);
-    for name in &names {
+    let mut ratios = Vec::new();
+    table_head(
+        &[&["Contract", "Spacer", "CPU ms", "`check`, CPU ms", "Times faster"][..], &SEALING].concat(),
+    );
+    for name in &copied(corpus(""), folder)? {
         let (answer, seconds) = spacer(folder, name)?;
         check_agreement(folder, name, answer)?;
-        let (mut cost, mut sealed) = (genesis(folder, std::slice::from_ref(name))?.remove(0), "– | –".into());
-        if cost.status == Some(0) {
-            let both =
-                [format!("genesis {name} -o {name}.yaml"), format!("verify {name}.yaml --proofs-only")];
-            let costs = side_by_side(both.map(|arguments| manifest(folder, &arguments)))?;
-            let kilobytes = fs::metadata(folder.join(format!("{name}.yaml")))?.len() as f64 / 1e3;
-            (cost, sealed) =
-                (costs[0].clone(), format!("{:.1} | {kilobytes:.0}", costs[1].cpu_seconds * 1e3));
-            sizes.push(kilobytes);
-        }
-        let (ratio, own) = (seconds / cost.cpu_seconds, cost.cpu_seconds * 1e3);
-        let (theirs, megabytes) = (seconds * 1e3, cost.megabytes());
-        println!("| `{name}` | {answer} | {theirs:.0} | {own:.1} | {ratio:.1} | {megabytes:.0} | {sealed} |");
+        let own = side_by_side([manifest(folder, &format!("check {name}"))])?[0].cpu_seconds;
+        let (ratio, theirs, own, sealing) = (seconds / own, seconds * 1e3, own * 1e3, sealing(folder, name)?);
+        println!("| `{name}` | {answer} | {theirs:.0} | {own:.1} | {ratio:.1} | {sealing} |");
         ratios.push(ratio);
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("\nGeometric mean: {mean:.1} times faster. Median manifest: {:.0} KB.", median(sizes));
+    println!("\nGeometric mean: {mean:.1} times faster.");
+    Ok(())
+}
+
+pub fn real_size(folder: &Path) -> Outcome {
+    table_head(&[&["Contract"][..], &SEALING].concat());
+    for name in &copied(corpus("real-size"), folder)? {
+        println!("| `{name}` | {} |", sealing(folder, name)?);
+    }
     Ok(())
 }
 

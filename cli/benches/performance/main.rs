@@ -17,6 +17,7 @@ type Part = fn(&Path) -> Outcome;
 
 const PARTS: &[(&str, Part)] = &[
     ("spacer", corpus::beside_spacer),
+    ("real-size", corpus::real_size),
     ("extensions", corpus::extensions),
     ("spin", spin::compare),
     ("scaling", scaling::genesis),

@@ -57,6 +57,11 @@ fn contracts_with_ids_deadlines_and_actions_get_their_verdicts() {
 }
 
 #[test]
+fn contracts_of_real_size_get_their_verdicts() {
+    files_in("corpus/real-size", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
 fn common_clause_patterns_are_proven() {
     files_in("corpus/patterns", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
 }

@@ -83,5 +83,5 @@ fn the_readme_shows_what_its_first_command_prints() {
     let (folder, blocks) = (Folder::new(), blocks("README.md"));
     let command = blocks[0].1.lines().next().unwrap().strip_prefix("cargo run --release -- ").unwrap();
     assert_shows(&folder.run(command).exits(0).stdout, &format!("{}…\n", blocks[1].1));
-    folder.run(command).exits(0).says("unchanged: it_support.manifest.yaml\nunchanged: ");
+    folder.run(command).exits(0).says("unchanged: school_availability.manifest.yaml\nunchanged: ");
 }
