@@ -32,6 +32,8 @@ use standing::Standing;
 const CLIMBERS: u64 = 2;
 /// Each gets twice as much as the last.
 const ROUNDS: u64 = 7;
+/// From so many aims on, a last round helps too few of them to be worth its time. Each doubling drops one more.
+const CROWD: usize = 128;
 /// Each side stops after so many rounds in a row in which it gets no nearer, or after one if all is near.
 const IDLE_CLIMBS: u32 = 4;
 const IDLE_PROOFS: u32 = 2;
@@ -97,7 +99,9 @@ pub fn find(
 
     let (mut idle_climbs, mut idle_proofs) = (0, 0);
     let mut standing = Standing::of(&climbers[0], limits_of(&bounds));
-    for round in 0..ROUNDS {
+    let crowding =
+        u64::from((aims.len() / CROWD).checked_ilog2().map_or(0, |doublings| doublings + 1)).min(ROUNDS);
+    for round in 0..ROUNDS - crowding {
         let (share, chosen) = (work >> (ROUNDS - round), standing.worth_climbing());
         let patience =
             |rounds: u32| if standing.lacks_a_bound() || standing.has_a_wide_gap() { rounds } else { 1 };
