@@ -62,6 +62,11 @@ fn contracts_of_real_size_get_their_verdicts() {
 }
 
 #[test]
+fn contracts_with_products_are_proven() {
+    files_in("corpus/products", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
 fn common_clause_patterns_are_proven() {
     files_in("corpus/patterns", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
 }
@@ -150,7 +155,7 @@ fn the_frozen_chain_verifies_with_its_signatures_and_logs() {
 #[test]
 fn the_number_of_threads_changes_no_byte() {
     let folder = Folder::new();
-    for name in ["it_support", "every_row", "vat_invoice", "extensions/crowdfunding"] {
+    for name in ["it_support", "every_row", "vat_invoice", "extensions/crowdfunding", "milestone_signoff"] {
         let sealed = |threads: u8| {
             folder
                 .shell(&format!(
