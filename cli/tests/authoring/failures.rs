@@ -96,15 +96,20 @@ event divide(shares: list[Share]) { assert sum(1 / s.parts for s in shares) >= 0
 
 #[test]
 fn an_undecided_promise_shows_a_step_and_the_invariant_that_would_rule_it_out() {
-// No square is twice another, which takes a proof by descent.
-let source = "contract c party p var found: int[0 .. 1] = 0 var fee: int[0 .. 5] = 0
+    // No square is twice another, which takes a proof by descent.
+    let source = "contract c party p var found: int[0 .. 1] = 0 var fee: int[0 .. 5] = 0
         event root(a: int[1 .. 1_000_000_000], b: int[1 .. 1_000_000_000]) { if a * a == 2 * b * b { set found = 1 } }
         event charge(rate: int[1 .. 6]) { set fee = found * rate }\n";
-let check = |source: &str| run("check a.contract --budget 300000 --only range-safety", &[("a.contract", source)]).text;
-let text = check(source);
-assert!(text.contains("could not rule out `charge` with rate == 6 in a state where found == 1;"), "{text}");
-let (_, rest) = text.split_once("no run that was tried breaks `").ok_or(&text).unwrap();
-assert!(rest.starts_with("invariant lemma_1: found <= 0`"), "{text}");
+    let check = |source: &str| {
+        run("check a.contract --budget 300000 --only range-safety", &[("a.contract", source)]).text
+    };
+    let text = check(source);
+    assert!(
+        text.contains("could not rule out `charge` with rate == 6 in a state where found == 1;"),
+        "{text}"
+    );
+    let (_, rest) = text.split_once("no run that was tried breaks `").ok_or(&text).unwrap();
+    assert!(rest.starts_with("invariant lemma_1: found <= 0`"), "{text}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod examples;
 mod flows;
 mod hull;
 mod lifting;
+mod paces;
 pub mod preimage;
 mod products;
 mod reader;

@@ -73,6 +73,17 @@ impl Reader<'_> {
         sources
     }
 
+    /// The variables that the term reads, and those that their definitions read.
+    pub fn all_behind(&self, term: &Polynomial) -> BTreeSet<Var> {
+        let (mut all, mut waiting) = (BTreeSet::new(), Vec::from_iter(term.variables()));
+        while let Some(read) = waiting.pop() {
+            if all.insert(read) {
+                waiting.extend(self.definition(read).into_iter().flat_map(Definition::variables));
+            }
+        }
+        all
+    }
+
     /// Without the monomials that have no counterpart.
     pub fn about_the_state(&self, term: &Polynomial) -> Polynomial {
         Polynomial::of_monomials(term.summands().filter_map(|(monomial, weight)| {

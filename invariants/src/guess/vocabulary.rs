@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::examples::{Examples, Rank};
 use super::flows::never_lowered;
 use super::lifting::lifted;
+use super::paces::paces;
 use super::reader::Reader;
 use crate::background::Background;
 use crate::ranges::{ends, width};
@@ -152,6 +153,8 @@ pub fn of_the_state(
             && (hunch.term().factors().any(is_a_total)
                 || variables().any(|read| model.entries.contains_key(&read))))
     });
+    let claimed = Vec::from_iter(examples.seeds().filter(|seed| seed.len() == 1).flatten().cloned());
+    hunches.extend(paces(contract, lowered, &claimed));
     hunches.into_iter().for_each(|hunch| examples.add_hunch(hunch));
     offsets(settings, examples);
     differences(contract, lowered, background, examples);

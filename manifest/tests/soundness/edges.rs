@@ -58,6 +58,16 @@ fn a_monthly_allowance_adds_up_over_the_term() {
 }
 
 #[test]
+fn interest_on_a_changing_balance_at_a_changing_rate_keeps_pace_with_the_term() {
+    let body =
+        "var balance: EUR[0 .. 1_000] = 0 var rate: percent[0 .. 10] = 2% var accrued_to: date = 2027-01-01
+        event e(new_balance: EUR[0 .. 1_000], new_rate: percent[0 .. 10]) {
+          move round_down(balance * rate * ((now - accrued_to) / 365 days)) from bank to paid
+          set accrued_to = now set balance = new_balance set rate = new_rate }";
+    assert_edge(body, "300", "299.99");
+}
+
+#[test]
 fn a_run_that_only_repeats_itself_is_one_line() {
     let body = "event e by p, q { move 1 EUR from bank to paid }";
     assert_eq!(ceiling(body, "30").trace.unwrap().len(), 1);
