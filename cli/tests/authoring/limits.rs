@@ -274,7 +274,8 @@ fn bytes_of_a_certificate() {
     assert_forgery_limit(CERTIFICATE_BYTES, "limit", |honest, size| {
         let bare = with_refutation(honest, "");
         let steps = bare.split_once("steps:\n").unwrap().1.lines();
-        let left = size - steps.map(|line| line.split('"').nth(1).unwrap().len()).sum::<usize>();
+        let steps = steps.filter_map(|line| line.trim_start().strip_prefix("- \"")?.strip_suffix('"'));
+        let left = size - steps.map(str::len).sum::<usize>();
         with_refutation(honest, &format!("{}{}", "0 ".repeat((left - 1) / 2), "1".repeat(2 - left % 2)))
     });
 }

@@ -1,18 +1,13 @@
 //! Chooses among the kernel's rules about months: the most general one that a solution breaks.
 
 use proof_manifest_kernel::calendar::first_day;
-use proof_manifest_kernel::{Axiom, Clause, Int, Model, Premise, Rule, Var};
+use proof_manifest_kernel::{Axiom, Clause, Int, Model, Rule, Var};
 
-use super::Fact;
+use super::{Fact, fact};
 use crate::point::Point;
 
 /// Each month is related to this many of those before it.
 const MOST_NEIGHBOURS: usize = 12;
-
-fn fact(model: &Model, rule: &Rule, axiom: Axiom) -> Option<Fact> {
-    let clause = axiom.clause(model, rule).ok()?;
-    Some((Premise::Axiom(Box::new(axiom)), clause))
-}
 
 /// Between each of the rule's own months and those that are always the same number of months from it.
 pub fn fixed_distances(model: &Model, rule: &Rule) -> Vec<Fact> {

@@ -1,15 +1,19 @@
-//! What the kernel's rules say about a model, beyond its own clauses: congruences, the calendar and sums over lists.
+//! What the kernel's rules say about a model, beyond its own clauses: congruences, the calendar, sums over lists
+//! and the rows of tables.
 
 pub mod calendar;
 pub mod congruences;
 mod sums;
+mod tables;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::congruence::{Moduli, congruent};
-use proof_manifest_kernel::{Clause, Each, Inequality, Model, Monomial, Premise, Var, variables_of};
+use proof_manifest_kernel::{
+    Axiom, Clause, Each, Inequality, Model, Monomial, Premise, Rule, Var, variables_of,
+};
 use proof_manifest_model::{Column, Lowered, Origin, Stored};
 
 use crate::guess::notable_products;
@@ -57,6 +61,10 @@ impl<'m> Background<'m> {
         self.of_rules[number].get_or_init(|| {
             let rule = &self.model().rules[number];
             let mut facts = calendar::fixed_distances(self.model(), rule);
+            let said = |axiom: Axiom| {
+                Some((Premise::Axiom(axiom.clone().into()), axiom.clause(self.model(), rule).ok()?))
+            };
+            facts.extend(tables::rows(self.lowered, number).into_iter().filter_map(said));
             facts.extend(rule.clauses.iter().flatten().filter_map(|literal| self.tightened(literal)));
             (facts, Sums::of(self.lowered, number, &self.usual))
         })
@@ -103,6 +111,11 @@ impl<'m> Background<'m> {
     pub fn each(&self, rule: usize, number: usize) -> Option<&Each> {
         self.of_rule(rule).1.proven(number)
     }
+}
+
+fn fact(model: &Model, rule: &Rule, axiom: Axiom) -> Option<Fact> {
+    let clause = axiom.clause(model, rule).ok()?;
+    Some((Premise::Axiom(Box::new(axiom)), clause))
 }
 
 fn conditions(model: &Model) -> impl Iterator<Item = &Clause> {

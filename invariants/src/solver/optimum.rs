@@ -12,13 +12,8 @@ impl Solver {
     /// Moves the last solution to where the term is greatest, in fractions and with products as variables, and
     /// gives that value. `None` if it grows without end.
     pub fn climb(&mut self, term: &Polynomial, budget: &Budget) -> Budgeted<Option<Rational>> {
-        let added = self
-            .clauses
-            .iter()
-            .zip(&self.is_active)
-            .filter(|(_, is_active)| **is_active)
-            .map(|(clause, _)| clause);
-        let loose = added
+        let loose = self
+            .active_clauses()
             .chain(&self.search.own_clauses)
             .filter(|clause| !clause.iter().any(|literal| self.is_true(literal)));
         let cases: Vec<_> =

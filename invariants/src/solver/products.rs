@@ -229,17 +229,19 @@ impl Solver {
         self.in_question().all(|clause| clause.iter().any(holds))
     }
 
-    /// The active clauses, and those that the last search assumed.
-    fn in_question(&self) -> impl Iterator<Item = &Vec<Literal>> {
-        let added = self
-            .clauses
+    pub(super) fn active_clauses(&self) -> impl Iterator<Item = &Vec<Literal>> {
+        self.clauses
             .iter()
             .zip(&self.is_active)
             .filter(|(_, is_active)| **is_active)
-            .map(|(clause, _)| clause);
+            .map(|(clause, _)| clause)
+    }
+
+    /// The active clauses, and those that the last search assumed.
+    fn in_question(&self) -> impl Iterator<Item = &Vec<Literal>> {
         // They are set aside only when the search ends.
         let assumed = self.clauses[self.is_active.len()..].iter().chain(&self.search.own_clauses);
-        added.chain(assumed.take(self.search.assumed))
+        self.active_clauses().chain(assumed.take(self.search.assumed))
     }
 
     /// The products of each clause that is false once they are worked out from their factors.
