@@ -61,9 +61,7 @@ impl<'m> Background<'m> {
         self.of_rules[number].get_or_init(|| {
             let rule = &self.model().rules[number];
             let mut facts = calendar::fixed_distances(self.model(), rule);
-            let said = |axiom: Axiom| {
-                Some((Premise::Axiom(axiom.clone().into()), axiom.clause(self.model(), rule).ok()?))
-            };
+            let said = |axiom| fact(self.model(), rule, axiom);
             facts.extend(tables::rows(self.lowered, number).into_iter().filter_map(said));
             facts.extend(rule.clauses.iter().flatten().filter_map(|literal| self.tightened(literal)));
             (facts, Sums::of(self.lowered, number, &self.usual))
