@@ -18,6 +18,8 @@ impl Writer {
     fn divisor(&mut self, sort: Sort) -> String {
         let (value, one) = (self.running(sort), self.steps(sort, 1));
         match self.random.u8(..10) {
+            // A `let` may name a constant, and the checks refuse a divisor that is always zero.
+            _ if value.starts_with("amount") => format!("max({value}, {one})"),
             ..4 => value,
             4..7 => format!("max({value}, {one})"),
             7..9 => format!("({value} + {one})"),
