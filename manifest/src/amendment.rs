@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use proof_manifest_seal::document::Lineage;
 
+use crate::LogFormat;
 use crate::contract::Contract;
 use crate::diff::{Diff, diff};
 use crate::error::{ErrorKind, Result};
 use crate::format1;
-use crate::log::LogFormat;
 use crate::manifest::Manifest;
 use crate::opening::{Opening, SealedOpening};
 use crate::replay::final_state;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use proof_manifest_readers::LogFault;
 use proof_manifest_seal::error as seal;
 
 use crate::contract::Rejection;
@@ -78,6 +79,12 @@ impl From<seal::Error> for Error {
             seal::ErrorKind::Internal => ErrorKind::Internal,
         };
         kind.because(error.message)
+    }
+}
+
+impl From<LogFault> for Error {
+    fn from(fault: LogFault) -> Self {
+        if fault.is_limit { ErrorKind::Limit } else { ErrorKind::Malformed }.because(fault)
     }
 }
 

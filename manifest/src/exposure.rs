@@ -3,7 +3,7 @@
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_seal::exposure::{Exposed, Extent};
 
-use crate::log::write_line;
+use proof_manifest_seal::line::write_line;
 
 /// What one account or pool can hold.
 #[derive(Clone, Debug)]

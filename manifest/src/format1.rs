@@ -11,10 +11,10 @@ use proof_manifest_seal::finding::Start;
 use crate::contract::Contract;
 use crate::error::Result;
 use crate::export::{Named, Proof};
-use crate::log::{DateOrder, DecimalMark, LogFormat};
 use crate::manifest::Contents;
 use crate::opening::Opening;
 use crate::report::Grounds;
+use crate::{DateOrder, DecimalMark, LogFormat};
 
 pub fn verify(text: &str, budget: u64) -> Result<Contents> {
     let frozen::Verified {
@@ -46,14 +46,14 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
 pub fn opening_after(old: &Contract, new: &Contract, log: &[u8], format: &LogFormat) -> Result<Opening> {
     let format = frozen::LogFormat {
         encoding: format.encoding.clone(),
-        decimal: format.decimal.map(|mark| match mark {
-            DecimalMark::Point => frozen::DecimalMark::Point,
-            DecimalMark::Comma => frozen::DecimalMark::Comma,
+        decimal: format.decimal.map(|mark| {
+            if mark == DecimalMark::Comma { frozen::DecimalMark::Comma } else { frozen::DecimalMark::Point }
         }),
-        dates: format.dates.map(|order| match order {
-            DateOrder::DayMonthYear => frozen::DateOrder::DayMonthYear,
-            DateOrder::MonthDayYear => frozen::DateOrder::MonthDayYear,
-            DateOrder::YearMonthDay => frozen::DateOrder::YearMonthDay,
+        dates: format.dates.and_then(|order| match order {
+            DateOrder::DayMonthYear => Some(frozen::DateOrder::DayMonthYear),
+            DateOrder::MonthDayYear => Some(frozen::DateOrder::MonthDayYear),
+            DateOrder::YearMonthDay => Some(frozen::DateOrder::YearMonthDay),
+            _ => None,
         }),
         ignored_columns: format.ignored_columns.clone(),
     };

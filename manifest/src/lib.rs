@@ -59,7 +59,6 @@ mod facts;
 mod format1;
 mod later;
 mod lint;
-mod log;
 mod manifest;
 mod options;
 #[cfg(feature = "prove")]
@@ -84,9 +83,9 @@ pub use diff::{Change, ChangeKind, Diff, diff};
 pub use error::{Error, ErrorKind, Result};
 pub use exposure::{End, Exposure};
 pub use later::LaterEvidence;
-pub use log::{DateOrder, DecimalMark, LogFormat};
 pub use manifest::Manifest;
 pub use options::{Engine, Options};
+pub use proof_manifest_readers::{DateOrder, DecimalMark, LogFault, LogFormat};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
 #[cfg(feature = "prove")]
 pub use prove::{exposure, prove};

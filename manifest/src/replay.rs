@@ -10,10 +10,10 @@ use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, State, St
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::Line;
+use proof_manifest_readers::{self as readers, Entry, LogFormat};
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
-use crate::log::{self, LogFormat};
 use crate::report::{Obligation, Report};
 use crate::story::{Happening, Narrator};
 
@@ -25,12 +25,25 @@ pub struct Replay {
     pub lines: u64,
     /// The numbers of the lines that the contract refused.
     pub refused: Vec<u64>,
+    /// Those of them that the log does not mark as `refused`.
+    pub unexpectedly_refused: Vec<u64>,
+    /// The numbers of the lines that the log marks as `refused`, and that were not.
+    pub unexpectedly_accepted: Vec<u64>,
     /// The ids of the reachability obligations that it witnesses.
     pub reached: Vec<String>,
     /// Each fault, and each promise where it became broken.
     pub violations: Vec<Violation>,
     /// Each entry of every pool, account and bucket at the end, with its balance as decimal text.
     pub state: Vec<(String, String)>,
+}
+
+impl Replay {
+    /// Whether nothing was broken, and the lines that were refused are just those that the log marks so.
+    pub fn is_as_expected(&self) -> bool {
+        self.violations.is_empty()
+            && self.unexpectedly_refused.is_empty()
+            && self.unexpectedly_accepted.is_empty()
+    }
 }
 
 /// An obligation that a log breaks.
@@ -113,15 +126,16 @@ fn run(
     let mut replay = Replay::default();
     stop_if_halted(0, &machine.judge_first_state(&mut witness))?;
     witness.narrator.iter_mut().for_each(|narrator| narrator.first_state(&machine));
-    log::read(checked, log, format, |number, line| {
+    readers::read(checked, &contract.start(), log, format, |Entry { number, line, expects_refusal }| {
         witness.line = number;
         witness.narrator.iter_mut().for_each(|narrator| narrator.begin(number));
         let outcome = machine.run(&line, &mut witness);
         witness.narrator.iter_mut().for_each(|narrator| narrator.end(&line, &outcome));
         replay.lines += 1;
-        if matches!(outcome, Outcome::Refused(_)) {
-            replay.refused.push(number);
-        }
+        let is_refused = matches!(outcome, Outcome::Refused(_));
+        replay.refused.extend(is_refused.then_some(number));
+        replay.unexpectedly_refused.extend((is_refused && !expects_refusal).then_some(number));
+        replay.unexpectedly_accepted.extend((!is_refused && expects_refusal).then_some(number));
         stop_if_halted(number, &outcome)
     })?;
 
@@ -156,7 +170,7 @@ fn run(
 /// The state after a log, in which every step that is due up to its last day has run.
 pub(crate) fn final_state(contract: &Contract, log: impl Read, format: &LogFormat) -> Result<State> {
     let mut machine = Machine::new(contract.checked(), contract.start());
-    log::read(contract.checked(), log, format, |number, line| {
+    readers::read(contract.checked(), &contract.start(), log, format, |Entry { number, line, .. }| {
         stop_if_halted(number, &machine.run(&line, &mut ()))
     })?;
     stop_if_halted(0, &machine.run(&Line { date: machine.state().now(), call: None }, &mut ()))?;

@@ -269,7 +269,11 @@ impl Report {
     /// An obligation's counterexample or witness, as a log in JSON Lines.
     pub fn log_of(&self, obligation: &Obligation) -> Option<String> {
         let lines = obligation.trace.as_ref()?.iter();
-        Some(lines.map(|line| crate::log::write_line(self.contract.checked(), line) + "\n").collect())
+        Some(
+            lines
+                .map(|line| proof_manifest_seal::line::write_line(self.contract.checked(), line) + "\n")
+                .collect(),
+        )
     }
 
     /// The obligations whose verdicts are worse than the options accept, and which they do not allow.

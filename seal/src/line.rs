@@ -29,6 +29,14 @@ struct RawLine<'a> {
     args: Option<Object<'a>>,
     #[serde(borrow)]
     repeat: Option<&'a RawValue>,
+    refused: Option<bool>,
+}
+
+/// What a log says of a line, beside the line itself.
+pub struct Remarks<'a> {
+    pub expects_refusal: bool,
+    /// As written, also where the contract has no term.
+    pub date: Option<&'a str>,
 }
 
 #[derive(Deserialize)]
@@ -69,10 +77,20 @@ impl<'c> JsonReader<'c> {
     }
 
     pub fn line(&self, text: &str) -> Result<Line, String> {
+        self.line_with_remarks(text).map(|(line, _)| line)
+    }
+
+    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, Remarks<'a>), String> {
         if !text.trim_start().starts_with('{') {
             return Err("a log has one JSON object on each line, with no array around them".into());
         }
         let raw: RawLine = parse(text)?;
+        let remarks =
+            Remarks { expects_refusal: raw.refused == Some(true), date: raw.date.map(RawValue::get) };
+        Ok((self.line_of(raw)?, remarks))
+    }
+
+    fn line_of(&self, raw: RawLine) -> Result<Line, String> {
         let date = match (self.contract.term, raw.date) {
             (None, _) => None,
             (Some(_), None) => return Err("`date` is missing, and the contract has a term".into()),

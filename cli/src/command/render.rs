@@ -60,7 +60,7 @@ impl Render {
                     &self.spelling.format(),
                 )
                 .about(log)?;
-                (statement.page(), ".statement.html", statement.has_violations())
+                (statement.page(), ".statement.html", statement.has_finding())
             }
             (None, None) => (html::report::page(&first), ".html", first.has_finding(&options)),
         };

@@ -54,6 +54,6 @@ impl Replay {
             terminal::print(&view::story::ending(&result));
             result
         };
-        Ok(Status::finding_if(!result.violations.is_empty()))
+        Ok(Status::finding_if(!result.is_as_expected()))
     }
 }

@@ -14,6 +14,7 @@ use proof_manifest_dsl::value::Value;
 use super::chart::Series;
 use super::{THOUSANDS, Tone, Version, document, figures, parties, steps};
 use crate::terminal::printable;
+use crate::view::story::surprises;
 
 /// After this many steps the table goes on with violations only, and as many of those.
 const MOST_ROWS: usize = 2_000;
@@ -44,8 +45,8 @@ impl<'v> Statement<'v> {
         Ok(statement)
     }
 
-    pub fn has_violations(&self) -> bool {
-        !self.replay.violations.is_empty()
+    pub fn has_finding(&self) -> bool {
+        !self.replay.is_as_expected()
     }
 
     fn add(&mut self, step: &Happening) {
@@ -82,6 +83,7 @@ impl<'v> Statement<'v> {
     pub fn page(&self) -> String {
         let (contract, replay) = (self.version.report.contract().checked(), &self.replay);
         let (tone, outcome) = match replay.violations.len() {
+            0 if self.has_finding() => (Tone::Bad, "not as the log expects".into()),
             0 => (Tone::Good, "no violation".into()),
             count => (Tone::Bad, counted(count, "violation")),
         };
@@ -89,6 +91,7 @@ impl<'v> Statement<'v> {
             section.panel.(tone.class()) {
                 h2 { "What the log shows" }
                 p { (tone.badge(&outcome)) " " (figures(&counted(replay.lines, "line"))) ", of which the contract refused " (figures(&show::count(replay.refused.len()))) "." }
+                @for sentence in surprises(replay) { p { "Unexpected: " (sentence.replace('`', "\"")) "." } }
                 ul { @for each in replay.violations.iter().take(20) { li { "Line " (each.line) " breaks " code { (each.id) } "." } } }
             }
             (parties(self.version))

@@ -99,6 +99,8 @@ pub fn replayed(replay: &Replay) -> Value {
     json!({
         "format": 1,
         "refused": replay.refused,
+        "unexpectedly_refused": replay.unexpectedly_refused,
+        "unexpectedly_accepted": replay.unexpectedly_accepted,
         "reached": replay.reached,
         "violations": violations.collect::<Value>(),
         "state": replay.state.iter().cloned().collect::<Value>(),

@@ -2,7 +2,7 @@
 
 use proof_manifest::Replay;
 use proof_manifest::internal::Happening;
-use proof_manifest::text::counted;
+use proof_manifest::text::{counted, listed};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::show;
 
@@ -10,6 +10,7 @@ use crate::terminal::{BAD, DOUBTFUL, GOOD, STRONG, printable, styled};
 
 /// A longer counterexample is shown by its two ends.
 const ENDS_SHOWN: usize = 6;
+const LINES_NAMED: usize = 20;
 
 fn heading(step: &Happening) -> String {
     let line = if step.line == 0 { String::new() } else { step.line.to_string() };
@@ -86,5 +87,24 @@ pub fn ending(replay: &Replay) -> String {
     text.extend(
         replay.violations.iter().map(|each| format!("  line {}: {}\n", each.line, printable(&each.id))),
     );
+    text.extend(
+        surprises(replay).iter().map(|sentence| format!("{}: {sentence}\n", styled(BAD, "unexpected"))),
+    );
     text
+}
+
+/// Where the contract and the log disagree on what is refused.
+pub fn surprises(replay: &Replay) -> Vec<String> {
+    let kinds = [
+        (&replay.unexpectedly_refused, "refused, and the log does not mark that with `refused`"),
+        (&replay.unexpectedly_accepted, "not refused, though the log marks that with `refused`"),
+    ];
+    let sentences = kinds.into_iter().filter(|(lines, _)| !lines.is_empty()).map(|(lines, what)| {
+        let named = lines.iter().take(LINES_NAMED).map(u64::to_string);
+        let more =
+            (lines.len() > LINES_NAMED).then(|| format!("{} more", show::count(lines.len() - LINES_NAMED)));
+        let (noun, verb) = if lines.len() == 1 { ("line", "was") } else { ("lines", "were") };
+        format!("{noun} {} {verb} {what}", listed(named.chain(more)))
+    });
+    sentences.collect()
 }

@@ -138,7 +138,7 @@ fn promises_are_proven_and_logs_replayed_from_the_opening() {
         .says("VIOLATED[ceiling-safety/total]");
 
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "--log log");
-    let replayed = folder.run("replay m1.yaml log --format json").exits(0).json();
+    let replayed = folder.run("replay m1.yaml log --format json").exits(1).json();
     assert_eq!(
         (&replayed["refused"], &replayed["state"]),
         (&json!([2]), &json!({"club_bank": "12", "fund": "0"}))

@@ -151,3 +151,37 @@ fn an_open_quote_does_not_swallow_a_long_log() {
         .exits(2)
         .says("line 2 starts a row that is past the limit");
 }
+
+#[test]
+fn a_refusal_is_a_finding_unless_the_log_expects_it() {
+    let row = |date: &str, mark: &str| {
+        format!("date;event;by;ref;net_amount;args.date;Refused\n{date};pay;payer;a;5;{date};{mark}\n")
+    };
+    let line = |date: &str, mark: &str| {
+        format!(
+            r#"
+            {{"event": "pay", "by": "payer", "date": "{date}", "args": {{"ref": "a", "net_amount": 1, "date": "{date}"}}, "refused": {mark}}}"#
+        )
+    };
+    for log in [&row as &dyn Fn(&str, &str) -> String, &line] {
+        replay(log("2027-04-03", "false"), "").exits(0);
+        replay(log("2027-04-04", "false"), "").exits(1).says("line 2 was refused");
+        replay(log("2027-04-03", "true"), "").exits(1).says("line 2 was not refused");
+        assert_eq!(replay(log("2027-04-04", "true"), "--format json").exits(0).json()["refused"], json!([2]));
+        replay(log("2027-04-04", "7"), "").exits(2).says("line 2: ");
+    }
+}
+
+#[test]
+fn a_parameter_called_refused_keeps_its_column() {
+    let folder = Folder::new();
+    folder.write("a.contract", "contract a party clerk event note(refused: bool) { require refused }");
+    for (log, status) in [
+        ("event,by,refused\nnote,clerk,yes\n", 0),
+        ("event,by,refused\nnote,clerk,no\n", 1),
+        ("event,by,refused,args.refused\nnote,clerk,yes,no\n", 0),
+    ] {
+        folder.write("log", log);
+        folder.run("replay a.contract log").exits(status);
+    }
+}

@@ -16,7 +16,7 @@ fn rendered() -> Folder {
     folder.write("raised.contract", edited(&source, "award = 12", "award = 20"));
     let note =
         format!("{{\"event\": \"note\", \"by\": \"club\", \"args\": {{\"text\": \"{MARKUP}\\u001b\"}}}}\n");
-    folder.write("log", note.clone() + &draw(5) + &note);
+    folder.write("log", note.clone() + &draw(5) + &note.replacen('{', "{\"refused\": true, ", 1));
     folder.run("genesis grant.contract --as funder --key funder").exits(0);
     folder.run("sign grant.manifest.yaml --as club --key club").exits(0);
     folder.run("render grant.manifest.yaml --signers signers").exits(0).says("wrote grant.html");

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use proof_manifest_dsl::calendar::{Day, day_of};
 
 use super::{DateOrder, DecimalMark};
-use crate::text::excerpt;
+use proof_manifest_seal::text::excerpt;
 
 /// Marks that only ever stand between thousands.
 const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];

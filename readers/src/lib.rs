@@ -1,5 +1,6 @@
 //! Logs of events: JSON Lines, and CSV as spreadsheets save it.
 
+mod error;
 mod sheet;
 mod typed;
 
@@ -10,11 +11,23 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::Line;
 
+use proof_manifest_dsl::interpret::State;
+use proof_manifest_seal::limits::LOG_LINE_BYTES;
 use proof_manifest_seal::line::JsonReader;
-pub use proof_manifest_seal::line::write_line;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::LOG_LINE_BYTES;
+pub use error::LogFault;
+
+type Result<T, E = LogFault> = std::result::Result<T, E>;
+
+/// One line of a log.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// As an editor shows it.
+    pub number: u64,
+    pub line: Line,
+    /// Whether the log says that the contract refuses it.
+    pub expects_refusal: bool,
+}
 
 /// What settles the parts of a log that could be read in two ways. The default guesses nothing.
 #[derive(Clone, Debug, Default)]
@@ -52,17 +65,16 @@ pub enum DateOrder {
     YearMonthDay,
 }
 
-/// Hands over each line as it is read, with its number as an editor shows it.
-pub(crate) fn read(
+/// Hands over each line as it is read. `start` is the state that the log runs from.
+pub fn read<E: From<LogFault>>(
     contract: &Contract,
+    _start: &State,
     log: impl Read,
     format: &LogFormat,
-    mut each: impl FnMut(u64, Line) -> Result<()>,
-) -> Result<()> {
+    mut each: impl FnMut(Entry) -> Result<(), E>,
+) -> Result<(), E> {
     let encoding = format.encoding.as_ref().map(|label| {
-        let unknown = || {
-            ErrorKind::Malformed.because(format!("`{label}` is no encoding; try windows-1252 or utf-16le"))
-        };
+        let unknown = || LogFault::at(0, format!("`{label}` is no encoding; try windows-1252 or utf-16le"));
         encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown)
     });
     let decoded = DecodeReaderBytesBuilder::new()
@@ -81,24 +93,27 @@ pub(crate) fn read(
     }
     let reader = JsonReader::new(contract);
     loop {
-        each(lines.number, reader.line(&lines.text).map_err(|cause| malformed(lines.number, cause))?)?;
+        let (line, remarks) =
+            reader.line_with_remarks(&lines.text).map_err(|cause| malformed(lines.number, cause))?;
+        each(Entry { number: lines.number, line, expects_refusal: remarks.expects_refusal })?;
         if !lines.advance()? {
             return Ok(());
         }
     }
 }
 
-fn malformed(line: u64, cause: impl std::fmt::Display) -> Error {
-    ErrorKind::Malformed.because(format!("line {line}: {cause}"))
+fn malformed(line: u64, cause: impl std::fmt::Display) -> LogFault {
+    LogFault::at(line, cause)
 }
 
 const NOT_UTF8: &str = "it is not UTF-8 text; name its encoding, as in --encoding windows-1252";
 
-fn unreadable(line: u64, error: &io::Error) -> Error {
+fn unreadable(line: u64, error: &io::Error) -> LogFault {
     match error.kind() {
         io::ErrorKind::InvalidData => malformed(line, NOT_UTF8),
-        io::ErrorKind::FileTooLarge => ErrorKind::Limit
-            .because(format!("line {line} is past the limit of {} bytes", show::count(LOG_LINE_BYTES))),
+        io::ErrorKind::FileTooLarge => {
+            LogFault::limit(line, format!("is past the limit of {} bytes", show::count(LOG_LINE_BYTES)))
+        }
         _ => malformed(line, error),
     }
 }

@@ -12,20 +12,20 @@ use proof_manifest_seal::spelling;
 
 use super::typed::{self, Numbers};
 use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, unreadable};
-use crate::error::{ErrorKind, Result};
-use crate::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
-use crate::text::{excerpt, nfc};
+use crate::{Entry, LogFault, Result};
+use proof_manifest_seal::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
+use proof_manifest_seal::text::{excerpt, nfc};
 
 const OWN_COLUMNS: [&str; 4] = ["date", "event", "by", "repeat"];
 /// A quoted cell can hold many lines. The margin is for what the reader buffers ahead.
 const ROW_BYTES: u64 = LOG_LINE_BYTES as u64 + (1 << 16);
 
-pub(super) fn read(
+pub(super) fn read<E: From<LogFault>>(
     contract: &Contract,
     mut lines: Lines<impl BufRead>,
     format: &LogFormat,
-    mut each: impl FnMut(u64, Line) -> Result<()>,
-) -> Result<()> {
+    mut each: impl FnMut(Entry) -> Result<(), E>,
+) -> Result<(), E> {
     let (delimiter, headers) = find_header(&mut lines)?;
     let header_line = lines.number;
     let mut sheet =
@@ -38,21 +38,23 @@ pub(super) fn read(
         reader.get_mut().set_limit(ROW_BYTES);
         let read = reader.read_record(&mut record);
         if reader.get_ref().limit() == 0 {
-            let cause =
-                format!("line {first_line} starts a row that is past the limit; is a quote left open?");
-            return Err(ErrorKind::Limit.because(cause));
+            let cause = "starts a row that is past the limit; is a quote left open?";
+            return Err(LogFault::limit(first_line, cause).into());
         }
         let last_line = header_line + reader.position().line() - 1;
         match read.as_ref().map_err(csv::Error::kind) {
             Ok(true) => {}
             Ok(false) => return Ok(()),
-            Err(csv::ErrorKind::Io(error)) => return Err(unreadable(last_line + 1, error)),
-            Err(_) => return Err(malformed(last_line, NOT_UTF8)),
+            Err(csv::ErrorKind::Io(error)) => return Err(unreadable(last_line + 1, error).into()),
+            Err(_) => return Err(malformed(last_line, NOT_UTF8).into()),
         }
         let number = last_line - record.as_slice().matches('\n').count() as u64;
-        let filled = sheet.filled(&record);
+        let mut filled = sheet.filled(&record);
         if !filled.is_empty() {
-            each(number, sheet.line(filled).map_err(|cause| malformed(number, cause))?)?;
+            let expects_refusal =
+                sheet.expects_refusal(&mut filled).map_err(|cause| malformed(number, cause))?;
+            let line = sheet.line(filled).map_err(|cause| malformed(number, cause))?;
+            each(Entry { number, line, expects_refusal })?;
         }
     }
 }
@@ -80,9 +82,12 @@ fn find_header(lines: &mut Lines<impl BufRead>) -> Result<(u8, Vec<String>)> {
             break;
         }
     }
-    Err(ErrorKind::Malformed.because(format!(
-        "line 1: a log is JSON Lines, or CSV with the columns `event` and `by` in a header below at most {TITLE_LINES} other lines"
-    )))
+    Err(malformed(
+        1,
+        format!(
+            "a log is JSON Lines, or CSV with the columns `event` and `by` in a header below at most {TITLE_LINES} other lines"
+        ),
+    ))
 }
 
 /// Without the spaces around it, and the quotes that a space after the delimiter keeps the reader from removing.
@@ -133,6 +138,8 @@ impl<'c> Sheet<'c> {
             .iter()
             .flat_map(|event| &event.parameters)
             .map(|parameter| parameter.name.as_str());
+        let is_parameter = parameters.clone().any(|name| folded(name) == "refused")
+            && !headers.iter().any(|header| folded(header) == "args.refused");
         let (mut columns, mut ignored) = (Vec::<String>::new(), Vec::new());
         for header in &headers {
             if format.ignored_columns.iter().any(|name| folded(name) == folded(header)) {
@@ -145,7 +152,12 @@ impl<'c> Sheet<'c> {
                 .filter(|(front, _)| folded(front) == "args")
                 .map_or(&**header, |(_, name)| name);
             let column = match folded(header) {
-                own if own.is_empty() || OWN_COLUMNS.contains(&&*own) => own,
+                own if own.is_empty()
+                    || (own == "refused" && !is_parameter)
+                    || OWN_COLUMNS.contains(&&*own) =>
+                {
+                    own
+                }
                 _ => format!("args.{}", meant(name, parameters.clone())),
             };
             if !column.is_empty() && columns.contains(&column) {
@@ -161,6 +173,17 @@ impl<'c> Sheet<'c> {
     fn filled<'r>(&self, record: &'r StringRecord) -> Vec<(usize, &'r str)> {
         let cells = record.iter().map(trimmed).enumerate();
         cells.filter(|(column, cell)| !cell.is_empty() && !self.ignored.contains(column)).collect()
+    }
+
+    fn expects_refusal(&self, filled: &mut Vec<(usize, &str)>) -> Result<bool, String> {
+        let position = filled
+            .iter()
+            .position(|(column, _)| self.columns.get(*column).is_some_and(|own| own == "refused"));
+        position.map_or(Ok(false), |position| match &*folded(filled.remove(position).1) {
+            "true" | "yes" | "1" => Ok(true),
+            "false" | "no" | "0" => Ok(false),
+            other => Err(format!("`refused`: `{}` is neither true nor false", excerpt(other))),
+        })
     }
 
     fn line(&mut self, mut filled: Vec<(usize, &str)>) -> Result<Line, String> {
