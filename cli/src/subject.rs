@@ -110,6 +110,12 @@ impl Subject {
     }
 }
 
+/// Why `new`, which amends some manifest, is no amendment of `old`.
+pub fn why_no_amendment(old: Option<&Manifest>, new: Option<&Manifest>) -> Option<String> {
+    let (old, new) = old.zip(new).filter(|(_, new)| new.sequence() > 0)?;
+    new.follows(old).err().map(|cause| format!("the second manifest does not follow the first: {cause}"))
+}
+
 pub fn read_manifest(path: &Path, options: &Options) -> Outcome<Manifest> {
     Manifest::verify(files::read(path, MANIFEST_BYTES)?, options).about(path)
 }
@@ -122,7 +128,7 @@ pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
     Contract::parse(bytes, options).about(path)
 }
 
-/// For a page or a diff, which are still worth having without it.
+/// For a page, which is still worth having without it.
 pub fn exposure_if_possible(
     report: &Report,
     path: &Path,

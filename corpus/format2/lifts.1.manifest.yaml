@@ -17,7 +17,9 @@ proof-manifest:
     strict: false
     least: {}
   allowed: []
-  accepted: []
+  accepted:
+    - event/call_out
+    - exposure/fees/receives
   opening:
     log-sha256: b2ea4c185c50608941ee43538c9d8dec9ece7011b02b0bc2633dba354ed95056
     entries:
@@ -175,7 +177,7 @@ proof-manifest:
     - "owner_bank + fees + bonuses + budget <= 200_000 SEK"
     - "owner_bank + fees + bonuses + budget >= 200_000 SEK"
     - "budget >= 0 SEK"
-    - "budget <= 200_000 SEK"
+    - "budget <= 152_000 SEK"
     - "owner_bank + bonuses >= 0 SEK"
     - "fees <= 200_000 SEK"
     - "owner_bank + bonuses <= 0 SEK"
@@ -248,7 +250,7 @@ proof-manifest:
           - "rule 1 0+r0"
           - "lemma (20000000-1x1)"
           - "rule 1 ?congruent[-425000+1x3] 0+r0 ?congruent[-19575001+1x1] 0+2 1+0+l1+l2"
-          - "lemma (20000000-1x3)"
+          - "lemma (15200000-1x3)"
           - "lemma (4000000-1x2)"
           - "rule 2 ?congruent[-3990001+1x2] 0+1 0+l8+l0+10000*r0"
           - "lemma (0+1x0+10000x4)"
@@ -275,20 +277,19 @@ proof-manifest:
         - log:
             - '{"event": "call_out", "by": "contractor", "repeat": 35}'
       certificate:
-        model-sha256: "5712e4acd403baf88905b3b5fc6f2663e3a6f333cfdc050343e79b55883edfc0"
+        model-sha256: "216604955a527795b9614ed4bbfd41ddcd52d09d3508a3c8a555a783f582c722"
         steps:
           - "modulus 0 10000"
           - "modulus 1 425000"
           - "modulus 2 10000"
           - "modulus 3 425000"
           - "lemma (-50000-1x0)"
-          - "lemma (-4800000+1x1)"
           - "target 0"
           - "hit 0 ?congruent[-4000001-1x0] 0+1 0+g9+g4"
           - "target 1"
           - "hit 0 0+l0"
           - "target 2"
-          - "hit 0 0+l1"
+          - "hit 0 ?congruent[4799999-1x1] 0+1 g8+g5+g2+0"
           - "target 3"
           - "hit 0 ?congruent[-19675001+1x1] 0+1 0+g7"
           - "target 4"
@@ -298,4 +299,4 @@ proof-manifest:
           - "target 6"
           - "hit 0 ?congruent[324999-1x3] 0+1 0+g6"
           - "target 7"
-          - "hit 0 ?congruent[-15200001+1x3] 0+1 l1+g3+g4+0"
+          - "hit 0 0+g8"

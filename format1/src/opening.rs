@@ -239,7 +239,7 @@ fn places_by_name(contract: &Contract) -> BTreeMap<&str, &Place> {
 }
 
 /// `a pool of SEK for each Lot`.
-fn shape(contract: &Contract, place: &Place) -> String {
+pub fn shape(contract: &Contract, place: &Place) -> String {
     let kind = match place.kind {
         PlaceKind::Account => "an account",
         PlaceKind::Pool { .. } => "a pool",

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use proof_manifest_dsl::contract::Domain;
+use proof_manifest_dsl::interpret::State;
 use proof_manifest_seal::document::Lineage;
 
 use crate::LogFormat;
 use crate::contract::Contract;
-use crate::diff::{Diff, diff};
+use crate::diff::{Diff, compare, diff, ids_left_to_a_search};
 use crate::error::{ErrorKind, Result};
 use crate::format1;
 use crate::manifest::Manifest;
@@ -31,6 +33,39 @@ impl Contract {
         Ok(Self { opening: Some(Arc::new(self.opening_after(previous, log, format)?)), ..self.clone() })
     }
 
+    /// This contract as it stands where the `next` version starts, or why that cannot be said.
+    pub(crate) fn at_the_start_of(&self, next: &Self) -> Result<Self, String> {
+        let Some(opening) = &next.opening else { return Ok(Self { opening: None, ..self.clone() }) };
+        let (old, new) = (self.checked(), next.checked());
+        let mut sealed = opening.sealed(new);
+        let declared = SealedOpening::of(old, &State::first(old), String::new());
+        let by_id = old.places.iter().filter(|place| matches!(place.key, Some(Domain::Id(_))));
+        let by_id = BTreeSet::from_iter(by_id.map(|place| &place.heading.name));
+        let names = |opening: &SealedOpening| -> BTreeSet<_> {
+            let entries =
+                opening.entries.iter().map(|entry| ("entry", entry.name.clone(), entry.key.clone()));
+            let registers = opening.registers.iter().map(|set| ("register", set.name.clone(), None));
+            entries
+                .chain(registers)
+                .chain(opening.joins.iter().map(|set| ("join", set.name.clone(), None)))
+                .collect()
+        };
+        let (wanted, given) = (names(&declared), names(&sealed));
+        let dropped =
+            by_id.iter().copied().filter(|name| new.places.iter().all(|place| place.heading.name != **name));
+        if let Some(name) = wanted.difference(&given).map(|(_, name, _)| name).chain(dropped).next() {
+            return Err(format!("the opening does not say what the old version's `{name}` holds"));
+        }
+        if old.term.is_some() && sealed.date.is_none() {
+            return Err("the opening does not say on which day the old version stands".into());
+        }
+        sealed.entries.retain(|entry| {
+            by_id.contains(&entry.name) || wanted.contains(&("entry", entry.name.clone(), entry.key.clone()))
+        });
+        let opening = Opening::read(old, &sealed.carried_over(new, old)?)?;
+        Ok(Self { opening: Some(Arc::new(opening)), ..self.clone() })
+    }
+
     fn opening_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Opening> {
         let (old, new) = (previous.contract().checked(), self.checked());
         let state = SealedOpening::of(old, &final_state(previous.contract(), log, format)?, log_sha256(log));
@@ -40,9 +75,19 @@ impl Contract {
 }
 
 impl Manifest {
-    /// Seals the version after this one. The report's options must accept each regression.
+    /// Seals the version after this one. The report's options must accept each regression that [`compare`] finds.
     pub fn amend(&self, report: Report) -> Result<Self> {
-        let accepted = regressions(&diff(self.report(), &report));
+        #[cfg(feature = "prove")]
+        let report =
+            if report.blockers(&report.options).next().is_none() { report.with_exposure()? } else { report };
+        let changes = compare(self.report(), &report, &report.options)?;
+        self.amend_as_compared(report, &changes)
+    }
+
+    /// For a caller who has shown `changes`, which must be those of this report. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn amend_as_compared(&self, report: Report, changes: &Diff) -> Result<Self> {
+        let accepted = regressions(changes);
         let unaccepted: Vec<&String> = accepted.difference(&report.options.accept).collect();
         if !unaccepted.is_empty() {
             let flags: Vec<String> = unaccepted.iter().map(|id| format!("--accept {id}")).collect();
@@ -54,7 +99,8 @@ impl Manifest {
         Self::seal_as(report, Lineage { sequence, previous: Some(self.sha256().into()), accepted })
     }
 
-    /// Checks that this is the version after `previous`, and that it records each of its regressions as accepted.
+    /// Checks that this is the version after `previous`, and that it records as accepted each regression that
+    /// [`diff`] finds. An amendment of format 1 answers to the rules of its own release.
     pub fn follows(&self, previous: &Self) -> Result<Diff> {
         self.follows_accepting(previous, &BTreeSet::new())
     }
@@ -79,7 +125,9 @@ impl Manifest {
             return refuse(format!("the chain goes back to format {} at sequence {own}", self.format()));
         }
         let changes = diff(previous.report(), self.report());
-        let (found, accepted) = (regressions(&changes), &self.lineage.accepted);
+        let found =
+            if self.format() == 1 { format1::regressions(previous, self) } else { regressions(&changes) };
+        let accepted = &self.lineage.accepted;
         let unrecorded = listed(found.difference(accepted).filter(|id| !accept.contains(*id)));
         if !unrecorded.is_empty() {
             return refuse(format!(
@@ -87,8 +135,11 @@ impl Manifest {
             ));
         }
         // In format 1, what counts as a regression is a part of the format. Later, any change may be accepted.
-        let changed = || changes.changes().iter().map(|change| change.id.clone()).collect();
-        let acceptable = if self.format() == 1 { found } else { changed() };
+        let mut acceptable = found;
+        if self.format() > 1 {
+            acceptable.extend(changes.changes().iter().map(|change| change.id.clone()));
+            acceptable.extend(ids_left_to_a_search(previous.report(), self.report()));
+        }
         let baseless = listed(accepted.difference(&acceptable).filter(|id| !accept.contains(*id)));
         if !baseless.is_empty() {
             return refuse(format!("sequence {own} accepts what is no regression: {baseless}"));

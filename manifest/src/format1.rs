@@ -1,5 +1,6 @@
 //! The one way into the frozen crate that verifies manifests of format 1.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proof_manifest_format1 as frozen;
@@ -11,7 +12,7 @@ use proof_manifest_seal::finding::Start;
 use crate::contract::Contract;
 use crate::error::Result;
 use crate::export::{Named, Proof};
-use crate::manifest::Contents;
+use crate::manifest::{Contents, Manifest};
 use crate::opening::Opening;
 use crate::report::Grounds;
 use crate::{DateOrder, DecimalMark, LogFormat};
@@ -40,6 +41,16 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
         grounds: Grounds::Format1(Arc::new(Proofs(proofs))),
         exposed: None,
     })
+}
+
+/// What the release of format 1 called the regressions between two of its manifests.
+pub fn regressions(old: &Manifest, new: &Manifest) -> BTreeSet<String> {
+    let [old, new] = [old, new].map(|manifest| frozen::Version {
+        contract: manifest.contract().checked(),
+        findings: &manifest.findings,
+        allowed: manifest.allowed().collect(),
+    });
+    frozen::regressions(&old, &new)
 }
 
 /// The opening that the release of format 1 computed from a log.

@@ -79,7 +79,7 @@ pub mod text;
 use proof_manifest_seal::{opening, verdict};
 
 pub use contract::{Contract, Rejection};
-pub use diff::{Change, ChangeKind, Diff, diff};
+pub use diff::{Change, ChangeKind, Diff, compare, diff};
 pub use error::{Error, ErrorKind, Result};
 pub use exposure::{End, Exposure};
 pub use later::LaterEvidence;

@@ -1,15 +1,16 @@
 //! `manifest diff`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use proof_manifest::diff;
+use proof_manifest::{compare, diff};
 use serde_json::json;
 
 use crate::arguments::Effort;
-use crate::failure::{Outcome, Status};
-use crate::subject::{Subject, exposure_if_possible};
-use crate::view::exposure::Shift;
+use crate::failure::{About, Outcome, Status};
+use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
+use crate::view::changes::Remarks;
+use crate::view::exposure::{Shift, shifts};
 use crate::{terminal, view};
 
 /// Show what a counterparty must notice in a new version
@@ -22,7 +23,7 @@ pub struct Compare {
     new: PathBuf,
     #[command(flatten)]
     effort: Effort,
-    /// Do not show how the exposure moves, which has to be worked out for what is not sealed in format 2
+    /// Do not compare what each account can pay and receive; the exit status is then 1 if that may have changed
     #[arg(long)]
     no_exposure: bool,
     /// How to print the result
@@ -40,28 +41,41 @@ enum Format {
 impl Compare {
     pub fn run(self) -> Outcome {
         let options = self.effort.options()?;
-        let report = |path: &Path| Subject::read(path, &options)?.report_if_possible(path, &options);
-        let (old, new) = (report(&self.old)?, report(&self.new)?);
-        let changes = diff(&old, &new);
-        // Exposure follows from the meaning and the start, and costs far more than comparing those.
-        let may_move =
-            !changes.changes().is_empty() || old.contract().has_opening() || new.contract().has_opening();
-        let shifts = if may_move && !self.no_exposure {
+        let (old, new) = (Subject::read(&self.old, &options)?, Subject::read(&self.new, &options)?);
+        let stray = why_no_amendment(old.manifest(), new.manifest());
+        let (old, new) =
+            (old.report_if_possible(&self.old, &options)?, new.report_if_possible(&self.new, &options)?);
+        let changes = if self.no_exposure {
+            diff(&old, &new)
+        } else {
+            compare(&old, &new, &options).about(&self.new)?
+        };
+        let mut remarks = Remarks { stray, elapsed: Vec::new() };
+        if !self.no_exposure && !changes.affects_money() && new.contract().has_opening() {
             let before = exposure_if_possible(&old, &self.old, &options)?;
             let after = exposure_if_possible(&new, &self.new, &options)?;
-            before.zip(after).map(|(before, after)| view::exposure::shifts(&before, &after))
-        } else {
-            None
-        };
-        let sentences: Vec<String> = shifts.iter().flatten().map(|shift| shift.sentence('_')).collect();
+            remarks
+                .elapsed
+                .extend(before.zip(after).into_iter().flat_map(|(before, after)| shifts(&before, &after)));
+        }
         terminal::print(&match self.format {
-            Format::Text => view::changes::with_source(&changes, &sentences),
+            Format::Text => view::changes::with_source(&changes, &remarks),
             Format::Json => {
-                let exposure: Option<Vec<_>> = shifts.map(|shifts| shifts.iter().map(Shift::json).collect());
-                terminal::json(&json!({"format": 1, "changes": changes.changes(), "exposure": exposure}))
+                let moved = changes.exposures().map(|[before, after]| shifts(before, after));
+                let moved = moved
+                    .as_ref()
+                    .or((!changes.affects_money() && !self.no_exposure).then_some(&remarks.elapsed));
+                terminal::json(&json!({
+                    "format": 1,
+                    "does_not_follow": remarks.stray,
+                    "changed_terms": changes.changed_terms(),
+                    "changes": changes.changes(),
+                    "exposure": moved.map(|moved| Vec::from_iter(moved.iter().map(Shift::json))),
+                    "exposure_is_open": changes.leaves_exposure_open(),
+                }))
             }
-            Format::Markdown => view::changes::markdown(&changes, &sentences),
+            Format::Markdown => view::changes::markdown(&changes, &remarks),
         });
-        Ok(Status::finding_if(changes.regressions().next().is_some()))
+        Ok(Status::finding_if(remarks.stray.is_some() || view::changes::has_finding(&changes)))
     }
 }

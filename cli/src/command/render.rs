@@ -4,13 +4,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use proof_manifest::{Manifest, Options, Signers};
+use proof_manifest::{Manifest, Options, Signers, compare};
 
 use super::verify::{read_signers, signatures};
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Outcome, Status};
 use crate::html::{self, Version};
-use crate::subject::{Subject, exposure_if_possible};
+use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
 use crate::{files, terminal, view};
 
 /// Write a report for people, as one HTML file
@@ -45,13 +45,20 @@ impl Render {
         let options = self.effort.options()?;
         let signers = self.signers.as_deref().map(read_signers).transpose()?;
         let reader = Reader { options: &options, signers: signers.as_ref() };
-        let first = reader.version(&self.file, None, self.log.is_none())?;
+        let first = reader.version(&self.file, None, self.log.is_none() && self.new.is_none())?;
         let (page, ending, is_finding) = match (&self.new, &self.log) {
             (Some(path), _) => {
-                let second = reader.version(path, first.manifest.as_ref(), true)?;
-                let changes = proof_manifest::diff(first.sealed_report(), second.sealed_report());
-                let is_finding = changes.regressions().next().is_some() || second.has_finding(&options);
-                (html::redline::page(&first, &second, &changes), ".redline.html", is_finding)
+                let second = reader.version(path, first.manifest.as_ref(), false)?;
+                let stray = why_no_amendment(first.manifest.as_ref(), second.manifest.as_ref());
+                stray.iter().for_each(terminal::say);
+                let changes = compare(first.sealed_report(), second.sealed_report(), &options).about(path)?;
+                let is_finding =
+                    stray.is_some() || view::changes::has_finding(&changes) || second.has_finding(&options);
+                (
+                    html::redline::page(&first, &second, &changes, stray.as_deref()),
+                    ".redline.html",
+                    is_finding,
+                )
             }
             (None, Some(log)) => {
                 let statement = html::statement::Statement::of(

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::limits::OPENING_LOG_BYTES;
-use proof_manifest::{Contract, Manifest, Options, Report, diff};
+use proof_manifest::{Contract, Manifest, Options, Report, compare};
 
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
@@ -102,12 +102,12 @@ impl Amend {
                 .about(log)?;
         }
         let report = checked(&contract, &self.file, &options)?;
-        let changes = diff(previous.report(), &report);
+        let changes = compare(previous.report(), &report, &options).about(&self.file)?;
         terminal::print(&format!("{}\n", view::changes::text(&changes)));
         for id in options.accept.iter().filter(|id| changes.regressions().all(|change| change.id != **id)) {
             terminal::note(format!("--accept {id} names no regression, and is not recorded"));
         }
-        let manifest = previous.amend(report).about(&self.file)?;
+        let manifest = previous.amend_as_compared(report, &changes).about(&self.file)?;
         terminal::say(format!("sequence {} is proven from {}", manifest.sequence(), manifest.proven_from()));
         let output = self.output.unwrap_or_else(|| {
             files::named_after(&self.file, &format!(".{}.manifest.yaml", manifest.sequence()))

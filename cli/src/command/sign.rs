@@ -54,7 +54,7 @@ impl Sign {
         if let Some(previous) = &previous {
             terminal::print(&format!(
                 "\n{}",
-                view::changes::with_source(&manifest.follows(previous).about(path)?, &[])
+                view::changes::with_source(&manifest.follows(previous).about(path)?, &Default::default())
             ));
         }
         terminal::say("");

@@ -4,19 +4,24 @@ use maud::{Markup, html};
 use proof_manifest::{Change, ChangeKind, Diff};
 
 use super::{THOUSANDS, Tone, Version, document, parties, promises, sentence};
-use crate::view::changes::{NO_CHANGE, groups};
+use crate::view::changes::{groups, has_finding, headline};
 use crate::view::exposure::shifts;
 
-pub fn page(old: &Version, new: &Version, diff: &Diff) -> String {
-    let shifts = old.exposure.as_ref().zip(new.exposure.as_ref()).map(|(old, new)| shifts(old, new));
+/// `stray` says why `new` is no amendment of `old`.
+pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> String {
+    let shifts = diff.exposures().map(|[old, new]| shifts(old, new));
     let lines = diff.source_diff();
+    let is_foreign = old.manifest.is_some() && new.manifest.is_some() && !new.follows_the_earlier;
+    let tone = match diff.changes() {
+        _ if has_finding(diff) => Tone::Bad,
+        [] if !is_foreign => Tone::Good,
+        _ => Tone::Doubtful,
+    };
     let body = html! {
-        @if old.manifest.is_some() && new.manifest.is_some() && !new.follows_the_earlier {
-            p { (Tone::Bad.badge("not its amendment")) " The second manifest does not follow the first in a chain." }
+        @if is_foreign {
+            p { (Tone::Bad.badge("not its amendment")) " " (sentence(stray.unwrap_or("the second manifest starts a chain of its own"))) "." }
         }
-        @if diff.regressions().next().is_none() {
-            p { (Tone::Good.badge("no regression")) " " @if diff.changes().is_empty() { (sentence(NO_CHANGE)) "." } @else { "No promise or verdict is weaker than before." } }
-        }
+        p #headline { (tone.badge(&headline(diff))) }
         @for (title, group) in groups(diff) { section { h2 { (title) } @for change in group { (card(change)) } } }
         @if let Some(shifts) = shifts {
             section {
@@ -39,7 +44,12 @@ pub fn page(old: &Version, new: &Version, diff: &Diff) -> String {
         }
         (promises::details(&new.report))
     };
-    document("Redline of an amendment", new, &body)
+    let kind = if is_foreign {
+        "Redline against a manifest that it does not follow"
+    } else {
+        "Redline of an amendment"
+    };
+    document(kind, new, &body)
 }
 
 fn card(change: &Change) -> Markup {

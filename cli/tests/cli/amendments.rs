@@ -131,7 +131,9 @@ fn promises_are_proven_and_logs_replayed_from_the_opening() {
     folder.write("log", draw(5) + &draw(2));
     // From its own first state this is sound, but the club already has 7.
     folder.write("less.contract", GRANT.replace("award = 12", "award = 6").replace("EUR = 12", "EUR = 6"));
-    folder.run("amend less.contract --previous m0.yaml -o unopened.yaml").exits(0);
+    folder
+        .run("amend less.contract --previous m0.yaml -o unopened.yaml --accept exposure/club_bank/receives")
+        .exits(0);
     folder
         .run("amend less.contract --previous m0.yaml --log log")
         .exits(1)
@@ -204,7 +206,13 @@ fn diff_puts_regressions_first_in_every_format() {
         json!({"place": "club_bank", "unit": "EUR", "end": "most", "before": "12", "after": "20",
             "reached_before": "12", "reached_after": "20"})
     );
-    assert!(folder.run("diff m0.yaml new.contract").exits(1).stdout.starts_with("2 regressions\n"));
+    assert!(
+        folder
+            .run("diff m0.yaml new.contract")
+            .exits(1)
+            .stdout
+            .starts_with("2 regressions; 5 changed terms\n")
+    );
     folder.run("diff m0.yaml new.contract --format markdown").says("### 2 regressions").says("```diff\n");
     folder.run("diff m0.yaml grant.contract").exits(0).says("no change in meaning or prose");
 }

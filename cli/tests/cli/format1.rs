@@ -41,7 +41,12 @@ fn every_command_reads_it() {
 fn its_chain_goes_on_in_format_2_and_never_back() {
     let (folder, chain) = (Folder::new(), "corpus/amendments/lifts");
     let amend = format!("amend {chain}.1.contract --previous {chain}.0.manifest.yaml --log {chain}.0.jsonl");
-    folder.run(&format!("{amend} -o 1.yaml")).exits(0);
+    // The release sealed this new fee with nothing accepted, and its chain still verifies.
+    folder.run(&format!("{amend} -o 1.yaml")).exits(1).says("--accept event/call_out");
+    folder.run(&format!("verify {chain}.0.manifest.yaml {chain}.1.manifest.yaml --proofs-only")).exits(0);
+    folder
+        .run(&format!("{amend} -o 1.yaml --accept event/call_out --accept exposure/fees/receives"))
+        .exits(0);
     assert!(folder.read("1.yaml").contains("\n  format: 2\n"));
     folder
         .run(&format!("verify {chain}.0.manifest.yaml 1.yaml --proofs-only --log {chain}.0.jsonl"))

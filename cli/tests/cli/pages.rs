@@ -117,5 +117,11 @@ fn too_many_places_for_exposure_still_get_a_page_and_a_diff() {
     folder.run("render a.contract").exits(0).says("exposure is left out");
     folder.run("genesis a.contract -o a.yaml").exits(0);
     folder.run("render a.yaml").exits(0).says("exposure is left out");
-    folder.run("diff a.contract b.contract").exits(0).says("a501").says("exposure is left out");
+    folder.run("diff a.contract b.contract").exits(0).says("a501");
+    // Nobody gets past the comparison by adding accounts.
+    for (name, most) in [("a", 5), ("b", 9)] {
+        let event = format!("event pay {{ require a1 < {most} EUR  move 1 EUR from a0 to a1 }}");
+        folder.write(&format!("{name}.contract"), with_accounts(501) + &event);
+    }
+    folder.run("diff a.contract b.contract").exits(1).says("exposure/a0/pays").says("past the limit of 500");
 }

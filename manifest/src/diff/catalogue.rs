@@ -1,17 +1,23 @@
 //! Each declaration of one version, by name, with what it means and how it is written.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use proof_manifest_dsl::contract::{
-    Contract, Due, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span, StatementKind,
-    TimedWork, Type,
+    Body, Contract, Due, ExprKind, Field, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseKind, SiteId,
+    Span, StatementKind, TimedWork, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::value::Number;
+use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
 
 use super::footing::lateness;
+use super::ids::{owner_id, stored_id};
+use super::influence::is_step;
 use super::meaning::Reader;
+use super::payments::{Payments, without_claims};
+use super::routes::{Route, Routes};
 use super::term::{Term, Terms};
 use crate::opening::shape;
 
@@ -21,13 +27,24 @@ pub struct Catalogue {
     pub declarations: BTreeMap<String, Declaration>,
     /// By the id of their obligation.
     pub promises: BTreeMap<String, Promise>,
+    /// Both, by the offset at which each ends in the source.
+    pub written: BTreeMap<usize, Written>,
+    /// The ids of the state that some step, or some `enforced` promise, reads.
+    pub read: BTreeSet<String>,
+}
+
+pub struct Written {
+    pub id: String,
+    pub title: String,
+    pub start: usize,
 }
 
 pub struct Declaration {
     /// `the event invoice`.
     pub title: String,
     pub meaning: Term,
-    pub prose: String,
+    /// A party's legal name, or the first value of state that decides payments, with the words for another one.
+    pub essential: Option<(String, &'static str)>,
     pub text: String,
     /// Its head and each of its statements, or else all of it.
     pub parts: Vec<String>,
@@ -38,10 +55,18 @@ pub struct Declaration {
 pub struct Conduct {
     pub senders: BTreeSet<String>,
     pub guard: Term,
-    /// The pools and accounts that each statement moves value between.
-    pub routes: BTreeSet<Vec<String>>,
+    /// Whether a guard, or a branch around one, reads `sender`.
+    pub asks_who_sent_it: bool,
+    /// Those of a step, with the actions that it runs.
+    pub routes: Rc<BTreeSet<Route>>,
+    /// Likewise the ids of the variables, buckets and registers that it writes.
+    pub writes: BTreeSet<String>,
+    /// The part that decides payments, with what sets it off.
+    pub payments: Option<Term>,
+    /// Its meaning as long as its claims hold.
+    pub behaviour: Term,
     pub claims: Vec<(SiteId, Term)>,
-    /// The actions and functions with claims that it calls, by name, each with where a `do` stands.
+    /// The actions and functions with claims that it calls, by id, each with where a `do` stands.
     pub delegated: BTreeSet<(String, Option<Term>)>,
     /// Its own, or those of what it calls.
     pub has_claims: bool,
@@ -55,13 +80,14 @@ pub struct Promise {
     pub is_enforced: bool,
     /// With `old`, it is judged only after a step.
     pub reads_old: bool,
-    pub prose: String,
+    /// The id of the bucket, if it is one's allowance.
+    pub bucket: Option<String>,
     pub text: String,
 }
 
 pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
-    let mut writer =
-        Writer { contract, terms, reaches: Reaches::new(contract), catalogue: Catalogue::default() };
+    let (reaches, routes, payments) = (Reaches::new(contract), Routes::new(contract), Payments::of(contract));
+    let mut writer = Writer { contract, terms, reaches, routes, payments, catalogue: Catalogue::default() };
     writer.add_vocabulary();
     writer.add_state();
     contract.owners().for_each(|owner| writer.add_owner(owner));
@@ -72,6 +98,8 @@ struct Writer<'a> {
     contract: &'a Contract,
     terms: &'a mut Terms,
     reaches: Reaches<'a>,
+    routes: Routes<'a>,
+    payments: Payments<'a>,
     catalogue: Catalogue,
 }
 
@@ -81,20 +109,24 @@ impl Writer<'_> {
     }
 
     fn add(&mut self, kind: &str, heading: &Heading, facts: String, body: Option<Term>) -> &mut Declaration {
+        let (id, title) = (format!("{kind}/{}", heading.name), format!("the {kind} {}", heading.name));
+        self.note_where(&id, &title, heading.span);
         let text = self.tokens(heading.span);
         let declaration = Declaration {
-            title: format!("the {kind} {}", heading.name),
+            title,
             meaning: self.terms.other(facts, Vec::from_iter(body)),
-            prose: prose(heading),
+            essential: None,
             parts: vec![text.clone()],
             text,
             conduct: None,
         };
+        self.catalogue.declarations.entry(id).insert_entry(declaration).into_mut()
+    }
+
+    fn note_where(&mut self, id: &str, title: &str, span: Span) {
         self.catalogue
-            .declarations
-            .entry(format!("{kind}/{}", heading.name))
-            .insert_entry(declaration)
-            .into_mut()
+            .written
+            .insert(span.end, Written { id: id.into(), title: title.into(), start: span.start });
     }
 
     fn add_promise(
@@ -105,9 +137,16 @@ impl Writer<'_> {
         condition: Term,
         is_enforced: bool,
     ) -> &mut Promise {
-        let (text, prose) = (self.tokens(heading.span), String::new());
-        let promise =
-            Promise { title, condition, is_possible: false, is_enforced, reads_old: false, prose, text };
+        let text = self.tokens(heading.span);
+        let promise = Promise {
+            title,
+            condition,
+            is_possible: false,
+            is_enforced,
+            reads_old: false,
+            bucket: None,
+            text,
+        };
         self.catalogue.promises.entry(id).insert_entry(promise).into_mut()
     }
 
@@ -116,7 +155,10 @@ impl Writer<'_> {
         match ty {
             Type::Number(numeric) => format!("{name} {:?} {:?} {}", numeric.low, numeric.high, numeric.exact),
             Type::List { max, .. } => format!("{name} {max}"),
-            _ => name,
+            Type::Id(_) => format!("id {name}"),
+            Type::Enum(_) => format!("enum {name}"),
+            Type::Record(_) => format!("record {name}"),
+            Type::Bool => name,
         }
     }
 
@@ -129,15 +171,16 @@ impl Writer<'_> {
 
     fn add_vocabulary(&mut self) {
         let contract = self.contract;
-        let name =
-            Heading { span: contract.heading.name_span, name: "name".into(), ..contract.heading.clone() };
+        let name = Heading { name: "name".into(), ..contract.heading.clone() };
         self.add("contract", &name, contract.heading.name.clone(), None);
         if let Some(term) = contract.term {
             let heading = Heading { name: "term".into(), span: term.span, ..Heading::default() };
             self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None);
         }
         for party in &contract.parties {
-            self.add("party", &party.heading, format!("{:?}", party.legal_name), None);
+            let legal_name = format!("{:?}", party.legal_name);
+            self.add("party", &party.heading, legal_name.clone(), None).essential =
+                Some((legal_name.clone(), "has another legal name"));
         }
         for unit in &contract.units {
             self.add("unit", &unit.heading, unit.decimals.to_string(), None);
@@ -160,7 +203,7 @@ impl Writer<'_> {
                 Some(Type::Number(numeric)) if numeric.measure != Measure::Percent => {
                     format!("{:?} {}", constant.value, show::measure(contract, numeric.measure))
                 }
-                _ => value.clone(),
+                ty => format!("{value} {:?}", ty.as_ref().map(|ty| self.type_facts(ty))),
             };
             self.add("const", &constant.heading, facts, None).parts =
                 vec![format!("{} = {value}", constant.heading.name)];
@@ -219,16 +262,22 @@ impl Writer<'_> {
                         heading,
                         limits,
                         *enforced,
-                    );
+                    )
+                    .bucket = Some(format!("bucket/{name}"));
                     first.clear();
                     "bucket"
                 }
             };
-            self.add(kind, heading, format!("{shape} {} {first}", self.type_facts(&place.ty)), None);
+            let key = place.key.map(|domain| self.type_facts(&domain.ty()));
+            let facts = format!("{shape} {key:?} {} {first}", self.type_facts(&place.ty));
+            let is_a_price =
+                !place.holds_value() && self.payments.deciding.contains(&Stored::Place(PlaceId(position)));
+            self.add(kind, heading, facts, None).essential =
+                is_a_price.then_some((first, "starts at another value, on which payments depend"));
         }
         for register in &contract.registers {
             let (heading, name) = (&register.heading, &register.heading.name);
-            self.add("register", heading, show::type_name(contract, &register.members.ty()), None);
+            self.add("register", heading, self.type_facts(&register.members.ty()), None);
             if let Some(capacity) = &register.capacity {
                 let (count, capacity) =
                     (self.terms.other("members", []), self.terms.number(capacity.clone().into()));
@@ -242,6 +291,11 @@ impl Writer<'_> {
                 );
             }
         }
+    }
+
+    fn note_reads(&mut self, owner: Owner) {
+        let reach = self.reaches.of(owner);
+        self.catalogue.read.extend(reach.reads.iter().map(|read| stored_id(self.contract, *read)));
     }
 
     fn footing(&mut self, lateness: Option<&usize>, path: impl Into<Vec<Term>>) -> Term {
@@ -262,15 +316,18 @@ impl Writer<'_> {
                 let promise = &contract[id];
                 let condition = Reader::new(contract, self.terms, &promise.locals, Vec::new())
                     .expression(&promise.condition);
-                let (property, kind) = match promise.kind {
-                    PromiseKind::Ceiling => ("ceiling-safety", "ceiling"),
-                    PromiseKind::Invariant => ("claims", "invariant"),
-                    PromiseKind::Possible => ("claims", "possible claim"),
+                let kind = match promise.kind {
+                    PromiseKind::Ceiling => "ceiling",
+                    PromiseKind::Invariant => "invariant",
+                    PromiseKind::Possible => "possible claim",
                 };
-                let (id, title) =
-                    (format!("{property}/{}", heading.name), format!("the {kind} {}", heading.name));
+                if promise.enforced {
+                    self.note_reads(owner);
+                }
+                let (id, title) = (owner_id(contract, owner), format!("the {kind} {}", heading.name));
+                self.note_where(&id, &title, heading.span);
                 let added = self.add_promise(id, title, heading, condition, promise.enforced);
-                (added.is_possible, added.prose) = (promise.kind == PromiseKind::Possible, prose(heading));
+                added.is_possible = promise.kind == PromiseKind::Possible;
                 added.reads_old = promise.reads_old;
                 return;
             }
@@ -289,7 +346,11 @@ impl Writer<'_> {
             }
             Owner::Schedule(id) => {
                 let due = match contract[id].due {
-                    Due::OnVariable(variable) => contract[variable].heading.name.clone(),
+                    Due::OnVariable(variable) => {
+                        let id = stored_id(contract, Stored::Place(variable));
+                        self.catalogue.read.insert(id.clone());
+                        id
+                    }
                     fixed => format!("{fixed:?}"),
                 };
                 ("schedule", due, Vec::new())
@@ -311,7 +372,7 @@ impl Writer<'_> {
             parameters.iter().map(|name| self.terms.other(format!("parameter {name}"), [])).collect();
         let mut reader = Reader::new(contract, self.terms, &body.locals, parameters.clone());
         let (meaning, mut claims) = match owner {
-            Owner::Function(id) => reader.call(id, parameters),
+            Owner::Function(id) => reader.call(id, parameters.clone()),
             _ => (reader.body(body), reader.claims),
         };
         let (guards, actions, lateness) = (reader.guards, reader.actions, lateness(&mut self.reaches, body));
@@ -325,11 +386,38 @@ impl Writer<'_> {
             calls.push((Owner::Action(action), Some(self.footing(lateness.of_actions.get(&span), [path]))));
         }
         calls.retain(|(callee, _)| self.reaches.of(*callee).has_claims);
-        let named = |(callee, footing)| (contract.heading_of(callee).name.clone(), footing);
-        let mut conduct = Conduct {
+        let named = |(callee, footing)| (owner_id(contract, callee), footing);
+        let paying = self.payments.part_of(owner);
+        // An event's senders and the ranges of its arguments are compared apart.
+        let occasion = if matches!(owner, Owner::Join(_) | Owner::Schedule(_)) { &*facts } else { "" };
+        let mut meaning_of = |facts: &str, part: &Body| {
+            let meaning = Reader::new(contract, self.terms, &body.locals, parameters.clone()).body(part);
+            self.terms.other(facts, [meaning])
+        };
+        let payments = (!paying.statements.is_empty()).then(|| meaning_of(occasion, &paying));
+        let behaviour = meaning_of(&facts, &without_claims(body));
+        let (mut routes, mut writes) = Default::default();
+        if is_step(&owner) {
+            self.note_reads(owner);
+            let is_money =
+                |stored: &Stored| matches!(stored, Stored::Place(id) if contract[*id].holds_value());
+            let reach = self.reaches.of(owner);
+            writes = reach
+                .writes
+                .iter()
+                .filter(|each| !is_money(each))
+                .map(|each| stored_id(contract, *each))
+                .collect();
+            routes = self.routes.of(owner);
+        }
+        let conduct = Conduct {
             senders,
             guard: self.terms.and(guards),
-            routes: BTreeSet::new(),
+            asks_who_sent_it: guards_on_sender(contract, owner),
+            routes,
+            writes,
+            payments,
+            behaviour,
             claims,
             delegated: calls.into_iter().map(named).collect(),
             has_claims: self.reaches.of(owner).has_claims,
@@ -345,11 +433,7 @@ impl Writer<'_> {
             parts.push(
                 text.split_once(" {").filter(|_| has_blocks).map_or(&*text, |(head, _)| head).to_owned(),
             );
-            let places =
-                statement.written().map(|entry| &contract[entry.place]).filter(|place| place.holds_value());
-            conduct.routes.insert(places.map(|place| place.heading.name.clone()).collect());
         });
-        conduct.routes.remove(&Vec::new());
         parts.extend(body.ensures.iter().map(|check| self.tokens(contract[check.site].span)));
         if let Owner::Function(id) = owner {
             parts.push(format!("return {}", self.tokens(contract[id].returns.span)));
@@ -359,10 +443,14 @@ impl Writer<'_> {
     }
 }
 
-/// Where the lines break is layout.
-fn prose(heading: &Heading) -> String {
-    crate::text::nfc(heading.prose.as_deref().unwrap_or_default())
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+/// `sender` may reach a guard through a local or a branch, so it counts in each statement that writes nothing.
+fn guards_on_sender(contract: &Contract, owner: Owner) -> bool {
+    let mut found = false;
+    contract.visit_statements(owner, &mut |statement| {
+        for expression in statement.expressions().into_iter().filter(|_| statement.written().next().is_none())
+        {
+            expression.visit(&mut |each| found |= matches!(each.kind, ExprKind::Sender));
+        }
+    });
+    found
 }

@@ -7,14 +7,17 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::{Obligation, Property, obligations_under};
 use proof_manifest_dsl::tokens_of;
 
-use super::catalogue::{Catalogue, Conduct, Declaration, Promise, catalogue};
+use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
+use super::ids::{name_in, timer_ids};
+use super::influence::{ENFORCEMENT, altered_by};
 use super::term::{Term, Terms};
-use super::{ChangeKind, Changes, pairs};
+use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
 use crate::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
 
-pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
+/// Gives the ids of what behaves otherwise. A claim is no part of that if `claims_hold` in both versions.
+pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> BTreeSet<String> {
     let mut terms = Terms::default();
     let catalogues = [catalogue(old, &mut terms), catalogue(new, &mut terms)];
     let owed = [old, new].map(|contract| {
@@ -42,16 +45,55 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
         old.zip(new).into_iter().for_each(|(old, new)| comparison.delegated_claims(id, [old, new], changes));
     }
     compare_obligations(&owed, changes);
-    compare_order(
-        "joins",
-        [old, new].map(|each| each.joins.iter().map(|join| &*join.heading.name).collect()),
-        changes,
-    );
-    compare_order(
+    compare_terms([old, new], changes);
+    prose::compare([&old.source, &new.source], &catalogues, changes);
+
+    let mut altered = altered(&catalogues, claims_hold);
+    let joins =
+        [old, new].map(|each| each.joins.iter().map(|join| format!("join/{}", join.heading.name)).collect());
+    altered.extend(compare_order("joins", "the joins run in another order", joins, changes));
+    let timers = [old, new].map(timer_ids);
+    altered.extend(compare_order(
         "timers",
-        [old, new].map(|each| each.timers.iter().map(|timer| &*timer.heading.name).collect()),
+        "the schedules and refills run in another order",
+        timers,
         changes,
-    );
+    ));
+    altered
+}
+
+fn altered([before, after]: &[Catalogue; 2], claims_hold: bool) -> BTreeSet<String> {
+    let mut altered = BTreeSet::new();
+    let behaviour = |each: &Declaration| match &each.conduct {
+        Some(conduct) if claims_hold => conduct.behaviour,
+        _ => each.meaning,
+    };
+    for (id, old, new) in pairs(&before.declarations, &after.declarations) {
+        if old.map(behaviour) != new.map(behaviour) {
+            altered.extend(altered_by(id, old.and(new).is_some()).map(String::from));
+        }
+    }
+    let meaning = |each: &Promise| (each.condition, each.reads_old, each.is_enforced);
+    for (_, old, new) in pairs(&before.promises, &after.promises) {
+        for promise in old.iter().chain(&new).filter(|_| old.map(meaning) != new.map(meaning)) {
+            altered.extend(promise.is_enforced.then(|| ENFORCEMENT.to_owned()));
+            altered.extend(promise.bucket.clone());
+        }
+    }
+    altered
+}
+
+/// A contract without a term runs for ever.
+fn compare_terms(contracts: [&Contract; 2], changes: &mut Changes) {
+    let is_longer = match contracts.map(|contract| contract.term) {
+        [Some(old), Some(new)] => {
+            new.first < old.first || old.last.is_some_and(|old| new.last.is_none_or(|new| new > old))
+        }
+        [old, _] => old.is_some(),
+    };
+    if is_longer {
+        changes.note("contract/term", Regression, "it runs on days on which it did not".into(), [None, None]);
+    }
 }
 
 /// Each array has the old version first.
@@ -97,7 +139,10 @@ impl Comparison<'_> {
             (None, Some(new)) if new.is_enforced => {
                 note(Regression, &new.title, "is new, and the run time enforces it")
             }
-            (None, Some(_)) if id.ends_with("/floor") => {}
+            (None, Some(new)) if new.bucket.is_some() => {
+                note(Regression, &new.title, "is new, and limits what can be spent")
+            }
+            (None, Some(_)) if id.starts_with("pool-safety/") && name_in(id).ends_with("/floor") => {}
             (None, Some(new)) => note(Improvement, &new.title, "is new"),
             (Some(old), Some(new)) => {
                 match (
@@ -107,12 +152,21 @@ impl Comparison<'_> {
                     _ if old.is_possible != new.is_possible => {
                         note(Regression, &old.title, &format!("becomes {}", new.title))
                     }
+                    _ if old.bucket != new.bucket => {
+                        note(Regression, &old.title, &format!("becomes {}", new.title))
+                    }
                     _ if new.reads_old && !old.reads_old => note(
                         Regression,
                         &new.title,
                         "now uses `old`, so it is no longer judged in the first state or on a passing day",
                     ),
                     (true, true) if old.reads_old == new.reads_old => {}
+                    (true, _) if new.bucket.is_some() => {
+                        note(Regression, &new.title, "is smaller, so more is refused")
+                    }
+                    (true, _) if new.is_enforced => {
+                        note(Regression, &new.title, "is tighter, so the run time refuses more")
+                    }
                     (true, _) => note(Improvement, &new.title, "is stronger"),
                     (false, true) => note(Regression, &new.title, "is weaker"),
                     (false, false) => {
@@ -124,7 +178,6 @@ impl Comparison<'_> {
                     (true, false) => note(Change, &new.title, "is no longer enforced by the run time"),
                     _ => {}
                 }
-                compare_prose(id, &new.title, [&old.prose, &new.prose], changes);
             }
             (None, None) => {}
         }
@@ -142,47 +195,30 @@ impl Comparison<'_> {
                 let kind = if id.starts_with("party/") { Regression } else { Change };
                 changes.note(id, kind, format!("{} is removed", old.title), [Some(old.text.clone()), None]);
             }
-            (None, Some(new)) => {
-                changes.note(id, Change, format!("{} is new", new.title), [None, Some(new.text.clone())])
-            }
-            (Some(old), Some(new)) => {
-                if old.meaning != new.meaning {
-                    let how = old
-                        .conduct
-                        .as_ref()
-                        .zip(new.conduct.as_ref())
-                        .map(|(old, new)| self.conduct(old, new));
-                    let how = how.filter(|how| !how.is_empty()).map_or("is changed".into(), listed);
-                    changes.note(
-                        id,
-                        Change,
-                        format!("{} {how}", new.title),
-                        self.differing_parts([old, new]),
-                    );
+            (_, Some(new)) => {
+                let mut found = Vec::from_iter(old.is_none().then(|| (Change, "is new".to_owned())));
+                if let Some(conduct) = &new.conduct {
+                    let earlier = old.and_then(|old| old.conduct.as_ref());
+                    found.extend(conduct::differences(earlier, conduct, self.catalogues, self.terms));
                 }
-                compare_prose(id, &new.title, [&old.prose, &new.prose], changes);
+                if let Some(((before, _), (after, words))) =
+                    old.and_then(|old| old.essential.as_ref()).zip(new.essential.as_ref())
+                    && before != after
+                {
+                    found.push((Regression, (*words).into()));
+                }
+                if found.is_empty() && old.is_some_and(|old| old.meaning != new.meaning) {
+                    found.push((Change, "is changed".into()));
+                }
+                if let Some(kind) = found.iter().map(|(kind, _)| *kind).min() {
+                    let sentence = format!("{} {}", new.title, listed(found.iter().map(|(_, words)| words)));
+                    let texts =
+                        old.map_or([None, Some(new.text.clone())], |old| self.differing_parts([old, new]));
+                    changes.note(id, kind, sentence, texts);
+                }
             }
             (None, None) => {}
         }
-    }
-
-    fn conduct(&self, old: &Conduct, new: &Conduct) -> Vec<String> {
-        let mut how = Vec::new();
-        for (senders, others, what) in
-            [(&new.senders, &old.senders, "now also"), (&old.senders, &new.senders, "no longer")]
-        {
-            if !senders.is_subset(others) {
-                how.push(format!("can {what} be sent by {}", listed(senders.difference(others))));
-            }
-        }
-        match (self.terms.entails(new.guard, old.guard), self.terms.entails(old.guard, new.guard)) {
-            (true, true) => {}
-            (true, false) => how.push("has a tighter guard".into()),
-            (false, true) => how.push("has a looser guard".into()),
-            (false, false) => how.push("has another guard".into()),
-        }
-        how.extend((old.routes != new.routes).then(|| "moves value between other places".into()));
-        how
     }
 
     /// The statements that only one version has or, if they differ only in order, the whole of each.
@@ -235,13 +271,12 @@ impl Comparison<'_> {
     /// A body must go on calling whatever makes claims for it. Claims that are gone altogether are noted above.
     fn delegated_claims(&self, id: &str, versions: [&Declaration; 2], changes: &mut Changes) {
         let [Some(old), Some(new)] = versions.map(|version| version.conduct.as_ref()) else { return };
-        let caller = id.split_once('/').map_or(id, |(_, name)| name);
+        let caller = name_in(id);
         let lost: BTreeSet<&String> =
             old.delegated.difference(&new.delegated).map(|(name, _)| name).collect();
-        for name in lost {
-            let callees =
-                ["action", "fn"].map(|kind| self.catalogues[1].declarations.get(&format!("{kind}/{name}")));
-            if callees.iter().flatten().flat_map(|callee| &callee.conduct).any(|callee| callee.has_claims) {
+        for id in lost {
+            let (name, callee) = (name_in(id), self.catalogues[1].declarations.get(id));
+            if callee.and_then(|callee| callee.conduct.as_ref()).is_some_and(|callee| callee.has_claims) {
                 let sentence =
                     format!("{} no longer makes the claims of {name} where it did", versions[1].title);
                 changes.note(
@@ -252,13 +287,6 @@ impl Comparison<'_> {
                 );
             }
         }
-    }
-}
-
-fn compare_prose(id: &str, title: &str, prose: [&String; 2], changes: &mut Changes) {
-    if prose[0] != prose[1] {
-        let texts = prose.map(|prose| (!prose.is_empty()).then(|| format!("/// {prose}")));
-        changes.note(id, Change, format!("{title} has other prose"), texts);
     }
 }
 
@@ -294,21 +322,5 @@ fn compare_obligations(owed: &[Vec<Obligation>; 2], changes: &mut Changes) {
             }
             _ => {}
         }
-    }
-}
-
-fn compare_order(what: &str, names: [Vec<&str>; 2], changes: &mut Changes) {
-    let shared = [0, 1].map(|side| {
-        let others: BTreeSet<&&str> = names[1 - side].iter().collect();
-        names[side].iter().filter(|name| others.contains(name)).copied().collect::<Vec<_>>().join(", ")
-    });
-    if shared[0] != shared[1] {
-        let kinds = if what == "joins" { "the joins" } else { "the schedules and refills" };
-        changes.note(
-            &format!("order/{what}"),
-            Change,
-            format!("{kinds} run in another order"),
-            shared.map(Some),
-        );
     }
 }

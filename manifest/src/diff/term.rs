@@ -1,6 +1,4 @@
 //! Normal forms, shared by both versions of a contract, so that equal meanings are one and the same [`Term`].
-//!
-//! `verify` computes regressions again, so what counts as equal or stronger here is part of the format.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! What `diff` calls each kind of edit. `verify` computes this again, so it must never change.
+//! What `diff` calls each kind of edit.
 
 use proof_manifest::ChangeKind::{self, Change, Improvement, Regression};
 use proof_manifest::{Report, diff};
@@ -55,13 +55,31 @@ fn each_edit_gets_its_kind_and_its_sentence() {
         ("agent >= 0", "agent >= 0 and agent <= cap", "claims/in_order", Improvement, "is stronger"),
         ("invariant in_order", "possible in_order", "claims/in_order", Regression, "becomes"),
         ("to builder_bank", "to agent", "ceiling-safety/paid", Regression, "vacuous"),
-        ("to builder_bank", "to agent", "event/pay", Change, "moves value between other places"),
+        ("to builder_bank", "to agent", "event/pay", Regression, "to whom"),
+        ("from budget to agent", "from agent to budget", "event/pay", Regression, "the other way round"),
         ("capacity 100 EUR", "capacity unlimited", "pool-safety/budget/capacity", Regression, "is dropped"),
         ("capacity 100 EUR", "capacity unlimited", "fragment-exits/budget", Regression, "leaves the bounded"),
         ("  ensures budget <= old(budget)\n", "", "claims/pay", Regression, "drops a claim"),
         ("  require not done\n", "", "event/pay", Change, "has a looser guard"),
-        ("10]) by buyer", "10]) by buyer, builder", "event/pay", Change, "can now also be sent by builder"),
-        ("rate = 10%", "rate = 11%", "event/pay", Change, "is changed"),
+        (
+            "10]) by buyer",
+            "10]) by buyer, builder",
+            "event/pay",
+            Regression,
+            "can now also be sent by builder",
+        ),
+        ("rate = 10%", "rate = 11%", "event/pay", Regression, "how much is paid"),
+        ("10]) by buyer", "10])", "event/pay", Regression, "sent by auditor and builder"),
+        ("EUR[1 .. 10]", "EUR[1 .. 20]", "event/pay", Change, "is changed"),
+        ("party buyer", "party buyer \"Shell Ltd\"", "party/buyer", Regression, "another legal name"),
+        (
+            "join first",
+            "event quit by builder { set done = true } join first",
+            "event/quit",
+            Regression,
+            "now writes done",
+        ),
+        ("join first", "event notice by builder {} join first", "event/notice", Change, "is new"),
         ("party auditor\n", "", "party/auditor", Regression, "is removed"),
     ] {
         let found = changes(SOURCE, &SOURCE.replacen(old, new, 1));
@@ -91,7 +109,7 @@ fn nothing_slips_past_in_brackets_or_by_when_it_is_judged() {
     let paying = |source: &str| source.replace("PAY", "move 2 EUR from budget to other");
     let after = |old, new| changes(&paying(CLAIMING), &paying(&CLAIMING.replace(old, new)));
     for (old, new, id, kind) in [
-        ("bank[(Party.bob)]", "bank[(Party.alice)]", "event/fee", Change),
+        ("bank[(Party.bob)]", "bank[(Party.alice)]", "event/fee", Regression),
         ("<= 10 EUR for", "<= 99 EUR for", "ceiling-safety/cap", Regression),
         ("budget >= 0", "budget >= old(0 EUR)", "claims/funded", Regression),
         ("budget >= 0", "budget >= 0 and old(budget) >= 0", "claims/funded", Regression),
@@ -105,7 +123,7 @@ fn nothing_slips_past_in_brackets_or_by_when_it_is_judged() {
         assert!(found.iter().any(|each| each.0.starts_with(id) && each.1 == kind), "`{new}` gives {found:?}");
     }
     assert_eq!(after("(Party.bob)", "Party.bob"), []);
-    assert_eq!(Vec::from_iter(after("PAY", "PAY PAY").iter().map(|each| each.1)), [Change; 3]);
+    assert_eq!(Vec::from_iter(after("PAY", "PAY PAY").iter().map(|each| each.1)), [Regression; 3]);
 }
 
 #[test]

@@ -202,7 +202,9 @@ fn no_run_of_a_random_contract_passes_a_bound_and_what_is_sealed_verifies() {
         }
         options.allow = report.obligations().iter().map(|each| each.id.clone()).collect();
         if let Some(previous) = &previous {
-            let changes = proof_manifest::diff(previous.report(), &prove(&contract, &options).unwrap());
+            let changes =
+                proof_manifest::compare(previous.report(), &prove(&contract, &options).unwrap(), &options)
+                    .unwrap();
             options.accept = changes.regressions().map(|change| change.id.clone()).collect();
         }
         let report = prove(&contract, &options).unwrap().with_exposure().unwrap();

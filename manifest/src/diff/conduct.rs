@@ -1,0 +1,59 @@
+//! What another body of a step or an action means for the parties.
+
+use std::collections::BTreeSet;
+
+use super::ChangeKind::{self, Change, Regression};
+use super::catalogue::{Catalogue, Conduct};
+use super::ids::name_in;
+use super::routes::Route;
+use super::term::Terms;
+use crate::text::listed;
+
+/// Each way in which they differ, in words that follow the declaration's title. `None` is a version without it.
+pub fn differences(
+    old: Option<&Conduct>,
+    new: &Conduct,
+    catalogues: &[Catalogue; 2],
+    terms: &Terms,
+) -> Vec<(ChangeKind, String)> {
+    let mut found = Vec::new();
+    let had = |route: &Route| old.is_some_and(|old| old.routes.contains(route));
+    let routes = Vec::from_iter(new.routes.iter().filter(|route| !had(route)));
+    if !routes.is_empty() {
+        let shown = routes.iter().map(|route| {
+            let is_reversed = had(&Route { from: route.to.clone(), to: route.from.clone() });
+            format!("{route}{}", if is_reversed { ", the other way round" } else { "" })
+        });
+        found.push((Regression, format!("moves value between other places: {}", listed(shown))));
+    } else if old.is_some_and(|old| old.payments != new.payments) {
+        found.push((Regression, "changes how much is paid, to whom or when".into()));
+    }
+    // To write what another step reads is to have a say in that step, as its senders do.
+    let is_felt =
+        |id: &&String| catalogues[0].declarations.contains_key(*id) && catalogues[1].read.contains(*id);
+    let written =
+        new.writes.iter().filter(|id| old.is_none_or(|old| !old.writes.contains(*id))).filter(is_felt);
+    let written = listed(written.map(|id| name_in(id)));
+    if !written.is_empty() {
+        found.push((Regression, format!("now writes {written}, on which steps depend")));
+    }
+    let Some(old) = old else { return found };
+
+    let only_in =
+        |one: &BTreeSet<String>, other| Some(listed(one.difference(other))).filter(|all| !all.is_empty());
+    found.extend(
+        only_in(&new.senders, &old.senders).map(|all| (Regression, format!("can now also be sent by {all}"))),
+    );
+    found.extend(
+        only_in(&old.senders, &new.senders).map(|all| (Change, format!("can no longer be sent by {all}"))),
+    );
+    let loosening = if old.asks_who_sent_it { Regression } else { Change };
+    let whom = if old.asks_who_sent_it { ", and so may admit other senders" } else { "" };
+    match (terms.entails(new.guard, old.guard), terms.entails(old.guard, new.guard)) {
+        (true, true) => {}
+        (true, false) => found.push((Change, "has a tighter guard".into())),
+        (false, true) => found.push((loosening, format!("has a looser guard{whom}"))),
+        (false, false) => found.push((loosening, format!("has another guard{whom}"))),
+    }
+    found
+}
