@@ -137,6 +137,9 @@ pub struct LogSpelling {
     /// A CSV column that is no part of the log, such as remarks
     #[arg(long, value_name = "HEADER")]
     ignore_column: Vec<String>,
+    /// Where a day begins, for times in CSV that state a zone: UTC, +01:00, Europe/Paris or as-written
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    time_zone: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -156,6 +159,7 @@ impl LogSpelling {
     pub fn format(&self) -> LogFormat {
         let mut format = LogFormat::default();
         format.encoding.clone_from(&self.encoding);
+        format.time_zone.clone_from(&self.time_zone);
         format.ignored_columns.clone_from(&self.ignore_column);
         format.decimal = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,

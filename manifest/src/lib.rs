@@ -89,7 +89,7 @@ pub use proof_manifest_readers::{DateOrder, DecimalMark, LogFault, LogFormat};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
 #[cfg(feature = "prove")]
 pub use prove::{exposure, prove};
-pub use replay::{Replay, Violation, replay};
+pub use replay::{Replay, Violation, log_faults, replay};
 pub use report::{Obligation, Report, Row};
 pub use sign::{Signature, SignatureStatus, Signers, SigningKey};
 

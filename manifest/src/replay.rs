@@ -10,7 +10,7 @@ use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, State, St
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::Line;
-use proof_manifest_readers::{self as readers, Entry, LogFormat};
+use proof_manifest_readers::{self as readers, Entry, LogFault, LogFormat};
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
@@ -62,7 +62,7 @@ pub struct Violation {
 
 /// Runs a log, in JSON Lines or CSV, from the contract's opening or first state. The log is read as it runs.
 pub fn replay(contract: &Contract, log: impl Read, format: &LogFormat) -> Result<Replay> {
-    run(contract, log, format, None)
+    run(contract, None, |each| readers::read(contract.checked(), &contract.start(), log, format, each))
 }
 
 /// Like [`replay`], and tells all that happens as it does.
@@ -72,15 +72,27 @@ pub fn narrate(
     format: &LogFormat,
     listener: &mut dyn FnMut(Happening),
 ) -> Result<Replay> {
-    run(contract, log, format, Some(Narrator::new(contract.checked(), listener)))
+    let narrator = Narrator::new(contract.checked(), listener);
+    run(contract, Some(narrator), |each| {
+        readers::read(contract.checked(), &contract.start(), log, format, each)
+    })
+}
+
+/// The lines of a log that [`replay`] would not read, each with its cause. It runs nothing.
+pub fn log_faults(contract: &Contract, log: impl Read, format: &LogFormat) -> Vec<LogFault> {
+    readers::faults(contract.checked(), &contract.start(), log, format)
 }
 
 /// Tells a run from the state that `obligation` is judged from: its counterexample, or its witness.
 pub fn narrate_trace(report: &Report, obligation: &Obligation) -> Result<Vec<Happening>> {
     let mut contract = report.contract().clone();
     contract.opening.take_if(|_| obligation.is_reachability());
-    let (log, mut story) = (report.log_of(obligation).unwrap_or_default(), Vec::new());
-    narrate(&contract, log.as_bytes(), &LogFormat::default(), &mut |happening| story.push(happening))?;
+    let mut story = Vec::new();
+    let mut listener = |happening| story.push(happening);
+    let mut lines = (1..).zip(obligation.trace.iter().flat_map(|trace| trace.iter().cloned()));
+    run(&contract, Some(Narrator::new(contract.checked(), &mut listener)), |each| {
+        lines.try_for_each(|(number, line)| each(Entry { number, line, expects_refusal: false }))
+    })?;
     Ok(story)
 }
 
@@ -116,9 +128,8 @@ impl Observer for Witness<'_, '_> {
 
 fn run(
     contract: &Contract,
-    log: impl Read,
-    format: &LogFormat,
     narrator: Option<Narrator>,
+    for_each_line: impl FnOnce(&mut dyn FnMut(Entry) -> Result<()>) -> Result<()>,
 ) -> Result<Replay> {
     let checked = contract.checked();
     let mut machine = Machine::new(checked, contract.start());
@@ -126,7 +137,7 @@ fn run(
     let mut replay = Replay::default();
     stop_if_halted(0, &machine.judge_first_state(&mut witness))?;
     witness.narrator.iter_mut().for_each(|narrator| narrator.first_state(&machine));
-    readers::read(checked, &contract.start(), log, format, |Entry { number, line, expects_refusal }| {
+    for_each_line(&mut |Entry { number, line, expects_refusal }| {
         witness.line = number;
         witness.narrator.iter_mut().for_each(|narrator| narrator.begin(number));
         let outcome = machine.run(&line, &mut witness);

@@ -320,7 +320,10 @@ impl<'c, 'l> Narrator<'c, 'l> {
         match refusal {
             Refusal::OutsideTerm => "the date is outside the term".into(),
             Refusal::OutOfOrder { now } => {
-                format!("the date is before {}, which the log has already reached", show::date(*now))
+                format!(
+                    "the date is before {}, which the log has already reached; the oldest line goes first",
+                    show::date(*now)
+                )
             }
             Refusal::Sender => {
                 let senders = call.iter().flat_map(|call| &contract[call.event].senders);
@@ -333,7 +336,9 @@ impl<'c, 'l> Narrator<'c, 'l> {
                 let cause = match fault {
                     ArgumentFault::OutOfRange => "is outside its range",
                     ArgumentFault::FinerThanStep => "is finer than its unit's step",
-                    ArgumentFault::ListTooLong => "is too long",
+                    ArgumentFault::ListTooLong => {
+                        "is longer than its `max`, or the list cap that the proofs hold for"
+                    }
                 };
                 format!("the argument {} = {} {cause}", field.name, show::value(contract, value, &field.ty))
             }

@@ -1,249 +1,201 @@
-//! A log as CSV: the columns `date`, `event`, `by` and `repeat`, and one for each parameter.
+//! A log as CSV: the columns `date`, `event`, `by`, `repeat` and `refused`, and one for each parameter.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 
-use csv::{ReaderBuilder, StringRecord};
-use proof_manifest_dsl::contract::{Contract, EnumId, Field, Measure, Type};
-use proof_manifest_dsl::show;
+use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, Measure, Type};
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
+use proof_manifest_seal::limits::LOG_DIGITS;
 use proof_manifest_seal::line::{self as json, JsonReader};
 use proof_manifest_seal::spelling;
+use proof_manifest_seal::text::excerpt;
 
-use super::typed::{self, Numbers};
-use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, unreadable};
-use crate::{Entry, LogFault, Result};
-use proof_manifest_seal::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
-use proof_manifest_seal::text::{excerpt, nfc};
+use crate::dates::{Dates, Moment};
+use crate::error::LogFault;
+use crate::format::LogFormat;
+use crate::header::{DataRows, Header};
+use crate::lines::Lines;
+use crate::names::{folded, meant, truth};
+use crate::numbers::Numbers;
+use crate::records::Record;
 
-const OWN_COLUMNS: [&str; 4] = ["date", "event", "by", "repeat"];
-/// A quoted cell can hold many lines. The margin is for what the reader buffers ahead.
-const ROW_BYTES: u64 = LOG_LINE_BYTES as u64 + (1 << 16);
+const OWN_COLUMNS: [&str; 5] = ["date", "event", "by", "repeat", "refused"];
 
-pub(super) fn read<E: From<LogFault>>(
-    contract: &Contract,
-    mut lines: Lines<impl BufRead>,
-    format: &LogFormat,
-    mut each: impl FnMut(Entry) -> Result<(), E>,
-) -> Result<(), E> {
-    let (delimiter, headers) = find_header(&mut lines)?;
-    let header_line = lines.number;
-    let mut sheet =
-        Sheet::new(contract, headers, format, delimiter).map_err(|cause| malformed(header_line, cause))?;
-    // With a line end after every record, the reader always stands on the line after it.
-    let mut reader = dialect(delimiter).from_reader(lines.input.chain(&b"\n"[..]).take(ROW_BYTES));
-    let mut record = StringRecord::new();
-    loop {
-        let first_line = header_line + reader.position().line();
-        reader.get_mut().set_limit(ROW_BYTES);
-        let read = reader.read_record(&mut record);
-        if reader.get_ref().limit() == 0 {
-            let cause = "starts a row that is past the limit; is a quote left open?";
-            return Err(LogFault::limit(first_line, cause).into());
-        }
-        let last_line = header_line + reader.position().line() - 1;
-        match read.as_ref().map_err(csv::Error::kind) {
-            Ok(true) => {}
-            Ok(false) => return Ok(()),
-            Err(csv::ErrorKind::Io(error)) => return Err(unreadable(last_line + 1, error).into()),
-            Err(_) => return Err(malformed(last_line, NOT_UTF8).into()),
-        }
-        let number = last_line - record.as_slice().matches('\n').count() as u64;
-        let mut filled = sheet.filled(&record);
-        if !filled.is_empty() {
-            let expects_refusal =
-                sheet.expects_refusal(&mut filled).map_err(|cause| malformed(number, cause))?;
-            let line = sheet.line(filled).map_err(|cause| malformed(number, cause))?;
-            each(Entry { number, line, expects_refusal })?;
-        }
-    }
+/// A line as it is written, before it is held against the lines before it.
+pub struct Row {
+    pub number: u64,
+    pub line: Line,
+    pub expects_refusal: bool,
+    /// Also where the contract has no term, if it can be read.
+    pub moment: Option<Moment>,
 }
 
-fn dialect(delimiter: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder
+#[derive(PartialEq)]
+enum Column {
+    Own(&'static str),
+    Parameter(String),
+    Ignored,
+    WithoutHeader,
 }
 
-/// The header is the first line that has the cells `event` and `by`, under whichever delimiter gives them.
-fn find_header(lines: &mut Lines<impl BufRead>) -> Result<(u8, Vec<String>)> {
-    for _ in 0..=TITLE_LINES {
-        for delimiter in *b",;\t|" {
-            let Some(Ok(record)) =
-                dialect(delimiter).from_reader(lines.text.as_bytes()).into_records().next()
-            else {
-                continue;
-            };
-            if ["event", "by"].iter().all(|wanted| record.iter().any(|cell| folded(cell) == *wanted)) {
-                return Ok((delimiter, record.iter().map(|cell| trimmed(cell).to_owned()).collect()));
-            }
-        }
-        if !lines.advance()? {
-            break;
-        }
-    }
-    Err(malformed(
-        1,
-        format!(
-            "a log is JSON Lines, or CSV with the columns `event` and `by` in a header below at most {TITLE_LINES} other lines"
-        ),
-    ))
-}
-
-/// Without the spaces around it, and the quotes that a space after the delimiter keeps the reader from removing.
-fn trimmed(cell: &str) -> &str {
-    let inner = cell.trim();
-    let unquoted = inner.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(inner)
-}
-
-/// A name without its letter case, and without what stands between its words.
-fn folded(name: &str) -> String {
-    nfc(trimmed(name))
-        .chars()
-        .filter(|each| !each.is_whitespace() && !"_-".contains(*each))
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
-/// The name that `written` is, or else the only one that it looks like.
-fn meant<'n>(written: &'n str, names: impl Iterator<Item = &'n str> + Clone) -> &'n str {
-    if names.clone().any(|name| name == written) {
-        return written;
-    }
-    let wanted = folded(written);
-    let mut alike = names.filter(|name| folded(name) == wanted);
-    alike.next().filter(|first| alike.all(|other| other == *first)).unwrap_or(written)
-}
-
-struct Sheet<'c> {
+pub struct Sheet<'c> {
     contract: &'c Contract,
     json: JsonReader<'c>,
-    /// Of each column: one of [`OWN_COLUMNS`], `args.` and a parameter's name, or nothing.
-    columns: Vec<String>,
-    ignored: Vec<usize>,
-    numbers: Numbers,
-    dates: Option<DateOrder>,
+    columns: Vec<Column>,
+    delimiter: char,
+    data_rows: DataRows,
+    numbers: Numbers<'c>,
+    dates: Dates,
+}
+
+/// A row's cells. Each is emptied as it is used.
+struct Cells<'r>(Vec<&'r str>);
+
+impl<'r> Cells<'r> {
+    fn take(&mut self, columns: &[Column], is_wanted: impl Fn(&Column) -> bool) -> Option<&'r str> {
+        let cell = self.0.get_mut(columns.iter().position(is_wanted)?)?;
+        Some(std::mem::take(cell)).filter(|cell| !cell.is_empty())
+    }
+
+    fn take_own(&mut self, columns: &[Column], name: &'static str) -> Option<&'r str> {
+        self.take(columns, |column| *column == Column::Own(name))
+    }
 }
 
 impl<'c> Sheet<'c> {
-    fn new(
+    pub fn new(
         contract: &'c Contract,
-        headers: Vec<String>,
+        header: Header,
+        dates: Dates,
         format: &LogFormat,
-        delimiter: u8,
-    ) -> Result<Self, String> {
-        let parameters = contract
-            .events
-            .iter()
-            .flat_map(|event| &event.parameters)
-            .map(|parameter| parameter.name.as_str());
-        let is_parameter = parameters.clone().any(|name| folded(name) == "refused")
-            && !headers.iter().any(|header| folded(header) == "args.refused");
-        let (mut columns, mut ignored) = (Vec::<String>::new(), Vec::new());
-        for header in &headers {
-            if format.ignored_columns.iter().any(|name| folded(name) == folded(header)) {
-                ignored.push(columns.len());
-                columns.push(String::new());
-                continue;
-            }
-            let name = header
-                .split_once('.')
-                .filter(|(front, _)| folded(front) == "args")
-                .map_or(&**header, |(_, name)| name);
-            let column = match folded(header) {
-                own if own.is_empty()
-                    || (own == "refused" && !is_parameter)
-                    || OWN_COLUMNS.contains(&&*own) =>
-                {
-                    own
-                }
-                _ => format!("args.{}", meant(name, parameters.clone())),
-            };
-            if !column.is_empty() && columns.contains(&column) {
-                return Err(format!("two columns are called `{}`", excerpt(header)));
-            }
-            columns.push(column);
-        }
-        let numbers = Numbers::new(format.decimal, delimiter);
-        Ok(Self { contract, json: JsonReader::new(contract), columns, ignored, numbers, dates: format.dates })
-    }
-
-    /// The cells that say something, each with its column.
-    fn filled<'r>(&self, record: &'r StringRecord) -> Vec<(usize, &'r str)> {
-        let cells = record.iter().map(trimmed).enumerate();
-        cells.filter(|(column, cell)| !cell.is_empty() && !self.ignored.contains(column)).collect()
-    }
-
-    fn expects_refusal(&self, filled: &mut Vec<(usize, &str)>) -> Result<bool, String> {
-        let position = filled
-            .iter()
-            .position(|(column, _)| self.columns.get(*column).is_some_and(|own| own == "refused"));
-        position.map_or(Ok(false), |position| match &*folded(filled.remove(position).1) {
-            "true" | "yes" | "1" => Ok(true),
-            "false" | "no" | "0" => Ok(false),
-            other => Err(format!("`refused`: `{}` is neither true nor false", excerpt(other))),
+    ) -> Result<Self, LogFault> {
+        let columns = columns(contract, &header.record, format)
+            .map_err(|cause| LogFault::at(header.record.number, cause))?;
+        Ok(Self {
+            contract,
+            json: JsonReader::new(contract),
+            columns,
+            delimiter: header.delimiter,
+            data_rows: DataRows::new(contract, &header),
+            numbers: Numbers::new(contract, format.decimal, header.delimiter),
+            dates,
         })
     }
 
-    fn line(&mut self, mut filled: Vec<(usize, &str)>) -> Result<Line, String> {
-        let contract = self.contract;
-        let mut take = |columns: &[String], name: &str| {
-            let position =
-                filled.iter().position(|(column, _)| columns.get(*column).is_some_and(|own| own == name))?;
-            Some(filled.remove(position).1)
-        };
-        let date = match (contract.term, take(&self.columns, "date")) {
-            (None, _) => None,
+    pub fn next_row(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Row>, LogFault> {
+        let mut record = Record::default();
+        while record.read(lines, self.delimiter)? {
+            if let Some(row) = self.row(&record).map_err(|cause| LogFault::at(record.number, cause))? {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+
+    /// None if it says nothing.
+    fn row(&mut self, record: &Record) -> Result<Option<Row>, String> {
+        self.data_rows.refuse_inside(record)?;
+        let mut cells = Cells(record.cells().collect());
+        self.refuse_a_cut_number(&cells.0)?;
+        for (cell, _) in
+            cells.0.iter_mut().zip(&self.columns).filter(|(_, column)| **column == Column::Ignored)
+        {
+            *cell = "";
+        }
+        if cells.0.iter().all(|cell| cell.is_empty()) {
+            return Ok(None);
+        }
+        let moment = match (self.contract.term, cells.take_own(&self.columns, "date")) {
+            (None, date) => date.and_then(|date| self.dates.moment(date).ok()),
             (Some(_), None) => return Err("`date` is missing, and the contract has a term".into()),
-            (Some(_), Some(date)) => Some(typed::date(date, self.dates)?),
+            (Some(_), Some(date)) => Some(self.dates.moment(date)?),
         };
-        let Some(event) = take(&self.columns, "event") else {
-            return if filled.is_empty() {
-                Ok(Line { date, call: None })
-            } else {
-                Err("`event` is missing".into())
-            };
+        let expects_refusal = cells.take_own(&self.columns, "refused").map_or(Ok(false), |cell| {
+            truth(cell).ok_or_else(|| format!("`refused`: `{}` is neither true nor false", excerpt(cell)))
+        })?;
+        let call = match cells.take_own(&self.columns, "event") {
+            Some(event) => Some(self.call(event, cells)?),
+            None if self.first_unused(&cells).is_some() => return Err("`event` is missing".into()),
+            None => None,
         };
+        let line = Line { date: self.contract.term.and(moment).map(|moment| moment.day), call };
+        Ok(Some(Row { number: record.number, line, expects_refusal, moment }))
+    }
+
+    /// `1,250.00` without quotes is two cells, and the second may fall into a column that nothing reads.
+    fn refuse_a_cut_number(&self, cells: &[&str]) -> Result<(), String> {
+        let is_digit = |each: char| each.is_ascii_digit();
+        let cut = self.columns.windows(2).zip(cells.windows(2)).find(|(columns, cells)| {
+            matches!(columns, [Column::Parameter(_), Column::Ignored])
+                && cells[0].ends_with(is_digit)
+                && cells[1].starts_with(is_digit)
+        });
+        match cut.filter(|_| self.delimiter == ',' && cells.len() > self.columns.len()) {
+            Some((_, cells)) => Err(format!(
+                "it has more cells than the header; if `{}` is one number, a cell that holds the delimiter needs quotes",
+                excerpt(&cells.join(","))
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn call(&mut self, event: &str, mut cells: Cells) -> Result<Call, String> {
+        let contract = self.contract;
         let event = self.json.event(event).or_else(|_| {
             self.json.event(meant(event, contract.events.iter().map(|each| &*each.heading.name)))
         })?;
-        let sender = take(&self.columns, "by").ok_or("`by` is missing")?;
+        let sender = cells.take_own(&self.columns, "by").ok_or("`by` is missing")?;
         let sender =
             self.json.party(meant(sender, contract[EnumId::PARTY].variants.iter().map(String::as_str)))?;
-        let repeat = take(&self.columns, "repeat")
-            .map_or(Ok(1), |count| json::repetitions(&self.numbers.plain(count)?))?;
-        let cells: Vec<(&Field, Option<&str>)> = contract[event]
-            .parameters
-            .iter()
-            .map(|field| (field, take(&self.columns, &format!("args.{}", field.name))))
+        let repeat = cells
+            .take_own(&self.columns, "repeat")
+            .map_or(Ok(1), |count| json::repetitions(&self.numbers.plain(count, None)?))?;
+        let given: Vec<(&Field, Option<&str>)> = (contract[event].parameters.iter())
+            .map(|field| {
+                let is_own =
+                    |column: &Column| matches!(column, Column::Parameter(name) if *name == field.name);
+                (field, cells.take(&self.columns, is_own))
+            })
             .collect();
-        if let Some((column, cell)) = filled.first() {
-            let (cell, event) = (excerpt(cell), &contract[event].heading.name);
-            return Err(match self.columns.get(*column).and_then(|name| name.strip_prefix("args.")) {
-                Some(name) => {
-                    format!(
-                        "`{event}` has no field `{}`, but that column holds `{cell}`; for a column of remarks, pass --ignore-column",
-                        excerpt(name)
-                    )
-                }
-                None => format!(
-                    "`{cell}` stands in a column without a header; a cell that holds the delimiter needs quotes"
-                ),
-            });
-        }
-        let arguments = cells.into_iter().map(|(field, cell)| {
-            let column = if OWN_COLUMNS.contains(&&*field.name) {
-                format!("args.{}", field.name)
-            } else {
-                field.name.clone()
-            };
-            let cell = cell.ok_or_else(|| format!("`{column}` is missing"))?;
-            self.value(cell, &field.ty).map_err(|cause| format!("`{column}`: {cause}"))
+        self.refuse_unused(&cells, event)?;
+        let arguments = given.into_iter().map(|(field, cell)| {
+            let (front, name) = (if OWN_COLUMNS.contains(&&*field.name) { "args." } else { "" }, &field.name);
+            let cell = cell.ok_or_else(|| format!("`{front}{name}` is missing"))?;
+            self.value(cell, &field.ty).map_err(|cause| format!("`{front}{name}`: {cause}"))
         });
-        Ok(Line {
-            date,
-            call: Some(Call { event, sender, arguments: arguments.collect::<Result<_, _>>()?, repeat }),
+        Ok(Call { event, sender, arguments: arguments.collect::<Result<_, _>>()?, repeat })
+    }
+
+    fn refuse_unused(&mut self, cells: &Cells, event: EventId) -> Result<(), String> {
+        let Some(position) = self.first_unused(cells) else { return Ok(()) };
+        let (cell, event) = (excerpt(cells.0[position]), &self.contract[event].heading.name);
+        Err(match self.columns.get(position) {
+            Some(Column::Parameter(name)) => format!(
+                "`{event}` has no field `{}`, but that column holds `{cell}`; for a column of remarks, pass --ignore-column",
+                excerpt(name)
+            ),
+            _ => format!(
+                "`{cell}` stands in a column without a header; a cell that holds the delimiter needs quotes"
+            ),
+        })
+    }
+
+    /// The first cell that is left and says something. A zero or an unticked box of another event does not.
+    fn first_unused(&mut self, cells: &Cells) -> Option<usize> {
+        (0..cells.0.len()).filter(|position| !cells.0[*position].is_empty()).find(|position| {
+            let (cell, Some(Column::Parameter(name))) = (cells.0[*position], self.columns.get(*position))
+            else {
+                return true;
+            };
+            let says_nothing = self.numbers.is_zero(cell, None)
+                || parameters(self.contract).filter(|field| field.name == *name).any(|field| {
+                    match &field.ty {
+                        Type::Number(numeric) => self.numbers.is_zero(cell, Some(numeric)),
+                        Type::Bool => truth(cell) == Some(false),
+                        _ => false,
+                    }
+                });
+            !says_nothing
         })
     }
 
@@ -252,24 +204,44 @@ impl<'c> Sheet<'c> {
         let plain = match ty {
             Type::Record(_) | Type::List { .. } => return self.json.value(json::parse(cell)?, ty),
             Type::Number(numeric) if numeric.measure == Measure::Date => {
-                return Ok(Value::Number(typed::date(cell, self.dates)?.into()));
+                return Ok(Value::Number(self.dates.moment(cell)?.day.into()));
             }
-            Type::Number(numeric) => {
-                let unit = if numeric.measure == Measure::Percent {
-                    "%".into()
-                } else {
-                    show::measure(contract, numeric.measure)
-                };
-                self.numbers.plain(typed::without_unit(cell, &unit))?
-            }
-            Type::Bool => match &*folded(cell) {
-                "true" | "yes" | "1" => "true".into(),
-                "false" | "no" | "0" => "false".into(),
-                _ => cell.into(),
-            },
+            Type::Number(numeric) => self.numbers.plain(cell, Some(numeric))?,
+            Type::Bool => truth(cell).map_or(cell.into(), |truth| truth.to_string()),
             Type::Enum(id) => meant(cell, contract[*id].variants.iter().map(String::as_str)).into(),
             Type::Id(_) => cell.into(),
         };
         spelling::value(contract, &plain, ty, LOG_DIGITS)
     }
+}
+
+fn parameters(contract: &Contract) -> impl Iterator<Item = &Field> + Clone {
+    contract.events.iter().flat_map(|event| &event.parameters)
+}
+
+fn columns(contract: &Contract, header: &Record, format: &LogFormat) -> Result<Vec<Column>, String> {
+    let names = parameters(contract).map(|parameter| parameter.name.as_str());
+    // Logs gave such a parameter this column before they could expect a refusal.
+    let refused_is_a_parameter = names.clone().any(|name| folded(name) == "refused")
+        && !header.cells().any(|cell| folded(cell) == "args.refused");
+    let mut columns = Vec::new();
+    for cell in header.cells() {
+        let simple = folded(cell);
+        let own = OWN_COLUMNS
+            .into_iter()
+            .find(|own| *own == simple && !(*own == "refused" && refused_is_a_parameter));
+        let name =
+            cell.split_once('.').filter(|(front, _)| folded(front) == "args").map_or(cell, |(_, name)| name);
+        let column = match own {
+            _ if format.ignored_columns.iter().any(|ignored| folded(ignored) == simple) => Column::Ignored,
+            _ if simple.is_empty() => Column::WithoutHeader,
+            Some(own) => Column::Own(own),
+            None => Column::Parameter(meant(name, names.clone()).into()),
+        };
+        if matches!(column, Column::Own(_) | Column::Parameter(_)) && columns.contains(&column) {
+            return Err(format!("two columns are called `{}`", excerpt(cell)));
+        }
+        columns.push(column);
+    }
+    Ok(columns)
 }

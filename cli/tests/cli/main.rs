@@ -17,4 +17,5 @@ mod options;
 mod pages;
 mod signing;
 mod solvers;
+mod spreadsheets;
 mod support;
