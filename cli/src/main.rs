@@ -5,9 +5,11 @@ mod command;
 mod failure;
 mod files;
 mod html;
+mod key;
 mod lsp;
 mod subject;
 mod terminal;
+mod trust;
 mod view;
 
 use std::process::ExitCode;

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use proof_manifest::internal::narrate;
-use proof_manifest::{Contract, DateOrder, DecimalMark, ErrorKind, LogFormat, Options, replay};
+use proof_manifest::{Contract, DateOrder, DecimalMark, ErrorKind, LogFormat, Options, log_faults, replay};
 
 static CONTRACT: LazyLock<Contract> = LazyLock::new(|| {
     Contract::parse(include_str!("../seeds/every_type.contract"), &Options::default()).unwrap()
@@ -20,13 +20,18 @@ libfuzzer_sys::fuzz_target!(|log: &[u8]| {
     let mut format = LogFormat::default();
     if log.len() % 2 == 1 {
         (format.decimal, format.dates) = (Some(DecimalMark::Comma), Some(DateOrder::DayMonthYear));
+        format.time_zone = Some("+01:00".into());
     }
+    let faults = log_faults(&CONTRACT, log, &format);
     match (replay(&CONTRACT, log, &format), narrate(&CONTRACT, log, &format, &mut drop)) {
         (Ok(quiet), Ok(told)) => {
             // The contract is sound, so no log may break it.
             assert!(quiet.violations.is_empty(), "{:?}", quiet.violations);
             assert_eq!((quiet.state, quiet.refused), (told.state, told.refused));
         }
-        (quiet, _) => assert_ne!(quiet.unwrap_err().kind(), ErrorKind::Internal),
+        (quiet, _) => match quiet.unwrap_err().kind() {
+            ErrorKind::Malformed => assert!(!faults.is_empty()),
+            kind => assert_ne!(kind, ErrorKind::Internal),
+        },
     }
 });

@@ -1,10 +1,10 @@
-//! The readers of `allowed_signers`, signatures and private keys.
+//! The readers of `allowed_signers`, revocation lists, signatures and keys.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use proof_manifest::{Contract, Manifest, Options, Signers, SigningKey, prove};
+use proof_manifest::{Contract, Manifest, Options, PublicKey, RevokedKeys, Signers, SigningKey, prove};
 
 /// Nobody has signed it.
 static MANIFEST: LazyLock<Manifest> = LazyLock::new(|| {
@@ -15,6 +15,7 @@ static MANIFEST: LazyLock<Manifest> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = SigningKey::from_openssh(bytes, || Err(std::io::ErrorKind::NotFound.into()));
+    let _ = (PublicKey::from_openssh(bytes), RevokedKeys::parse(bytes));
     // A list of signers, and then a signature.
     let (signers, signature) =
         bytes.split_at(bytes.windows(5).position(|run| run == b"-----").unwrap_or(bytes.len()));

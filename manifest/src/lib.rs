@@ -91,7 +91,10 @@ pub use proof_manifest_seal::verdict::{Method, Verdict};
 pub use prove::{exposure, prove};
 pub use replay::{Replay, Violation, log_faults, replay};
 pub use report::{Obligation, Report, Row};
-pub use sign::{Signature, SignatureStatus, Signers, SigningKey};
+pub use sign::{
+    KeyTime, NAMESPACE as SIGNATURE_NAMESPACE, PublicKey, RevokedKeys, Signature, SignatureStatus, Signers,
+    SigningKey,
+};
 
 /// What only the command line needs. No part of the stable interface.
 #[doc(hidden)]

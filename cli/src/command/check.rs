@@ -7,6 +7,7 @@ use proof_manifest::{Engine, Options};
 
 use crate::arguments::{Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
+use crate::files::DistinctNames;
 use crate::subject::Subject;
 use crate::view::checked::Checked;
 use crate::{files, terminal, view};
@@ -99,13 +100,12 @@ impl Check {
             .map_or_else(|| subject.report(path, options), |later| Ok(later.report().clone()))?;
         let checked = Checked::of(path, report, options).with_later(subject.later());
         if let Some(folder) = &self.traces {
-            let position = self.files.iter().position(|file| file == path).unwrap_or(0);
-            let namesakes =
-                self.files[..position].iter().filter(|file| file.file_stem() == path.file_stem()).count();
-            let stem = files::named_after(
-                path,
-                &if namesakes == 0 { String::new() } else { format!("-{}", namesakes + 1) },
-            );
+            let mut names = DistinctNames::default();
+            let mut stems = self
+                .files
+                .iter()
+                .map(|file| (file, names.like(&files::named_after(file, "").to_string_lossy())));
+            let stem = stems.find(|(file, _)| *file == path).map(|(_, stem)| stem).unwrap_or_default();
             save_traces(&checked, &folder.join(stem))?;
         }
         Ok(if self.format == Format::Json { checked } else { checked.with_advice() })
@@ -115,10 +115,11 @@ impl Check {
 fn save_traces(checked: &Checked, stem: &Path) -> Outcome<()> {
     let (Some(report), Some(folder)) = (&checked.report, stem.parent()) else { return Ok(()) };
     std::fs::create_dir_all(folder).about(folder)?;
+    let mut names = DistinctNames::default();
     for obligation in report.obligations() {
+        let name = names.like(&obligation.id.replace('/', "+"));
         if let Some(log) = report.log_of(obligation) {
-            // No name holds a `+`, so two ids never share a file.
-            let path = files::with_ending(stem, &format!(".{}.jsonl", obligation.id.replace('/', "+")));
+            let path = files::with_ending(stem, &format!(".{name}.jsonl"));
             files::write(&path, log.as_bytes(), &[])?;
         }
     }

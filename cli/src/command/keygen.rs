@@ -1,11 +1,9 @@
-//! `manifest keygen`, and the keys that other commands sign with.
+//! `manifest keygen`.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::SigningKey;
-use proof_manifest::limits::SMALL_FILE_BYTES;
 
 use crate::arguments::name;
 use crate::failure::{About, Failure, Outcome, Status};
@@ -46,32 +44,17 @@ pub fn create(path: &Path, party: &str) -> Outcome<SigningKey> {
         return Err(Failure::at(taken, "it exists, and a key is never overwritten"));
     }
     let key = SigningKey::generate(party).about(path)?;
-    files::create(path, key.to_openssh().about(path)?.as_ref(), Secrecy::Private)?;
-    files::create(
-        &public,
-        format!("{} {party}\n", key.public_key().about(path)?).as_bytes(),
-        Secrecy::Public,
-    )?;
+    let (private, line) =
+        (key.to_openssh().about(path)?, format!("{} {party}\n", key.public_key().about(path)?));
+    // The public half goes first, so that not even a kill leaves a key without it.
+    files::create_all(&[
+        (&public, line.as_bytes(), Secrecy::Public),
+        (path, private.as_ref(), Secrecy::Private),
+    ])?;
+    drop(private);
     Ok(key)
 }
 
 pub fn signers_line(key: &SigningKey, party: &str, path: &Path) -> Outcome<String> {
     Ok(format!("{party} {}", key.public_key().about(path)?))
-}
-
-/// A passphrase is asked for on a terminal, and is otherwise the first line of standard input.
-pub fn read(path: &Path) -> Outcome<SigningKey> {
-    let passphrase = || {
-        if io::stdin().is_terminal() {
-            return rpassword::prompt_password(format!(
-                "Passphrase for {}: ",
-                terminal::printable(&path.to_string_lossy())
-            ));
-        }
-        io::stdin()
-            .lines()
-            .next()
-            .unwrap_or_else(|| Err(io::Error::other("type it on a terminal, or give it on standard input")))
-    };
-    SigningKey::from_openssh(files::read(path, SMALL_FILE_BYTES)?, passphrase).about(path)
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use proof_manifest::{Manifest, Options, Signers, compare};
 
-use super::verify::{read_signers, signatures};
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Outcome, Status};
 use crate::html::{self, Version};
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
+use crate::trust::{Trust, signatures};
 use crate::{files, terminal, view};
 
 /// Write a report for people, as one HTML file
@@ -28,9 +28,8 @@ pub struct Render {
     /// A log, for a statement of account
     #[arg(long)]
     log: Option<PathBuf>,
-    /// Your own `allowed_signers`, to check who has signed
-    #[arg(long, value_name = "FILE")]
-    signers: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     /// Where to write it [default: STEM.html, STEM.redline.html or STEM.statement.html]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -43,7 +42,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Outcome {
         let options = self.effort.options()?;
-        let signers = self.signers.as_deref().map(read_signers).transpose()?;
+        let signers = self.trust.signers()?;
         let reader = Reader { options: &options, signers: signers.as_ref() };
         let first = reader.version(&self.file, None, self.log.is_none() && self.new.is_none())?;
         let (page, ending, is_finding) = match (&self.new, &self.log) {
@@ -78,11 +77,11 @@ impl Render {
             named
         };
         let output = self.output.clone().unwrap_or_else(|| files::with_ending(&stem, ending));
-        let inputs = [Some(&self.file), self.new.as_ref(), self.log.as_ref(), self.signers.as_ref()];
+        let inputs = [Some(&self.file), self.new.as_ref(), self.log.as_ref()];
         files::write(
             &output,
             page.as_bytes(),
-            &inputs.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>(),
+            &inputs.into_iter().flatten().chain(self.trust.files()).map(PathBuf::as_path).collect::<Vec<_>>(),
         )?;
         terminal::say(format!(
             "wrote {}{}",

@@ -9,6 +9,7 @@ use proof_manifest::{Contract, Manifest, Options, Report, compare};
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
+use crate::key::Key;
 use crate::subject::{prove_for_sealing, read_contract, read_manifest};
 use crate::view::checked::Checked;
 use crate::{files, terminal, view};
@@ -63,7 +64,7 @@ struct Signer {
     /// Also sign, as this party
     #[arg(long = "as", value_name = "PARTY", requires = "key", value_parser = name)]
     party: Option<String>,
-    /// The party's private key
+    /// The party's OpenSSH key: the private one, or the `.pub` file of one in an agent
     #[arg(long, requires = "party")]
     key: Option<PathBuf>,
     /// Make the key if it does not exist
@@ -135,19 +136,17 @@ impl Signer {
             return write_manifest(manifest, output, inputs);
         };
         // Whatever is wrong with the key shows before the manifest is written.
-        let key = if self.create_key && !key_path.exists() {
+        if self.create_key && !key_path.exists() {
             let key = keygen::create(key_path, party)?;
             terminal::say(format!(
                 "wrote {}; give the other parties this line for their allowed_signers:",
                 key_path.display()
             ));
             terminal::say(format!("  {}", keygen::signers_line(&key, party, key_path)?));
-            key
-        } else {
-            keygen::read(key_path)?
-        };
+        }
+        let signed = Key::read(key_path)?.sign(manifest, output, party)?;
         write_manifest(manifest, output, inputs)?;
-        sign::write_signature(manifest, output, party, &key)
+        signed.write().map(|()| Status::AllIsWell)
     }
 }
 

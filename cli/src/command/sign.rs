@@ -6,11 +6,11 @@ use clap::Args;
 use proof_manifest::internal::log_sha256;
 use proof_manifest::limits::{MANIFEST_BYTES, OPENING_LOG_BYTES};
 use proof_manifest::text::listed;
-use proof_manifest::{Contract, Manifest, SigningKey};
+use proof_manifest::{Contract, Manifest};
 
-use super::keygen;
 use crate::arguments::{OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
+use crate::key::Key;
 use crate::subject::{Sealed, read_manifest};
 use crate::{files, terminal, view};
 
@@ -23,7 +23,7 @@ pub struct Sign {
     /// Your name in the contract
     #[arg(long = "as", value_name = "PARTY", value_parser = name)]
     party: String,
-    /// Your OpenSSH Ed25519 private key
+    /// Your OpenSSH key: the private one, or the `.pub` file of one in an agent
     #[arg(long)]
     key: PathBuf,
     /// The manifest that it amends [default: the one in the same folder that has the right SHA-256]
@@ -78,7 +78,7 @@ impl Sign {
         }
         sealed.meets(&options).about(path)?;
         terminal::say("its proofs check; other signatures were not checked");
-        write_signature(manifest, path, &self.party, &keygen::read(&self.key)?)
+        Key::read(&self.key)?.sign(manifest, path, &self.party)?.write().map(|()| Status::AllIsWell)
     }
 }
 
@@ -102,15 +102,4 @@ pub fn require_party(party: &str, versions: &[&Contract]) -> Outcome<()> {
         return Ok(());
     }
     Err(Failure::new(format!("the contract has no party `{party}`; it has {}", listed(parties))))
-}
-
-pub fn write_signature(manifest: &Manifest, path: &Path, party: &str, key: &SigningKey) -> Outcome {
-    let output = files::signature_path(path, party);
-    let verb = if files::write(&output, key.sign(manifest).about(path)?.as_bytes(), &[])? {
-        "wrote"
-    } else {
-        "unchanged:"
-    };
-    terminal::say(format!("{verb} {}, signed as {party}", output.display()));
-    Ok(Status::AllIsWell)
 }

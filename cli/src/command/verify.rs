@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 use proof_manifest::internal::{chains, log_sha256};
-use proof_manifest::limits::{OPENING_LOG_BYTES, SMALL_FILE_BYTES};
-use proof_manifest::{Manifest, Options, Signature, Signers};
+use proof_manifest::limits::OPENING_LOG_BYTES;
+use proof_manifest::{Manifest, Options, Signers};
 
 use crate::arguments::{Format, OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::{Sealed, read_contract};
+use crate::trust::{Trust, signatures};
 use crate::view::verified::{Link, Opening, Verified};
 use crate::{files, terminal};
 
 /// Check a manifest again, or a chain of amendments in any order
 #[derive(Args)]
-#[command(group = ArgGroup::new("trust").required(true))]
+#[command(group = ArgGroup::new("whom_to_trust").required(true).args(["signers", "proofs_only"]))]
 #[command(
     after_help = "Example:\n  manifest verify lease.manifest.yaml lease.1.manifest.yaml --signers allowed_signers"
 )]
@@ -23,11 +24,10 @@ pub struct Verify {
     /// Manifests, with their signatures beside them
     #[arg(required = true, value_name = "MANIFEST")]
     manifests: Vec<PathBuf>,
-    /// Your own `allowed_signers`: the keys that you trust, by party
-    #[arg(long, value_name = "FILE", group = "trust")]
-    signers: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
     /// Do not look at signatures
-    #[arg(long, group = "trust")]
+    #[arg(long, conflicts_with_all = ["revoked", "verify_time"])]
     proofs_only: bool,
     /// Also check that the latest manifest seals this file
     #[arg(long, value_name = "FILE")]
@@ -51,7 +51,7 @@ impl Verify {
     pub fn run(self) -> Outcome {
         let mut options = self.rigour.options()?;
         options.accept.extend(self.accept.iter().cloned());
-        let signers = self.signers.as_deref().map(read_signers).transpose()?;
+        let signers = self.trust.signers()?;
         let (mut status, mut paths, mut manifests) = (Status::AllIsWell, Vec::new(), Vec::new());
         let results =
             terminal::in_parallel("verifying", &self.manifests, |path| Sealed::read(path, &options));
@@ -161,23 +161,4 @@ impl Verify {
         }
         Ok(())
     }
-}
-
-pub fn read_signers(path: &Path) -> Outcome<Signers> {
-    Signers::parse(files::read(path, SMALL_FILE_BYTES)?).about(path)
-}
-
-/// Judges the signatures that lie beside the manifest.
-pub fn signatures(
-    signers: &Signers,
-    manifest: &Manifest,
-    previous: Option<&Manifest>,
-    path: &Path,
-) -> Outcome<Vec<Signature>> {
-    let mut unreadable = None;
-    let signatures = signers.check(manifest, previous, |party| {
-        let path = Some(files::signature_path(path, party)).filter(|path| path.exists())?;
-        files::read(&path, SMALL_FILE_BYTES).map_err(|failure| unreadable = Some(failure)).ok()
-    });
-    unreadable.map_or(Ok(signatures), Err)
 }

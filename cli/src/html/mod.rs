@@ -201,6 +201,7 @@ fn parties(version: &Version) -> Markup {
                 }
                 @for signature in former { li { strong { (signature.party) } ", who leaves " (status(&signature.party)) } }
             }
+            @for term in signatures.iter().take(1).flat_map(crate::view::verified::terms_of_trust) { p { (sentence(&term)) } }
             @if version.manifest.is_some() && version.signatures.is_none() {
                 p.quiet { "To check who has signed, render this again with " code { "--signers" } "." }
             } @else if is_later {

@@ -83,6 +83,17 @@ impl<'m> Link<'m> {
     }
 }
 
+/// What the reader has added to `allowed_signers`.
+pub fn terms_of_trust(signature: &Signature) -> impl Iterator<Item = String> {
+    let time = signature.as_of.map(|time| {
+        format!("the keys were judged as of {time}, the time that the reader gave, and not as of now")
+    });
+    let list = signature
+        .was_checked_for_revocation
+        .then(|| "the keys were checked against the reader's revocation list".into());
+    time.into_iter().chain(list)
+}
+
 impl<'m> Verified<'m> {
     pub fn of(links: Vec<Link<'m>>, checks_signatures: bool) -> Self {
         Self { links, problems: Vec::new(), checks_signatures }
@@ -120,6 +131,11 @@ impl<'m> Verified<'m> {
         self.checks_signatures.then(|| self.lacking(|status| *status == SignatureStatus::Trusted).is_empty())
     }
 
+    /// All are judged on the same terms.
+    fn any_signature(&self) -> Option<&Signature> {
+        self.links.iter().flat_map(|link| &link.signatures).next()
+    }
+
     fn all_problems(&self) -> Vec<String> {
         [self.problems.clone(), self.lacking(|status| *status == SignatureStatus::Trusted)].concat()
     }
@@ -135,6 +151,8 @@ impl<'m> Verified<'m> {
             "proofs": !self.links.is_empty(),
             "signed": self.is_signed(),
             "trusted": self.is_trusted(),
+            "verify_time": self.any_signature().and_then(|each| each.as_of).map(|time| time.to_string()),
+            "revocations_checked": self.any_signature().is_some_and(|each| each.was_checked_for_revocation),
             "problems": self.all_problems(),
             "manifests": self.links.iter().map(Link::json).collect::<Value>(),
         })
@@ -154,6 +172,9 @@ impl<'m> Verified<'m> {
         text += &answer("do the proofs check?", Some(!self.links.is_empty()));
         text += &answer("has every party signed?", self.is_signed());
         text += &answer("are their keys trusted?", self.is_trusted());
+        text.extend(
+            self.any_signature().into_iter().flat_map(terms_of_trust).map(|sentence| sentence + "\n"),
+        );
         for (opening, words) in [
             (Opening::Checked, "is what the log gives"),
             (Opening::BalancesChecked, "is what the log gives; its log's SHA-256 was not confirmed"),

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Folder, GRANT, edited};
+use crate::support::{Folder, GRANT, each, edited, has};
 
 #[test]
 fn a_missing_binary_or_malformed_file_gets_one_line() {
@@ -113,4 +113,125 @@ fn runs_at_once_leave_one_key_and_a_signature_that_fits_it() {
         .shell("manifest sign m.yaml --as funder --key funder && manifest verify m.yaml --signers signers")
         .exits(0);
     assert!(folder.names().iter().all(|name| !name.ends_with(".tmp")));
+}
+
+#[test]
+fn a_signature_is_never_replaced_by_one_from_another_key() {
+    let folder = Folder::with_signed_grant();
+    let before = folder.shell("cp m0.yaml.club.sig kept; cksum kept m0*").stdout;
+    for arguments in [
+        "sign m0.yaml --as club --key funder",
+        "genesis grant.contract -o m0.yaml --as club --key funder",
+        "genesis grant.contract -o m0.yaml --as club --key new --create-key",
+        "render m0.yaml -o kept",
+    ] {
+        folder.run(arguments).exits(2).says("signature").says("never overwritten");
+    }
+    assert_eq!(folder.shell("cksum kept m0*").stdout, before);
+}
+
+#[test]
+fn of_signers_at_once_just_one_succeeds() {
+    let folder = Folder::with_signed_grant();
+    folder.shell("for key in 1 2 3 4 5 6; do manifest keygen --as club -o $key; done").exits(0);
+    for start in ["rm m0.yaml.club.sig", ": > m0.yaml.club.sig"].repeat(4) {
+        let sign = "manifest sign m0.yaml --as club --key $key > /dev/null && echo $key";
+        let winner =
+            folder.shell(&format!("{start}; for key in 1 2 3 4 5 6; do ({sign}) & done; wait")).stdout;
+        assert_eq!(winner.lines().count(), 1, "{winner}");
+        folder.run(&format!("sign m0.yaml --as club --key {}", winner.trim())).exits(0).says("unchanged");
+    }
+}
+
+#[test]
+fn output_to_a_descriptor_adds_to_what_its_file_holds() {
+    let folder = Folder::with_signed_grant();
+    folder.shell("ln -s /dev/stdout out; ln -s out far; ln -s /dev/fd folder").exits(0);
+    for output in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/5 5>>", "far >>", "folder/1 >>"] {
+        folder.write("notes", "earlier\n");
+        folder.run(&format!("genesis grant.contract -o {output} notes")).exits(0);
+        let notes = folder.read("notes");
+        assert!(
+            notes.starts_with("earlier\n") && notes.contains(&folder.read("m0.yaml")),
+            "{output}: {notes}"
+        );
+    }
+    folder.run("genesis grant.contract -o /dev/stdout > notes").exits(0);
+    assert!(folder.read("notes").contains(&folder.read("m0.yaml")));
+    folder.run("genesis grant.contract -o /dev/stdin < grant.contract").exits(2);
+    assert_eq!(folder.read("grant.contract"), GRANT);
+    folder.run("genesis grant.contract -o out --as club --key club").exits(2).says("it is no file");
+}
+
+#[test]
+fn files_differ_in_more_than_letter_case() {
+    let folder = Folder::new();
+    let source = "contract a party club event pay by club {} event Pay by club {}";
+    let count = |pattern: &str| {
+        folder.shell(&format!("ls {pattern} | tr A-Z a-z | sort -u | wc -l")).stdout.trim().to_owned()
+    };
+    ["a.contract", "A.contract", "a-2.contract"].iter().for_each(|name| folder.write(name, source));
+    folder.run("check a.contract A.contract a-2.contract --traces runs").exits(0);
+    assert_eq!(count("runs"), "6");
+
+    folder
+        .shell("manifest keygen --as club -o one > signers; manifest keygen --as Club -o two >> signers")
+        .exits(0);
+    // One version cannot have both parties, but both sign the amendment that puts one in the other's place.
+    folder.write("next.contract", source.replace("club", "Club"));
+    folder.write("log", "");
+    folder.run("genesis a.contract -o first --as club --key one").exits(0);
+    let changes = folder.run("diff a.contract next.contract --format json").json();
+    let regressions = each(&changes["changes"]).filter(|change| change["kind"] == "regression");
+    let accept: String = regressions.map(|change| format!(" --accept {}", change["id"])).collect();
+    for signer in ["Club --key two", "club --key one"] {
+        folder
+            .run(&format!("amend next.contract --previous first --log log -o m --as {signer}{accept}"))
+            .exits(0);
+    }
+    assert_eq!(count("m.*.sig"), "2");
+    folder.run("verify first m --signers signers").exits(0);
+    folder.shell("mv m.club~*.sig m.club.sig; manifest verify first m --signers signers").exits(0);
+}
+
+#[test]
+fn fmt_keeps_the_owner_and_leaves_a_read_only_file_alone() {
+    let (folder, untidy) = (Folder::new(), "contract   a party b");
+    folder.write("a.contract", untidy);
+    folder.shell("chmod 444 a.contract; manifest fmt a.contract").exits(2).says("it is read-only");
+    assert_eq!(folder.read("a.contract"), untidy);
+    // Only root can give a file away.
+    folder.shell("chmod 640 a.contract; chown 12345:54321 a.contract");
+    let owner = || folder.shell("ls -n a.contract | cut -d ' ' -f 1-4").stdout;
+    let before = owner();
+    folder.run("fmt a.contract").exits(0).says("formatted");
+    assert_eq!(owner(), before);
+}
+
+/// `strace` sends the signal at the very moment that a file is staged.
+#[test]
+fn ctrl_c_leaves_no_temporary_file_and_no_half_of_a_key() {
+    if !has("strace", "Ctrl-C in the middle of a write") {
+        return;
+    }
+    for (signal, write) in [("INT", 1), ("INT", 2), ("TERM", 1)] {
+        let folder = Folder::new();
+        let inject = format!("-e trace=fdatasync -e inject=fdatasync:signal={signal}:when={write}");
+        let run = folder.shell(&format!("exec strace -f {inject} manifest keygen --as club -o key"));
+        assert_eq!((run.status, folder.names().join(" ")), (None, "corpus key key.pub".into()), "{run}");
+    }
+}
+
+#[test]
+fn a_rename_is_followed_by_a_sync_of_the_folder() {
+    if !has("strace", "the order of a write's steps") {
+        return;
+    }
+    let folder = Folder::with_grant();
+    for _new_and_then_old in 0..2 {
+        let calls = folder.shell("strace -f -y -e trace=/rename,/link,fsync manifest render grant.contract -o page && echo old > page").exits(0).stderr;
+        let (_, after) = calls.rsplit_once("page\"").unwrap();
+        let here = format!("<{}>", folder.path("").canonicalize().unwrap().display());
+        assert!(after.lines().any(|call| call.contains("fsync(") && call.contains(&here)), "{calls}");
+    }
 }

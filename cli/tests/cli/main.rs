@@ -19,3 +19,4 @@ mod signing;
 mod solvers;
 mod spreadsheets;
 mod support;
+mod trust;

@@ -31,7 +31,7 @@ fn the_three_questions_are_answered_apart() {
     assert_eq!(answers(&folder, 1), json!([true, true, false]));
     folder.run(VERIFY).says("is not trusted for club");
 
-    folder.run("sign m0.yaml --as club --key club").exits(0);
+    folder.shell("rm m0.yaml.club.sig; manifest sign m0.yaml --as club --key club").exits(0);
     assert_eq!(answers(&folder, 0), json!([true, true, true]));
 }
 
@@ -46,7 +46,7 @@ fn a_digit_that_no_proof_rests_on_still_breaks_the_signatures() {
 fn one_key_never_counts_for_two_parties() {
     let folder = Folder::with_signed_grant();
     folder.write("signers", format!("funder,club {}", folder.read("funder.pub")));
-    folder.run("sign m0.yaml --as club --key funder").exits(0);
+    folder.shell("rm m0.yaml.club.sig; manifest sign m0.yaml --as club --key funder").exits(0);
     folder.run(VERIFY).exits(1).says("one key never counts for two parties");
 }
 
@@ -89,8 +89,8 @@ fn only_a_line_that_names_the_party_gives_trust() {
         ("club namespaces=\"git\"", 1),
         ("club valid-before=\"20200101\"", 1),
         ("# club", 1),
-        ("“club”", 2),
-        ("club surprise", 2),
+        ("“club”", 1),
+        ("club surprise", 1),
     ] {
         folder.write(
             "signers",
@@ -160,10 +160,13 @@ fn a_private_key_is_kept_private() {
 }
 
 #[test]
-fn only_a_party_signs_and_only_with_a_private_key() {
+fn only_a_party_signs_and_only_with_the_secret_of_a_key() {
     let folder = Folder::with_signed_grant();
     folder.run("sign m0.yaml --as bank --key club").exits(2).says("it has club and funder");
-    folder.run("sign m0.yaml --as club --key club.pub").exits(2).says("it is a public key");
+    folder
+        .shell("rm club m0.yaml.club.sig; manifest sign m0.yaml --as club --key club.pub")
+        .exits(2)
+        .says("ssh-keygen");
 }
 
 #[test]
@@ -181,7 +184,7 @@ fn openssh_and_manifest_accept_each_others_keys_and_signatures() {
         .exits(0);
     folder.run(VERIFY).exits(0);
 
-    folder.shell("ssh-keygen -q -t ed25519 -a 1 -N 'open sesame' -f locked && echo club $(cat locked.pub) >> signers").exits(0);
+    folder.shell("rm m0.yaml.club.sig; ssh-keygen -q -t ed25519 -a 1 -N 'open sesame' -f locked && echo club $(cat locked.pub) >> signers").exits(0);
     let sign = "manifest sign m0.yaml --as club --key locked";
     folder.shell(sign).exits(2).says("it needs a passphrase");
     folder.shell(&format!("echo wrong | {sign}")).exits(2).says("the passphrase is wrong");

@@ -1,13 +1,20 @@
-//! Detached OpenSSH signatures with Ed25519, and whose keys the reader trusts.
+//! Detached OpenSSH signatures, and whose keys the reader trusts.
 
+mod allowed;
 mod key;
+mod public;
+mod revoked;
 mod signers;
+mod time;
 
 pub use key::SigningKey;
+pub use public::PublicKey;
+pub use revoked::RevokedKeys;
 pub use signers::{Signature, SignatureStatus, Signers};
+pub use time::KeyTime;
 
 /// Keeps a signature that was made for something else from counting here.
-const NAMESPACE: &str = "proof-manifest-v1";
+pub const NAMESPACE: &str = "proof-manifest-v1";
 
 /// A key or signature without the spaces and empty lines that it gains when it is pasted into a mail.
 fn tidied(pem: &str) -> String {

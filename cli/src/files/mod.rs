@@ -1,0 +1,123 @@
+//! Reading within a limit, and writing so that a file is whole or absent, and nothing precious is replaced.
+
+mod atomic;
+mod interrupt;
+mod names;
+mod stream;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+pub use atomic::Secrecy;
+pub use names::*;
+use proof_manifest::PublicKey;
+use proof_manifest::limits::{MANIFEST_BYTES, SMALL_FILE_BYTES};
+use proof_manifest_dsl::show;
+pub use stream::is_stream;
+
+use crate::failure::{About, Failure, Outcome};
+
+pub fn read(path: &Path, most_bytes: usize) -> Outcome<Vec<u8>> {
+    let file = File::open(path).about(path)?;
+    let stated = file.metadata().about(path)?.len();
+    let mut bytes = Vec::new();
+    if stated <= most_bytes as u64 {
+        bytes.reserve(stated as usize + 1);
+        file.take(most_bytes as u64 + 1).read_to_end(&mut bytes).about(path)?;
+    }
+    if stated.max(bytes.len() as u64) > most_bytes as u64 {
+        return Err(Failure::at(path, format!("it is past the limit of {} bytes", show::count(most_bytes))));
+    }
+    Ok(bytes)
+}
+
+fn is_signature(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "sig")
+}
+
+fn is_signed(path: &Path) -> bool {
+    let start = with_ending(path, ".");
+    siblings(path).iter().any(|other| {
+        is_signature(other)
+            && other.as_os_str().as_encoded_bytes().starts_with(start.as_os_str().as_encoded_bytes())
+    })
+}
+
+/// Writes a result, unless that would replace a key, a contract, a signature, a signed file or one of `inputs`.
+///
+/// Returns whether anything changed.
+pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
+    if is_stream(path) {
+        return stream::append(path, bytes).about(path).map(|()| true);
+    }
+    let Ok(target) = fs::canonicalize(path) else {
+        return match atomic::create(&[(path, bytes, Secrecy::Public)]) {
+            // Another run got there first.
+            Err((_, error)) if error.kind() == ErrorKind::AlreadyExists && path.exists() => {
+                write(path, bytes, inputs)
+            }
+            created => created.map_err(|(_, error)| Failure::at(path, error)).map(|()| true),
+        };
+    };
+    // What is replaced must be what was judged.
+    let _lock = atomic::lock_folder_of(&target);
+    let present = read(path, MANIFEST_BYTES)?;
+    let (text, refuse) = (String::from_utf8_lossy(&present), |what| {
+        Failure::at(path, format!("it is {what}, and is never overwritten"))
+    });
+    if proof_manifest_dsl::normalise(&text).as_bytes() == bytes {
+        return Ok(false);
+    }
+    if text
+        .lines()
+        .next()
+        .is_some_and(|first| first.ends_with("PRIVATE KEY-----") || first.starts_with("ssh-"))
+        || PublicKey::from_openssh(&present).is_ok()
+    {
+        return Err(refuse("a key"));
+    }
+    if is_signature(path) || is_signature(&target) || PublicKey::named_by(&present).is_some() {
+        refuse_anothers_signature(path, &PublicKey::named_by(bytes).ok_or_else(|| refuse("a signature"))?)?;
+    }
+    if is_signed(path) || is_signed(&target) {
+        return Err(refuse("signed (a .sig file lies beside it)"));
+    }
+    if target.extension().is_some_and(|extension| extension == "contract") {
+        return Err(refuse("a contract"));
+    }
+    if inputs.iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == target)) {
+        return Err(refuse("an input of this command"));
+    }
+    replace(&target, bytes).map(|()| true)
+}
+
+/// Only an empty file, or a signature by the same key, may give way to a signature.
+pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Outcome<()> {
+    let present = if path.is_file() { read(path, SMALL_FILE_BYTES)? } else { Vec::new() };
+    let what = match PublicKey::named_by(&present) {
+        None if present.trim_ascii().is_empty() => return Ok(()),
+        None => "no signature by this key".into(),
+        Some(other) if other == *key => return Ok(()),
+        Some(other) => format!("a signature by another key, {}", other.fingerprint()),
+    };
+    Err(Failure::at(path, format!("it is {what}, and is never overwritten; if it is wrong, move it away")))
+}
+
+/// Puts new content in place of a file's, all at once, and keeps its owner and permissions.
+pub fn replace(path: &Path, bytes: &[u8]) -> Outcome<()> {
+    atomic::replace(path, bytes).about(path)
+}
+
+/// Writes a file that must not exist yet.
+pub fn create(path: &Path, bytes: &[u8], secrecy: Secrecy) -> Outcome<()> {
+    create_all(&[(path, bytes, secrecy)])
+}
+
+/// Like [`create`], for files that belong together: all are written, in order, or none.
+pub fn create_all(files: &[(&Path, &[u8], Secrecy)]) -> Outcome<()> {
+    atomic::create(files).map_err(|(path, error)| match error.kind() {
+        ErrorKind::AlreadyExists => Failure::at(path, "it exists, and is never overwritten"),
+        _ => Failure::at(path, error),
+    })
+}

@@ -1,0 +1,110 @@
+//! The key that `--key` names, wherever its secret is: in that file, in an agent or in a security key.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use proof_manifest::limits::SMALL_FILE_BYTES;
+use proof_manifest::{Manifest, PublicKey, SIGNATURE_NAMESPACE, SigningKey};
+
+use crate::failure::{About, Failure, Outcome};
+use crate::{files, terminal};
+
+pub struct Key {
+    path: PathBuf,
+    public: PublicKey,
+    /// The file, if it is a private key that needs no other program. It is read once, since it may be a pipe.
+    private: Option<Vec<u8>>,
+}
+
+impl Key {
+    /// Asks for no passphrase and no touch until it signs.
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let bytes = files::read(path, SMALL_FILE_BYTES)?;
+        let public = PublicKey::from_openssh(&bytes).about(path)?;
+        let is_private = String::from_utf8_lossy(&bytes).contains("PRIVATE KEY-----");
+        Ok(Self { path: path.into(), private: (is_private && public.is_ed25519()).then_some(bytes), public })
+    }
+
+    /// Whether the party's signature beside the manifest at `path` is a good one, and made with this very key.
+    pub fn has_signed(&self, manifest: &Manifest, path: &Path, party: &str) -> bool {
+        files::existing_signature(manifest, path, party)
+            .and_then(|path| files::read(&path, SMALL_FILE_BYTES).ok())
+            .is_some_and(|signature| self.public.verify(manifest, &signature).is_ok())
+    }
+
+    /// A checked signature of the manifest at `path`. Nothing is written yet.
+    pub fn sign(&self, manifest: &Manifest, path: &Path, party: &str) -> Outcome<Signed> {
+        if files::is_stream(path) {
+            return Err(Failure::at(path, "it is no file, so no signature can lie beside it"));
+        }
+        let present = files::existing_signature(manifest, path, party);
+        let output = present.unwrap_or_else(|| files::signature_path(manifest, path, party));
+        files::refuse_anothers_signature(&output, &self.public)?;
+        // Some types of key never give the same signature twice.
+        if self.has_signed(manifest, path, party) {
+            return Ok(Signed { output, party: party.into(), signature: None });
+        }
+        let signature = match &self.private {
+            Some(bytes) => SigningKey::from_openssh(bytes, || self.passphrase())
+                .and_then(|key| key.sign(manifest))
+                .about(&self.path)?
+                .into_bytes(),
+            None => self.sign_with_openssh(manifest)?,
+        };
+        self.public.verify(manifest, &signature).map_err(|error| Failure::at(&self.path, error))?;
+        Ok(Signed { output, party: party.into(), signature: Some(signature) })
+    }
+
+    /// It is asked for on a terminal, and is otherwise the first line of standard input.
+    fn passphrase(&self) -> io::Result<String> {
+        if io::stdin().is_terminal() {
+            return rpassword::prompt_password(format!(
+                "Passphrase for {}: ",
+                terminal::printable(&self.path.to_string_lossy())
+            ));
+        }
+        let line = io::stdin().lines().next();
+        line.unwrap_or_else(|| Err(io::Error::other("type it on a terminal, or give it on standard input")))
+    }
+
+    /// It gets the very bytes that were checked, and not the file's name. Its prompts and errors go to the user.
+    fn sign_with_openssh(&self, manifest: &Manifest) -> Outcome<Vec<u8>> {
+        let cannot_run = |error| {
+            Failure::at(
+                &self.path,
+                format!("such a key signs through ssh-keygen, which cannot be run: {error}"),
+            )
+        };
+        let mut command = Command::new("ssh-keygen");
+        command.args(["-q", "-Y", "sign", "-n", SIGNATURE_NAMESPACE, "-f"]).arg(&self.path);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
+        // If it ends before it has read all, its status says so.
+        let _ = child.stdin.take().map(|mut input| input.write_all(manifest.text().as_bytes()));
+        let output = child.wait_with_output().map_err(cannot_run)?;
+        if !output.status.success() {
+            return Err(Failure::at(
+                &self.path,
+                "ssh-keygen did not sign with it; if it is a public key, its private half must be in your agent",
+            ));
+        }
+        Ok(output.stdout)
+    }
+}
+
+pub struct Signed {
+    output: PathBuf,
+    party: String,
+    /// None if a good one is there already.
+    signature: Option<Vec<u8>>,
+}
+
+impl Signed {
+    pub fn write(self) -> Outcome<()> {
+        let is_written =
+            self.signature.map_or(Ok(false), |signature| files::write(&self.output, &signature, &[]))?;
+        let verb = if is_written { "wrote" } else { "unchanged:" };
+        terminal::say(format!("{verb} {}, signed as {}", self.output.display(), self.party));
+        Ok(())
+    }
+}
