@@ -5,6 +5,7 @@ use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::{Offset, TimeZone};
 use proof_manifest_dsl::calendar::{Day, day_of};
 use proof_manifest_dsl::contract::Term;
+use proof_manifest_seal::spelling::iso_date;
 use proof_manifest_seal::text::excerpt;
 
 use crate::error::LogFault;
@@ -72,6 +73,11 @@ impl Dates {
     }
 
     pub fn moment(&mut self, cell: &str) -> Result<Moment, String> {
+        if let [_, _, _, _, b'-', _, _, b'-', _, _] = cell.as_bytes()
+            && let Ok(day) = iso_date(cell)
+        {
+            return Ok(Moment { day, time: None });
+        }
         let shown = excerpt(cell);
         let (date, time, zone) = split_off_time(cell).ok_or_else(|| no_date(&shown))?;
         let date = self.date(date, &shown)?;

@@ -180,7 +180,7 @@ fn timed_steps() {
 #[test]
 fn repeats() {
     assert_log_limit(MOST_REPEATS as usize, "repeat", "event e { require false }", |size| {
-        call(&format!(r#""repeat": {size}"#))
+        call(&format!(r#""repeat": {size}, "refused": true"#))
     });
 }
 
@@ -205,7 +205,7 @@ fn lines_and_numbers_of_a_log() {
     let clauses = "event e(n: int[0 .. 9]) {}";
     assert_log_limit(LOG_LINE_BYTES, "limit", clauses, |size| padded(&call(r#""args": {"n": 1}"#), size));
     assert_log_limit(LOG_DIGITS, "digits", clauses, |size| {
-        call(&format!(r#""args": {{"n": "{}"}}"#, "9".repeat(size)))
+        call(&format!(r#""args": {{"n": "{}"}}, "refused": true"#, "9".repeat(size)))
     });
     assert_log_limit(TITLE_LINES, "header", clauses, |size| "A title\n".repeat(size) + "event,by,n\ne,p,1\n");
 }

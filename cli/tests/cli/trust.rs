@@ -1,9 +1,10 @@
 //! Whose keys count, with OpenSSH as the judge.
 
+use proof_manifest::{Manifest, Options};
 use ssh_key::public::{KeyData, SkEcdsaSha2NistP256, SkEd25519};
 use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, PublicKey, Signature, SshSig};
 
-use crate::support::{Folder, has};
+use crate::support::{Folder, has, root};
 
 const VERIFY: &str = "manifest verify m0.yaml --signers signers";
 const OPENSSH: &str =
@@ -213,6 +214,15 @@ fn each_type_of_key_signs_and_verifies() {
     folder.shell("rm m0.yaml.club.sig; ssh-keygen -q -N '' -f short -t rsa -b 2047").exits(0);
     folder.run("sign m0.yaml --as club --key short").exits(2).says("weak key");
     assert!(!folder.path("m0.yaml.club.sig").exists());
+}
+
+/// Such a key takes too long to make for each run. It signed a frozen manifest.
+#[test]
+fn an_rsa_key_of_more_than_8192_bits_counts() {
+    let read = |path: &str| std::fs::read(root().join(path)).unwrap();
+    let manifest = Manifest::verify(read("corpus/sealed/escrow.manifest.yaml"), &Options::default()).unwrap();
+    let key = proof_manifest::PublicKey::from_openssh(read("cli/tests/cli/fixtures/long_rsa.pub")).unwrap();
+    key.verify(&manifest, &read("cli/tests/cli/fixtures/long_rsa.sig")).unwrap();
 }
 
 /// Signs for the club as a security key does that holds the secret of `key`, and lists it.

@@ -1,7 +1,11 @@
 //! A public key, and whether it made a signature.
 
 use ed25519_dalek::VerifyingKey;
-use ssh_key::public::KeyData;
+use rsa::pkcs1v15;
+use rsa::signature::Verifier;
+use ssh_key::encoding::Uint;
+use ssh_key::public::{KeyData, RsaPublicKey};
+use ssh_key::sha2::{Sha256, Sha512};
 use ssh_key::{Algorithm, HashAlg, PrivateKey, SshSig};
 
 use super::{NAMESPACE, tidied};
@@ -10,8 +14,8 @@ use crate::manifest::Manifest;
 use crate::{limits, text};
 
 const LEAST_RSA_BITS: usize = 2048;
-/// What the `rsa` crate takes.
-const MOST_RSA_BITS: usize = 8192;
+/// As in OpenSSH.
+const MOST_RSA_BITS: usize = 16_384;
 
 /// The public half of an OpenSSH key of any type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,25 +104,19 @@ impl PublicKey {
         }
         let key = Self(signature.public_key().clone());
         key.refuse_unfit()?;
-        if !key.signs_with(&signature.algorithm()) {
-            return Err(format!(
-                "has the algorithm {}, which does not count for its key",
-                signature.algorithm()
-            ));
-        }
-        // OpenSSH signs an empty reserved field, whatever the signature holds there.
-        let fits = SshSig::new(key.0.clone(), NAMESPACE, signature.hash_alg(), signature.signature().clone())
-            .and_then(|plain| {
-                ssh_key::PublicKey::from(key.0.clone()).verify(NAMESPACE, manifest.text().as_bytes(), &plain)
-            });
-        fits.map(|()| key).map_err(|_| "does not fit this manifest: one of them has changed".into())
-    }
-
-    fn signs_with(&self, algorithm: &Algorithm) -> bool {
-        match algorithm {
-            Algorithm::Rsa { hash } => self.0.is_rsa() && hash.is_some(),
-            other => *other == self.0.algorithm(),
-        }
+        let (proof, algorithm) = (signature.signature(), signature.algorithm());
+        let signed = SshSig::signed_data(NAMESPACE, signature.hash_alg(), manifest.text().as_bytes())
+            .map_err(|error| format!("cannot be read ({error})"))?;
+        let fits = match (&key.0, &algorithm) {
+            (KeyData::Rsa(rsa), Algorithm::Rsa { hash: Some(hash) }) => {
+                verify_rsa(rsa, *hash, &signed, proof.as_bytes())
+            }
+            (other, _) if !other.is_rsa() && other.algorithm() == algorithm => {
+                other.verify(&signed, proof).ok()
+            }
+            _ => return Err(format!("has the algorithm {algorithm}, which does not count for its key")),
+        };
+        fits.map(|()| key).ok_or_else(|| "does not fit this manifest: one of them has changed".into())
     }
 
     fn refuse_unfit(&self) -> Result<(), String> {
@@ -146,6 +144,21 @@ impl PublicKey {
             other => return Err(format!("was made with a key of the unknown type {}", other.algorithm())),
         };
         if is_weak { Err("was made with a weak key".into()) } else { Ok(()) }
+    }
+}
+
+/// `ssh-key`'s own check stops at half of the length that OpenSSH takes.
+fn verify_rsa(key: &RsaPublicKey, hash: HashAlg, signed: &[u8], proof: &[u8]) -> Option<()> {
+    let key = rsa::PublicKey::new_with_size_limits(
+        Uint::from(key.n()),
+        Uint::from(key.e()),
+        LEAST_RSA_BITS..=MOST_RSA_BITS,
+    )
+    .ok()?;
+    let proof = pkcs1v15::Signature::from_bytes_with_max_len(proof, MOST_RSA_BITS / 8).ok()?;
+    match hash {
+        HashAlg::Sha256 => pkcs1v15::VerifyingKey::<Sha256>::new(key).verify(signed, &proof).ok(),
+        _ => pkcs1v15::VerifyingKey::<Sha512>::new(key).verify(signed, &proof).ok(),
     }
 }
 
