@@ -51,7 +51,9 @@ impl<'c> Ids<'c> {
             });
             let mut known = Known { is_stored, ..Known::default() };
             for value in start.touched_ids(kind).into_iter().chain(held) {
-                if let Value::Id(id) = value {
+                if let Value::Id(id) = value
+                    && refuse_damaged(&tidied(&id)).is_ok()
+                {
                     known.add(&id, &look(&id));
                 }
             }
@@ -103,12 +105,12 @@ impl Known {
     }
 
     fn settle(&mut self, id: &mut Arc<str>, refuses_second_spellings: bool) -> Result<(), String> {
+        if self.ids.contains(id) {
+            return Ok(());
+        }
         let written = id.clone();
         let tidy = tidied(&written);
         refuse_damaged(&tidy)?;
-        if self.ids.contains(&written) {
-            return Ok(());
-        }
         let look = look(&tidy);
         match self.ids.get(&*tidy).or_else(|| self.by_look.get(&*look)).or_else(|| self.ids.get(&*look)) {
             Some(earlier) if tidied(earlier) == tidy && !refuses_second_spellings => *id = earlier.clone(),
@@ -206,4 +208,29 @@ fn spelt_out(id: &str) -> String {
         let _ = if is_clear { write!(text, "{each}") } else { write!(text, "{}", each.escape_unicode()) };
         text
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proof_manifest_dsl::contract::{EventId, RegisterId};
+
+    use super::*;
+
+    #[test]
+    fn an_id_that_an_old_opening_holds_keeps_its_spelling() {
+        let source = "contract a party p id Ref register seen: Ref event e(ref: Ref) { append ref to seen }";
+        let contract = proof_manifest_dsl::compile(source, 1).unwrap();
+        let (mut start, held) = (State::first(&contract), "A\u{30a}-1 ");
+        for id in [held, "2.7441E+19"] {
+            start.append(RegisterId(0), Value::Id(id.into()));
+        }
+        let settled = |id: &str| {
+            let mut call =
+                Call { event: EventId(0), sender: 0, arguments: vec![Value::Id(id.into())], repeat: 1 };
+            Ids::new(&contract, &start).settle(&mut call).map(|()| call.arguments)
+        };
+        assert_eq!(settled("Å-1"), Ok(vec![Value::Id(held.into())]));
+        assert!(settled("Å\u{2011}1").unwrap_err().contains("looks like the earlier"));
+        assert!(settled("2.7441E+19").unwrap_err().contains("rounded"));
+    }
 }

@@ -292,6 +292,7 @@ fn a_slip_in_the_list_or_a_signature_is_named() {
     let folder = Folder::with_signed_grant();
     for (line, cause) in [
         ("Club KEY", "line 1 of the signers lists it for `Club`, in other letter case"),
+        ("# note\rclub KEY", "goes on after a CR"),
         ("* KEY", "the pattern `*`"),
         ("“club” KEY", "curly quote"),
         ("club namespaces=git KEY", "needs straight double quotes"),

@@ -96,6 +96,11 @@ impl Signers {
         let text = String::from_utf8_lossy(bytes);
         if bytes.len() <= limits::SMALL_FILE_BYTES {
             for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').split('\n')) {
+                if line.trim().contains('\r') {
+                    signers
+                        .skipped
+                        .push((number, "goes on after a CR; save the file with LF line ends".into()));
+                }
                 match AllowedLine::read(line) {
                     Some(Ok(line)) => signers.lines.push((number, line)),
                     Some(Err(cause)) => signers.skipped.push((number, cause)),
