@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use crate::view::source::File;
 use crate::{terminal, view};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,9 +68,12 @@ impl<T> About<T> for std::io::Result<T> {
 impl<T> About<T> for proof_manifest::Result<T> {
     fn about(self, path: &Path) -> Outcome<T> {
         self.map_err(|error| {
-            let snippets = error
-                .rejection()
-                .map(|each| view::source::diagnostics(path, &each.source, &each.diagnostics));
+            let snippets = error.rejection().map(|each| {
+                view::source::diagnostics(
+                    &File::new(path, &each.source, Default::default()),
+                    &each.diagnostics,
+                )
+            });
             let status = if error.kind().is_finding() { Status::Finding } else { Status::CouldNotRun };
             match error.kind() {
                 proof_manifest::ErrorKind::Internal => {

@@ -70,6 +70,7 @@ mod settings;
 mod sign;
 mod story;
 mod summary;
+mod truncation;
 
 #[doc(hidden)]
 pub mod limits;

@@ -14,9 +14,9 @@ use crate::error::{ErrorKind, Result};
 use crate::opening::Opening;
 use crate::options::Options;
 use crate::report::{Grounds, Report, refuse_blockers};
-use crate::{format1, limits, summary, text};
+use crate::{format1, limits, summary, text, truncation};
 
-const FIRST_LINE: &str = "proof-manifest:";
+pub(crate) const FIRST_LINE: &str = "proof-manifest:";
 
 /// A manifest whose proofs have been checked. That says nothing of who signed it: see [`Signers`](crate::Signers).
 #[derive(Clone, Debug)]
@@ -88,11 +88,14 @@ impl Manifest {
     /// Whether its verdicts are good enough for the caller is for [`Manifest::meets`] to say.
     pub fn verify(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
         let text = text::decode(bytes.as_ref(), limits::MANIFEST_BYTES)?;
-        let format = format_of(&text)?;
+        let cut_short = |error| truncation::explained(&text, error);
+        let format = format_of(&text).map_err(cut_short)?;
         let Contents { contract, opening, options, allowed, lineage, findings, grounds, exposed } =
             match format {
-                1 => format1::verify(&text, options.budget)?,
-                FORMAT => claims::verify(&text, options.budget)?.into(),
+                1 => format1::verify(&text, options.budget).map_err(cut_short)?,
+                FORMAT => {
+                    claims::verify(&text, options.budget).map_err(|error| cut_short(error.into()))?.into()
+                }
                 _ => {
                     let cause =
                         format!("it has format {format}, and this release reads formats 1 and {FORMAT}");
@@ -123,6 +126,19 @@ impl Manifest {
     /// The YAML. These are the bytes that parties sign.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Where its source stands in [`Manifest::text`]. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn margin(&self) -> text::Margin {
+        let mut lines = self.text.lines().enumerate();
+        let found = lines.find_map(|(above, line)| Some((above, line.strip_prefix("  source: ")?)));
+        match found {
+            Some((above, value)) if value.starts_with('|') => {
+                text::Margin { lines: above + 1, columns: 4, is_quoted: false }
+            }
+            _ => text::Margin { lines: found.map_or(0, |(above, _)| above), columns: 0, is_quoted: true },
+        }
     }
 
     /// The SHA-256 of [`Manifest::text`], in hexadecimal.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use proof_manifest_dsl::show;
-pub use proof_manifest_seal::text::{Positions, excerpt, is_deceptive, nfc, sha256};
+pub use proof_manifest_seal::text::{Margin, Positions, excerpt, is_deceptive, nfc, sha256};
 
 use crate::error::{ErrorKind, Result};
 
@@ -22,6 +22,8 @@ pub fn decode(bytes: &[u8], most_bytes: usize) -> Result<String> {
         {
             Err(ErrorKind::Malformed.because("it is saved as UTF-16; save it as UTF-8"))
         }
+        Err(error) if error.error_len().is_none() => Err(ErrorKind::Malformed
+            .because("it is not UTF-8 text, or it is cut short: it ends in the middle of a character")),
         Err(error) => {
             let line = 1 + bytes[..error.valid_up_to()].iter().filter(|byte| **byte == b'\n').count();
             let cause = "so the file is binary or in another encoding; save it as UTF-8";

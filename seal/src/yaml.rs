@@ -120,7 +120,8 @@ fn write_scalar(out: &mut String, value: &Value) {
 }
 
 fn is_plain(text: &str) -> bool {
-    const KEYWORDS: [&str; 11] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "inf", "nan"];
+    const KEYWORDS: [&str; 12] =
+        ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "inf", "infinity", "nan"];
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().all(is_word_byte)
         && !is_exponent(text)
@@ -290,5 +291,10 @@ mod tests {
             write(&["NO", "off", "10_000", "e5", "SEK"]).unwrap(),
             "- \"NO\"\n- \"off\"\n- \"10_000\"\n- \"e5\"\n- SEK\n"
         );
+        let others =
+            "E-5 e+5 e1_0 1e3 0x1F 0o17 0b1 017 1:30 .5 .inf -.INF .NaN Infinity 2027-01-01 ~ Null Y << =";
+        for text in others.split(' ') {
+            assert_eq!(write(&text).unwrap(), format!("\"{text}\"\n"));
+        }
     }
 }

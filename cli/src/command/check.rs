@@ -50,17 +50,23 @@ enum Format {
 
 impl Check {
     pub fn run(self) -> Outcome {
-        let mut options = self.rigour.options()?;
+        let mut options = self.rigour.options().inspect_err(|failure| {
+            if self.format == Format::Sarif {
+                let log = view::sarif::log(&[], std::slice::from_ref(&failure.message), &Options::default());
+                terminal::print(&terminal::json(&log));
+            }
+        })?;
         options.only.clone_from(&self.only);
         options.engine = self.engine.map(|engine| match engine {
             EngineName::Invariants => Engine::Invariants,
             EngineName::Search => Engine::Search,
         });
-        let (mut status, mut for_sarif) = (Status::AllIsWell, Vec::new());
+        let (mut status, mut for_sarif, mut failures) = (Status::AllIsWell, Vec::new(), Vec::new());
         for result in terminal::in_parallel("checking", &self.files, |path| self.check(path, &options)) {
             let checked = match result {
                 Ok(checked) => checked,
                 Err(failure) => {
+                    failures.push(failure.message.clone());
                     status = status.max(failure.report());
                     continue;
                 }
@@ -76,7 +82,7 @@ impl Check {
             }
         }
         if self.format == Format::Sarif {
-            terminal::print(&terminal::json(&view::sarif::log(&for_sarif, &options)));
+            terminal::print(&terminal::json(&view::sarif::log(&for_sarif, &failures, &options)));
         }
         Ok(status)
     }
@@ -98,7 +104,10 @@ impl Check {
         let report = subject
             .later()
             .map_or_else(|| subject.report(path, options), |later| Ok(later.report().clone()))?;
-        let checked = Checked::of(path, report, options).with_later(subject.later());
+        let mut checked = Checked::of(path, report, options);
+        if let Some(manifest) = subject.manifest() {
+            checked = checked.of_manifest(manifest, subject.later());
+        }
         if let Some(folder) = &self.traces {
             let mut names = DistinctNames::default();
             let mut stems = self
@@ -108,7 +117,12 @@ impl Check {
             let stem = stems.find(|(file, _)| *file == path).map(|(_, stem)| stem).unwrap_or_default();
             save_traces(&checked, &folder.join(stem))?;
         }
-        Ok(if self.format == Format::Json { checked } else { checked.with_advice() })
+        // Advice is an edit of the source, and a manifest cannot be edited.
+        Ok(if self.format == Format::Json || subject.manifest().is_some() {
+            checked
+        } else {
+            checked.with_advice()
+        })
     }
 }
 

@@ -5,12 +5,13 @@ mod document;
 mod findings;
 mod navigate;
 mod prover;
+mod uris;
 mod verdicts;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use crossbeam_channel::{Sender, select_biased};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as notice, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{ClientCapabilities, PublishDiagnosticsParams, TextDocumentIdentifier, Uri};
@@ -23,6 +24,7 @@ use document::Document;
 use findings::Findings;
 pub use prover::prove;
 use prover::{Job, Prover};
+use uris::Spellings;
 
 type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -35,6 +37,7 @@ struct Server<'c> {
     options: Options,
     /// By their URIs.
     documents: BTreeMap<String, Document>,
+    spellings: Spellings,
     /// Keys and evidence, the newest first.
     kept: VecDeque<(String, String)>,
     /// Where provers send what they find, with the number of the text that it is about.
@@ -60,21 +63,56 @@ fn run(connection: &Connection, options: Options) -> Ended<Status> {
     let about = json!({"name": "manifest", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities(&client), "serverInfo": about}))?;
     let (results, finished) = crossbeam_channel::unbounded();
-    let (documents, kept) = Default::default();
-    let mut server =
-        Server { connection, client, options, documents, kept, results, texts_seen: 0, requests_sent: 0 };
+    let (documents, spellings, kept) = Default::default();
+    let mut server = Server {
+        connection,
+        client,
+        options,
+        documents,
+        spellings,
+        kept,
+        results,
+        texts_seen: 0,
+        requests_sent: 0,
+    };
     loop {
         select_biased! {
             recv(connection.receiver) -> message => match message {
-                Ok(Message::Request(request)) if connection.handle_shutdown(&request)? => return Ok(Status::AllIsWell),
-                Ok(Message::Request(request)) => connection.sender.send(server.respond(request).into())?,
-                Ok(Message::Notification(notification)) => server.take_notice(notification)?,
+                Ok(Message::Request(request)) if request.method == request::Shutdown::METHOD => {
+                    drop(server);
+                    return shut_down(connection, request.id);
+                }
+                Ok(Message::Request(mut request)) => {
+                    server.spellings.escape(&mut request.params);
+                    connection.sender.send(server.respond(request).into())?
+                }
+                Ok(Message::Notification(mut notification)) => {
+                    server.spellings.escape(&mut notification.params);
+                    server.take_notice(notification)?
+                }
                 Ok(Message::Response(_)) => {}
                 Err(_) => return Ok(Status::Finding),
             },
             recv(finished) -> result => server.take_result(result?)?,
         }
     }
+}
+
+/// After `shutdown` each request is an error, and each notification but `exit` is dropped.
+fn shut_down(connection: &Connection, asked: RequestId) -> Ended<Status> {
+    connection.sender.send(Response::new_ok(asked, ()).into())?;
+    for message in &connection.receiver {
+        match message {
+            Message::Request(Request { id, .. }) => {
+                let refusal =
+                    Response::new_err(id, ErrorCode::InvalidRequest as i32, "the server is shut down".into());
+                connection.sender.send(refusal.into())?;
+            }
+            Message::Notification(notification) if notification.method == notice::Exit::METHOD => break,
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+    }
+    Ok(Status::AllIsWell)
 }
 
 fn capabilities(client: &ClientCapabilities) -> Value {
@@ -156,7 +194,11 @@ impl Server<'_> {
             }
         };
         match answer {
-            Ok(result) => Response::new_ok(id, result),
+            Ok(result) => {
+                let mut result = json!(result);
+                self.spellings.restore(&mut result);
+                Response::new_ok(id, result)
+            }
             Err((code, why)) => Response::new_err(id, code as i32, why),
         }
     }
@@ -244,6 +286,8 @@ impl Server<'_> {
     }
 
     fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Ended {
+        let mut diagnostics = json!(diagnostics);
+        self.spellings.restore(&mut diagnostics);
         Ok(self
             .connection
             .sender

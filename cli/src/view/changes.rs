@@ -111,8 +111,11 @@ pub fn markdown(diff: &Diff, remarks: &Remarks) -> String {
     let sentence = |text: &str| {
         let words = text.split(' ').map(|word| {
             let name = word.trim_end_matches([',', ';', ':', ')']);
-            let is_inert = name.trim_start_matches('(').chars().all(|each| each.is_ascii_alphabetic())
-                || name.bytes().all(|byte| byte.is_ascii_digit());
+            let bare = name.trim_start_matches('(');
+            let is_word = bare.bytes().all(|byte| byte.is_ascii_alphabetic());
+            // Some sites link what looks like a commit.
+            let is_hash = bare.len() >= 7 && bare.bytes().all(|byte| byte.is_ascii_hexdigit());
+            let is_inert = (is_word || bare.bytes().all(|byte| byte.is_ascii_digit())) && !is_hash;
             if is_inert { word.to_owned() } else { code(name) + &word[name.len()..] }
         });
         words.collect::<Vec<_>>().join(" ")

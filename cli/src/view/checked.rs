@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use proof_manifest::internal::{Explanation, explain, lints};
-use proof_manifest::{LaterEvidence, Obligation, Options, Rejection, Report, Verdict};
+use proof_manifest::text::{Margin, Positions};
+use proof_manifest::{LaterEvidence, Manifest, Obligation, Options, Rejection, Report, Verdict};
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
 /// No more obligations than this are explained, the worst first.
@@ -22,6 +23,8 @@ pub struct Checked {
     pub explanations: BTreeMap<String, Explanation>,
     /// What stands behind those verdicts of a manifest that are not the sealed ones.
     pub later: Option<LaterEvidence>,
+    /// Where the source stands in the file.
+    pub margin: Margin,
     rejected_source: String,
 }
 
@@ -34,6 +37,7 @@ impl Checked {
             report: None,
             explanations: BTreeMap::new(),
             later: None,
+            margin: Margin::default(),
             rejected_source,
         }
     }
@@ -50,12 +54,18 @@ impl Checked {
             explanations,
             report: Some(report),
             later: None,
+            margin: Margin::default(),
             rejected_source: String::new(),
         }
     }
 
-    pub fn with_later(self, later: Option<&LaterEvidence>) -> Self {
-        Self { later: later.cloned(), ..self }
+    pub fn of_manifest(self, manifest: &Manifest, later: Option<&LaterEvidence>) -> Self {
+        Self { later: later.cloned(), margin: manifest.margin(), ..self }
+    }
+
+    /// In the file, which may be a manifest.
+    pub fn positions(&self) -> Positions<'_> {
+        Positions::new(self.source()).within(self.margin)
     }
 
     /// The same, with advice on the first few violations, which costs further runs of the prover.

@@ -53,7 +53,7 @@ pub fn obligation(report: &Report, each: &Obligation, positions: &Positions) -> 
 }
 
 pub fn checked(checked: &Checked) -> Value {
-    let positions = Positions::new(checked.source());
+    let positions = checked.positions();
     let diagnostics = checked.diagnostics.iter().map(|each| {
         let ((line, column), (end_line, end_column)) =
             (positions.of(each.span.start), positions.of(each.span.end));
@@ -87,7 +87,7 @@ pub fn checked(checked: &Checked) -> Value {
         "diagnostics": diagnostics.collect::<Value>(),
         "properties": checked.report.as_ref().map_or(json!([]), properties),
         "obligations": obligations.collect::<Value>(),
-        "later_evidence": super::later::json(checked.later.as_ref()),
+        "later_evidence": super::later::json(checked.later.as_ref(), checked.margin),
     })
 }
 

@@ -1,6 +1,6 @@
 //! What later evidence adds to a manifest.
 
-use proof_manifest::text::Positions;
+use proof_manifest::text::{Margin, Positions};
 use proof_manifest::{LaterEvidence, Obligation};
 use proof_manifest_dsl::show;
 use serde_json::{Value, json};
@@ -27,9 +27,10 @@ pub fn sentences(later: Option<&LaterEvidence>) -> Vec<String> {
     sentences.collect()
 }
 
-pub fn json(later: Option<&LaterEvidence>) -> Value {
+pub fn json(later: Option<&LaterEvidence>, margin: Margin) -> Value {
     let Some(later) = later else { return json!([]) };
-    let (report, positions) = (later.report(), Positions::new(later.report().contract().source()));
+    let (report, positions) =
+        (later.report(), Positions::new(later.report().contract().source()).within(margin));
     let additions = later.additions().map(|(sealed, now)| {
         let mut now_known = json::obligation(report, now, &positions);
         now_known["trace"] = report.log_of(now).map_or(Value::Null, |log| json::trace(&log));

@@ -2,6 +2,7 @@
 
 pub mod changes;
 pub mod checked;
+pub mod codes;
 pub mod exposure;
 pub mod json;
 pub mod later;

@@ -5,7 +5,7 @@ use std::path::Path;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet, Title};
 use proof_manifest::Obligation;
 use proof_manifest::internal::Explanation;
-use proof_manifest::text::Positions;
+use proof_manifest::text::{Margin, Positions};
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 
@@ -14,12 +14,11 @@ use crate::terminal::printable;
 /// Labels are shown together if their lines lie within so many bytes. A longer line is named, and not shown.
 const MOST_SHOWN_BYTES: usize = 32_000;
 
-pub fn diagnostics(path: &Path, source: &str, diagnostics: &[Diagnostic]) -> String {
-    let file = File::new(path, source);
+pub fn diagnostics(file: &File, diagnostics: &[Diagnostic]) -> String {
     let shown = diagnostics.iter().map(|diagnostic| {
         let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        if source.is_empty() {
-            let message = format!("{}: {}", path.display(), diagnostic.message);
+        if file.source.is_empty() {
+            let message = format!("{}: {}", file.name, diagnostic.message);
             return Renderer::styled()
                 .render(&[Group::with_title(level.primary_title(printable(&message)).id(diagnostic.code))])
                 + "\n";
@@ -32,26 +31,27 @@ pub fn diagnostics(path: &Path, source: &str, diagnostics: &[Diagnostic]) -> Str
     shown.collect()
 }
 
-pub fn explanation(path: &Path, source: &str, obligation: &Obligation, explanation: &Explanation) -> String {
+pub fn explanation(file: &File, obligation: &Obligation, explanation: &Explanation) -> String {
     let level = Level::ERROR.with_name(obligation.verdict.to_string());
     let title = level.primary_title(printable(&explanation.message)).id(&obligation.id);
-    File::new(path, source).render(
-        title,
-        &explanation.labels,
-        &explanation.notes,
-        explanation.help.as_deref(),
-    )
+    file.render(title, &explanation.labels, &explanation.notes, explanation.help.as_deref())
 }
 
-struct File<'s> {
+pub struct File<'s> {
     name: String,
     source: &'s str,
     positions: Positions<'s>,
+    margin: Margin,
 }
 
 impl<'s> File<'s> {
-    fn new(path: &Path, source: &'s str) -> Self {
-        Self { name: printable(&path.to_string_lossy()).into(), source, positions: Positions::new(source) }
+    pub fn new(path: &Path, source: &'s str, margin: Margin) -> Self {
+        Self {
+            name: printable(&path.to_string_lossy()).into(),
+            source,
+            positions: Positions::new(source).within(margin),
+            margin,
+        }
     }
 
     /// The first label is the one to blame.
@@ -89,17 +89,20 @@ impl<'s> File<'s> {
         let (first, last) = (starts.clone().min()?, starts.clone().max()?);
         let from = self.source[..first].rfind('\n').map_or(0, |end| end + 1);
         let to = self.source[last..].find('\n').map_or(self.source.len(), |length| last + length + 1);
+        let line_of = |offset| self.positions.of(offset).0;
         let annotations = starts.zip(labels).enumerate().map(|(position, (start, (span, label)))| {
             let kind =
                 if blames && position == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let marked = &self.source[start..self.source.ceil_char_boundary(span.end).max(start)];
             // A declaration is marked by its first line.
-            let annotation =
-                kind.span(start - from..start - from + marked.split('\n').next().unwrap_or_default().len());
+            let start = start - from + self.margin.columns * (1 + line_of(start) - line_of(from));
+            let annotation = kind.span(start..start + marked.split('\n').next().unwrap_or_default().len());
             if label.is_empty() { annotation } else { annotation.label(printable(label)) }
         });
-        (to - from <= MOST_SHOWN_BYTES).then(|| {
-            let lines = Snippet::source(&self.source[from..to]).line_start(self.positions.of(from).0);
+        (to - from <= MOST_SHOWN_BYTES && !self.margin.is_quoted).then(|| {
+            let indent = " ".repeat(self.margin.columns);
+            let lines = self.source[from..to].split_inclusive('\n').flat_map(|line| [&*indent, line]);
+            let lines = Snippet::source(lines.collect::<String>()).line_start(line_of(from));
             lines.path(&self.name).annotations(annotations)
         })
     }

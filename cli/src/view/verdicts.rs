@@ -47,12 +47,13 @@ fn one_line(report: &Report, obligation: &Obligation) -> String {
 
 /// Diagnostics, then each finding at length.
 fn findings(checked: &Checked, options: &Options) -> String {
-    let mut text = source::diagnostics(&checked.path, checked.source(), &checked.diagnostics);
+    let file = source::File::new(&checked.path, checked.source(), checked.margin);
+    let mut text = source::diagnostics(&file, &checked.diagnostics);
     let Some(report) = &checked.report else { return text };
     let blockers: BTreeSet<&str> = report.blockers(options).map(|each| each.id.as_str()).collect();
     for obligation in report.obligations().iter().filter(|each| blockers.contains(&*each.id)) {
         if let Some(explanation) = checked.explanations.get(&obligation.id) {
-            text += &source::explanation(&checked.path, checked.source(), obligation, explanation);
+            text += &source::explanation(&file, obligation, explanation);
             text += &story::run(report.contract().checked(), &explanation.run);
             text.push('\n');
         }

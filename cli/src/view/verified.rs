@@ -47,7 +47,7 @@ impl<'m> Link<'m> {
 
     fn json(&self) -> Value {
         let (manifest, report) = (&self.sealed.manifest, self.sealed.manifest.report());
-        let positions = Positions::new(manifest.contract().source());
+        let positions = Positions::new(manifest.contract().source()).within(manifest.margin());
         let signatures = self.signatures.iter().map(|each| {
             let status = match each.status {
                 SignatureStatus::Trusted => "trusted",
@@ -78,7 +78,7 @@ impl<'m> Link<'m> {
             "changes": self.changes.as_ref().map(Diff::changes),
             "properties": json::properties(report),
             "obligations": report.obligations().iter().map(|each| json::obligation(report, each, &positions)).collect::<Value>(),
-            "later_evidence": later::json(self.sealed.later.as_ref()),
+            "later_evidence": later::json(self.sealed.later.as_ref(), manifest.margin()),
         })
     }
 }

@@ -271,3 +271,28 @@ fn a_bad_request_gets_an_error_and_the_server_goes_on() {
     editor.tell("textDocument/didChange", json!(7));
     editor.close();
 }
+
+#[test]
+fn a_uri_with_brackets_is_taken_and_given_back_as_it_came() {
+    let (mut editor, uri) = (Editor::open("lsp", json!({}), SOURCE), "file:///drafts/[old] 100%/a.contract");
+    let opened = json!({"uri": uri, "languageId": "contract", "version": 1, "text": SOURCE});
+    editor.tell("textDocument/didOpen", json!({"textDocument": opened}));
+    let asked =
+        json!({"textDocument": {"uri": uri}, "position": {"line": 4, "character": 6}, "newName": "pott"});
+    assert_eq!(editor.ask("textDocument/definition", asked.clone()).unwrap()["uri"], uri);
+    assert!(editor.ask("textDocument/rename", asked).unwrap()["changes"][uri].is_array());
+    assert!(editor.published.iter().any(|each| each["uri"] == uri));
+    editor.close();
+}
+
+#[test]
+fn after_shutdown_requests_are_refused_and_notifications_dropped() {
+    let mut editor = Editor::open("lsp", json!({}), SOURCE);
+    assert_eq!(editor.ask("shutdown", Value::Null), Ok(Value::Null));
+    editor.published.clear();
+    editor.change(String::new());
+    assert_eq!(editor.ask_after("", "hover", json!({})), Err("the server is shut down".into()));
+    assert!(editor.ask("shutdown", Value::Null).is_err() && editor.published.is_empty());
+    editor.tell("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod amendments;
+mod comparison;
 mod corpus;
 mod every_field;
 mod exposure;
@@ -14,6 +15,7 @@ mod later;
 mod logs;
 mod manual;
 mod options;
+mod outputs;
 mod pages;
 mod signing;
 mod solvers;

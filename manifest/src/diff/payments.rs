@@ -5,7 +5,8 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::{
-    Body, Contract, Due, ExprKind, LocalId, Owner, PlaceId, RegisterId, Statement, StatementKind,
+    Body, Contract, Due, Expr, ExprKind, Local, LocalId, Owner, PlaceId, RegisterId, Statement,
+    StatementKind, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::walk::Stored;
@@ -37,11 +38,13 @@ impl<'c> Payments<'c> {
         payments
     }
 
-    /// The body without its guards and claims, and without what no payment depends on.
+    /// The body without its claims, and without what no payment depends on. Of its guards, those on a figure stay,
+    /// since `require amount <= hours * rate` sets a rate too.
     pub fn part_of(&mut self, owner: Owner) -> Body {
         let contract = self.contract;
         let mut statements = contract.body_of(owner).map(|body| body.statements.clone()).unwrap_or_default();
-        self.cut(&mut statements, &mut BTreeSet::new());
+        let locals = contract.body_of(owner).map_or(&[][..], |body| &body.locals);
+        self.cut(&mut statements, locals, &mut BTreeSet::new());
         if !statements.is_empty()
             && let Owner::Schedule(id) = owner
             && let Due::OnVariable(variable) = contract[id].due
@@ -52,12 +55,16 @@ impl<'c> Payments<'c> {
     }
 
     /// Goes backwards, so that `used` has the locals that later statements need.
-    fn cut(&mut self, block: &mut Vec<Statement>, used: &mut BTreeSet<LocalId>) {
+    fn cut(&mut self, block: &mut Vec<Statement>, locals: &[Local], used: &mut BTreeSet<LocalId>) {
+        *block = std::mem::take(block).into_iter().flat_map(one_guard_each).collect();
         block.reverse();
         block.retain_mut(|statement| {
-            blocks_of(statement).into_iter().for_each(|inner| self.cut(inner, used));
+            blocks_of(statement).into_iter().for_each(|inner| self.cut(inner, locals, used));
             let is_kept = match &statement.kind {
                 StatementKind::Let { local, .. } => used.contains(local),
+                StatementKind::Require { condition, .. } => {
+                    !used.is_empty() && reads_a_figure(condition, locals)
+                }
                 StatementKind::Split { .. } => true,
                 StatementKind::Do { action, .. } => {
                     !self.reaches.of(Owner::Action(*action)).writes.is_disjoint(&self.deciding)
@@ -86,6 +93,31 @@ impl<'c> Payments<'c> {
             });
         }
     }
+}
+
+/// A `require` for each conjunct, without the words of the refusal. Any other statement stays as it is.
+fn one_guard_each(statement: Statement) -> Vec<Statement> {
+    let span = statement.span;
+    let guard = |condition| Statement { kind: StatementKind::Require { condition, message: None }, span };
+    match statement.kind {
+        StatementKind::Require { condition: Expr { kind: ExprKind::And(parts), .. }, .. } => {
+            parts.into_iter().map(guard).flat_map(one_guard_each).collect()
+        }
+        StatementKind::Require { condition, .. } => vec![guard(condition)],
+        _ => vec![statement],
+    }
+}
+
+fn reads_a_figure(condition: &Expr, locals: &[Local]) -> bool {
+    let mut found = false;
+    condition.visit(&mut |each| {
+        found |= match each.kind {
+            ExprKind::Local(local) => matches!(locals[local.0].ty, Some(Type::Number(_)) | None),
+            ExprKind::Field(..) => each.of_enum.is_none(),
+            _ => false,
+        }
+    });
+    found
 }
 
 /// What a body does as long as its claims hold, apart from the words of its refusals.

@@ -168,3 +168,87 @@ fn the_order_of_state_and_parties_means_nothing_in_the_corpus() {
         assert_eq!(changes(&plain, &lines.join("\n")), [], "{}", contract.name());
     }
 }
+
+const TIMED: &str = "contract timed
+term 2027-01-01 .. 2027-12-31
+party buyer
+unit EUR
+enum Stage { open, closed }
+record Line { net: EUR[1 .. 5], tax: EUR[0 .. 1] }
+account bank: EUR
+account payee: EUR
+var price: EUR[0 .. 9] = 1 EUR
+bucket monthly: EUR capacity 40 EUR refill 40 EUR every month
+schedule monthly every month { move monthly from bank to payee }
+enforced ceiling cap: payee <= 500 EUR
+event reprice(stage: Stage) {
+  match stage { open => { set price = 2 EUR } closed => { set price = 2 EUR } }
+}
+event pay(line: Line) {
+  require line.net <= monthly
+  require sender == buyer or price > 0
+  spend line.net from monthly
+  move price from bank to payee
+}
+";
+
+#[test]
+fn more_refusals_and_hidden_prices_are_regressions() {
+    for (old, new, id, words) in [
+        ("<= 500", "<= 50", "ceiling-safety/cap", "refuses more"),
+        ("capacity 40", "capacity 4", "ceiling-safety/monthly", "more is refused"),
+        ("refill 40", "refill 4", "ceiling-safety/monthly", "more is refused"),
+        ("2027-12-31", "2028-01-01", "contract/term", "runs on days"),
+        ("2027-12-31", "", "contract/term", "runs on days"),
+        ("2027-01-01", "2026-01-01", "contract/term", "runs on days"),
+        ("set price = 2", "set price = 4", "event/reprice", "how much is paid"),
+        ("every month {", "every week {", "schedule/monthly", "or when"),
+        ("or price > 0", "or price >= 0 and payee >= 0", "event/pay", ""),
+    ] {
+        let source = TIMED.replace("party buyer", "party buyer party seller");
+        let found = changes(&source, &source.replacen(old, new, 1));
+        assert!(
+            found.iter().any(|each| each.0 == id && each.1 == Regression && each.2.contains(words)),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn namesakes_of_two_kinds_do_not_hide_their_order() {
+    let [bucket, schedule] =
+        ["bucket", "schedule"].map(|word| TIMED.lines().find(|line| line.starts_with(word)).unwrap());
+    let swapped = TIMED.replace(&format!("{bucket}\n{schedule}"), &format!("{schedule}\n{bucket}"));
+    assert_eq!(changes(TIMED, &swapped)[0].0, "order/timers");
+}
+
+#[test]
+fn prose_is_seen_before_every_token_and_when_it_moves() {
+    let tokens = proof_manifest_dsl::syntax::lex::lex(TIMED).tokens;
+    // Prose before a comma stands before what follows it.
+    let starts =
+        tokens.iter().map(|token| token.span.start).filter(|start| !TIMED[*start..].starts_with(','));
+    let with = |start: usize, words: &str| format!("{}\n/// {words}\n{}", &TIMED[..start], &TIMED[start..]);
+    let starts = Vec::from_iter(starts);
+    for (position, start) in starts.iter().enumerate() {
+        let old = with(*start, "Due in 30 days.");
+        let moved = [1, 9].map(|by| with(starts[(position + by) % starts.len()], "Due in 30 days."));
+        for new in moved.iter().chain([&with(*start, "Due in 300 days."), &TIMED.to_owned()]) {
+            assert_ne!(changes(&old, new), [], "{old}{new}");
+        }
+        assert_eq!(changes(&old, &with(*start, "Due in\n  ///  30 days.\n// A comment.")), []);
+    }
+    let arms = "open => { set price = 2 EUR } closed => {";
+    let [one, other] = [["open", "closed"], ["closed", "open"]].map(|[first, second]| {
+        TIMED.replace(arms, &format!("{first} => {{\n/// Free.\nset price = 2 EUR }} {second} => {{"))
+    });
+    assert_eq!(changes(&one, &other)[0].0, "event/reprice");
+
+    let [one, other] = [["bank", "payee"], ["payee", "bank"]].map(|names| {
+        let accounts = names.map(|name| format!("/// The {name}, unless said above.\naccount {name}: EUR\n"));
+        TIMED.replace("account bank: EUR\naccount payee: EUR\n", &accounts.concat())
+    });
+    assert_eq!(changes(&one, &other)[0].0, "order/prose");
+    let added = changes(TIMED, &format!("{TIMED}/// The buyer may cancel.\ninvariant low: price < 9 EUR"));
+    assert_eq!((added[0].1, added[0].2.contains("new prose")), (Change, true));
+}

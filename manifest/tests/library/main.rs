@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
+#[cfg(feature = "prove")]
+mod amended;
 mod diff;
 mod edits;
 #[cfg(feature = "prove")]
