@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::text::nfc;
-use proof_manifest::{DateOrder, DecimalMark, LogFormat, Manifest, Options};
+use proof_manifest::{CheckedOpening, DateOrder, DecimalMark, LogFormat, Options};
 
 use crate::command::{
     check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, prove, render, replay, seal,
@@ -140,6 +140,9 @@ pub struct LogSpelling {
     /// Where a day begins, for times in CSV that state a zone: UTC, +01:00, Europe/Paris or as-written
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     time_zone: Option<String>,
+    /// A line of the log that the contract is expected to refuse
+    #[arg(long, value_name = "LINE", value_parser = whole, value_delimiter = ',')]
+    refused: Vec<u64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -161,6 +164,7 @@ impl LogSpelling {
         format.encoding.clone_from(&self.encoding);
         format.time_zone.clone_from(&self.time_zone);
         format.ignored_columns.clone_from(&self.ignore_column);
+        format.refused_lines.extend(&self.refused);
         format.decimal = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,
             Mark::Comma => DecimalMark::Comma,
@@ -179,15 +183,14 @@ impl LogSpelling {
 pub struct OpeningCheck {
     /// Accept a log that gives the same opening, but is not the very file that the drafter used
     #[arg(long, requires = "log")]
-    pub balances_only: bool,
+    balances_only: bool,
     #[command(flatten)]
-    spelling: LogSpelling,
+    pub spelling: LogSpelling,
 }
 
 impl OpeningCheck {
-    pub fn run(&self, manifest: &Manifest, previous: &Manifest, log: &[u8]) -> proof_manifest::Result<()> {
-        let check = if self.balances_only { Manifest::opens_as_after } else { Manifest::opens_from };
-        check(manifest, previous, log, &self.spelling.format())
+    pub fn accept(&self, checked: CheckedOpening) -> proof_manifest::Result<CheckedOpening> {
+        if self.balances_only { Ok(checked) } else { checked.of_same_log() }
     }
 }
 

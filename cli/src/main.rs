@@ -7,6 +7,8 @@ mod files;
 mod html;
 mod key;
 mod lsp;
+mod predecessor;
+mod private_ids;
 mod subject;
 mod terminal;
 mod trust;

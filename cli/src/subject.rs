@@ -7,7 +7,7 @@ use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Contract, ErrorKind, Exposure, LaterEvidence, Manifest, Options, Report};
 
 use crate::failure::{About, Failure, Outcome};
-use crate::{files, terminal, view};
+use crate::{files, private_ids, terminal, view};
 
 pub enum Subject {
     Draft(Contract),
@@ -31,6 +31,11 @@ impl Sealed {
             LaterEvidence::verify(files::read(&beside, MANIFEST_BYTES)?, &manifest, options).about(&beside)
         });
         Ok(Self { later: later.transpose()?, manifest })
+    }
+
+    /// Its verdicts, with what later evidence adds.
+    pub fn report(&self) -> &Report {
+        self.later.as_ref().map_or(self.manifest.report(), LaterEvidence::report)
     }
 
     pub fn meets(&self, options: &Options) -> proof_manifest::Result<()> {
@@ -84,6 +89,14 @@ impl Subject {
         match self {
             Self::Draft(contract) => contract,
             Self::Sealed(sealed) => sealed.manifest.contract(),
+        }
+    }
+
+    /// Its contract, with the ids that a log needs.
+    pub fn contract_for_logs(&self, path: &Path) -> Outcome<Contract> {
+        match self.manifest() {
+            Some(manifest) => Ok(private_ids::attached(manifest, path)?.contract().clone()),
+            None => Ok(self.contract().clone()),
         }
     }
 

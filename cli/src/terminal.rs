@@ -1,7 +1,7 @@
 //! Standard output and error. Text from a user's file passes through [`printable`] or [`json`] on its way here.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
@@ -46,6 +46,18 @@ pub fn print_aside(text: &str) {
 
 pub fn note(line: impl Display) {
     print_aside(&format!("{}: {}\n", styled(STRONG, "note"), printable(&line.to_string())));
+}
+
+/// Whether a person at a terminal answers `yes`. With nobody there, the answer is no.
+pub fn confirms(question: &str) -> bool {
+    if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return false;
+    }
+    print_aside(&format!("{} Type yes or no: ", printable(question)));
+    std::io::stdin()
+        .lines()
+        .next()
+        .is_some_and(|line| line.is_ok_and(|line| line.trim().eq_ignore_ascii_case("yes")))
 }
 
 pub fn error_line(message: &str) -> String {

@@ -47,7 +47,7 @@ proof-manifest:
       summary: "3 PROVEN by invariant"
     - property: claims
       verdict: PROVEN
-      summary: "2 PROVEN by replay, 4 PROVEN by invariant"
+      summary: "2 possible but not promised, 4 PROVEN by invariant"
     - property: dead-joins
       verdict: PROVEN
       summary: "no obligations"
@@ -109,7 +109,7 @@ proof-manifest:
       prose: "Clause 2: the campaign never raises more than its limit."
       verdict: PROVEN
       method: invariant
-      invariants: [3, 5, 6, 7]
+      invariants: [3, 5, 6, 7, 8, 9]
     - id: range-safety/pledge/amount-2754c9
       statement: "move amount from bank[backer] to pledged[backer]"
       verdict: PROVEN
@@ -128,31 +128,33 @@ proof-manifest:
       prose: "Clause 3: nothing is paid out unless the goal was met."
       verdict: PROVEN
       method: invariant
-      invariants: [2, 3, 7, 8, 9, 10, 11]
+      invariants: [2, 6, 7, 8, 10, 11, 12, 13, 14]
     - id: claims/refundable
       statement: "all(stage != funded implies bank[b] + pledged[b] == 0 for b in Backer)"
       prose: "Clause 4: until then, each backer's money is there for that backer."
       verdict: PROVEN
       method: invariant
-      invariants: [12, 13]
+      invariants: [10, 15]
     - id: claims/nobody_profits
       statement: "all(bank[b] <= 0 for b in Backer)"
       verdict: PROVEN
       method: invariant
-      invariants: [3, 13, 14]
+      invariants: [3, 10, 16]
     - id: claims/refunded
       statement: "possible any(stage == failed and inflow(bank[b]) > 0 for b in Backer)"
       verdict: PROVEN
+      reads: "possible but not promised"
       method: replay
     - id: claims/paid_in_full
       statement: "possible publisher_bank >= goal"
       verdict: PROVEN
+      reads: "possible but not promised"
       method: replay
     - id: claims/refund/ensures-de724d
       statement: "ensures bank[backer] == 0"
       verdict: PROVEN
       method: invariant
-      invariants: [12, 13]
+      invariants: [10, 15]
     - id: dead-branches/pledge
       statement: "event pledge"
       verdict: PROVEN
@@ -199,14 +201,16 @@ proof-manifest:
     - "all(pledged[b] >= 0 EUR for b in Backer)"
     - "all(pledged[b] <= 10_000 EUR for b in Backer)"
     - "publisher_bank <= 25_000 EUR"
-    - "publisher_bank + sum(pledged[b] for b in Backer) <= 25_000 EUR"
+    - "publisher_bank <= 0 EUR or turns(close) >= 1"
     - "publisher_bank <= 0 EUR or stage != open"
+    - "stage == open or stage == failed or turns(close) >= 1"
+    - "publisher_bank + sum(pledged[b] for b in Backer) <= 25_000 EUR"
+    - "all(bank[b] + pledged[b] <= 0 EUR or (stage != open and stage != failed) for b in Backer)"
     - "publisher_bank <= 0 EUR or publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR"
     - "all(bank[b] + pledged[b] <= 0 EUR for b in Backer)"
     - "publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR or stage == open or stage == failed"
     - "publisher_bank <= 0 EUR or stage != failed"
     - "all(bank[b] + pledged[b] >= 0 EUR or (stage != open and stage != failed) for b in Backer)"
-    - "all(bank[b] + pledged[b] <= 0 EUR or (stage != open and stage != failed) for b in Backer)"
     - "all(bank[b] <= 0 EUR for b in Backer)"
   effect-matrix:
     rows:
@@ -282,30 +286,28 @@ proof-manifest:
     model-version: 2
     witnesses:
       - obligations:
-          - claims/paid_in_full
+          - claims/refunded
           - dead-branches/pledge
-          - dead-branches/collect
+          - dead-branches/refund
           - dead-branches/close
           - dead-branches/close/then-9b6be6
-          - dead-branches/close/then-b90bc5
-        log:
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-03", "args": {"backer": "backer-1", "amount": "10000.00"}}'
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-03", "args": {"backer": "backer-2", "amount": "10000.00"}}'
-          - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-2"}}'
-          - '{"event": "collect", "by": "platform", "date": "2027-06-27", "args": {"backer": "backer-3"}}'
-          - '{"event": "collect", "by": "platform", "date": "2027-06-27", "args": {"backer": "backer-1"}}'
-      - obligations:
-          - claims/refunded
-          - dead-branches/call_off
-          - dead-branches/refund
-        log:
-          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "5000.00"}}'
-          - '{"event": "call_off", "by": "publisher", "date": "2027-02-01"}'
-          - '{"event": "refund", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1"}}'
-      - obligations:
           - dead-branches/close/else-b90bc5
         log:
-          - '{"date": "2027-04-01"}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "1.00"}}'
+          - '{"event": "refund", "by": "platform", "date": "2027-05-08", "args": {"backer": "backer-1"}}'
+      - obligations:
+          - claims/paid_in_full
+          - dead-branches/collect
+          - dead-branches/close/then-b90bc5
+        log:
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-1", "amount": "10000.00"}}'
+          - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-2", "amount": "10000.00"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "backer-2"}}'
+          - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "backer-1"}}'
+      - obligations:
+          - dead-branches/call_off
+        log:
+          - '{"event": "call_off", "by": "publisher", "date": "2027-02-01"}'
     certificates:
       - from: first-state
         model-sha256: c7ce525080985a5e4baade11c4deb69d03b963e74565167c1525e5fae7281885
@@ -329,32 +331,37 @@ proof-manifest:
           - "rule 3 ?g12 0+r1 ?l5 0+3 0+1"
           - "rule 4 ?g14 0+r14 0+r15 0+1"
           - "lemma (2500000-1x4)"
-          - "rule 4 (-1-1x5+1x15) 0+1+l10+l2/ ?r12 0+1 ?l2/0 0+1 0+3+l10+l2"
+          - "rule 4 (-1-1x5+1x15) 1+l15+l2/+0 ?r12 0+1 ?l2/0 0+1 l2+3+l15+0"
           - "lemma (0-1x4|-1800000+1x4+1x6)"
           - "rule 2 ?l7 0+2 r14+1+0"
-          - "rule 4 ?l12 0+1 0+r14 0+r15"
-          - "rule 5 ?l13 0+2 0+r14"
+          - "rule 4 ?l10 0+1 0+r14 0+r15"
+          - "rule 5 ?l11 0+2 0+r14"
           - "lemma (0-1x0)"
-          - "rule 2 ?g12 0+r16 ?l5 (-1+1x16-1x17) l2+r14+1+3+0 ?r23 ?r21 0+1 l2+3+5+0 0+1 0+1"
+          - "rule 2 ?g12 0+r16 ?l5 (-1+1x16-1x17) l2+0+1+3+r14 ?r23 ?r21 0+1 l2+3+5+0 0+1 0+1"
           - "rule 5 ?g13 0+r14 ?l5 (0-1x12) ?r8 ?r19 0+2 1+r21+5+0 0+1 ?r17 0+1 0+2+4+l2 0+1"
           - "lemma (0-1x0-1x5)"
-          - "rule 4 (-1-1x16) 0+1+l9 ?r18 ?r13 ?r20 0+2 1+3+0+l2 0+1 0+1"
-          - "lemma (2500000-1x4-1x6)"
-          - "rule 2 ?l11 r18+0+1 0+r16"
-          - "rule 5 r15+0+l10"
-          - "lemma (0-1x4|-1+1x7)"
-          - "rule 1 (0-1x7|-1+1x7-1x14|-1+1x7-1x12) 0+1+3+2 (1799999-1x6|-1+1x7-1x12) ?r13 0+2 ?r16 ?4 ?r5 0+5 0+1 ?r9 0+1 3+8+0 0+1 0+3 0+1 (0-1x7|-1+1x7-1x12) ?r12 0+2 ?4 0+3 ?r16 0+1 0+2 0+2 (-1+1x7-1x12) ?2 ?2 ?r14 0+2 0+1 ?r18 0+1 4+8+0 0+2 0+1 ?r7 0+1 ?r3 ?r9 0+2 1+3+0 0+1"
-          - "rule 3 0"
-          - "rule 4 0+r14"
+          - "rule 4 (-1-1x16) l9+1+0 ?r18 ?r20 0+1 0+l9+3+r16 0+1"
           - "lemma (-1800000+1x4+1x6|0-1x7|-2+1x7)"
-          - "rule 1 (1799999-1x6) l9+l1+3+l9/+0 ?r4 0+1 ?r7 (0-1x7) ?r12 0+1 ?l12 0+8 0+2 ?r16 1+4+7+0 0+2 ?r14 0+4 0+1 ?r18 0+1 3+6+0 0+1"
+          - "rule 1 (1799999-1x6|-1+1x0+1x5) 1+l1+l9/+4+0 (-1+1x7) ?g12 0+1 ?l5 ?3 ?r4 0+1 ?r14 0+2 0+5 ?r7 ?r18 0+2 1+9+0 0+2 0+1 0+1 ?r3 0+1 ?r12 0+2 ?l10 0+7 0+3 ?r7 ?r16 2+1+7+0 0+3 0+3"
           - "rule 2 1+r16"
           - "rule 3 0"
           - "rule 5 0+r14"
           - "lemma (0-1x4|1-1x7)"
-          - "rule 1 ?l11 0+2 ?l13 0+3 ?r3 0+2 ?r12 0+3 ?r6 ?r15 1+0+6+4 0+2 0+2"
-          - "rule 3 ?l11 0+2 0+r1"
+          - "rule 1 ?l12 0+2 0+r0"
+          - "rule 3 ?l13 0+2 0+r1"
           - "rule 4 0+r15"
+          - "lemma (0-1x4|-1+1x9)"
+          - "rule 4 ?l14 0+r14 0+r15 0+1"
+          - "lemma (0-1x4|-1+1x7)"
+          - "rule 1 ?l12 0+2 0+r0"
+          - "rule 3 0"
+          - "rule 4 0+r14"
+          - "lemma (0-1x7|-2+1x7|-1+1x9)"
+          - "rule 1 0+g6"
+          - "rule 3 1"
+          - "lemma (2500000-1x4-1x6)"
+          - "rule 2 ?l13 r18+0+1 0+r16"
+          - "rule 5 r15+0+l15"
           - "target 0"
           - "hit 0 0+l0"
           - "hit 1 0+l1"
@@ -383,17 +390,14 @@ proof-manifest:
     exposure:
       runs:
         - log:
-            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "A", "amount": "10000.00"}}'
-            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "backer-2", "amount": "10000.00"}}'
-            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "B", "amount": "5000.00"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "backer-2"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-04-01", "args": {"backer": "A"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-07-02", "args": {"backer": "7"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-07-02", "args": {"backer": "8"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-07-03", "args": {"backer": "A"}}'
-            - '{"event": "collect", "by": "platform", "date": "2027-08-29", "args": {"backer": "B"}}'
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "1", "amount": "10000.00"}}'
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "2", "amount": "10000.00"}}'
+            - '{"event": "pledge", "by": "platform", "date": "2027-02-01", "args": {"backer": "3", "amount": "5000.00"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "1"}, "repeat": 2}'
+            - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "2"}}'
+            - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "3"}}'
       certificate:
-        model-sha256: be5199a1171563f88d25ed008c7dd0824ea240a91c0efceb885d8007823e8df6
+        model-sha256: "204c1c14520405a654633bb3b1a14bd046d4605b54fb2110bc0903bf92466a77"
         steps:
           - "lemma (1000000+1x0)"
           - "rule 2 ?g12 0+r16 ?g18 ?g18@0 (-1+1x17|-1-1x0+1x13) 0+r14+r17+5+2+1 (-1-1x0+1x13) ?1 ?r20 ?r22 0+1 3+r17+8+5+0 0+1 0+1 ?r7 0+1 ?r20 0+1 0+7+5+g19 0+2 0+1"

@@ -146,27 +146,27 @@ proof-manifest:
       statement: "budget <= 2_000 SEK"
       verdict: PROVEN
       method: invariant
-      invariants: [7]
+      invariants: [7, 8]
     - id: pool-safety/holdback/floor
       statement: "holdback >= 0 SEK"
       verdict: PROVEN
       method: invariant
-      invariants: [8]
+      invariants: [9]
     - id: pool-safety/holdback/capacity
       statement: "holdback <= 1_000 SEK"
       verdict: PROVEN
       method: invariant
-      invariants: [5, 9, 10, 11]
+      invariants: [1, 5, 6, 10, 11, 12, 13]
     - id: pool-safety/support.tickets/floor
       statement: "support.tickets >= 0 ticket"
       verdict: PROVEN
       method: invariant
-      invariants: [12]
+      invariants: [4, 14]
     - id: ceiling-safety/escalation
       statement: "points <= reports() * reports()"
       verdict: PROVEN
       method: invariant
-      invariants: [13]
+      invariants: [15]
     - id: range-safety/report/amount-9cd73f
       statement: "move 1 ticket from reporters to support.tickets"
       verdict: PROVEN
@@ -232,14 +232,16 @@ proof-manifest:
     - "treasury + supplier_bank + insurer + budget + holdback >= 2_000 SEK"
     - "reporters + support.tickets <= 0 ticket"
     - "reporters + support.tickets >= 0 ticket"
-    - "treasury <= 900 SEK * (if delivered then 1 else 0)"
     - "20 * treasury + 9 * budget >= 18_000 SEK"
-    - "budget <= 2_000 SEK"
+    - "treasury <= 900 SEK * (if delivered then 1 else 0)"
+    - "treasury + budget <= 2_000 SEK"
+    - "treasury >= 0 SEK"
     - "holdback >= 0 SEK"
     - "holdback <= 1_000 SEK"
     - "supplier_bank >= 0 SEK"
+    - "insurer >= 0 SEK"
     - "9 * supplier_bank + 9 * holdback <= 10 * treasury"
-    - "support.tickets >= 0 ticket"
+    - "reporters <= 0 ticket"
     - "1 ticket * 1 ticket * points <= support.tickets * support.tickets"
   effect-matrix:
     rows:
@@ -327,53 +329,60 @@ proof-manifest:
         model-sha256: c261c7736f0457a4a9156950f641b9345cbaadd6b90a739ba0fa31435579153b
         steps:
           - "modulus 0 90000"
+          - "modulus 3 10000"
           - "modulus 4 200000"
+          - "lemma (200000-1x0-1x4)"
+          - "rule 2 ?congruent[-200001+1x0+1x4-110000x13] 0+1 0+l0+110000*r1"
+          - "rule 3 ?congruent[-200001+1x0+1x4-110000x13] 0+1 110000*r1+0+l0"
           - "lemma (200000-1x0-1x1-1x3-1x4-1x5)"
+          - "lemma (0+1x0)"
+          - "rule 2 ?congruent[-1-1x0-90000x13] 0+1 90000*r1+0+l2"
+          - "rule 3 ?congruent[-1-1x0-90000x13] 0+1 90000*r1+0+l2"
           - "lemma (-200000+1x0+1x1+1x3+1x4+1x5)"
+          - "lemma (0-1x2)"
           - "lemma (0-1x2-1x6)"
           - "lemma (0+1x2+1x6)"
-          - "lemma (200000-1x4)"
-          - "rule 2 ?congruent[-200001+1x4-200000x13] 0+1 200000*r1+0+l4"
-          - "rule 3 ?congruent[-200001+1x4-200000x13] 0+1 200000*r1+0+l4"
           - "lemma (0+1x5)"
-          - "rule 2 100000*r1+0+l5"
-          - "rule 3 100000*r1+0+l5"
+          - "rule 2 100000*r1+0+l7"
+          - "rule 3 100000*r1+0+l7"
           - "rule 4 ?r8 0+1 ?r6 0+1 r0+0+2"
           - "rule 5 ?r8 0+1 ?r6 0+1 r0+0+2"
           - "lemma (100000-1x5)"
-          - "rule 2 900000*r0+900000*r2+9*0+10*l10+l11+9*l9"
-          - "rule 3 900000*r0+900000*r2+9*l9+l11+10*l10+9*0"
-          - "rule 4 ?r9 0+1 ?r7 0+1 0+2+l6"
-          - "rule 5 ?r9 0+1 ?r7 0+1 0+2+l6"
-          - "lemma (0+1x6)"
-          - "lemma (0-1x7+1x6x6)"
-          - "rule 1 0+l8"
+          - "rule 2 990000*r0+900000*r2+9*l9+9*l10+9*l1+11*l14+l13+9*0"
+          - "rule 3 900000*r0+900000*r2+9*l9+l12+10*l14+9*0"
+          - "rule 4 ?r9 0+1 ?r7 0+1 0+2+l8"
+          - "rule 5 ?r9 0+1 ?r7 0+1 0+2+l8"
           - "lemma (0+1x1)"
-          - "rule 4 (-1+1x5-1x14) r0+l9+1+0 ?r9 0+1 ?r7 0+1 l9+3+0"
-          - "rule 5 (-1+1x5-1x14) r0+l9+1+0 ?r9 0+1 ?r7 0+1 l9+3+0"
-          - "lemma (0-1x0+90000x8)"
-          - "rule 2 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (-1+1x10) ?r3 0+1 ?r6 90000*1+l10+3+90000*0 0+2 ?r8 0+1 90000*r0+90000*r2+l10+2+90000*0"
-          - "rule 3 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (-1+1x9) ?r3 0+1 ?r6 90000*1+l10+3+90000*0 0+2 ?r8 0+1 90000*r0+90000*r2+l10+2+90000*0"
+          - "rule 4 (-1+1x5-1x14) 0+l9+1+r0 ?r9 0+1 ?r7 0+1 l9+3+0"
+          - "rule 5 (-1+1x5-1x14) 0+l9+1+r0 ?r9 0+1 ?r7 0+1 l9+3+0"
+          - "lemma (0+1x3)"
+          - "rule 2 ?congruent[-1-1x3-10000x13] 0+1 l10+0+10000*r1"
+          - "rule 3 ?congruent[-1-1x3-10000x13] 0+1 10000*r1+l10+0"
+          - "lemma (0-1x7+1x6x6)"
+          - "rule 1 0+l11"
           - "lemma (0+10x0-9x1-9x5)"
           - "lemma (-1800000+20x0+9x4)"
+          - "lemma (0-1x0+90000x8)"
+          - "rule 2 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (-1+1x10) ?r3 0+1 ?r6 90000*1+l14+3+90000*0 0+2 ?r8 0+1 90000*r0+90000*r2+l14+2+90000*0"
+          - "rule 3 ?congruent[-1+1x0+90000x13-90000x14] 0+1 (0-1x14) 90000*r0+90000*0+l14+1+90000*r2 ?r8 ?r3 0+1 ?r6 90000*1+l14+4+90000*0 0+2 0+1"
           - "target 0"
-          - "hit 0 0+l0"
-          - "hit 1 0+l1"
-          - "target 1"
-          - "hit 0 0+l2"
+          - "hit 0 0+l1"
           - "hit 1 0+l3"
-          - "target 2"
-          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+20*l10+l12+1800000*g1"
-          - "target 3"
-          - "hit 0 0+l4"
-          - "target 4"
+          - "target 1"
           - "hit 0 0+l5"
-          - "target 5"
-          - "hit 0 0+l6"
-          - "target 6"
+          - "hit 1 0+l6"
+          - "target 2"
+          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+20*l14+l13+1800000*g1"
+          - "target 3"
+          - "hit 0 ?congruent[-200001+1x4] 0+1 l2+0+l0"
+          - "target 4"
           - "hit 0 0+l7"
-          - "target 7"
+          - "target 5"
           - "hit 0 0+l8"
+          - "target 6"
+          - "hit 0 0+l6+l4"
+          - "target 7"
+          - "hit 0 0+l11"
           - "target 8"
           - "target 9"
           - "target 10"
@@ -384,45 +393,42 @@ proof-manifest:
     exposure:
       runs:
         - log:
-            - '{"event": "report", "by": "supplier", "repeat": 100}'
+            - '{"event": "report", "by": "buyer", "repeat": 100}'
         - log:
             - '{"event": "deliver", "by": "supplier"}'
             - '{"event": "accept", "by": "buyer"}'
             - '{"event": "invoice", "by": "supplier"}'
             - '{"event": "approve", "by": "buyer"}'
       certificate:
-        model-sha256: "895e9097b86b0648d48caf056dd07df9ef250947892bf526260cbe5d035ce0aa"
+        model-sha256: b71ebca728f3824ec62aa83db6e0c66470982a09e96f94a9bd16f51f7d1d3daf
         steps:
           - "modulus 0 90000"
           - "modulus 3 10000"
           - "modulus 4 200000"
-          - "lemma (0+1x3)"
-          - "rule 2 ?congruent[-1-1x3-10000x13] 0+1 1710000*r0+90000*r1+9*0+9*g11+19*g20+g21+9*g14"
-          - "rule 3 ?congruent[-1-1x3-10000x13] 0+1 1710000*r0+90000*r1+9*0+9*g11+19*g20+g21+9*g14"
           - "lemma (10000-1x3)"
-          - "rule 2 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+9*0+9*g19+9*g15+9*g10+11*g20+g22+90000*r2"
-          - "rule 3 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+9*0+9*g19+9*g15+9*g10+11*g20+g22+90000*r2"
+          - "rule 2 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+90000*r2+9*0+9*g19+9*g17+9*g11+11*g24+g23"
+          - "rule 3 ?congruent[-10001+1x3+10000x13] 0+1 990000*r0+90000*r2+9*0+9*g19+9*g17+9*g11+11*g24+g23"
           - "target 0"
-          - "hit 0 ?congruent[-1-1x0] 0+1 9*g19+10*0+g21+9*g15"
+          - "hit 0 0+g12"
           - "target 1"
-          - "hit 0 ?congruent[-90001+1x0] 0+1 0+g20+90000*g1"
+          - "hit 0 ?congruent[-90001+1x0] 0+1 0+g24+90000*g1"
           - "target 2"
           - "hit 0 0+g19"
           - "target 3"
-          - "hit 0 9*0+g21+900000*g1+10*g20+9*g15"
+          - "hit 0 9*0+g22+900000*g1+10*g24+9*g17"
           - "target 5"
-          - "hit 0 g17+0+g12"
-          - "target 6"
-          - "hit 0 0+l0"
-          - "target 7"
-          - "hit 0 0+l1"
-          - "target 8"
-          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+g22+20*g20+1800000*g1"
-          - "target 9"
           - "hit 0 0+g14"
+          - "target 6"
+          - "hit 0 0+g20"
+          - "target 7"
+          - "hit 0 0+l0"
+          - "target 8"
+          - "hit 0 ?congruent[-1-1x4] 0+1 9*0+1800000*g1+20*g24+g23"
+          - "target 9"
+          - "hit 0 ?congruent[-200001+1x4] 0+1 g20+g19+0+g17+g11+g12"
           - "target 10"
-          - "hit 0 0+g15"
-          - "target 11"
-          - "hit 0 0+g16"
-          - "target 12"
           - "hit 0 0+g17"
+          - "target 11"
+          - "hit 0 0+g18"
+          - "target 12"
+          - "hit 0 0+g16+g14"

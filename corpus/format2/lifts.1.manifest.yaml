@@ -237,7 +237,7 @@ proof-manifest:
           - '{"event": "confirm_quick_visit", "by": "owner"}'
     certificates:
       - from: opening
-        model-sha256: "50349dd366730bf240f2e1d96bcb4751e46667a1021aca62411e425ce976ba13"
+        model-sha256: "58e0f58918365f89eb6bce36d35b8f03a91a9fe807fff2f943654509e888f7ab"
         steps:
           - "modulus 1 425000"
           - "modulus 2 10000"

@@ -308,7 +308,7 @@ impl List<'_> {
             return;
         }
         let contract = self.contract;
-        for owner in contract.owners() {
+        for owner in contract.owners().filter(|owner| !contract.is_opening_step(*owner)) {
             let (property, keyword, goal) = match owner {
                 Owner::Event(id) => (Property::DeadBranches, "event", Goal::Taken(Step::Event(id))),
                 Owner::Join(id) => (Property::DeadJoins, "join", Goal::Taken(Step::Join(id))),
@@ -319,7 +319,8 @@ impl List<'_> {
             let heading = contract.heading_of(owner);
             self.add(property, heading, "", goal, format!("{keyword} {}", heading.name));
         }
-        for (id, branch) in (0..).map(BranchId).zip(&contract.branches) {
+        let branches = (0..).map(BranchId).zip(&contract.branches);
+        for (id, branch) in branches.filter(|(_, branch)| !contract.is_opening_step(branch.owner)) {
             let test = self.tokens(branch.test);
             let part = fingerprint(&test);
             let (part, statement) = match branch.kind {

@@ -135,7 +135,7 @@ fn written(
             contract[*id].variants[*position].clone()
         }
         (Value::Variant(position), _) => format!("variant {position}"),
-        (Value::Id(id), _) => id.to_string(),
+        (Value::Id(id), _) => value.as_row().map_or_else(|| id.to_string(), |row| format!("row {row}")),
         (Value::Record(values), Type::Record(record)) => {
             let fields = contract[*record].fields.iter().zip(values.iter());
             let fields: Vec<String> = fields

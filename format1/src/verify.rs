@@ -54,7 +54,7 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
     let opening = opening.map_err(|cause| ErrorKind::Unverified.because(format!("its opening: {cause}")))?;
 
     let each = obligations(&contract).into_iter().map(Finding::unjudged).collect();
-    let mut findings = Findings { each, invariants: Vec::new() };
+    let mut findings = Findings { each, invariants: Vec::new(), reaches_from_first_state: opening.is_some() };
     let (mut evidence, mut proofs) = (Evidence::default(), Vec::new());
     let opened = opening.iter().map(|opening| (Start::Opening, opening.state.clone()));
     for (start, state) in opened.chain([(Start::First, State::first(&contract))]) {

@@ -1,78 +1,15 @@
 //! The next version of a contract, and chains of versions.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use proof_manifest_dsl::contract::Domain;
-use proof_manifest_dsl::interpret::State;
 use proof_manifest_seal::document::Lineage;
 
-use crate::LogFormat;
-use crate::contract::Contract;
 use crate::diff::{Diff, compare, diff, ids_left_to_a_search};
 use crate::error::{ErrorKind, Result};
 use crate::format1;
 use crate::manifest::Manifest;
-use crate::opening::{Opening, SealedOpening};
-use crate::replay::final_state;
 use crate::report::Report;
-use crate::text::{listed, sha256};
-
-/// The SHA-256 that an opening records of its log. A BOM and CRLF line ends do not change it.
-pub fn log_sha256(log: &[u8]) -> String {
-    let log = log.strip_prefix("\u{feff}".as_bytes()).unwrap_or(log);
-    let kept = (0..log.len()).filter(|position| !log[*position..].starts_with(b"\r\n"));
-    sha256(kept.map(|position| log[position]).collect::<Vec<u8>>())
-}
-
-impl Contract {
-    /// This contract, but running from the state in which `log` leaves the previous version.
-    ///
-    /// Names carry over, and new ones start as declared.
-    pub fn opened_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Self> {
-        Ok(Self { opening: Some(Arc::new(self.opening_after(previous, log, format)?)), ..self.clone() })
-    }
-
-    /// This contract as it stands where the `next` version starts, or why that cannot be said.
-    pub(crate) fn at_the_start_of(&self, next: &Self) -> Result<Self, String> {
-        let Some(opening) = &next.opening else { return Ok(Self { opening: None, ..self.clone() }) };
-        let (old, new) = (self.checked(), next.checked());
-        let mut sealed = opening.sealed(new);
-        let declared = SealedOpening::of(old, &State::first(old), String::new());
-        let by_id = old.places.iter().filter(|place| matches!(place.key, Some(Domain::Id(_))));
-        let by_id = BTreeSet::from_iter(by_id.map(|place| &place.heading.name));
-        let names = |opening: &SealedOpening| -> BTreeSet<_> {
-            let entries =
-                opening.entries.iter().map(|entry| ("entry", entry.name.clone(), entry.key.clone()));
-            let registers = opening.registers.iter().map(|set| ("register", set.name.clone(), None));
-            entries
-                .chain(registers)
-                .chain(opening.joins.iter().map(|set| ("join", set.name.clone(), None)))
-                .collect()
-        };
-        let (wanted, given) = (names(&declared), names(&sealed));
-        let dropped =
-            by_id.iter().copied().filter(|name| new.places.iter().all(|place| place.heading.name != **name));
-        if let Some(name) = wanted.difference(&given).map(|(_, name, _)| name).chain(dropped).next() {
-            return Err(format!("the opening does not say what the old version's `{name}` holds"));
-        }
-        if old.term.is_some() && sealed.date.is_none() {
-            return Err("the opening does not say on which day the old version stands".into());
-        }
-        sealed.entries.retain(|entry| {
-            by_id.contains(&entry.name) || wanted.contains(&("entry", entry.name.clone(), entry.key.clone()))
-        });
-        let opening = Opening::read(old, &sealed.carried_over(new, old)?)?;
-        Ok(Self { opening: Some(Arc::new(opening)), ..self.clone() })
-    }
-
-    fn opening_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Opening> {
-        let (old, new) = (previous.contract().checked(), self.checked());
-        let state = SealedOpening::of(old, &final_state(previous.contract(), log, format)?, log_sha256(log));
-        let opening = state.carried_over(old, new).and_then(|sealed| Opening::read(new, &sealed));
-        opening.map_err(|cause| ErrorKind::Amendment.because(format!("the state cannot carry over: {cause}")))
-    }
-}
+use crate::text::listed;
 
 impl Manifest {
     /// Seals the version after this one. The report's options must accept each regression that [`compare`] finds.
@@ -87,6 +24,11 @@ impl Manifest {
     /// For a caller who has shown `changes`, which must be those of this report. No part of the stable interface.
     #[doc(hidden)]
     pub fn amend_as_compared(&self, report: Report, changes: &Diff) -> Result<Self> {
+        if report.contract.closing.as_ref().is_none_or(|closing| closing.manifest_sha256 != self.sha256()) {
+            let cause =
+                "an amendment starts from this version's log, which is empty if nothing has happened yet";
+            return Err(ErrorKind::Amendment.because(cause));
+        }
         let accepted = regressions(changes);
         let unaccepted: Vec<&String> = accepted.difference(&report.options.accept).collect();
         if !unaccepted.is_empty() {
@@ -124,6 +66,7 @@ impl Manifest {
         if self.format() < previous.format() {
             return refuse(format!("the chain goes back to format {} at sequence {own}", self.format()));
         }
+        self.check_what_has_lapsed(previous)?;
         let changes = diff(previous.report(), self.report());
         let found =
             if self.format() == 1 { format1::regressions(previous, self) } else { regressions(&changes) };
@@ -145,52 +88,6 @@ impl Manifest {
             return refuse(format!("sequence {own} accepts what is no regression: {baseless}"));
         }
         Ok(changes)
-    }
-
-    /// The SHA-256 of the log that its opening was computed from.
-    pub fn opening_log_sha256(&self) -> Option<&str> {
-        self.contract().opening.as_ref().map(|opening| opening.log_sha256.as_str())
-    }
-
-    /// Computes the opening again from the log of the previous version, and checks that log's SHA-256.
-    pub fn opens_from(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<()> {
-        self.opens_as_after(previous, log, format)?;
-        if self.opening_log_sha256() == Some(&log_sha256(log)) {
-            return Ok(());
-        }
-        Err(ErrorKind::Unverified.because(format!(
-            "sequence {}: the log gives the same state, but it is not the file whose SHA-256 the opening states; \
-             if it is your own copy, pass --balances-only",
-            self.sequence()
-        )))
-    }
-
-    /// Like [`Manifest::opens_from`], but any log will do that ends in the opening's state.
-    pub fn opens_as_after(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<()> {
-        let refuse = |cause: String| {
-            Err(ErrorKind::Unverified.because(format!("sequence {}: {cause}", self.sequence())))
-        };
-        let contract = self.contract();
-        let computed = match self.format() {
-            1 => format1::opening_after(previous.contract(), contract, log, format)?,
-            _ => contract.opening_after(previous, log, format)?,
-        };
-        let Some(stated) = &contract.opening else {
-            return refuse(
-                "a log was given, but it has no opening: it is proven from the declared first state only"
-                    .into(),
-            );
-        };
-        let (stated_facts, computed_facts) =
-            (facts(&stated.sealed(contract.checked())), facts(&computed.sealed(contract.checked())));
-        if stated_facts != computed_facts {
-            let position =
-                stated_facts.iter().zip(&computed_facts).take_while(|(one, other)| one == other).count();
-            let [stated, computed] = [&stated_facts, &computed_facts]
-                .map(|facts| facts.get(position).map_or("nothing more", |fact| fact));
-            return refuse(format!("its opening has {stated}, but the log gives {computed}"));
-        }
-        Ok(())
     }
 }
 
@@ -222,17 +119,4 @@ pub fn chains(manifests: &[&Manifest]) -> Vec<Vec<usize>> {
 
 fn regressions(changes: &Diff) -> BTreeSet<String> {
     changes.regressions().map(|change| change.id.clone()).collect()
-}
-
-/// Everything that an opening says of the state, one sentence a fact.
-fn facts(opening: &SealedOpening) -> Vec<String> {
-    let entries = opening.entries.iter().flat_map(|entry| {
-        let name = entry.key.as_ref().map_or(entry.name.clone(), |key| format!("{}[{key}]", entry.name));
-        let totals = [("inflow", &entry.inflow), ("outflow", &entry.outflow)];
-        let totals = totals.map(|(total, value)| Some(format!("{total}({name}) = {}", value.as_ref()?)));
-        [format!("{name} = {}", entry.value)].into_iter().chain(totals.into_iter().flatten())
-    });
-    let sets = opening.registers.iter().chain(&opening.joins);
-    let members = sets.flat_map(|set| set.members.iter().map(|member| format!("{member} in {}", set.name)));
-    opening.date.iter().map(|date| format!("the date {date}")).chain(entries).chain(members).collect()
 }

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_ledger::rows::Ids;
+use proof_manifest_seal::line::write_run;
 
 use crate::error::{ErrorKind, Result};
 use crate::opening::Opening;
+use crate::openings::PreviousEnd;
 use crate::options::Options;
 use crate::text::{self, Positions};
 
@@ -18,16 +21,28 @@ pub struct Contract {
     pub(crate) checked: Arc<dsl::contract::Contract>,
     pub(crate) list_cap: usize,
     pub(crate) opening: Option<Arc<Opening>>,
+    /// The ids behind the opening's rows, which only a party knows.
+    pub(crate) ids: Option<Arc<Ids>>,
+    /// Known once a log has given the opening.
+    pub(crate) closing: Option<Arc<PreviousEnd>>,
 }
 
 impl Contract {
+    pub(crate) fn new(checked: dsl::contract::Contract, list_cap: usize, opening: Option<Opening>) -> Self {
+        Self {
+            checked: Arc::new(checked),
+            list_cap,
+            opening: opening.map(Arc::new),
+            ids: None,
+            closing: None,
+        }
+    }
+
     /// Runs the static checks on a source in UTF-8. A BOM and CRLF line ends make no difference.
     pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
         let source = decode(source.as_ref())?;
         match dsl::compile(&source, options.list_cap()) {
-            Ok(checked) => {
-                Ok(Self { checked: Arc::new(checked), list_cap: options.list_cap(), opening: None })
-            }
+            Ok(checked) => Ok(Self::new(checked, options.list_cap(), None)),
             Err(diagnostics) => Err(Rejection { source, diagnostics }.into()),
         }
     }
@@ -50,6 +65,11 @@ impl Contract {
     /// Whether it runs from the opening of an amendment, and not from its declared first state.
     pub fn has_opening(&self) -> bool {
         self.opening.is_some()
+    }
+
+    /// A run from its start, in JSON Lines.
+    pub(crate) fn log_of(&self, run: &[dsl::trace::Line]) -> String {
+        write_run(self.checked(), self.opening.as_deref(), run).into_iter().map(|line| line + "\n").collect()
     }
 
     /// Another source from the same start. It must declare the same state, in the same order.

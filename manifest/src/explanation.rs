@@ -54,13 +54,8 @@ pub fn explain(report: &Report, obligation: &Obligation) -> Explanation {
         Verdict::Unknown => {
             explanation.notes.extend(obligation.cause.iter().map(|cause| format!("what was tried: {cause}")));
             explanation.notes.splice(0..0, obligation.lead.step.clone());
-            let help = match &obligation.lead.invariant {
-_ if obligation.is_reachability() => "raise --budget, or narrow the ranges that the run has to get through".into(),
-Some(invariant) => format!("no run that was tried breaks `{invariant}`, which would rule that step out. If it is meant to hold, add it, and the prover will work on it"),
-None if obligation.lead.step.is_some() => "if no run can reach that state, say why in an `invariant`, which the prover tries as a lemma; if one can, the step needs a guard; or raise --budget".into(),
-None => "raise --budget; or state what you know to be true as an `invariant`, which the prover tries as a lemma".into(),
-};
-            explanation.help = Some(format!("{help}. To seal it undecided, pass --allow {}", obligation.id));
+            explanation.help =
+                Some(format!("{}. To seal it undecided, pass --allow {}", way_on(obligation), obligation.id));
         }
         Verdict::Unsupported => {
             let cause = obligation.cause.clone().unwrap_or_default();
@@ -68,7 +63,7 @@ None => "raise --budget; or state what you know to be true as an `invariant`, wh
             explanation.help =
                 Some(format!("rewrite the marked construct, or pass --allow {}", obligation.id));
         }
-        Verdict::Bounded => explanation.help = Some("a larger --depth or --budget looks further".into()),
+        Verdict::Bounded => explanation.help = Some("a larger --depth looks further".into()),
         Verdict::Enforced => {
             explanation.help =
                 Some("to have it PROVEN, add a `require` to each event that could break it".into())
@@ -76,6 +71,28 @@ None => "raise --budget; or state what you know to be true as an `invariant`, wh
         _ => {}
     }
     explanation
+}
+
+fn way_on(undecided: &Obligation) -> String {
+    match (&undecided.lead.invariant, &undecided.lead.step) {
+        _ if undecided.is_reachability() => {
+            "raise --budget, or narrow the ranges that the run has to get through".into()
+        }
+        (Some(invariant), _) => format!(
+            "`{invariant}` would rule that step out, and is true of each state that the prover has sampled. \
+             If it is meant to hold, add it, and the prover will work on it"
+        ),
+        (None, Some(_)) => {
+            "if no run can reach that state, say why in an `invariant`, which the prover tries as a \
+            lemma; if one can, the step needs a guard; or raise --budget"
+                .into()
+        }
+        (None, None) => {
+            "raise --budget; or state what you know to be true as an `invariant`, which the prover tries \
+            as a lemma"
+                .into()
+        }
+    }
 }
 
 /// How a cause says that the prover's evidence was refused.
@@ -139,8 +156,15 @@ pub fn in_plain_words(contract: &Contract, obligation: &Obligation) -> String {
         Goal::BranchTaken(_) => format!("takes this branch of `{name}`"),
     };
     match (obligation.verdict, goal.is_reachability()) {
+        (Verdict::Proven, _) if obligation.is_possible() => {
+            format!("there is a run that {what}, which is no promise that it is true in any other")
+        }
+        (Verdict::Declared, _) if obligation.method == Method::None => {
+            format!("no run from the opening was found that {what}")
+        }
+        (Verdict::Declared, _) => format!("no run from the opening {what}"),
         (Verdict::Violated, false) | (Verdict::Proven, true) => format!("there is a run that {what}"),
-        (Verdict::Violated | Verdict::Proven | Verdict::Declared, _) => format!("no run {what}"),
+        (Verdict::Violated | Verdict::Proven, _) => format!("no run {what}"),
         (Verdict::Enforced, _) => {
             format!("no run {what}, but only because the run time refuses the event that would")
         }

@@ -1,9 +1,8 @@
 //! The least and the most that each account and pool can ever hold.
 
-use proof_manifest_dsl::contract::Contract;
 use proof_manifest_seal::exposure::{Exposed, Extent};
 
-use proof_manifest_seal::line::write_line;
+use crate::contract::Contract;
 
 /// What one account or pool can hold.
 #[derive(Clone, Debug)]
@@ -37,9 +36,10 @@ pub struct End {
 
 impl Exposure {
     pub(crate) fn all_of(contract: &Contract, exposed: &Exposed) -> Vec<Self> {
+        let (whole, contract) = (contract, contract.checked());
         let end = |extent: &Extent| {
             let (bound, reached, gap) = extent.figures(contract);
-            let log = extent.run.iter().map(|line| write_line(contract, line) + "\n").collect();
+            let log = whole.log_of(&extent.run);
             End { bound, reached, gap, log, assumptions: extent.assumptions.clone() }
         };
         let pairs = exposed.extents.as_chunks().0.iter();

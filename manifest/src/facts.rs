@@ -232,7 +232,7 @@ impl<'c> Graph<'c> {
             );
             self.link(&id, "shows", result.clone());
         }
-        let start = Start::of(report.contract().has_opening(), goal);
+        let start = report.start_of(each);
         let evidence_sha256 = match (each.method, log) {
             (Method::None, _) => return,
             (Method::Invariant, _) => certificates[usize::from(start == Start::First)].clone(),

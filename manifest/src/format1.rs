@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use proof_manifest_dsl as dsl;
 use proof_manifest_format1 as frozen;
 pub use proof_manifest_format1::MODEL_VERSION;
 use proof_manifest_kernel::Certificate;
+use proof_manifest_ledger::handover::Moment;
 use proof_manifest_seal::document::{Lineage, SealedOptions};
 use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::export::{Named, Proof};
 use crate::manifest::{Contents, Manifest};
-use crate::opening::Opening;
+use crate::opening::{LogRecord, Opening};
 use crate::report::Grounds;
 use crate::{DateOrder, DecimalMark, LogFormat};
 
@@ -31,9 +33,14 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
         ..
     } = frozen::verify(text, budget)?;
     let (budget, frozen::SealedOptions { depth, list_cap, strict, least, .. }) = (options.budget(), options);
+    if contract.opening_step.is_some() {
+        return Err(
+            ErrorKind::Unverified.because("its source has an `opening`, which format 1 does not know")
+        );
+    }
     Ok(Contents {
+        opening: opening.map(|opening| in_todays_form(&contract, opening)),
         contract,
-        opening: opening.map(in_todays_form),
         options: SealedOptions { depth, budget, list_cap, strict, least },
         allowed,
         lineage: Lineage { sequence, previous, accepted },
@@ -68,11 +75,20 @@ pub fn opening_after(old: &Contract, new: &Contract, log: &[u8], format: &LogFor
         }),
         ignored_columns: format.ignored_columns.clone(),
     };
-    Ok(in_todays_form(frozen::Opening::after(old.checked(), old.start(), new.checked(), log, &format)?))
+    Ok(in_todays_form(
+        new.checked(),
+        frozen::Opening::after(old.checked(), old.start(), new.checked(), log, &format)?,
+    ))
 }
 
-fn in_todays_form(frozen::Opening { state, log_sha256, is_dated }: frozen::Opening) -> Opening {
-    Opening { state, log_sha256, is_dated }
+fn in_todays_form(
+    contract: &dsl::contract::Contract,
+    frozen::Opening { state, log_sha256, is_dated }: frozen::Opening,
+) -> Opening {
+    Opening {
+        log: LogRecord { sha256: log_sha256, refused_lines: 0 },
+        ..Opening::at(contract, Moment { state, is_dated })
+    }
 }
 
 /// A manifest's certificates, with the models of their day.

@@ -26,7 +26,14 @@ impl LaterEvidence {
     pub fn find(manifest: &Manifest, options: &Options) -> Result<Option<Self>> {
         let report = crate::prove(manifest.contract(), options)?;
         let (contract, judged) = (manifest.contract().checked(), report.sealable()?);
-        let text = later::write(contract, manifest.sha256(), &manifest.findings, judged, options.depth)?;
+        let text = later::write(
+            contract,
+            manifest.contract().opening.as_deref(),
+            manifest.sha256(),
+            &manifest.findings,
+            judged,
+            options.depth,
+        )?;
         let mut checking = options.clone();
         checking.budget = options.budget.max(Options::default().budget);
         text.map(|text| Self::verify(text, manifest, &checking)).transpose()
@@ -47,7 +54,8 @@ impl LaterEvidence {
         let report =
             Report { exposed: exposed.clone(), ..Report::of(contract, options, &findings, Grounds::None) };
         let all = manifest.report().obligations().iter().cloned().enumerate();
-        let outdated = all.filter(|(at, _)| later::adds_to(&findings.each[*at], &sealed.each[*at])).collect();
+        let outdated =
+            all.filter(|(at, _)| later::adds_to(&findings.each[*at], &sealed.each[*at], sealed)).collect();
         Ok(Self { text, findings, report, outdated })
     }
 
@@ -68,7 +76,11 @@ impl LaterEvidence {
 
     /// Whether it says more of some obligation than other evidence about the same manifest does.
     pub fn adds_to(&self, other: &Self) -> bool {
-        self.findings.each.iter().zip(&other.findings.each).any(|(own, other)| later::adds_to(own, other))
+        self.findings
+            .each
+            .iter()
+            .zip(&other.findings.each)
+            .any(|(own, known)| later::adds_to(own, known, &other.findings))
     }
 
     /// Like [`Manifest::meets`], with these verdicts. A run that breaks an obligation never passes.

@@ -60,12 +60,14 @@ mod format1;
 mod later;
 mod lint;
 mod manifest;
+mod openings;
 mod options;
 #[cfg(feature = "prove")]
 mod prove;
 mod replay;
 mod report;
 mod reuse;
+mod scrutiny;
 mod settings;
 mod sign;
 mod story;
@@ -85,6 +87,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use exposure::{End, Exposure};
 pub use later::LaterEvidence;
 pub use manifest::Manifest;
+pub use openings::{CheckedOpening, OpeningFact};
 pub use options::{Engine, Options};
 pub use proof_manifest_readers::{DateOrder, DecimalMark, LogFault, LogFormat};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
@@ -102,13 +105,14 @@ pub use sign::{
 pub mod internal {
     #[cfg(feature = "prove")]
     pub use crate::advice::advise;
-    pub use crate::amendment::{chains, log_sha256};
+    pub use crate::amendment::chains;
     pub use crate::contract::format;
     pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
     pub use crate::export::{exposure_model, horn_clauses, models, proof_steps};
     pub use crate::facts::facts;
     pub use crate::lint::{LINTS, lints};
     pub use crate::manifest::looks_like_a_manifest;
+    pub use crate::openings::log_sha256;
     pub use crate::replay::{narrate, narrate_trace};
     pub use crate::reuse::{evidence_key, evidence_of, judge_again};
     pub use crate::story::{Breach, Delta, Happening};

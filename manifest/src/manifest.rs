@@ -16,6 +16,8 @@ use crate::options::Options;
 use crate::report::{Grounds, Report, refuse_blockers};
 use crate::{format1, limits, summary, text, truncation};
 
+/// What `allow` names to pass a list cap below the reader's own.
+const LIST_CAP: &str = "list-cap";
 pub(crate) const FIRST_LINE: &str = "proof-manifest:";
 
 /// A manifest whose proofs have been checked. That says nothing of who signed it: see [`Signers`](crate::Signers).
@@ -57,6 +59,11 @@ impl Manifest {
             return Err(
                 ErrorKind::Amendment.because("a contract with an opening can be sealed only as an amendment")
             );
+        }
+        if let Some(step) = &report.contract.checked().opening_step {
+            let cause =
+                format!("it has `opening {}`, so it can be sealed only as that amendment", step.sequence);
+            return Err(ErrorKind::Amendment.because(cause));
         }
         Self::seal_as(report, Lineage::default())
     }
@@ -112,10 +119,15 @@ impl Manifest {
             allow: allowed,
             ..Options::default()
         };
-        let contract = Contract { checked: Arc::new(contract), list_cap, opening: opening.map(Arc::new) };
+        let contract = Contract::new(contract, list_cap, opening);
         let report =
             Report { exposed: exposed.map(Arc::new), ..Report::of(&contract, &options, &findings, grounds) };
         Ok(Self { sha256: text::sha256(&text), text, format, report, findings, lineage })
+    }
+
+    /// The same manifest, with more known of its contract's opening.
+    pub(crate) fn with_contract(&self, contract: Contract) -> Self {
+        Self { report: Report { contract, ..self.report.clone() }, ..self.clone() }
     }
 
     /// Applies the reader's own rigour. Each allowance of the drafter's counts only if the reader repeats it.
@@ -193,9 +205,10 @@ impl Report {
         let contract = self.contract();
         if options.list_cap.is_some_and(|cap| cap > contract.list_cap)
             && summary::uses_list_cap(contract.checked())
+            && !options.allow.contains(LIST_CAP)
         {
             let cause = format!(
-                "it is proven for lists of at most {}, and the profile asks for {}",
+                "it is proven for lists of at most {}, and your own cap is {}; to accept that, pass --allow {LIST_CAP}",
                 contract.list_cap,
                 options.list_cap()
             );

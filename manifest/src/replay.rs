@@ -6,11 +6,12 @@ use std::io::Read;
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{PlaceId, PlaceKind};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, State, StepEnd};
+use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, StepEnd};
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::show;
-use proof_manifest_dsl::trace::Line;
+use proof_manifest_ledger::rows::citing_rows;
 use proof_manifest_readers::{self as readers, Entry, LogFault, LogFormat};
+use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
@@ -62,7 +63,7 @@ pub struct Violation {
 
 /// Runs a log, in JSON Lines or CSV, from the contract's opening or first state. The log is read as it runs.
 pub fn replay(contract: &Contract, log: impl Read, format: &LogFormat) -> Result<Replay> {
-    run(contract, None, |each| readers::read(contract.checked(), &contract.start(), log, format, each))
+    run(contract, None, |each| read(contract, log, format, each))
 }
 
 /// Like [`replay`], and tells all that happens as it does.
@@ -73,23 +74,36 @@ pub fn narrate(
     listener: &mut dyn FnMut(Happening),
 ) -> Result<Replay> {
     let narrator = Narrator::new(contract.checked(), listener);
-    run(contract, Some(narrator), |each| {
-        readers::read(contract.checked(), &contract.start(), log, format, each)
+    run(contract, Some(narrator), |each| read(contract, log, format, each))
+}
+
+fn read(
+    contract: &Contract,
+    log: impl Read,
+    format: &LogFormat,
+    each: &mut dyn FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    readers::read(contract.checked(), &contract.start_with_ids(), log, format, |mut entry| {
+        contract.resolve_ids(entry.number, &mut entry.line)?;
+        each(entry)
     })
 }
 
 /// The lines of a log that [`replay`] would not read, each with its cause. It runs nothing.
 pub fn log_faults(contract: &Contract, log: impl Read, format: &LogFormat) -> Vec<LogFault> {
-    readers::faults(contract.checked(), &contract.start(), log, format)
+    readers::faults(contract.checked(), &contract.start_with_ids(), log, format)
 }
 
 /// Tells a run from the state that `obligation` is judged from: its counterexample, or its witness.
 pub fn narrate_trace(report: &Report, obligation: &Obligation) -> Result<Vec<Happening>> {
     let mut contract = report.contract().clone();
-    contract.opening.take_if(|_| obligation.is_reachability());
+    contract.opening.take_if(|_| report.start_of(obligation) == Start::First);
+    contract.ids = None;
+    let rows = contract.opening.as_ref().map_or(&[][..], |opening| &opening.rows);
     let mut story = Vec::new();
     let mut listener = |happening| story.push(happening);
-    let mut lines = (1..).zip(obligation.trace.iter().flat_map(|trace| trace.iter().cloned()));
+    let mut lines =
+        (1..).zip(citing_rows(contract.checked(), rows, obligation.trace.as_deref().unwrap_or_default()));
     run(&contract, Some(Narrator::new(contract.checked(), &mut listener)), |each| {
         lines.try_for_each(|(number, line)| each(Entry { number, line, expects_refusal: false }))
     })?;
@@ -132,7 +146,7 @@ fn run(
     for_each_line: impl FnOnce(&mut dyn FnMut(Entry) -> Result<()>) -> Result<()>,
 ) -> Result<Replay> {
     let checked = contract.checked();
-    let mut machine = Machine::new(checked, contract.start());
+    let mut machine = Machine::new(checked, contract.start_with_ids());
     let mut witness = Witness { line: 0, reached: Default::default(), broken: BTreeSet::new(), narrator };
     let mut replay = Replay::default();
     stop_if_halted(0, &machine.judge_first_state(&mut witness))?;
@@ -178,17 +192,7 @@ fn run(
     Ok(replay)
 }
 
-/// The state after a log, in which every step that is due up to its last day has run.
-pub(crate) fn final_state(contract: &Contract, log: impl Read, format: &LogFormat) -> Result<State> {
-    let mut machine = Machine::new(contract.checked(), contract.start());
-    readers::read(contract.checked(), &contract.start(), log, format, |Entry { number, line, .. }| {
-        stop_if_halted(number, &machine.run(&line, &mut ()))
-    })?;
-    stop_if_halted(0, &machine.run(&Line { date: machine.state().now(), call: None }, &mut ()))?;
-    Ok(machine.state().clone())
-}
-
-fn stop_if_halted(line: u64, outcome: &Outcome) -> Result<()> {
+pub(crate) fn stop_if_halted(line: u64, outcome: &Outcome) -> Result<()> {
     match outcome {
         Outcome::Halted(halt) => Err(ErrorKind::Limit.because(format!("line {line}: {halt}"))),
         _ => Ok(()),

@@ -28,6 +28,7 @@ pub struct Report {
     pub(crate) invariants: Vec<String>,
     pub(crate) grounds: Grounds,
     pub(crate) exposed: Option<Arc<Exposed>>,
+    pub(crate) reaches_from_first_state: bool,
 }
 
 /// The checked evidence that a report still has.
@@ -107,6 +108,27 @@ impl Obligation {
         self.goal.is_some_and(Goal::is_reachability)
     }
 
+    /// Whether it is a `possible`, which one run makes PROVEN, and which promises nothing of any other run.
+    pub fn is_possible(&self) -> bool {
+        matches!(self.goal, Some(Goal::Possible(_)))
+    }
+
+    /// Whether it is unchanged code, or an unchanged `possible`, that no run from the opening is shown to reach.
+    /// Its verdict is then DECLARED.
+    pub fn has_lapsed(&self) -> bool {
+        self.verdict == Verdict::Declared && self.goal.is_some()
+    }
+
+    /// Its verdict for people: the verdict's own word, unless that would mislead.
+    pub fn reads(&self) -> String {
+        match (self.verdict, self.method) {
+            (_, Method::None) if self.has_lapsed() => "no longer shown to be possible".into(),
+            _ if self.has_lapsed() => "no longer possible".into(),
+            (Verdict::Proven, _) if self.is_possible() => "possible".into(),
+            (verdict, _) => verdict.to_string(),
+        }
+    }
+
     /// Whether it is false, and a run shows that. No allowance lets such an obligation through.
     pub fn has_counterexample(&self) -> bool {
         self.verdict == Verdict::Violated && self.trace.is_some()
@@ -155,6 +177,7 @@ impl Report {
             invariants,
             grounds: Grounds::None,
             exposed: None,
+            reaches_from_first_state: false,
         }
     }
 
@@ -168,6 +191,7 @@ impl Report {
             invariants: findings.invariants.clone(),
             grounds,
             exposed: None,
+            reaches_from_first_state: findings.reaches_from_first_state,
         };
         let rows = Property::ALL
             .into_iter()
@@ -182,14 +206,13 @@ impl Report {
         Self::of(contract, options, judged.findings(), grounds)
     }
 
-    /// Lists the obligations, and lets `offer` put evidence before a judge for each start.
+    /// Lists the obligations, and lets `offer` put evidence before a judge.
     #[cfg(feature = "prove")]
     pub(crate) fn judged(
         contract: &Contract,
         options: &Options,
         budget: u64,
-        mut offer: impl FnMut(
-            Start,
+        offer: impl FnOnce(
             &mut proof_manifest_seal::judge::Judge,
             &[proof_manifest_dsl::obligation::Obligation],
         ) -> Result<Attempts>,
@@ -202,8 +225,8 @@ impl Report {
             );
         }
         let mut attempts = Attempts::new();
-        let judged = Judged::of(checked, contract.opening.as_deref(), owed, budget, |start, judge, owed| {
-            offer(start, judge, owed).map(|tried| attempts.extend(tried))
+        let judged = Judged::of(checked, contract.opening.as_deref(), owed, budget, |judge, owed| {
+            offer(judge, owed).map(|tried| attempts.extend(tried))
         })?;
         let mut report = Self::of_judged(contract, options, judged);
         for each in report.obligations.iter_mut().filter(|each| each.verdict == Verdict::Unknown) {
@@ -230,11 +253,17 @@ impl Report {
     pub(crate) fn certificate(&self, from: Start) -> Option<&Certificate> {
         match &self.grounds {
             Grounds::None => None,
-            Grounds::Judged(judged) => {
-                Some(&judged.rulings().iter().find(|(start, _)| *start == from)?.1.certified()?.1)
-            }
+            Grounds::Judged(_) if from != Start::of(self.contract.has_opening()) => None,
+            Grounds::Judged(judged) => Some(&judged.rulings().certified()?.1),
             Grounds::Format1(proofs) => proofs.certificate(from),
         }
+    }
+
+    /// The state that an obligation is judged from.
+    pub(crate) fn start_of(&self, obligation: &Obligation) -> Start {
+        Start::of(
+            self.contract.has_opening() && !(self.reaches_from_first_state && obligation.is_reachability()),
+        )
     }
 
     pub(crate) fn model_version(&self) -> u32 {
@@ -263,17 +292,12 @@ impl Report {
 
     /// The checked exposure, if it has one, as the report of a manifest of format 2 does.
     pub fn exposure(&self) -> Option<Vec<Exposure>> {
-        Some(Exposure::all_of(self.contract.checked(), self.exposed.as_ref()?))
+        Some(Exposure::all_of(&self.contract, self.exposed.as_ref()?))
     }
 
     /// An obligation's counterexample or witness, as a log in JSON Lines.
     pub fn log_of(&self, obligation: &Obligation) -> Option<String> {
-        let lines = obligation.trace.as_ref()?.iter();
-        Some(
-            lines
-                .map(|line| proof_manifest_seal::line::write_line(self.contract.checked(), line) + "\n")
-                .collect(),
-        )
+        Some(self.contract.log_of(obligation.trace.as_ref()?))
     }
 
     /// The obligations whose verdicts are worse than the options accept, and which they do not allow.

@@ -17,7 +17,12 @@ pub fn evidence_key(source: &str) -> String {
 
 /// What [`judge_again`] takes. `None` for a report of only some obligations.
 pub fn evidence_of(report: &Report) -> Option<String> {
-    let evidence = Evidence::of(report.contract().checked(), report.sealable().ok()?, |_| true);
+    let evidence = Evidence::of(
+        report.contract().checked(),
+        report.contract().opening.as_deref(),
+        report.sealable().ok()?,
+        |_| true,
+    );
     serde_json::to_string(&evidence.ok()?).ok()
 }
 

@@ -48,6 +48,10 @@ fn shortfall(verdict: Verdict, worst: &[&Obligation]) -> String {
         all => format!("{} and {} more", subjects[..2].join(", "), show::count(all - 2)),
     };
     match (verdict, worst) {
+        (Verdict::Declared, _) if worst.iter().all(|each| each.has_lapsed()) => {
+            let is_shown = worst.iter().all(|each| each.method != Method::None);
+            format!("no longer {}possible in {subjects}", if is_shown { "" } else { "shown to be " })
+        }
         (Verdict::Declared, [only]) => only.statement.clone(),
         (Verdict::Declared, _) => format!("{}, in {subjects}", counted(worst.len(), "exit")),
         (Verdict::Enforced, _) => format!("the run time refuses what would break {subjects}"),
@@ -109,7 +113,7 @@ fn all_proven(report: &Report, property: Property, own: &[&Obligation]) -> Strin
                 (invariants, counted(invariants, "invariant")),
                 (asserts, counted(asserts, "assert")),
                 (ensures, format!("{} ensures", show::count(ensures))),
-                (possible, format!("{} possible", show::count(possible))),
+                (possible, format!("{} possible but not promised", show::count(possible))),
             ];
             parts
                 .into_iter()

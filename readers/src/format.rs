@@ -1,5 +1,7 @@
 //! What the reader says of a log, where the log itself leaves it open.
 
+use std::collections::BTreeSet;
+
 /// What settles the parts of a log that could be read in two ways. The default guesses nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -15,6 +17,8 @@ pub struct LogFormat {
     /// The zone in which a day begins, for the times in CSV that state a zone: `UTC`, `+01:00` or `Europe/Paris`.
     /// `as-written` takes the day of each as it stands.
     pub time_zone: Option<String>,
+    /// The numbers of the lines that the contract is expected to refuse, beside those that say so themselves.
+    pub refused_lines: BTreeSet<u64>,
 }
 
 /// The mark before a number's decimals.

@@ -84,6 +84,7 @@ impl<'c> Ids<'c> {
 
     fn settle_value(&mut self, ty: &Type, value: &mut Value) -> Result<(), String> {
         match (ty, value) {
+            (_, row) if row.as_row().is_some() => Ok(()),
             (Type::Id(kind), Value::Id(id)) => self.kinds[kind.0].settle(id, self.refuses_second_spellings),
             (Type::Record(record), Value::Record(values)) => {
                 self.settle_fields(&self.contract[*record].fields, Arc::make_mut(values))

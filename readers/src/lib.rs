@@ -18,6 +18,7 @@ mod order;
 mod records;
 mod sheet;
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use proof_manifest_dsl::contract::Contract;
@@ -82,6 +83,7 @@ struct Reader<'c, R> {
     form: Form<'c>,
     ids: Ids<'c>,
     order: Order,
+    refused_lines: BTreeSet<u64>,
 }
 
 enum Form<'c> {
@@ -96,7 +98,13 @@ impl<'c, R: Read> Reader<'c, R> {
             Some(header) => Form::Sheet(Box::new(Sheet::new(contract, header, dates, format)?)),
             None => Form::Json(JsonReader::new(contract)),
         };
-        Ok(Self { lines, form, ids: Ids::new(contract, start), order: Order::new(contract.term) })
+        Ok(Self {
+            lines,
+            form,
+            ids: Ids::new(contract, start),
+            order: Order::new(contract.term),
+            refused_lines: format.refused_lines.clone(),
+        })
     }
 
     fn next_entry(&mut self) -> Result<Option<Entry>, LogFault> {
@@ -105,6 +113,7 @@ impl<'c, R: Read> Reader<'c, R> {
             Form::Sheet(sheet) => sheet.next_row(&mut self.lines)?,
         };
         let Some(Row { number, mut line, expects_refusal, moment }) = row else { return Ok(None) };
+        let expects_refusal = expects_refusal || self.refused_lines.contains(&number);
         self.order.note(number, moment, expects_refusal);
         if let Some(call) = &mut line.call {
             self.ids.settle(call).map_err(|cause| LogFault::at(number, cause))?;

@@ -78,7 +78,17 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
     same("in contract", &name, &contract.heading.name)?;
     same("in parties", &parties, &Party::all_of(&contract))?;
     same("in effect-matrix", &effect_matrix, &Matrix::of(&contract))?;
+    if let Some(step) = contract.opening_step.as_ref().filter(|step| step.sequence != sequence) {
+        return Err(refusal(format!(
+            "it has sequence {sequence}, but its source has `opening {}`",
+            step.sequence
+        )));
+    }
+    // That these are as the previous version had them is for the chain to show.
+    let lapsed =
+        obligations.iter().filter(|each| each.verdict == Verdict::Declared).map(|each| each.id.clone());
     let opening = opening.map(|stated| read_opening(&contract, &stated)).transpose()?;
+    let opening = opening.map(|opening| Opening { may_lapse: lapsed.collect(), ..opening });
 
     let mut judged = evidence.judge(&contract, opening.as_ref(), options.depth, budget)?;
     check_obligations(obligations, &invariants, &mut judged.findings)?;
@@ -123,6 +133,9 @@ fn check_lineage(Lineage { sequence, previous, accepted }: &Lineage, has_opening
     }
     if *sequence == 0 && (has_opening || !accepted.is_empty()) {
         return Err(refusal("only an amendment has an opening or accepted regressions"));
+    }
+    if *sequence > 0 && !has_opening {
+        return Err(refusal("it is an amendment, but has no opening"));
     }
     if !previous.as_deref().is_none_or(is_sha256) {
         return Err(refusal("in previous, it has no SHA-256"));

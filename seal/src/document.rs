@@ -138,6 +138,9 @@ pub(crate) struct Obligation {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub trivial: bool,
     pub verdict: Verdict,
+    /// Where the verdict alone would mislead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reads: Option<String>,
     pub method: Method,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u64>,
@@ -205,7 +208,8 @@ pub fn write(
         invariants: findings.invariants.clone(),
         effect_matrix: Matrix::of(contract),
         source: contract.source.clone(),
-        evidence: Evidence::of(contract, judged, |_| true)?.with_exposure(contract, exposed)?,
+        evidence: Evidence::of(contract, opening, judged, |_| true)?
+            .with_exposure(contract, opening, exposed)?,
     };
     let text = yaml::write(&File { document })?;
     if text.len() > MANIFEST_BYTES {
@@ -233,17 +237,29 @@ impl Row {
     pub fn of(property: Property, findings: &Findings) -> Self {
         let mut counts = BTreeMap::<_, usize>::new();
         for each in findings.each.iter().filter(|each| each.owed.property == property) {
-            *counts.entry((each.verdict, each.method)).or_default() += 1;
+            *counts.entry((each.verdict, qualifier(each), each.method)).or_default() += 1;
         }
-        let parts = counts.iter().rev().map(|((verdict, method), count)| match method {
+        let parts = counts.iter().rev().map(|((verdict, qualifier, method), count)| match method {
+            _ if let Some(qualifier) = qualifier => format!("{count} {qualifier}"),
             Method::None | Method::Static => format!("{count} {verdict}"),
             _ => format!("{count} {verdict} by {method}"),
         });
         let (verdict, summary) = match counts.last_key_value() {
-            Some(((worst, _), _)) => (*worst, parts.collect::<Vec<_>>().join(", ")),
+            Some(((worst, ..), _)) => (*worst, parts.collect::<Vec<_>>().join(", ")),
             None => (Verdict::Proven, if property.is_static() { "static" } else { "no obligations" }.into()),
         };
         Self { property: property.name().into(), verdict, summary }
+    }
+}
+
+fn qualifier(finding: &Finding) -> Option<&'static str> {
+    match (finding.verdict, finding.method) {
+        (_, Method::None) if finding.has_lapsed() => Some("no longer shown to be possible"),
+        _ if finding.has_lapsed() => Some("no longer possible"),
+        (Verdict::Proven, _) if matches!(finding.owed.goal, Some(Goal::Possible(_))) => {
+            Some("possible but not promised")
+        }
+        _ => None,
     }
 }
 
@@ -258,6 +274,7 @@ impl Obligation {
             prose: owed.prose.clone(),
             trivial: owed.trivial,
             verdict: finding.verdict,
+            reads: qualifier(finding).map(String::from),
             method: finding.method,
             depth: finding.depth,
             assumptions: finding.assumptions.clone(),

@@ -8,7 +8,7 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::obligations;
-use proof_manifest_dsl::trace::{Line, Trace};
+use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
 use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ use crate::finding::{Finding, Run, Start};
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::judged::Judged;
 use crate::limits::CERTIFICATE_BYTES;
-use crate::line::{JsonReader, write_line};
+use crate::line::{JsonReader, write_line, write_run};
 use crate::opening::Opening;
 use crate::text::{excerpt, sha256};
 
@@ -85,23 +85,31 @@ struct Search {
 
 impl Evidence {
     /// What earns the verdicts of the findings that are `wanted`.
-    pub fn of(contract: &Contract, judged: &Judged, wanted: impl Fn(&Finding) -> bool) -> Result<Self> {
+    pub fn of(
+        contract: &Contract,
+        opening: Option<&Opening>,
+        judged: &Judged,
+        wanted: impl Fn(&Finding) -> bool,
+    ) -> Result<Self> {
         let (searches, witnesses, certificates) = Default::default();
         let mut evidence =
             Self { model_version: MODEL_VERSION, searches, witnesses, certificates, exposure: None };
         let wanted = judged.findings().each.iter().filter(|each| wanted(each));
         let wanted: Vec<(Goal, &str)> =
             wanted.filter_map(|each| Some((each.owed.goal?, &*each.owed.id))).collect();
-        for (from, rulings) in judged.rulings() {
-            evidence.record(contract, *from, rulings, &wanted);
-        }
+        evidence.record(contract, opening, judged.rulings(), &wanted);
         evidence.refuse_if_oversized()?;
         Ok(evidence)
     }
 
-    pub(crate) fn with_exposure(mut self, contract: &Contract, exposed: Option<&Exposed>) -> Result<Self> {
+    pub(crate) fn with_exposure(
+        mut self,
+        contract: &Contract,
+        opening: Option<&Opening>,
+        exposed: Option<&Exposed>,
+    ) -> Result<Self> {
         self.exposure = exposed.map(|exposed| OfExposure {
-            runs: exposed.runs.iter().map(|run| Log { log: write_log(contract, run) }).collect(),
+            runs: exposed.runs.iter().map(|run| Log { log: write_run(contract, opening, run) }).collect(),
             certificate: exposed.certified.as_ref().map(|(lowered, certificate)| OfBounds {
                 model_sha256: sha256(lowered.model.to_string()),
                 steps: kernel::text::write(certificate),
@@ -111,7 +119,13 @@ impl Evidence {
         Ok(self)
     }
 
-    fn record(&mut self, contract: &Contract, from: Start, rulings: &Rulings, wanted: &[(Goal, &str)]) {
+    fn record(
+        &mut self,
+        contract: &Contract,
+        opening: Option<&Opening>,
+        rulings: &Rulings,
+        wanted: &[(Goal, &str)],
+    ) {
         let (mut searches, mut runs, mut is_certified) =
             (BTreeMap::<_, Vec<String>>::new(), Vec::new(), false);
         for &(goal, id) in wanted {
@@ -143,13 +157,13 @@ impl Evidence {
             if waiting.contains_key(&goal) {
                 let ids = reaches.iter().chain([&goal]).filter_map(|goal| waiting.remove(goal));
                 let obligations = ids.map(String::from).collect();
-                self.witnesses.push(Witness { obligations, log: write_log(contract, run) });
+                self.witnesses.push(Witness { obligations, log: write_run(contract, opening, run) });
             }
         }
 
         if let Some((lowered, certificate)) = rulings.certified().filter(|_| is_certified) {
             let (model_sha256, steps) = (sha256(lowered.model.to_string()), kernel::text::write(certificate));
-            self.certificates.push(Certificate { from, model_sha256, steps });
+            self.certificates.push(Certificate { from: Start::of(opening.is_some()), model_sha256, steps });
         }
     }
 
@@ -164,12 +178,12 @@ impl Evidence {
         Ok(())
     }
 
-    /// Lists the obligations afresh, and checks all of the evidence. No search may go past `most_depth`.
+    /// Lists the obligations afresh, and checks all of the evidence. Each search is one of `chosen_depth`.
     pub fn judge(
         &self,
         contract: &Contract,
         opening: Option<&Opening>,
-        most_depth: u64,
+        chosen_depth: u64,
         budget: u64,
     ) -> Result<Judged> {
         if self.model_version != MODEL_VERSION {
@@ -178,28 +192,26 @@ impl Evidence {
                 .because(format!("it has model version {version}, which this release does not know")));
         }
         self.refuse_if_oversized()?;
-        let count = |from| self.certificates.iter().filter(|each| each.from == from).count();
-        if count(Start::First) > 1 || count(Start::Opening) > usize::from(opening.is_some()) {
-            return Err(ErrorKind::Unverified.because("in evidence, it has more certificates than starts"));
+        if self.certificates.len() > 1
+            || self.certificates.iter().any(|each| each.from != Start::of(opening.is_some()))
+        {
+            return Err(ErrorKind::Unverified
+                .because("in evidence, it has a certificate beside the one from its start"));
         }
-        Judged::of(contract, opening, obligations(contract), budget, |from, judge, owed| {
+        Judged::of(contract, opening, obligations(contract), budget, |judge, owed| {
             let goal_of = owed.iter().filter_map(|each| Some((&*each.id, each.goal?))).collect();
-            self.offer(from, judge, &goal_of, most_depth, budget)
+            self.offer(judge, &goal_of, chosen_depth, budget)
         })
     }
 
-    /// Puts before the judge all that concerns its goals.
     fn offer(
         &self,
-        from: Start,
         judge: &mut Judge,
         goal_of: &BTreeMap<&str, Goal>,
-        most_depth: u64,
+        chosen_depth: u64,
         budget: u64,
     ) -> Result<()> {
-        if let Some(Certificate { model_sha256, steps, .. }) =
-            self.certificates.iter().find(|each| each.from == from)
-        {
+        if let Some(Certificate { model_sha256, steps, .. }) = self.certificates.first() {
             judge
                 .certify(kernel::text::read(steps).map_err(|error| ErrorKind::Unverified.because(error))?)?;
             if !judge.model().is_ok_and(|lowered| sha256(lowered.model.to_string()) == *model_sha256) {
@@ -209,19 +221,23 @@ impl Evidence {
         }
         let reader = JsonReader::new(judge.contract());
         for Witness { obligations, log } in &self.witnesses {
-            let Some(goals) = own_goals(judge, goal_of, obligations)? else { continue };
+            let goals = goals_of(goal_of, obligations)?;
             read_log(judge.contract(), &reader, log)
                 .and_then(|trace| judge.replay_for_all(&goals, trace))
                 .map_err(|error| {
                     error.within(format!("the witness of {}", excerpt(&obligations.join(", "))))
                 })?;
         }
-        // Each search of an honest manifest had a budget of its own, and one start has at most two.
+        // Each search of an honest manifest had a budget of its own, and there are at most two.
         let mut work_left = budget.saturating_mul(2);
         for search in &self.searches {
-            let Some(goals) = own_goals(judge, goal_of, &search.obligations)? else { continue };
-            work_left =
-                work_left.saturating_sub(search.repeat(judge, &goals, most_depth, budget.min(work_left))?);
+            let goals = goals_of(goal_of, &search.obligations)?;
+            work_left = work_left.saturating_sub(search.repeat(
+                judge,
+                &goals,
+                chosen_depth,
+                budget.min(work_left),
+            )?);
         }
         if judge.goals().iter().any(|goal| judge.ruling(*goal).is_none()) {
             // Whether there is a model tells UNKNOWN from UNSUPPORTED.
@@ -258,8 +274,7 @@ impl OfExposure {
     }
 }
 
-/// The goals behind the ids, unless they are for the other judge.
-fn own_goals(judge: &Judge, goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> Result<Option<Vec<Goal>>> {
+fn goals_of(goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> Result<Vec<Goal>> {
     let refuse = |cause: String| ErrorKind::Unverified.because(format!("it has evidence for {cause}"));
     let goals = ids.iter().map(|id| {
         goal_of
@@ -267,17 +282,7 @@ fn own_goals(judge: &Judge, goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> R
             .copied()
             .ok_or_else(|| refuse(format!("{}, which is no obligation of its source", excerpt(id))))
     });
-    let goals = goals.collect::<Result<Vec<Goal>>>()?;
-    match goals.iter().filter(|goal| judge.judges(**goal)).count() {
-        _ if goals.is_empty() => Err(refuse("no obligation".into())),
-        0 => Ok(None),
-        own if own == goals.len() => Ok(Some(goals)),
-        _ => Err(refuse(format!("{}, together with an obligation that has another start", ids[0]))),
-    }
-}
-
-fn write_log(contract: &Contract, run: &[Line]) -> Vec<String> {
-    run.iter().map(|line| write_line(contract, line)).collect()
+    if ids.is_empty() { Err(refuse("no obligation".into())) } else { goals.collect() }
 }
 
 /// A line has one spelling, so that it holds nothing which the run does not use.
@@ -292,11 +297,11 @@ fn read_log(contract: &Contract, reader: &JsonReader, log: &[String]) -> Result<
 
 impl Search {
     /// Returns the work that it took.
-    fn repeat(&self, judge: &mut Judge, goals: &[Goal], most_depth: u64, budget: u64) -> Result<u64> {
-        let depth = self.depth.unwrap_or(most_depth);
-        if !(1..=most_depth).contains(&depth) {
+    fn repeat(&self, judge: &mut Judge, goals: &[Goal], chosen_depth: u64, budget: u64) -> Result<u64> {
+        let depth = self.depth.unwrap_or(chosen_depth);
+        if depth != chosen_depth || depth == 0 {
             return Err(ErrorKind::Unverified
-                .because(format!("it claims depth {depth}, but its options say {most_depth}")));
+                .because(format!("it claims depth {depth}, but its options say {chosen_depth}")));
         }
         let report = judge.search(
             goals,

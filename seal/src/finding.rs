@@ -4,7 +4,6 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Span;
-use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::Obligation;
 use proof_manifest_dsl::trace::{Line, Trace};
 use serde::{Deserialize, Serialize};
@@ -21,8 +20,8 @@ pub enum Start {
 }
 
 impl Start {
-    pub fn of(has_opening: bool, goal: Goal) -> Self {
-        if has_opening && !goal.is_reachability() { Self::Opening } else { Self::First }
+    pub fn of(has_opening: bool) -> Self {
+        if has_opening { Self::Opening } else { Self::First }
     }
 }
 
@@ -59,6 +58,8 @@ pub struct Findings {
     pub each: Vec<Finding>,
     /// What the proofs rest on, in the language's syntax.
     pub invariants: Vec<String>,
+    /// Whether its verdicts on reachability pass over the opening, as those of format 1 do.
+    pub reaches_from_first_state: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +90,11 @@ impl Finding {
         };
         let (depth, states, assumptions, invariants, unsupported, run) = Default::default();
         Self { owed, verdict, method, depth, states, assumptions, invariants, unsupported, run }
+    }
+
+    /// Whether it is unchanged code, or an unchanged `possible`, that no run from the opening is shown to reach.
+    pub fn has_lapsed(&self) -> bool {
+        self.verdict == Verdict::Declared && self.owed.goal.is_some()
     }
 
     /// Whether it is false, and a run shows that. No allowance lets such an obligation through.

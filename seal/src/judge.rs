@@ -123,10 +123,6 @@ impl<'c> Judge<'c> {
         &self.goals
     }
 
-    pub fn judges(&self, goal: Goal) -> bool {
-        self.is_own.contains(&goal)
-    }
-
     pub fn ruling(&self, goal: Goal) -> Option<&Ruling> {
         self.rulings.get(&goal)
     }
@@ -191,7 +187,8 @@ impl<'c> Judge<'c> {
     }
 
     /// Searches the runs within the limits. Without enforcement there are more runs, so finding no
-    /// hit says more and finding one says nothing. Returns what the search found for each goal.
+    /// hit says more and finding one says nothing. One that stops short of its depth rules nothing out.
+    /// Returns what the search found for each goal.
     pub fn search(&mut self, goals: &[Goal], limits: &checker::Limits) -> Result<checker::Report> {
         let report = checker::search(self.contract, &self.start, goals, limits);
         let enforcement = limits.enforcement && enforces_anything(self.contract);
@@ -201,8 +198,13 @@ impl<'c> Judge<'c> {
                 checker::Outcome::Exhausted { states } => {
                     self.rule(*goal, Ruling::Exhausted { states: *states, enforcement })?;
                 }
-                checker::Outcome::Complete { depth } if *depth > 0 && !goal.is_reachability() => {
-                    self.rule(*goal, Ruling::Bounded { depth: *depth, states: report.states, enforcement })?;
+                checker::Outcome::Complete { depth }
+                    if *depth >= limits.depth.max(1) && !goal.is_reachability() =>
+                {
+                    self.rule(
+                        *goal,
+                        Ruling::Bounded { depth: limits.depth, states: report.states, enforcement },
+                    )?;
                 }
                 _ => {}
             }

@@ -1,4 +1,4 @@
-//! A verdict for each obligation, from the rulings of a judge for each start.
+//! A verdict for each obligation, from the rulings of a judge.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +8,7 @@ use proof_manifest_dsl::interpret::{State, enforces_anything, is_enforced};
 use proof_manifest_dsl::obligation::{self, Obligation};
 
 use crate::error::Error;
-use crate::finding::{Finding, Findings, Start};
+use crate::finding::{Finding, Findings};
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::opening::Opening;
 use crate::verdict::{Method, Verdict};
@@ -17,31 +17,31 @@ use crate::verdict::{Method, Verdict};
 #[derive(Debug)]
 pub struct Judged {
     pub(crate) findings: Findings,
-    rulings: Vec<(Start, Rulings)>,
+    rulings: Rulings,
 }
 
 impl Judged {
-    /// Lets `offer` put evidence before a judge for each start, and reads off the verdicts.
+    /// Lets `offer` put evidence before a judge, and reads off the verdicts.
     pub fn of<E: From<Error>>(
         contract: &Contract,
         opening: Option<&Opening>,
         owed: Vec<Obligation>,
         budget: u64,
-        mut offer: impl FnMut(Start, &mut Judge, &[Obligation]) -> Result<(), E>,
+        offer: impl FnOnce(&mut Judge, &[Obligation]) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let is_from = |start, goal| Start::of(opening.is_some(), goal) == start;
-        let opened = opening.map(|opening| (Start::Opening, opening.state.clone()));
-        let mut rulings = Vec::new();
-        for (start, state) in opened.into_iter().chain([(Start::First, State::first(contract))]) {
-            let goals = owed.iter().filter_map(|each| each.goal).filter(|goal| is_from(start, *goal));
-            let mut judge = Judge::new(contract, state, goals.collect(), budget);
-            offer(start, &mut judge, &owed)?;
-            rulings.push((start, judge.finish()?));
-        }
+        let start = opening.map_or_else(|| State::first(contract), |opening| opening.state.clone());
+        let mut judge =
+            Judge::new(contract, start, owed.iter().filter_map(|each| each.goal).collect(), budget);
+        offer(&mut judge, &owed)?;
+        let rulings = judge.finish()?;
         let mut findings =
-            Findings { each: owed.into_iter().map(Finding::unjudged).collect(), invariants: Vec::new() };
-        for (start, rulings) in &rulings {
-            read_off(&mut findings, contract, |goal| is_from(*start, goal), rulings);
+            Findings { each: owed.into_iter().map(Finding::unjudged).collect(), ..Findings::default() };
+        read_off(&mut findings, contract, &rulings);
+        for each in findings.each.iter_mut().filter(|each| each.run.is_none()) {
+            let may_lapse = opening.is_some_and(|opening| opening.may_lapse.contains(&each.owed.id));
+            if may_lapse && each.owed.goal.is_some_and(Goal::is_reachability) {
+                each.verdict = Verdict::Declared;
+            }
         }
         Ok(Self { findings, rulings })
     }
@@ -50,18 +50,12 @@ impl Judged {
         &self.findings
     }
 
-    /// Those from the opening if there is one, and else from the first state.
-    pub fn rulings_on_promises(&self) -> &Rulings {
-        &self.rulings[0].1
-    }
-
-    /// Those from the opening come first.
-    pub fn rulings(&self) -> &[(Start, Rulings)] {
+    pub fn rulings(&self) -> &Rulings {
         &self.rulings
     }
 }
 
-fn read_off(findings: &mut Findings, checked: &Contract, is_own: impl Fn(Goal) -> bool, rulings: &Rulings) {
+fn read_off(findings: &mut Findings, checked: &Contract, rulings: &Rulings) {
     let enforced = enforced_ids(checked);
     let ids_of = |goals: &mut dyn Iterator<Item = &Goal>| -> Vec<String> {
         let ids: BTreeSet<String> =
@@ -70,13 +64,10 @@ fn read_off(findings: &mut Findings, checked: &Contract, is_own: impl Fn(Goal) -
     };
     let every_refusal = |enforcement| if enforcement { ids_of(&mut enforced.keys()) } else { Vec::new() };
     let mut position_of_lemma = BTreeMap::new();
-    let mut position_of_text: BTreeMap<String, usize> =
-        findings.invariants.iter().cloned().zip(0..).collect();
+    let mut position_of_text = BTreeMap::<String, usize>::new();
 
     for each in &mut findings.each {
-        let Some(goal) = each.owed.goal.filter(|goal| is_own(*goal)) else {
-            continue;
-        };
+        let Some(goal) = each.owed.goal else { continue };
         let Some(ruling) = rulings.of(goal) else {
             if let Some(unsupported) = rulings.unsupported() {
                 each.verdict = Verdict::Unsupported;

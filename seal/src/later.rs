@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
 use serde::{Deserialize, Serialize};
 
 use crate::document::FORMAT;
@@ -25,20 +26,21 @@ struct File {
 struct Later {
     format: u32,
     manifest_sha256: String,
-    /// No search goes deeper.
+    /// That of each search.
     depth: u64,
     evidence: Evidence,
 }
 
-/// Whether `later` says more of an obligation than `known` does.
-pub fn adds_to(later: &Finding, known: &Finding) -> bool {
+/// Whether `later` says more of an obligation than `known` does, which is one of `sealed`.
+pub fn adds_to(later: &Finding, known: &Finding, sealed: &Findings) -> bool {
     match (&later.run, &known.run) {
+        _ if sealed.reaches_from_first_state && known.owed.goal.is_some_and(Goal::is_reachability) => false,
         (_, Some(_)) => false,
         // A run is a fact, whatever was claimed.
         (Some(_), None) => true,
         _ if later.method == Method::None => false,
         _ if known.method == Method::None => true,
-        _ if known.verdict == Verdict::Violated => false,
+        _ if known.verdict == Verdict::Violated || known.has_lapsed() => false,
         _ => later.verdict < known.verdict || (later.verdict == known.verdict && later.depth > known.depth),
     }
 }
@@ -46,18 +48,21 @@ pub fn adds_to(later: &Finding, known: &Finding) -> bool {
 /// The text of a file with what `judged` adds to the sealed findings, if it adds anything.
 pub fn write(
     contract: &Contract,
+    opening: Option<&Opening>,
     manifest_sha256: &str,
     sealed: &Findings,
     judged: &Judged,
     depth: u64,
 ) -> Result<Option<String>> {
     let pairs = judged.findings().each.iter().zip(&sealed.each);
-    let added: BTreeSet<&String> =
-        pairs.filter(|(later, known)| adds_to(later, known)).map(|(later, _)| &later.owed.id).collect();
+    let added: BTreeSet<&String> = pairs
+        .filter(|(later, known)| adds_to(later, known, sealed))
+        .map(|(later, _)| &later.owed.id)
+        .collect();
     if added.is_empty() {
         return Ok(None);
     }
-    let evidence = Evidence::of(contract, judged, |each| added.contains(&each.owed.id))?;
+    let evidence = Evidence::of(contract, opening, judged, |each| added.contains(&each.owed.id))?;
     let later = Later { format: FORMAT, manifest_sha256: manifest_sha256.into(), depth, evidence };
     yaml::write(&File { proof_evidence: later }).map(Some)
 }
@@ -85,7 +90,7 @@ pub fn verify(
     let judged = later.evidence.judge(contract, opening, later.depth, budget)?;
     let (later, mut merged) = (judged.findings(), sealed.clone());
     for (found, known) in
-        later.each.iter().zip(&mut merged.each).filter(|(later, known)| adds_to(later, known))
+        later.each.iter().zip(&mut merged.each).filter(|(later, known)| adds_to(later, known, sealed))
     {
         let invariants = found.invariants.iter().map(|position| position + sealed.invariants.len());
         *known = Finding { invariants: invariants.collect(), ..found.clone() };

@@ -8,11 +8,13 @@ use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, RecordId, T
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
+use proof_manifest_ledger::rows::citing_rows;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::limits::LOG_DIGITS;
+use crate::opening::Opening;
 use crate::spelling;
 use crate::text::{excerpt, nfc};
 
@@ -37,6 +39,12 @@ pub struct Remarks<'a> {
     pub expects_refusal: bool,
     /// As written, also where the contract has no term.
     pub date: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an id, or a row of the opening")]
+struct Row {
+    row: u32,
 }
 
 #[derive(Deserialize)]
@@ -157,6 +165,7 @@ impl<'c> JsonReader<'c> {
                 let items = parse::<Vec<Object>>(raw.get())?.into_iter();
                 items.map(|item| record(*id, item)).collect::<Result<_, String>>().map(Value::List)
             }
+            Type::Id(_) if raw.get().starts_with('{') => parse(raw.get()).map(|Row { row }| Value::row(row)),
             _ => spelling::value(self.contract, &scalar(raw)?, ty, LOG_DIGITS),
         }
     }
@@ -191,6 +200,12 @@ pub fn repetitions(text: &str) -> Result<u64, String> {
         }
         _ => Err(format!("`repeat` is `{}`, and must be a whole number of at least 1", excerpt(text))),
     }
+}
+
+/// A run from an opening or a first state, as JSON. From an opening with rows, it names no id.
+pub fn write_run(contract: &Contract, opening: Option<&Opening>, run: &[Line]) -> Vec<String> {
+    let rows = opening.map_or(&[][..], |opening| &opening.rows);
+    citing_rows(contract, rows, run).iter().map(|line| write_line(contract, line)).collect()
 }
 
 /// The line as JSON. Manifests seal it, so its spelling is part of the format.
@@ -230,6 +245,7 @@ fn write_value(contract: &Contract, value: &Value, ty: &Type) -> String {
                 items.iter().map(|item| write_value(contract, item, &Type::Record(*record))).collect();
             format!("[{}]", items.join(", "))
         }
+        _ if let Some(row) = value.as_row() => object([("row", row.to_string())]),
         _ => quoted(&show::logged_value(contract, value, ty)),
     }
 }

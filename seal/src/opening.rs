@@ -1,24 +1,38 @@
-//! The state that an amendment takes over in mid-life.
-//!
-//! State goes from one version to the next by name, through the very form that is sealed.
+//! The state that an amendment starts from, and how a manifest states it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Contract, JoinId, Place, PlaceId, PlaceKind, RegisterId, Type};
-use proof_manifest_dsl::interpret::{Cell, State};
-use proof_manifest_dsl::show;
+use proof_manifest_dsl::contract::{Contract, Domain, JoinId, Place, PlaceId, PlaceKind, RegisterId, Type};
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::interpret::{Cell, Machine, Misstep, State};
 use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_dsl::{show, tokens_of};
+use proof_manifest_ledger::handover::Moment;
+use proof_manifest_ledger::rows;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::OPENING_DIGITS;
 use crate::spelling;
+use crate::text::excerpt;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Opening {
+    /// What the version before handed over.
+    pub carried: Moment,
+    /// What the opening step leaves. Everything is proven from here.
     pub state: State,
-    pub log_sha256: String,
-    /// Whether the steps due up to the state's date have run. They have not if the new term starts later.
-    pub is_dated: bool,
+    /// How many rows it has of each kind of id.
+    pub rows: Vec<usize>,
+    pub log: LogRecord,
+    /// The obligations to reach something that the version before had too. They need not hold any longer.
+    pub may_lapse: BTreeSet<String>,
+}
+
+/// What an opening says of the log that it was computed from.
+#[derive(Clone, Debug, Default)]
+pub struct LogRecord {
+    pub sha256: String,
+    pub refused_lines: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,9 +41,16 @@ pub struct SealedOpening {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
     pub log_sha256: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused_lines: Option<usize>,
     pub entries: Vec<Entry>,
     pub registers: Vec<Set>,
     pub joins: Vec<Set>,
+    /// The entries and registers that the opening step changes, as it leaves them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entries_after_step: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub registers_after_step: Vec<Set>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,12 +75,77 @@ pub struct Set {
 }
 
 impl Opening {
-    pub fn sealed(&self, contract: &Contract) -> SealedOpening {
-        let sealed = SealedOpening::of(contract, &self.state, self.log_sha256.clone());
-        SealedOpening { date: sealed.date.filter(|_| self.is_dated), ..sealed }
+    /// Takes the opening step. Each value that it leaves must be one that its place can hold.
+    pub fn new(contract: &Contract, carried: Moment, log: LogRecord) -> Result<Self, String> {
+        let state = match contract.opening_step {
+            Some(_) => Machine::new(contract, carried.state.clone())
+                .opened()
+                .map_err(|why| misstep(contract, why))?,
+            None => carried.state.clone(),
+        };
+        for (id, place) in (0..).map(PlaceId).zip(&contract.places) {
+            for key in state.keys(id) {
+                check_cell(contract, place, state.cell(id, key.as_ref()))
+                    .map_err(|cause| format!("`{}`: {cause}", place.heading.name))?;
+            }
+        }
+        for (id, join) in (0..).map(JoinId).zip(&contract.joins) {
+            if (0..join.events.len()).filter(|each| state.remembers(id, *each)).count() >= join.needed {
+                return Err(format!(
+                    "the join `{}` would start with all the events that it needs",
+                    join.heading.name
+                ));
+            }
+        }
+        Ok(Self { state, log, ..Self::at(contract, carried) })
     }
 
-    /// What `sealed` leaves out starts as declared. Each value must be one that its place can hold.
+    /// A moment in the life of a contract that has taken its opening step already.
+    pub fn at(contract: &Contract, moment: Moment) -> Self {
+        let (log, may_lapse) = Default::default();
+        Self {
+            rows: rows::count(contract, &moment.state),
+            state: moment.state.clone(),
+            carried: moment,
+            log,
+            may_lapse,
+        }
+    }
+
+    pub fn sealed(&self, contract: &Contract) -> SealedOpening {
+        fn changed<T: PartialEq>(after: Vec<T>, before: &[T]) -> Vec<T> {
+            after
+                .into_iter()
+                .zip(before)
+                .filter(|(after, before)| after != *before)
+                .map(|(after, _)| after)
+                .collect()
+        }
+        let state = &self.carried.state;
+        let joins = (0..).map(JoinId).zip(&contract.joins).map(|(id, join)| {
+            let remembered =
+                join.events.iter().enumerate().filter(|(position, _)| state.remembers(id, *position));
+            let members = remembered.map(|(_, event)| contract[*event].heading.name.clone());
+            Set { name: join.heading.name.clone(), members: members.collect() }
+        });
+        let (entries, registers) = (entries_of(contract, state), registers_of(contract, state));
+        // The step can name no id, so both states have the same keys.
+        let after = contract.opening_step.as_ref().map(|_| &self.state);
+        SealedOpening {
+            date: self.carried.date().map(show::date),
+            log_sha256: self.log.sha256.clone(),
+            refused_lines: Some(self.log.refused_lines).filter(|lines| *lines > 0),
+            entries_after_step: after
+                .map_or_else(Vec::new, |after| changed(entries_of(contract, after), &entries)),
+            registers_after_step: after
+                .map_or_else(Vec::new, |after| changed(registers_of(contract, after), &registers)),
+            entries,
+            registers,
+            joins: joins.collect(),
+        }
+    }
+
+    /// What `sealed` leaves out starts as declared. Its rows are numbered afresh.
     pub fn read(contract: &Contract, sealed: &SealedOpening) -> Result<Self, String> {
         let mut state = State::first(contract);
         if let Some(date) = &sealed.date {
@@ -82,8 +168,11 @@ impl Opening {
         for Set { name, members } in &sealed.registers {
             let id = RegisterId(position(&registers, name)?);
             for member in members {
-                let value = spelling::value(contract, member, &contract[id].members.ty(), 0);
-                state.append(id, value.map_err(|cause| format!("`{name}`: {cause}"))?);
+                state.append(
+                    id,
+                    read_key(contract, member, contract[id].members)
+                        .map_err(|cause| format!("`{name}`: {cause}"))?,
+                );
             }
         }
         let joins = positions(contract.joins.iter().map(|join| &join.heading.name));
@@ -93,131 +182,58 @@ impl Opening {
             for member in members {
                 state.remember(id, position(&events, member)?);
             }
-            if (0..events.len()).filter(|each| state.remembers(id, *each)).count() >= contract[id].needed {
-                return Err(format!("the join `{name}` would start with all the events that it needs"));
-            }
         }
-        Ok(Self { state, log_sha256: sealed.log_sha256.clone(), is_dated: sealed.date.is_some() })
+        let carried = Moment { state: rows::anonymise(contract, &state).0, is_dated: sealed.date.is_some() };
+        let refused_lines = sealed.refused_lines.unwrap_or(0);
+        Self::new(contract, carried, LogRecord { sha256: sealed.log_sha256.clone(), refused_lines })
     }
 }
 
-impl SealedOpening {
-    pub fn of(contract: &Contract, state: &State, log_sha256: String) -> Self {
-        let entries = (0..).map(PlaceId).zip(&contract.places).flat_map(|(id, place)| {
-            state.keys(id).into_iter().map(move |key| {
-                let cell = state.cell(id, key.as_ref());
-                let total = |total: &Number| {
-                    place
-                        .holds_value()
-                        .then(|| show::logged_value(contract, &Value::Number(total.clone()), &place.ty))
-                };
-                Entry {
-                    name: place.heading.name.clone(),
-                    key: key
-                        .as_ref()
-                        .zip(place.key)
-                        .map(|(key, domain)| show::logged_value(contract, key, &domain.ty())),
-                    value: show::logged_value(contract, &cell.value, &place.ty),
-                    inflow: total(&cell.inflow),
-                    outflow: total(&cell.outflow),
-                }
-            })
-        });
-        let registers = (0..).map(RegisterId).zip(&contract.registers).map(|(id, register)| {
-            let members = state.members(id).into_iter();
-            let members = members.map(|member| show::logged_value(contract, &member, &register.members.ty()));
-            Set { name: register.heading.name.clone(), members: members.collect() }
-        });
-        let joins = (0..).map(JoinId).zip(&contract.joins).map(|(id, join)| {
-            let remembered =
-                join.events.iter().enumerate().filter(|(position, _)| state.remembers(id, *position));
-            let members = remembered.map(|(_, event)| contract[*event].heading.name.clone());
-            Set { name: join.heading.name.clone(), members: members.collect() }
-        });
-        let date = state.now().map(show::date);
-        Self {
-            date,
-            log_sha256,
-            entries: entries.collect(),
-            registers: registers.collect(),
-            joins: joins.collect(),
+fn misstep(contract: &Contract, misstep: Misstep) -> String {
+    match misstep {
+        Misstep::Fault(site) => {
+            format!(
+                "the opening step fails at `{}`",
+                excerpt(&tokens_of(&contract.source, contract[site].span))
+            )
         }
-    }
-
-    /// The part of a state of `old` that `new` has names for.
-    pub fn carried_over(mut self, old: &Contract, new: &Contract) -> Result<Self, String> {
-        let day = self.date.as_deref().map(spelling::iso_date).transpose()?;
-        self.date = self.date.filter(|_| new.term.zip(day).is_some_and(|(term, day)| term.first <= day));
-
-        let (old_places, new_places) = (places_by_name(old), places_by_name(new));
-        for (name, before) in &old_places {
-            if let Some((was, is)) = new_places
-                .get(name)
-                .map(|after| (shape(old, before), shape(new, after)))
-                .filter(|(was, is)| was != is)
-            {
-                return Err(format!(
-                    "`{name}` was {was} and is now {is}; a balance cannot change its kind or unit"
-                ));
-            }
+        Misstep::Breaks(Goal::Holds(promise)) => {
+            format!("the opening step breaks the promise `{}`", contract[promise].heading.name)
         }
-        let mut kept = Vec::new();
-        for entry in self.entries {
-            let has_key = |place: &Place| match place.key.zip(entry.key.as_ref()) {
-                Some((domain, key)) => spelling::value(new, key, &domain.ty(), 0).is_ok(),
-                None => true,
-            };
-            if new_places.get(&*entry.name).is_some_and(|place| has_key(place)) {
-                kept.push(entry);
-            } else if old_places
-                .get(&*entry.name)
-                .is_some_and(|place| matches!(place.kind, PlaceKind::Pool { .. }))
-                && entry.value.contains(|digit| ('1'..='9').contains(&digit))
-            {
-                let key = entry.key.map(|key| format!("[{key}]")).unwrap_or_default();
-                return Err(format!(
-                    "the pool `{}{key}` is dropped, but it holds {}",
-                    entry.name, entry.value
-                ));
-            }
-        }
-        self.entries = kept;
-
-        let members_of = |contract: &Contract, name: &str| {
-            let register = contract.registers.iter().find(|register| register.heading.name == name)?;
-            Some(show::type_name(contract, &register.members.ty()))
-        };
-        self.registers.retain(|set| members_of(new, &set.name).is_some());
-        if let Some(set) =
-            self.registers.iter().find(|set| members_of(old, &set.name) != members_of(new, &set.name))
-        {
-            return Err(format!("the register `{}` now holds another kind of member", set.name));
-        }
-        self.joins.retain_mut(|set| {
-            let Some(join) = new.joins.iter().find(|join| join.heading.name == set.name) else {
-                return false;
-            };
-            set.members.retain(|member| join.events.iter().any(|event| new[*event].heading.name == *member));
-            true
-        });
-        Ok(self)
+        Misstep::Breaks(_) => "the opening step makes or loses money".into(),
+        Misstep::Halted(halt) => format!("the opening step stops, as {halt}"),
     }
 }
 
-fn places_by_name(contract: &Contract) -> BTreeMap<&str, &Place> {
-    contract.places.iter().map(|place| (place.heading.name.as_str(), place)).collect()
+fn entries_of(contract: &Contract, state: &State) -> Vec<Entry> {
+    let entries = (0..).map(PlaceId).zip(&contract.places).flat_map(|(id, place)| {
+        state.keys(id).into_iter().map(move |key| {
+            let (cell, text) = (state.cell(id, key.as_ref()), |value: &Value| {
+                show::logged_value(contract, value, &place.ty)
+            });
+            let total = |total: &Number| place.holds_value().then(|| text(&Value::Number(total.clone())));
+            Entry {
+                name: place.heading.name.clone(),
+                key: key
+                    .as_ref()
+                    .zip(place.key)
+                    .map(|(key, domain)| show::logged_value(contract, key, &domain.ty())),
+                value: text(&cell.value),
+                inflow: total(&cell.inflow),
+                outflow: total(&cell.outflow),
+            }
+        })
+    });
+    entries.collect()
 }
 
-/// `a pool of SEK for each Lot`.
-pub fn shape(contract: &Contract, place: &Place) -> String {
-    let kind = match place.kind {
-        PlaceKind::Account => "an account",
-        PlaceKind::Pool { .. } => "a pool",
-        PlaceKind::Bucket { .. } => "a bucket",
-        PlaceKind::Variable => "a variable",
-    };
-    let key = place.key.map(|domain| format!(" for each {}", show::type_name(contract, &domain.ty())));
-    format!("{kind} of {}{}", show::type_name(contract, &place.ty), key.unwrap_or_default())
+fn registers_of(contract: &Contract, state: &State) -> Vec<Set> {
+    let registers = (0..).map(RegisterId).zip(&contract.registers).map(|(id, register)| {
+        let members = state.members(id).into_iter();
+        let members = members.map(|member| show::logged_value(contract, &member, &register.members.ty()));
+        Set { name: register.heading.name.clone(), members: members.collect() }
+    });
+    registers.collect()
 }
 
 fn positions<'c>(names: impl Iterator<Item = &'c String>) -> BTreeMap<&'c str, usize> {
@@ -228,18 +244,21 @@ fn position(positions: &BTreeMap<&str, usize>, name: &str) -> Result<usize, Stri
     positions.get(name).copied().ok_or_else(|| format!("`{name}` is not declared"))
 }
 
+fn read_key(contract: &Contract, text: &str, domain: Domain) -> Result<Value, String> {
+    let row = || text.strip_prefix("row ")?.parse().ok().map(Value::row);
+    match domain {
+        Domain::Id(_) => row().ok_or_else(|| "it has an id where a row belongs".into()),
+        Domain::Enum(_) => spelling::value(contract, text, &domain.ty(), 0),
+    }
+}
+
 fn read_entry(contract: &Contract, place: &Place, entry: &Entry) -> Result<(Option<Value>, Cell), String> {
     let key = match (place.key, &entry.key) {
-        (Some(domain), Some(key)) => Some(spelling::value(contract, key, &domain.ty(), 0)?),
+        (Some(domain), Some(key)) => Some(read_key(contract, key, domain)?),
         (None, None) => None,
         _ => return Err("its key does not fit its declaration".into()),
     };
-    let read = |text: &str| match (spelling::value(contract, text, &place.ty, OPENING_DIGITS)?, &place.ty) {
-        (Value::Number(number), Type::Number(numeric)) if !(&number / &numeric.step).is_int() => {
-            Err(format!("{text} is finer than its unit's step"))
-        }
-        (value, _) => Ok(value),
-    };
+    let read = |text: &str| spelling::value(contract, text, &place.ty, OPENING_DIGITS);
     let total = |text: &Option<String>| match text
         .as_deref()
         .filter(|_| place.holds_value())
@@ -250,17 +269,26 @@ fn read_entry(contract: &Contract, place: &Place, entry: &Entry) -> Result<(Opti
         Some(_) => Err("a gross total cannot be negative".to_owned()),
         None => Ok(Number::ZERO),
     };
-    let cell =
-        Cell { value: read(&entry.value)?, inflow: total(&entry.inflow)?, outflow: total(&entry.outflow)? };
-    if let (Value::Number(number), Type::Number(numeric)) = (&cell.value, &place.ty) {
-        let high = if let PlaceKind::Bucket { capacity, .. } = &place.kind {
-            Some(capacity)
-        } else {
-            numeric.high.as_ref()
-        };
-        if numeric.low.as_ref().is_some_and(|low| number < low) || high.is_some_and(|high| number > high) {
-            return Err(format!("it holds {}, which is outside what it is declared to hold", entry.value));
-        }
+    Ok((
+        key,
+        Cell { value: read(&entry.value)?, inflow: total(&entry.inflow)?, outflow: total(&entry.outflow)? },
+    ))
+}
+
+fn check_cell(contract: &Contract, place: &Place, cell: &Cell) -> Result<(), String> {
+    let (Value::Number(number), Type::Number(numeric)) = (&cell.value, &place.ty) else { return Ok(()) };
+    let text = |number| show::logged_number(contract, number, numeric.measure);
+    if let Some(fine) =
+        [number, &cell.inflow, &cell.outflow].into_iter().find(|each| !(*each / &numeric.step).is_int())
+    {
+        return Err(format!("{} is finer than its unit's step", text(fine)));
     }
-    Ok((key, cell))
+    let high = match &place.kind {
+        PlaceKind::Bucket { capacity, .. } => Some(capacity),
+        _ => numeric.high.as_ref(),
+    };
+    if numeric.low.as_ref().is_some_and(|low| number < low) || high.is_some_and(|high| number > high) {
+        return Err(format!("it holds {}, which is outside what it is declared to hold", text(number)));
+    }
+    Ok(())
 }

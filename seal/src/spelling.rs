@@ -27,7 +27,7 @@ pub fn value(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> 
                 .map(Value::Variant)
                 .ok_or_else(|| format!("`{}` is none of {}", excerpt(text), excerpt(&variants.join(", "))))
         }
-        Type::Id(_) => Ok(Value::Id(text.into())),
+        Type::Id(_) => Value::id(text).ok_or_else(|| "an id cannot start with U+0000".into()),
         Type::Record(_) => Err("it needs an object".into()),
         Type::List { .. } => Err("it needs an array of objects".into()),
     }

@@ -14,6 +14,8 @@ const LINES: usize = 12;
 pub struct Predecessor {
     pub source: String,
     pub log: String,
+    /// The `opening` with which the random contract takes over from it.
+    pub step: &'static str,
 }
 
 /// The contract must be a random one: those have one declaration of state on a line.
@@ -48,7 +50,7 @@ pub fn predecessor(contract: &Contract, seed: u64) -> Predecessor {
         let remembered = (0..events.len()).filter(|position| state.remembers(JoinId(0), *position));
         log.extend(remembered.map(|position| sent(events[position], "")));
     }
-    Predecessor { source: lines.join("\n"), log }
+    Predecessor { source: lines.join("\n"), log, step: "opening 1 { drop outside }" }
 }
 
 /// The last state in the first part of a random run that overdraws nothing, since no sealed version does.

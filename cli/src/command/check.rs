@@ -101,6 +101,10 @@ impl Check {
         }
         subject.note_unchecked_signatures(path);
         subject.note_later_evidence(path);
+        if subject.manifest().is_none() && subject.contract().checked().opening_step.is_some() {
+            let rest = "these verdicts are from the declared first state; `amend` takes its `opening` and proves from there";
+            terminal::note(format!("{}: {rest}", path.display()));
+        }
         let report = subject
             .later()
             .map_or_else(|| subject.report(path, options), |later| Ok(later.report().clone()))?;

@@ -35,8 +35,11 @@ const PIECE_BYTES: usize = 1 << 16;
 impl Replay {
     pub fn run(self) -> Outcome {
         let subject = Subject::read(&self.file, &self.effort.options()?)?;
-        let (contract, log, format) =
-            (subject.contract(), File::open(&self.log).about(&self.log)?, self.spelling.format());
+        let (contract, log, format) = (
+            &subject.contract_for_logs(&self.file)?,
+            File::open(&self.log).about(&self.log)?,
+            self.spelling.format(),
+        );
         let result = if self.format == Format::Json {
             let result = replay(contract, log, &format).about(&self.log)?;
             terminal::print(&terminal::json(&view::json::replayed(&result)));

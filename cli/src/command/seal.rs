@@ -12,7 +12,7 @@ use crate::failure::{About, Failure, Outcome, Status};
 use crate::key::Key;
 use crate::subject::{prove_for_sealing, read_contract, read_manifest};
 use crate::view::checked::Checked;
-use crate::{files, terminal, view};
+use crate::{files, private_ids, terminal, view};
 
 /// Check a contract, and seal its first manifest
 #[derive(Args)]
@@ -42,7 +42,7 @@ pub struct Amend {
     /// The manifest that it amends
     #[arg(long, value_name = "MANIFEST")]
     previous: PathBuf,
-    /// What has happened under the previous version; promises are then proven from where it ends
+    /// What has happened under the previous version; an empty file says that nothing has
     #[arg(long)]
     log: Option<PathBuf>,
     /// Where to write the manifest [default: STEM.SEQUENCE.manifest.yaml]
@@ -87,21 +87,23 @@ impl Amend {
     pub fn run(self) -> Outcome {
         let mut options = self.rigour.options()?;
         options.accept.extend(self.accept);
-        let previous = read_manifest(&self.previous, &options)?;
+        let previous = private_ids::attached(&read_manifest(&self.previous, &options)?, &self.previous)?;
         terminal::note(format!(
             "{}: its proofs check; its signatures were not checked",
             self.previous.display()
         ));
-        let mut contract = read_contract(&self.file, &options)?;
+        let contract = read_contract(&self.file, &options)?;
         self.signer
             .party
             .iter()
             .try_for_each(|party| sign::require_party(party, &[&contract, previous.contract()]))?;
-        if let Some(log) = &self.log {
-            contract = contract
-                .opened_after(&previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
-                .about(log)?;
-        }
+        let log = self.log.as_ref().ok_or_else(|| {
+            Failure::new("pass --log with what has happened under the previous version; an empty file says that nothing has")
+        })?;
+        let contract = contract
+            .opened_after(&previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
+            .about(log)?;
+        terminal::print(&view::opening::text(&contract));
         let report = checked(&contract, &self.file, &options)?;
         let changes = compare(previous.report(), &report, &options).about(&self.file)?;
         terminal::print(&format!("{}\n", view::changes::text(&changes)));
@@ -113,9 +115,7 @@ impl Amend {
         let output = self.output.unwrap_or_else(|| {
             files::named_after(&self.file, &format!(".{}.manifest.yaml", manifest.sequence()))
         });
-        let inputs: Vec<&Path> =
-            [&self.file, &self.previous].into_iter().chain(&self.log).map(PathBuf::as_path).collect();
-        self.signer.write(&manifest, &output, &inputs)
+        self.signer.write(&manifest, &output, &[&self.file, &self.previous, log])
     }
 }
 
@@ -153,5 +153,6 @@ impl Signer {
 fn write_manifest(manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Outcome {
     let verb = if files::write(output, manifest.text().as_bytes(), inputs)? { "wrote" } else { "unchanged:" };
     terminal::say(format!("{verb} {}", output.display()));
+    private_ids::write(manifest, output)?;
     Ok(Status::AllIsWell)
 }

@@ -1,18 +1,21 @@
 //! `manifest sign`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use proof_manifest::internal::log_sha256;
-use proof_manifest::limits::{MANIFEST_BYTES, OPENING_LOG_BYTES};
+use proof_manifest::limits::OPENING_LOG_BYTES;
 use proof_manifest::text::listed;
-use proof_manifest::{Contract, Manifest};
+use proof_manifest::{CheckedOpening, Contract, Diff, Manifest, Options, compare};
 
 use crate::arguments::{OpeningCheck, Rigour, name};
 use crate::failure::{About, Failure, Outcome, Status};
 use crate::key::Key;
+use crate::predecessor::{self, Reader};
 use crate::subject::{Sealed, read_manifest};
-use crate::{files, terminal, view};
+use crate::trust::Trust;
+use crate::view::changes::Remarks;
+use crate::{files, private_ids, terminal, view};
 
 /// Verify a manifest's proofs, show what it says, and sign it
 #[derive(Args)]
@@ -29,9 +32,14 @@ pub struct Sign {
     /// The manifest that it amends [default: the one in the same folder that has the right SHA-256]
     #[arg(long, value_name = "MANIFEST")]
     previous: Option<PathBuf>,
-    /// Your own log of the previous version, to check the opening against
+    /// For an amendment, your own log of the previous version; an empty file says that nothing has happened
     #[arg(long)]
     log: Option<PathBuf>,
+    /// Accept this regression; on a terminal you are asked for each
+    #[arg(long, value_name = "ID", value_parser = name)]
+    accept: Vec<String>,
+    #[command(flatten)]
+    trust: Trust,
     #[command(flatten)]
     rigour: Rigour,
     #[command(flatten)]
@@ -42,62 +50,109 @@ impl Sign {
     pub fn run(self) -> Outcome {
         let (path, options) = (&self.manifest, self.rigour.options()?);
         let sealed = Sealed::read(path, &options)?;
-        let manifest = &sealed.manifest;
-        let previous_path =
-            self.previous.clone().map_or_else(|| find_previous(manifest, path), |given| Ok(Some(given)))?;
-        let previous = previous_path.as_ref().map(|path| read_manifest(path, &options)).transpose()?;
-        let versions: Vec<&Contract> =
-            [manifest].into_iter().chain(&previous).map(Manifest::contract).collect();
-        require_party(&self.party, &versions)?;
-
-        terminal::print(&view::verdicts::sealed(&sealed, path));
-        if let Some(previous) = &previous {
-            terminal::print(&format!(
-                "\n{}",
-                view::changes::with_source(&manifest.follows(previous).about(path)?, &Default::default())
-            ));
+        let (manifest, previous) = (&sealed.manifest, self.previous(&sealed.manifest, &options)?);
+        let earlier = previous.iter().map(|(previous, _)| previous);
+        require_party(&self.party, &Vec::from_iter(earlier.chain([manifest]).map(Manifest::contract)))?;
+        let key = Key::read(&self.key)?;
+        if let Some((previous, previous_path)) = &previous {
+            manifest.follows(previous).about(path)?;
+            let reader = Reader { party: &self.party, key: &key, signers: self.trust.signers()? };
+            reader.require_agreed(previous, previous_path)?;
+            reader.require_no_agreed_rival(manifest, [path, previous_path], &options)?;
         }
-        terminal::say("");
-        match (&self.log, &previous) {
-            (Some(log), Some(previous)) => {
-                self.opening.run(manifest, previous, &files::read(log, OPENING_LOG_BYTES)?).about(log)?;
-                let rest =
-                    if self.opening.balances_only { "; its log's SHA-256 was not confirmed" } else { "" };
-                terminal::say(format!("its opening is what {} gives{rest}", log.display()));
-            }
-            (Some(_), None) => {
+
+        terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, path)));
+        let amended = previous.map(|(previous, path)| self.review(manifest, &previous, &path, &options));
+        let (opening, changes) = amended.transpose()?.unzip();
+        if opening.is_none() {
+            terminal::say("it amends nothing, and starts from its declared first state");
+        }
+        sealed.meets(&options).about(path)?;
+        let own = manifest.try_to_break(opening.as_ref(), &options).about(path)?;
+        terminal::print(&own.iter().map(|own| view::verdicts::violations(own, &options)).collect::<String>());
+        sealed.report().is_fit_to_sign(own.as_ref(), &options).about(path)?;
+        if let Some(changes) = changes {
+            self.require_acceptance(manifest, &changes)?;
+        }
+        terminal::say("its proofs check; other signatures were not checked");
+        let signed = key.sign(manifest, path, &self.party)?;
+        opening.iter().try_for_each(|opening| private_ids::write(&opening.manifest, path))?;
+        signed.write().map(|()| Status::AllIsWell)
+    }
+
+    fn previous(&self, manifest: &Manifest, options: &Options) -> Outcome<Option<(Manifest, PathBuf)>> {
+        let path = match (&self.previous, manifest.previous()) {
+            (Some(given), _) => given.clone(),
+            (None, Some(sha256)) => predecessor::find(sha256, &self.manifest)?,
+            (None, None) if self.log.is_none() => return Ok(None),
+            (None, None) => {
                 return Err(Failure::at(
-                    path,
+                    &self.manifest,
                     "it is no amendment, so it has no opening to check against --log",
                 ));
             }
-            (None, _) if manifest.contract().has_opening() => {
-                terminal::say("its opening was not checked; pass --log with your own log")
+        };
+        Ok(Some((read_manifest(&path, options)?, path)))
+    }
+
+    /// Shows an amendment's opening and what it changes, by the signer's own log and effort.
+    fn review(
+        &self,
+        manifest: &Manifest,
+        previous: &Manifest,
+        previous_path: &Path,
+        options: &Options,
+    ) -> Outcome<(CheckedOpening, Diff)> {
+        terminal::print(&view::opening::text(manifest.contract()));
+        let Some(log) = &self.log else {
+            let cause = "pass --log with your own log of the previous version, to check where this one starts; \
+                an empty file says that nothing has happened";
+            return Err(Failure::at(&self.manifest, cause));
+        };
+        let (previous, bytes) =
+            (private_ids::attached(previous, previous_path)?, files::read(log, OPENING_LOG_BYTES)?);
+        let checked = manifest.check_opening_to_sign(&previous, &bytes, &self.opening.spelling.format());
+        let checked = checked.and_then(|checked| self.opening.accept(checked)).about(log)?;
+        private_ids::require_agreement(&checked.manifest, &self.manifest)?;
+
+        let changes = compare(previous.report(), checked.manifest.report(), options).about(&self.manifest)?;
+        terminal::print(&format!("{}\n", view::changes::with_source(&changes, &Remarks::default())));
+        let rest = if checked.is_same_log { "" } else { "; its log's SHA-256 was not confirmed" };
+        terminal::say(format!("its opening is what {} gives{rest}", log.display()));
+        view::opening::remarks(&checked).iter().for_each(terminal::say);
+        Ok((checked, changes))
+    }
+
+    /// That the drafter has accepted a regression says nothing for the signer.
+    fn require_acceptance(&self, manifest: &Manifest, changes: &Diff) -> Outcome<()> {
+        let mut open: BTreeSet<&str> =
+            changes.regressions().map(|change| &*change.id).chain(manifest.accepted()).collect();
+        for id in &self.accept {
+            if !open.remove(&**id) {
+                terminal::note(format!("--accept {id} names no regression"));
             }
-            (None, _) => {}
         }
-        sealed.meets(&options).about(path)?;
-        terminal::say("its proofs check; other signatures were not checked");
-        Key::read(&self.key)?.sign(manifest, path, &self.party)?.write().map(|()| Status::AllIsWell)
+        let question = |id: &str| {
+            let summary = changes
+                .changes()
+                .iter()
+                .find(|change| change.id == id)
+                .map(|change| format!(" ({})", change.summary));
+            format!("Do you accept the regression {id}{}?", summary.unwrap_or_default())
+        };
+        if open.iter().all(|id| terminal::confirms(&question(id))) {
+            return Ok(());
+        }
+        let flags = Vec::from_iter(open.iter().map(|id| format!("--accept {id}"))).join(" ");
+        Err(Failure::finding(format!(
+            "{}: it has regressions; if you accept them, pass {flags}",
+            self.manifest.display()
+        )))
     }
 }
 
-/// Nobody should sign an amendment without seeing what it changes.
-fn find_previous(manifest: &Manifest, path: &Path) -> Outcome<Option<PathBuf>> {
-    let Some(wanted) = manifest.previous() else { return Ok(None) };
-    let mut candidates = files::siblings(path).into_iter();
-    let found = candidates.find(|other| {
-        let is_yaml = other.is_file() && other.extension().is_some_and(|extension| extension == "yaml");
-        is_yaml && files::read(other, MANIFEST_BYTES).is_ok_and(|bytes| log_sha256(&bytes) == wanted)
-    });
-    found.map(Some).ok_or_else(|| {
-        Failure::at(path, "it is an amendment; pass --previous with the manifest that it amends")
-    })
-}
-
 pub fn require_party(party: &str, versions: &[&Contract]) -> Outcome<()> {
-    let parties: std::collections::BTreeSet<&str> =
-        versions.iter().flat_map(|contract| contract.parties()).collect();
+    let parties: BTreeSet<&str> = versions.iter().flat_map(|contract| contract.parties()).collect();
     if parties.contains(party) {
         return Ok(());
     }

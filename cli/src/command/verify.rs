@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use proof_manifest::internal::{chains, log_sha256};
+use proof_manifest::internal::chains;
 use proof_manifest::limits::OPENING_LOG_BYTES;
 use proof_manifest::{Manifest, Options, Signers};
 
@@ -12,7 +12,7 @@ use crate::failure::{About, Failure, Outcome, Status};
 use crate::subject::{Sealed, read_contract};
 use crate::trust::{Trust, signatures};
 use crate::view::verified::{Link, Opening, Verified};
-use crate::{files, terminal};
+use crate::{files, private_ids, terminal};
 
 /// Check a manifest again, or a chain of amendments in any order
 #[derive(Args)]
@@ -133,31 +133,41 @@ impl Verify {
 
     /// A log belongs to the opening that states its SHA-256. Any others are taken in order.
     fn check_openings(&self, verified: &mut Verified, chain: &[(&Path, &Manifest)]) -> Outcome<()> {
-        let mut unchecked: Vec<usize> =
-            (0..chain.len()).filter(|position| chain[*position].1.contract().has_opening()).collect();
-        let read = |path: &PathBuf| {
-            files::read(path, OPENING_LOG_BYTES).map(|log| (path.clone(), log_sha256(&log), log))
-        };
-        let mut logs = self.log.iter().map(read).collect::<Outcome<Vec<_>>>()?;
-        let states = |position: &usize, sha256: &str| chain[*position].1.opening_log_sha256() == Some(sha256);
-        logs.sort_by_key(|(_, sha256, _)| !unchecked.iter().any(|position| states(position, sha256)));
-        for (path, sha256, log) in logs {
-            if unchecked.is_empty() {
-                verified
-                    .problems
-                    .push(format!("{}: no opening is left to check against this log", path.display()));
-                continue;
+        let read = |path| Ok((path, files::read(path, OPENING_LOG_BYTES)?));
+        let mut logs = self.log.iter().map(PathBuf::as_path).map(read).collect::<Outcome<Vec<_>>>()?;
+        let (format, mut known) =
+            (self.opening.spelling.format(), Vec::from_iter(chain.iter().map(|_| None)));
+        for takes_any_log in [false, true] {
+            for (position, (_, manifest)) in chain.iter().enumerate().skip(1) {
+                if logs.is_empty() || verified.links[position].opening != Opening::NotChecked {
+                    continue;
+                }
+                // A log that has been checked gives the ids that the next one needs.
+                let (previous_path, previous) = chain[position - 1];
+                let previous = known[position - 1]
+                    .clone()
+                    .map_or_else(|| private_ids::attached(previous, previous_path), Ok)?;
+                let mut tried =
+                    logs.iter().map(|(_, log)| manifest.check_opening(&previous, log, &format)).enumerate();
+                let found = tried.find(|(_, checked)| {
+                    takes_any_log || checked.as_ref().is_ok_and(|each| each.is_same_log)
+                });
+                let Some((chosen, checked)) = found else { continue };
+                let checked =
+                    checked.and_then(|checked| self.opening.accept(checked)).about(logs.remove(chosen).0);
+                if let Some(checked) = verified.record(checked)? {
+                    verified.links[position].set_opening(&checked);
+                    known[position] = Some(checked.manifest).filter(|each| each.private_ids().is_some());
+                }
             }
-            let position = unchecked
-                .remove(unchecked.iter().position(|position| states(position, &sha256)).unwrap_or(0));
-            let Some(before) = position.checked_sub(1) else {
-                return Err(Failure::at(&path, "a log runs on the previous version; name that manifest too"));
-            };
-            let opened = self.opening.run(chain[position].1, chain[before].1, &log).about(&path);
-            if verified.record(opened)?.is_some() {
-                verified.links[position].opening =
-                    if states(&position, &sha256) { Opening::Checked } else { Opening::BalancesChecked };
+        }
+        for (path, _) in logs {
+            if chain.first().is_some_and(|(_, first)| first.contract().has_opening()) {
+                return Err(Failure::at(path, "a log runs on the previous version; name that manifest too"));
             }
+            verified
+                .problems
+                .push(format!("{}: no opening is left to check against this log", path.display()));
         }
         Ok(())
     }

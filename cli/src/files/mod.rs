@@ -36,7 +36,7 @@ fn is_signature(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "sig")
 }
 
-fn is_signed(path: &Path) -> bool {
+pub fn is_signed(path: &Path) -> bool {
     let start = with_ending(path, ".");
     siblings(path).iter().any(|other| {
         is_signature(other)

@@ -22,6 +22,18 @@ fn is_qualified(obligation: &&Obligation) -> bool {
     obligation.verdict != Verdict::Proven || obligation.trivial || !obligation.assumptions.is_empty()
 }
 
+fn badge(obligation: &Obligation) -> Markup {
+    tone(obligation).badge(&obligation.reads())
+}
+
+fn tone(obligation: &Obligation) -> Tone {
+    Tone::of(if obligation.is_possible() {
+        obligation.verdict.max(Verdict::Declared)
+    } else {
+        obligation.verdict
+    })
+}
+
 fn words(report: &Report, obligation: &Obligation) -> Markup {
     html! {
         (sentence(&in_plain_words(report.contract().checked(), obligation))) "."
@@ -35,7 +47,7 @@ fn words(report: &Report, obligation: &Obligation) -> Markup {
 
 fn short_list(obligations: &[&Obligation], item: impl Fn(&Obligation) -> Markup) -> Markup {
     html! {
-        @for each in obligations.iter().take(AT_A_GLANCE) { li { a href={ "#" (each.id) } { (verdict_badge(each.verdict)) } " " (item(each)) } }
+        @for each in obligations.iter().take(AT_A_GLANCE) { li { a href={ "#" (each.id) } { (badge(each)) } " " (item(each)) } }
         @if obligations.len() > AT_A_GLANCE { li.quiet { "And " (obligations.len() - AT_A_GLANCE) " more, below." } }
     }
 }
@@ -67,7 +79,9 @@ pub fn not_proven(version: &Version) -> Markup {
 }
 
 pub fn promised(report: &Report) -> Markup {
-    let written: Vec<&Obligation> = report.obligations().iter().filter(is_written).collect();
+    let (possible, written): (Vec<&Obligation>, Vec<&Obligation>) =
+        report.obligations().iter().filter(is_written).partition(|each| each.is_possible());
+    let item = |each: &Obligation| html! { @if let Some(prose) = &each.prose { (prose) " " } code { (each.statement) } };
     let general = [
         ("conservation", "No money is made or lost."),
         ("pool-safety", "No pool is overdrawn, and none is filled past its capacity."),
@@ -76,12 +90,19 @@ pub fn promised(report: &Report) -> Markup {
         section #promised {
             h2 { "What is promised" }
             ul.plain {
-                (short_list(&written, |each| html! { @if let Some(prose) = &each.prose { (prose) " " } code { (each.statement) } }))
+                (short_list(&written, item))
                 @for (property, words) in general {
                     @if let Some(worst) = report.obligations().iter().filter(|each| each.property == property).map(|each| each.verdict).max() {
                         li { (verdict_badge(worst)) " " (words) }
                     }
                 }
+            }
+        }
+        @if !possible.is_empty() {
+            section #possible {
+                h2 { "What may happen, but is not promised" }
+                p.quiet { "One run is enough for each of these, whatever its prose says. In any other run it may be false." }
+                ul.plain { (short_list(&possible, item)) }
             }
         }
     }
@@ -106,7 +127,7 @@ pub fn details(report: &Report) -> Markup {
             section {
                 h2 { "The other obligations" }
                 table.small {
-                    @for each in routine { tr id=(each.id) { td { (verdict_badge(each.verdict)) } td { (words(report, each)) } } }
+                    @for each in routine { tr id=(each.id) { td { (badge(each)) } td { (words(report, each)) } } }
                 }
             }
         }
@@ -126,8 +147,8 @@ fn card(report: &Report, obligation: &Obligation, shows_its_run: bool) -> Markup
         _ => None,
     };
     html! {
-        article.card.(Tone::of(obligation.verdict).class()) id=(obligation.id) {
-            h3 { (verdict_badge(obligation.verdict)) " " (obligation.id) }
+        article.card.(tone(obligation).class()) id=(obligation.id) {
+            h3 { (badge(obligation)) " " (obligation.id) }
             div.beside {
                 div {
                     @if let Some(prose) = &obligation.prose { blockquote { (prose) } }

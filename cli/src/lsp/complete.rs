@@ -7,9 +7,9 @@ use proof_manifest_dsl::{BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, Definition, Definit
 use super::document::Document;
 use super::navigate::signature;
 
-const OTHER_WORDS: [&str; 14] = [
-    "by", "day", "decimals", "language", "list", "month", "now", "on", "quarter", "result", "sender", "week",
-    "when", "year",
+const OTHER_WORDS: [&str; 18] = [
+    "by", "carry", "day", "decimals", "drop", "keep", "language", "list", "month", "now", "on", "opening",
+    "quarter", "result", "sender", "week", "when", "year",
 ];
 
 fn item(label: &str, kind: Item, detail: Option<String>) -> CompletionItem {

@@ -48,6 +48,7 @@ pub struct Ruling {
     /// What is claimed, and its verdict in words.
     pub claim: Remark,
     pub verdict: Verdict,
+    pub reads: String,
     /// Whether the author wrote it as a promise, unlike a step's being free of faults or alive.
     pub is_promise: bool,
     pub invariants: Vec<String>,
@@ -106,6 +107,7 @@ fn ruling(report: &Report, obligation: &Obligation) -> Ruling {
             text: in_plain_words(report.contract().checked(), obligation),
         },
         verdict: obligation.verdict,
+        reads: obligation.reads(),
         is_promise: ["conservation", "pool-safety", "ceiling-safety", "claims"]
             .contains(&obligation.property),
         invariants: obligation

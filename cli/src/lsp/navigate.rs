@@ -59,7 +59,7 @@ pub fn hover(document: &Document, position: Position) -> Option<Hover> {
     let rulings = document.findings.rulings.iter().filter(|_| !is_member(definition.kind));
     let mut rulings: Vec<_> = rulings.filter(|each| inside.contains(&each.claim.span.start)).collect();
     rulings.sort_by_key(|each| std::cmp::Reverse(each.verdict));
-    let verdicts = rulings.iter().map(|each| format!("{}: {}", each.verdict, each.claim.text));
+    let verdicts = rulings.iter().map(|each| format!("{}: {}", each.reads, each.claim.text));
     paragraphs.push(verdicts.take(MOST_LISTED).collect::<Vec<_>>().join("\n"));
     let invariants: BTreeSet<&String> = rulings.iter().flat_map(|each| &each.invariants).collect();
     let invariants = invariants.into_iter().map(|each| format!("invariant: {each}"));

@@ -64,7 +64,7 @@ fn by_promise(document: &Document) -> BTreeMap<Span, &Ruling> {
 pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
     let hints = by_promise(document).into_iter().map(|(span, ruling)| InlayHint {
         position: document.position(span.end),
-        label: ruling.verdict.to_string().into(),
+        label: ruling.reads.clone().into(),
         tooltip: Some(ruling.claim.text.clone().into()),
         padding_left: Some(true),
         padding_right: None,
@@ -78,7 +78,7 @@ pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
 pub fn lenses(document: &Document) -> Vec<CodeLens> {
     let lens = |(span, ruling): (Span, &Ruling)| CodeLens {
         range: document.range(document.first_line_of(span)),
-        command: Some(Command::new(ruling.verdict.to_string(), String::new(), None)),
+        command: Some(Command::new(ruling.reads.clone(), String::new(), None)),
         data: None,
     };
     by_promise(document).into_iter().map(lens).collect()

@@ -37,6 +37,7 @@ pub fn obligation(report: &Report, each: &Obligation, positions: &Positions) -> 
         "property": each.property,
         "subject": each.subject,
         "verdict": each.verdict,
+        "reads": Some(each.reads()).filter(|reads| *reads != each.verdict.to_string()),
         "statement": each.statement,
         "method": each.method,
         "message": in_plain_words(report.contract().checked(), each),

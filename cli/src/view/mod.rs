@@ -6,6 +6,7 @@ pub mod codes;
 pub mod exposure;
 pub mod json;
 pub mod later;
+pub mod opening;
 pub mod sarif;
 pub mod source;
 pub mod story;

@@ -144,7 +144,7 @@ fn results(checked: &Checked, options: &Options, rules: &mut BTreeMap<&'static s
         results.push(without_nulls(json!({
             "ruleId": each.property,
             "level": level,
-            "message": with_help(&format!("{}: {}", each.verdict, explanation.message), &explanation.help),
+            "message": with_help(&format!("{}: {}", each.reads(), explanation.message), &explanation.help),
             "locations": [location(explanation.labels.first().map_or(each.span, |(span, _)| *span))],
             "relatedLocations": related(&mut explanation.labels.iter().map(|(span, label)| (*span, &**label))),
             "partialFingerprints": {"obligation/v1": each.id},

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anstyle::Style;
-use proof_manifest::internal::in_plain_words;
+use proof_manifest::internal::{explain, in_plain_words};
 use proof_manifest::text::{counted, listed};
 use proof_manifest::{Obligation, Options, Report, Verdict};
 
@@ -12,6 +12,8 @@ use super::checked::Checked;
 use super::{source, story};
 use crate::subject::Sealed;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, STRONG, printable, styled};
+
+const MOST_VIOLATIONS: usize = 5;
 
 fn style_of(verdict: Verdict) -> Style {
     match verdict {
@@ -38,9 +40,14 @@ fn one_line(report: &Report, obligation: &Obligation) -> String {
     let assumed =
         assumed.map(|all| format!(", as long as the run time enforces {}", listed(all))).unwrap_or_default();
     let trivial = if obligation.trivial { ", but no step writes anything that it reads" } else { "" };
+    let style = if obligation.is_possible() {
+        style_of(obligation.verdict.max(Verdict::Declared))
+    } else {
+        style_of(obligation.verdict)
+    };
     format!(
         "{}  {}\n",
-        padded(obligation.verdict),
+        styled(style, format!("{:<8}", obligation.reads())),
         printable(&format!("{}: {words}{assumed}{trivial}", obligation.id))
     )
 }
@@ -70,15 +77,22 @@ pub fn full(checked: &Checked, options: &Options) -> String {
         |each: &Obligation| blockers.contains(&*each.id) && checked.explanations.contains_key(&each.id);
     // A row has no room for ids, and without rows nothing else shows what was checked.
     let has_row = |each: &Obligation| report.properties().iter().any(|row| row.property == each.property);
-    let others = report
-        .obligations()
-        .iter()
-        .filter(|each| !is_explained(each) && (each.verdict != Verdict::Proven || !has_row(each)));
+    let others = report.obligations().iter().filter(|each| {
+        !is_explained(each) && (each.verdict != Verdict::Proven || each.is_possible() || !has_row(each))
+    });
     let others: String = others.map(|each| one_line(report, each)).collect();
     if !others.is_empty() {
         text += &format!("\n{others}");
     }
     text
+}
+
+/// What a signer's own search has shown to be false, each with its run.
+pub fn violations(own: &Report, options: &Options) -> String {
+    let found = own.blockers(options).filter(|each| each.verdict == Verdict::Violated).take(MOST_VIOLATIONS);
+    found
+        .map(|each| one_line(own, each) + &story::run(own.contract().checked(), &explain(own, each).run))
+        .collect()
 }
 
 /// For one file among many.
@@ -113,8 +127,9 @@ pub fn sealed(Sealed { manifest, later }: &Sealed, path: &Path) -> String {
     let mut text = styled(STRONG, path.display()) + "\n";
     text.extend(facts.iter().map(|fact| format!("  {}\n", printable(fact))));
     text += &format!("\n{}", rows(report));
-    let is_qualified =
-        |each: &&Obligation| each.verdict != Verdict::Proven || each.trivial || !each.assumptions.is_empty();
+    let is_qualified = |each: &&Obligation| {
+        each.verdict != Verdict::Proven || each.is_possible() || each.trivial || !each.assumptions.is_empty()
+    };
     let mut qualified: String =
         report.obligations().iter().filter(is_qualified).map(|each| one_line(report, each)).collect();
     qualified

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use proof_manifest::text::{Positions, listed};
-use proof_manifest::{Diff, Signature, SignatureStatus};
+use proof_manifest::{CheckedOpening, Diff, Signature, SignatureStatus};
 use serde_json::{Value, json};
 
 use super::{changes, json, later, verdicts};
@@ -26,6 +26,8 @@ pub struct Link<'m> {
     pub changes: Option<Diff>,
     pub signatures: Vec<Signature>,
     pub opening: Opening,
+    /// What of the reader's log is not in the opening.
+    opening_remarks: Vec<String>,
 }
 
 /// What is known of a manifest's opening.
@@ -42,7 +44,12 @@ impl<'m> Link<'m> {
     pub fn new(path: &'m Path, sealed: &'m Sealed) -> Self {
         let opening =
             if sealed.manifest.contract().has_opening() { Opening::NotChecked } else { Opening::None };
-        Self { path, sealed, changes: None, signatures: Vec::new(), opening }
+        Self { path, sealed, changes: None, signatures: Vec::new(), opening, opening_remarks: Vec::new() }
+    }
+
+    pub fn set_opening(&mut self, checked: &CheckedOpening) {
+        self.opening = if checked.is_same_log { Opening::Checked } else { Opening::BalancesChecked };
+        self.opening_remarks = super::opening::remarks(checked);
     }
 
     fn json(&self) -> Value {
@@ -72,6 +79,7 @@ impl<'m> Link<'m> {
                 Opening::BalancesChecked => "balances checked",
                 Opening::Checked => "checked",
             },
+            "opening_remarks": self.opening_remarks,
             "allowed": manifest.allowed().collect::<Value>(),
             "accepted": manifest.accepted().collect::<Value>(),
             "signatures": signatures.collect::<Value>(),
@@ -185,6 +193,14 @@ impl<'m> Verified<'m> {
             if !sequences.is_empty() {
                 text += &format!("the opening of sequence {sequences} {words}\n");
             }
+        }
+        for link in &self.links {
+            let sequence = link.sealed.manifest.sequence();
+            text.extend(
+                link.opening_remarks
+                    .iter()
+                    .map(|each| format!("of the log for sequence {sequence}, {}\n", printable(each))),
+            );
         }
         if self.links.first().is_some_and(|first| first.sealed.manifest.sequence() > 0) {
             text += "the earlier versions were not given, so the regressions from them were not checked\n";

@@ -108,7 +108,7 @@ fn an_undecided_promise_shows_a_step_and_the_invariant_that_would_rule_it_out() 
         text.contains("could not rule out `charge` with rate == 6 in a state where found == 1;"),
         "{text}"
     );
-    let (_, rest) = text.split_once("no run that was tried breaks `").ok_or(&text).unwrap();
+    let (_, rest) = text.split_once("help: `").ok_or(&text).unwrap();
     assert!(rest.starts_with("invariant lemma_1: found <= 0`"), "{text}");
 }
 

@@ -8,12 +8,13 @@ use crate::support::{Folder, GRANT, as_windows_saves_it, draw, edited};
 #[track_caller]
 fn amend(folder: &Folder, previous: &str, name: &str, source: &str, options: &str) {
     folder.write("next.contract", source);
+    let options = if options.contains("--log") { options.into() } else { format!("{options} --log empty") };
     folder
         .run(&format!(
             "amend next.contract --previous {previous} -o {name} {options} --as funder --key funder"
         ))
         .exits(0);
-    folder.run(&format!("sign {name} --as club --key club")).exits(0);
+    folder.run(&format!("sign {name} --as club --key club {options}")).exits(0);
 }
 
 fn with_range(most: u32) -> String {
@@ -41,9 +42,11 @@ fn a_chain_verifies_in_any_order_but_only_whole() {
     let folder = Folder::with_signed_grant();
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "");
     amend(&folder, "m1.yaml", "m2.yaml", &with_range(7), "");
-    amend(&folder, "m0.yaml", "rival1.yaml", &with_range(8), "");
+    folder.write("rival.contract", with_range(8));
+    folder.run("amend rival.contract --previous m0.yaml --log empty -o rival1.yaml").exits(0);
+    folder.forge("rival1.yaml", &folder.read("rival1.yaml"));
     let verify = |names: &str| folder.run(&format!("verify {names} --signers signers"));
-    verify("m2.yaml m0.yaml m1.yaml").exits(0).says("proven from the declared first state only");
+    verify("m2.yaml m0.yaml m1.yaml").exits(0).says("proven from the opening");
     verify("m0.yaml m2.yaml").exits(1).says("the chain has a gap");
     verify("m1.yaml m2.yaml").exits(1).says("the chain has a gap");
     verify("m0.yaml m1.yaml rival1.yaml").exits(1).says("the chain forks");
@@ -56,7 +59,10 @@ fn a_chain_verifies_in_any_order_but_only_whole() {
 fn nobody_signs_an_amendment_without_seeing_what_it_changes() {
     let folder = Folder::with_signed_grant();
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "");
-    folder.run("sign m1.yaml --as club --key club").exits(0).says("+event draw(amount: EUR[1 .. 6])");
+    folder
+        .run("sign m1.yaml --as club --key club --log empty")
+        .exits(0)
+        .says("+event draw(amount: EUR[1 .. 6])");
     folder.shell("rm m0.yaml; manifest sign m1.yaml --as club --key club").exits(2).says("pass --previous");
 }
 
@@ -66,7 +72,7 @@ fn a_regression_must_be_accepted_and_stays_on_record() {
     let raised = edited(GRANT, "award = 12", "award = 20");
     folder.write("raised.contract", &raised);
     folder
-        .run("amend raised.contract --previous m0.yaml")
+        .run("amend raised.contract --previous m0.yaml --log empty")
         .exits(1)
         .says("pass --accept ceiling-safety/total");
     assert!(!folder.path("raised.1.manifest.yaml").exists());
@@ -90,11 +96,11 @@ fn a_party_who_is_removed_must_sign_too() {
     let folder = Folder::with_signed_grant();
     folder.write("alone.contract", edited(GRANT, "party funder \"The Town\"\n", ""));
     folder
-        .run("amend alone.contract --previous m0.yaml -o m1.yaml --accept party/funder --as club --key club")
+        .run("amend alone.contract --previous m0.yaml -o m1.yaml --log empty --accept party/funder --as club --key club")
         .exits(0);
     let verify = "verify m0.yaml m1.yaml --signers signers";
     folder.run(verify).exits(1).says("m1.yaml: the signature of funder is missing");
-    folder.run("sign m1.yaml --as funder --key funder").exits(0);
+    folder.run("sign m1.yaml --as funder --key funder --log empty --accept party/funder").exits(0);
     folder.run(verify).exits(0);
 }
 
@@ -130,10 +136,12 @@ fn promises_are_proven_and_logs_replayed_from_the_opening() {
     let folder = Folder::with_signed_grant();
     folder.write("log", draw(5) + &draw(2));
     // From its own first state this is sound, but the club already has 7.
-    folder.write("less.contract", GRANT.replace("award = 12", "award = 6").replace("EUR = 12", "EUR = 6"));
+    let less = GRANT.replace("award = 12", "award = 6").replace("EUR = 12", "EUR = 6");
+    folder.write("less.contract", &less);
     folder
-        .run("amend less.contract --previous m0.yaml -o unopened.yaml --accept exposure/club_bank/receives")
+        .run("amend less.contract --previous m0.yaml --log empty -o unopened.yaml --accept exposure/club_bank/receives")
         .exits(0);
+    folder.write("less.contract", less + "opening 1 { keep fund }");
     folder
         .run("amend less.contract --previous m0.yaml --log log")
         .exits(1)

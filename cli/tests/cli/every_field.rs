@@ -18,15 +18,20 @@ account fees: EUR
 enforced pool fund: EUR = 12 EUR capacity 12 EUR
 var idle: int[0 .. 1] = 0
 register seen: Member
+register told: Party
+var edition: int[1 .. 2] = 1
 /// Clause 1.
 ceiling total: fees <= 12 EUR
 invariant calm: idle == 0
-possible spent: fees == 3 EUR
+possible spent: fees == 6 EUR
+possible untouched: fund == 12 EUR
 event draw(who: Member) by club { move 2 EUR from fund to paid[who] append who to seen }
 event charge by funder { move 3 EUR from fund to fees }
 event never by funder { require idle == 1 }
 join both when all of draw, charge { }
 "#;
+
+const STEP: &str = "opening 1 { set edition = 2  append club to told }";
 
 const OPTIONS: &str = "--depth 2 --budget 3000000 --profile profile.yaml";
 
@@ -107,13 +112,15 @@ fn no_field_can_be_edited_to_mislead() {
     let folder = Folder::with_grant();
     let source = lottery(NEVER).replace("party funder", "party funder \"The Town\"") + REST;
     folder.write("0.contract", &source);
-    folder.write("1.contract", source.replace("fees <= 12", "fees <= 13"));
+    folder.write("1.contract", source.replace("fees <= 12", "fees <= 13") + STEP);
     folder.write("profile.yaml", "allow: [dead-branches/never]\nleast: {conservation: PROVEN}");
-    folder.write("log", r#"{"event": "draw", "by": "club", "date": "2027-12-30", "args": {"who": "M-1"}}"#);
+    let refused = r#"{"event": "never", "by": "funder", "date": "2027-12-30", "refused": true}"#;
+    let draw = r#"{"event": "draw", "by": "club", "date": "2027-12-30", "args": {"who": "M-1"}}"#;
+    folder.write("log", format!("{draw}\n{refused}"));
     folder.run(&format!("genesis 0.contract -o 0.yaml {OPTIONS}")).exits(0);
     folder
         .run(&format!(
-            "amend 1.contract -o 1.yaml --previous 0.yaml --log log --accept ceiling-safety/total {OPTIONS}"
+            "amend 1.contract -o 1.yaml --previous 0.yaml --log log --accept ceiling-safety/total --accept opening/1 {OPTIONS}"
         ))
         .exits(0);
     folder.forge("0.yaml", &folder.read("0.yaml"));

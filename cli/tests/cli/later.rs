@@ -9,7 +9,7 @@ fn with_lottery(unlucky: u32) -> Folder {
     folder
         .run("genesis lottery.contract -o m.yaml --depth 7 --budget 50000 --as funder --key funder")
         .exits(0);
-    folder.run("sign m.yaml --as club --key club").exits(0).says("BOUNDED");
+    folder.run("sign m.yaml --as club --key club --depth 7 --budget 50000").exits(0).says("BOUNDED");
     folder
 }
 

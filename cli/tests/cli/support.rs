@@ -96,10 +96,11 @@ impl Folder {
         folder
     }
 
-    /// With `grant.contract`, a key named after each party, and the list `signers`.
+    /// With `grant.contract`, the log `empty`, a key named after each party, and the list `signers`.
     pub fn with_grant() -> Self {
         let folder = Self::new();
         folder.write("grant.contract", GRANT);
+        folder.write("empty", "");
         folder
             .shell("for party in funder club; do manifest keygen --as $party -o $party; done > signers")
             .exits(0);

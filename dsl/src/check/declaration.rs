@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
                 let timer = &mut self.contract.timers[index];
                 (timer.due, timer.work) = (due?, TimedWork::Schedule(body?));
             }
+            DeclarationKind::Opening { body, .. } => self.opening(body)?,
         }
         self.expand(self.frame.effects.size.saturating_sub(self.frame.written), declaration.name.span)
     }
@@ -84,6 +85,7 @@ impl<'a> Checker<'a> {
             DeclarationKind::Event { .. } => Owner::Event(EventId(index)),
             DeclarationKind::Join { .. } => Owner::Join(JoinId(index)),
             DeclarationKind::Schedule { .. } => Owner::Schedule(TimerId(index)),
+            DeclarationKind::Opening { .. } => Owner::Action(self.contract.opening_step.as_ref()?.action),
             _ => return None,
         })
     }

@@ -235,13 +235,14 @@ impl<'a> Checker<'a> {
             None => Some("a constant"),
             Some(Owner::Promise(_)) => Some("a promise"),
             Some(Owner::Schedule(_)) => Some("a schedule"),
-            Some(_) => None,
+            Some(owner) => self.contract.is_opening_step(owner).then_some("an opening"),
         }
     }
 
     /// What the declaration is, if it cannot be refused.
     pub(super) fn without_require(&self) -> Option<&'static str> {
         match self.frame.owner {
+            Some(owner) if self.contract.is_opening_step(owner) => Some("an opening"),
             Some(Owner::Event(_) | Owner::Action(_)) => None,
             Some(Owner::Join(_)) => Some("a join"),
             Some(Owner::Schedule(_)) => Some("a schedule"),

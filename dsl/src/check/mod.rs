@@ -12,6 +12,7 @@ mod declaration;
 mod expression;
 mod frame;
 mod names;
+mod opening;
 mod order;
 mod ownership;
 mod pattern;

@@ -149,6 +149,10 @@ impl<'a> Checker<'a> {
                 self.declare_term(Term { first: first.day, last: last.map(|last| last.day), span: *span });
                 return None;
             }
+            DeclarationKind::Opening { sequence, .. } => {
+                self.declare_opening(heading, *sequence);
+                return None;
+            }
             DeclarationKind::Party { legal_name } => {
                 let position = push(&mut contract.enums[0].variants, heading.name.clone());
                 let variant = Variant { of: EnumId::PARTY, position, span: name.span };

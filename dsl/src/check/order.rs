@@ -37,7 +37,7 @@ impl Checker<'_> {
 /// Whether nothing needs more of the declaration than its name.
 fn is_never_used(declaration: &Declaration) -> bool {
     use DeclarationKind::*;
-    matches!(declaration.kind, Event { .. } | Join { .. } | Schedule { .. } | Promise { .. })
+    matches!(declaration.kind, Event { .. } | Join { .. } | Schedule { .. } | Promise { .. } | Opening { .. })
 }
 
 /// Collects the declarations that a piece of source names.
@@ -174,6 +174,7 @@ impl Uses<'_, '_> {
                 self.name(Space::Clauses, action);
                 self.expressions(arguments);
             }
+            Carry { .. } | Keep(_) | Drop(_) => {}
         }
     }
 

@@ -12,12 +12,15 @@ use crate::syntax::tree::{self, Else, Name, StatementKind as Written};
 impl<'a> Checker<'a> {
     /// The body of an event, join, schedule or action.
     pub(super) fn body(&mut self, block: &'a tree::Block<'a>) -> Option<Body> {
+        self.body_from(&block.statements)
+    }
+
+    pub(super) fn body_from(&mut self, written: &'a [tree::Statement<'a>]) -> Option<Body> {
         self.owning(|checker| {
-            let others =
-                block.statements.iter().filter(|statement| !matches!(statement.kind, Written::Ensures(_)));
+            let others = written.iter().filter(|statement| !matches!(statement.kind, Written::Ensures(_)));
             let mut statements = each(others.map(|statement| checker.statement(statement)));
             statements.iter_mut().for_each(Vec::shrink_to_fit);
-            let ensures = checker.ensures(&block.statements);
+            let ensures = checker.ensures(written);
             Some(Body {
                 statements: statements?,
                 ensures: ensures?,
@@ -63,6 +66,10 @@ impl<'a> Checker<'a> {
             Written::Match { subject, arms } => checker.selection(subject, arms, span),
             Written::For { binder, over, body } => checker.repetition(binder, over, body),
             Written::Do { action, arguments } => checker.run_action(action, arguments, span),
+            Written::Carry { .. } | Written::Keep(_) | Written::Drop(_) => checker.fail(
+                codes::MISPLACED_STATEMENT
+                    .at(span, "`carry`, `keep` and `drop` stand only at the start of an `opening`"),
+            ),
             simple => checker.simple_statement(simple, span),
         })?;
         Some(Statement { kind, span })

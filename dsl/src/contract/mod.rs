@@ -92,6 +92,28 @@ pub struct Contract {
     pub sites: Vec<Site>,
     pub branches: Vec<Branch>,
     pub exits: Vec<Exit>,
+    pub opening_step: Option<OpeningStep>,
+}
+
+/// `opening N { … }`: what one amendment does to the state that it takes over.
+#[derive(Clone, Debug)]
+pub struct OpeningStep {
+    /// The amendment that it is written for, so that the next one cannot repeat it by accident.
+    pub sequence: u64,
+    /// The name in the previous version, and the name in this one.
+    pub carried: Vec<(String, String)>,
+    /// Places that keep what they hold, though their first values have changed.
+    pub kept: Vec<PlaceId>,
+    /// Names of the previous version whose state is given up.
+    pub dropped: Vec<String>,
+    /// Holds its statements. Nothing can `do` it.
+    pub action: ActionId,
+}
+
+impl Contract {
+    pub fn is_opening_step(&self, owner: Owner) -> bool {
+        self.opening_step.as_ref().is_some_and(|step| owner == Owner::Action(step.action))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

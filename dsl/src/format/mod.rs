@@ -39,7 +39,8 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
             | DeclarationKind::Action { body, .. }
             | DeclarationKind::Event { body, .. }
             | DeclarationKind::Join { body, .. }
-            | DeclarationKind::Schedule { body, .. } => Some(body),
+            | DeclarationKind::Schedule { body, .. }
+            | DeclarationKind::Opening { body, .. } => Some(body),
             _ => None,
         };
         let is_tall = body.is_some_and(|body| !printer.is_one_line(declaration.span, body, 0));

@@ -68,7 +68,7 @@ impl<'c> Run<'_, 'c> {
         self.body(body, arguments.iter().cloned())
     }
 
-    fn body(&mut self, body: &'c Body, arguments: impl IntoIterator<Item = Value>) -> Evaluated<'c, ()> {
+    pub fn body(&mut self, body: &'c Body, arguments: impl IntoIterator<Item = Value>) -> Evaluated<'c, ()> {
         self.in_frame(arguments, body.locals.len(), |run| {
             run.statements(&body.statements)?;
             run.ensures(body)

@@ -9,8 +9,8 @@ use super::evaluate::{Evaluated, Run, Stop};
 use super::index::{Index, is_enforced};
 use super::judge::{News, Stale};
 use super::{
-    Fault, Halt, MOST_REPEATS, MOST_STEP_WORK, MOST_TIMED_STEPS, Observer, Outcome, Refusal, State, StepEnd,
-    Turn,
+    Fault, Halt, MOST_REPEATS, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Observer, Outcome, Refusal, State,
+    StepEnd, Turn,
 };
 use crate::calendar::Day;
 use crate::contract::{Contract, Due, PromiseId, TimerId};
@@ -102,6 +102,36 @@ impl<'c> Machine<'c> {
     pub fn judge_first_state(&self, observer: &mut impl Observer) -> Outcome<'c> {
         self.standing().for_each(|goal| observer.hit(goal));
         self.halted_at_start.map_or(Outcome::Accepted, Outcome::Halted)
+    }
+
+    /// The state after the contract's opening step. Promises about states are for the proofs from there to judge.
+    pub fn opened(mut self) -> Result<State, Misstep> {
+        let contract = self.contract;
+        let body = contract.opening_step.as_ref().map(|step| &contract[step.action].body);
+        // To say only what carries over is no step.
+        let Some(body) = body.filter(|body| !body.statements.is_empty() || !body.ensures.is_empty()) else {
+            return Ok(self.books.state);
+        };
+        if let Some(halt) = self.halted_at_start {
+            return Err(Misstep::Halted(halt));
+        }
+        let (mut stale, news) = (std::mem::take(&mut self.stale_after_step), &mut News::new());
+        let taken = self.with_run(false, |run| {
+            run.body(body, [])?;
+            stale.extend(run.judge_changes(0, news)?);
+            run.judge_promises(&mut stale, 0, news)
+        });
+        taken.map_err(|stop| match stop {
+            Stop::Fault(site) => Misstep::Fault(site),
+            Stop::Halt(halt) => Misstep::Halted(halt),
+            Stop::Refused(_) => Misstep::Halted(Halt::IllTyped),
+        })?;
+        let broken = self.standing().find(|goal| match goal {
+            Goal::Conservation(_) => true,
+            Goal::Holds(promise) => contract[*promise].reads_old,
+            _ => false,
+        });
+        broken.map_or(Ok(self.books.state), |goal| Err(Misstep::Breaks(goal)))
     }
 
     /// Runs the steps due up to the line's date, and then its event as often as it says.

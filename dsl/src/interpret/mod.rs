@@ -101,6 +101,15 @@ pub enum Halt {
     IllTyped,
 }
 
+/// Why an amendment's opening step cannot be taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misstep {
+    Fault(SiteId),
+    /// Conservation, or a promise about steps.
+    Breaks(Goal),
+    Halted(Halt),
+}
+
 /// A value that a refusing or faulting statement read.
 #[derive(Clone, Debug)]
 pub struct Reading<'c> {

@@ -173,6 +173,26 @@ impl State {
         self.memories[join.0][position] = true;
     }
 
+    /// The same state with each id replaced or left out, and without the entries that an untouched id has too.
+    #[must_use]
+    pub fn with_ids(&self, other: impl Fn(KindId, &Value) -> Option<Value>) -> Self {
+        let mut state = self.clone();
+        for Entries { domain, plain, by_id, .. } in &mut state.places {
+            let Some(Domain::Id(kind)) = *domain else { continue };
+            for (id, cell) in std::mem::take(by_id).into_iter().filter(|(_, cell)| cell != plain) {
+                if let Some(Value::Id(id)) = other(kind, &Value::Id(id)) {
+                    by_id.insert(id, cell);
+                }
+            }
+        }
+        for Members { domain, values } in &mut state.registers {
+            if let Domain::Id(kind) = *domain {
+                *values = values.iter().filter_map(|id| other(kind, id)).collect();
+            }
+        }
+        state
+    }
+
     /// Zeroes the gross totals that no expression reads, so that states which differ only there are equal.
     pub fn forget_unread_totals(&mut self, contract: &Contract) {
         for (place, entries) in contract.places.iter().zip(&mut self.places) {

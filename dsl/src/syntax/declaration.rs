@@ -38,7 +38,9 @@ pub fn declaration(start: Tokens<'_>) -> Parsed<'_, Declaration<'_>> {
         return opening.expected("`pool`, `bucket`, `ceiling` or `invariant`");
     }
     let (input, name) = match opening.kind() {
-        Kind::Term => (opening.advanced(), Name { text: "term".into(), span: opening.span() }),
+        Kind::Term | Kind::Opening => {
+            (opening.advanced(), Name { text: opening.text().into(), span: opening.span() })
+        }
         kind if kind.starts_declaration() && kind != Kind::Enforced => name(opening.advanced())?,
         _ => return opening.expected("a declaration"),
     };
@@ -78,6 +80,7 @@ fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_
         Kind::Join => (word("`when`"), quorum, token(Kind::Of), commas(name, Kind::OpenBrace), block)
             .map(|(_, needed, _, events, body)| Join { needed, events, body })
             .parse(input),
+        Kind::Opening => (digits, block).map(|(sequence, body)| Opening { sequence, body }).parse(input),
         Kind::Schedule => (due, block).map(|(due, body)| Schedule { due, body }).parse(input),
         _ => {
             let key = after(token(Kind::OpenBracket), terminated(name, token(Kind::CloseBracket)));

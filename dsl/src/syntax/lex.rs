@@ -73,6 +73,12 @@ pub fn lex(source: &str) -> Lexed<'_> {
         let flaw = flaw_in(kind, text, span);
         tokens.push(Token { kind: if flaw.is_some() { Kind::Invalid } else { kind }, span });
         errors.extend(flaw.filter(|_| !text.starts_with(is_hidden)));
+        if let [.., word, Token { kind: Kind::Number, .. }, Token { kind: Kind::OpenBrace, .. }] =
+            &mut tokens[..]
+            && &source[word.span.start..word.span.end] == "opening"
+        {
+            word.kind = Kind::Opening;
+        }
     }
     tokens.push(Token { kind: Kind::End, span: Span { start: source.len(), end: source.len() } });
     tokens.shrink_to_fit();

@@ -149,7 +149,8 @@ impl<'a> Tokens<'a> {
 
     pub fn at_declaration(self) -> bool {
         let next = self.ahead(1).kind;
-        let is_named = matches!(next, Kind::Name | Kind::Date) || self.kind() == Kind::Enforced;
+        let is_named =
+            matches!(next, Kind::Name | Kind::Date) || matches!(self.kind(), Kind::Enforced | Kind::Opening);
         self.kind() == Kind::End || self.kind().starts_declaration() && is_named && self.starts_line()
     }
 

@@ -19,6 +19,8 @@ macro_rules! kinds {
             /// Text that the lexer has already reported.
             Invalid,
             End,
+            /// The name `opening` before a number and a brace. Anywhere else it is a name like any other.
+            Opening,
             $($word,)*
             $($sign,)*
         }
@@ -55,6 +57,7 @@ macro_rules! kinds {
                     Self::Text => "a text in quotes",
                     Self::Invalid => "something unreadable",
                     Self::End => "the end of the file",
+                    Self::Opening => "`opening`",
                     $(Self::$word => concat!("`", $word_text, "`"),)*
                     $(Self::$sign => concat!("`", $sign_text, "`"),)*
                 }
@@ -88,7 +91,7 @@ impl Kind {
         use Kind::*;
         matches!(self, Term | Party | Unit | Id | Enum | Record | Type | Const | Account | Enforced | Pool)
             || matches!(self, Bucket | Register | Var | Ceiling | Invariant | Possible)
-            || matches!(self, Fn | Action | Event | Join | Schedule)
+            || matches!(self, Fn | Action | Event | Join | Schedule | Opening)
     }
 
     pub fn starts_statement(self) -> bool {

@@ -36,7 +36,7 @@ pub struct File<'a> {
 
 #[derive(Debug)]
 pub struct Declaration<'a> {
-    /// For a term, the word `term`.
+    /// For a term or an opening, its keyword.
     pub name: Name<'a>,
     pub prose: Option<String>,
     pub span: Span,
@@ -99,6 +99,10 @@ pub enum DeclarationKind<'a> {
     },
     Schedule {
         due: Due<'a>,
+        body: Block<'a>,
+    },
+    Opening {
+        sequence: Digits<'a>,
         body: Block<'a>,
     },
 }
@@ -174,6 +178,9 @@ pub enum StatementKind<'a> {
     Match { subject: Expr<'a>, arms: Vec<Arm<'a, Block<'a>>> },
     For { binder: Name<'a>, over: Name<'a>, body: Block<'a> },
     Do { action: Name<'a>, arguments: Vec<Expr<'a>> },
+    Carry { old: Name<'a>, new: Name<'a> },
+    Keep(Name<'a>),
+    Drop(Name<'a>),
 }
 
 #[derive(Debug)]

@@ -13,13 +13,13 @@ use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
 
 use super::footing::lateness;
-use super::ids::{owner_id, stored_id};
+use super::ids::{name_in, owner_id, stored_id};
 use super::influence::is_step;
 use super::meaning::Reader;
 use super::payments::{Payments, without_claims};
 use super::routes::{Route, Routes};
 use super::term::{Term, Terms};
-use crate::opening::shape;
+use proof_manifest_ledger::handover::shape;
 
 #[derive(Default)]
 pub struct Catalogue {
@@ -355,6 +355,9 @@ impl Writer<'_> {
                 };
                 ("schedule", due, Vec::new())
             }
+            Owner::Action(_) if contract.is_opening_step(owner) => {
+                ("opening", self.tokens(heading.span), Vec::new())
+            }
             Owner::Action(id) => {
                 ("action", types(&contract[id].parameters), positional(&contract[id].parameters))
             }
@@ -438,7 +441,8 @@ impl Writer<'_> {
         if let Owner::Function(id) = owner {
             parts.push(format!("return {}", self.tokens(contract[id].returns.span)));
         }
-        let added = self.add(kind, heading, facts, Some(meaning));
+        let heading = Heading { name: name_in(&owner_id(contract, owner)).into(), ..heading.clone() };
+        let added = self.add(kind, &heading, facts, Some(meaning));
         (added.parts, added.conduct) = (parts, Some(conduct));
     }
 }

@@ -8,7 +8,7 @@ use proof_manifest_dsl::obligation::{Obligation, Property, obligations_under};
 use proof_manifest_dsl::tokens_of;
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
-use super::ids::{name_in, timer_ids};
+use super::ids::{OPENING, name_in, timer_ids};
 use super::influence::{ENFORCEMENT, altered_by};
 use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
@@ -69,7 +69,7 @@ fn altered([before, after]: &[Catalogue; 2], claims_hold: bool) -> BTreeSet<Stri
         _ => each.meaning,
     };
     for (id, old, new) in pairs(&before.declarations, &after.declarations) {
-        if old.map(behaviour) != new.map(behaviour) {
+        if old.map(behaviour) != new.map(behaviour) && (new.is_some() || !id.starts_with(OPENING)) {
             altered.extend(altered_by(id, old.and(new).is_some()).map(String::from));
         }
     }
@@ -191,6 +191,13 @@ impl Comparison<'_> {
         changes: &mut Changes,
     ) {
         match (old, new) {
+            // That of the old version has run.
+            _ if id.starts_with(OPENING) => {
+                if let Some(new) = new.filter(|new| old.is_none_or(|old| old.meaning != new.meaning)) {
+                    let texts = [old.map(|old| old.text.clone()), Some(self.explained(1, &new.text))];
+                    changes.note(id, Regression, "the amendment changes the state as it opens".into(), texts);
+                }
+            }
             (Some(old), None) => {
                 let kind = if id.starts_with("party/") { Regression } else { Change };
                 changes.note(id, kind, format!("{} is removed", old.title), [Some(old.text.clone()), None]);

@@ -8,13 +8,13 @@ use dashu_int::{IBig, UBig};
 use proof_manifest_dsl::contract::{Contract, Domain, PlaceId};
 use proof_manifest_dsl::show::{self, with_thousands};
 use proof_manifest_dsl::value::Number;
+use proof_manifest_ledger::handover::shape;
 
 use super::ids::name_in;
 use super::influence::{Direction, Influence};
 use super::routes::Holder;
 use super::{ChangeKind, Changes};
 use crate::exposure::{End, Exposure};
-use crate::opening::shape;
 
 pub fn id_of(account: &str, direction: Direction) -> String {
     format!("exposure/{account}/{}", if direction == Direction::Pays { "pays" } else { "receives" })

@@ -26,6 +26,12 @@ pub fn owner_id(contract: &Contract, owner: Owner) -> String {
         Owner::Join(_) => "join",
         Owner::Schedule(id) if matches!(contract[id].work, TimedWork::Refill(_)) => "bucket",
         Owner::Schedule(_) => "schedule",
+        Owner::Action(_)
+            if let Some(step) =
+                contract.opening_step.as_ref().filter(|_| contract.is_opening_step(owner)) =>
+        {
+            return format!("{OPENING}{}", step.sequence);
+        }
         Owner::Action(_) => "action",
         Owner::Function(_) => "fn",
         Owner::Promise(id) if contract[id].kind == PromiseKind::Ceiling => "ceiling-safety",
@@ -33,6 +39,9 @@ pub fn owner_id(contract: &Contract, owner: Owner) -> String {
     };
     format!("{kind}/{}", contract.heading_of(owner).name)
 }
+
+/// How the id of an opening step starts.
+pub const OPENING: &str = "opening/";
 
 /// The schedules and refills, in the order in which they run.
 pub fn timer_ids(contract: &Contract) -> Vec<String> {

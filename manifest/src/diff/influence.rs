@@ -47,7 +47,9 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
     let mut influence = Influence::default();
     for (side, contract) in versions.into_iter().enumerate() {
         let mut routes = Routes::new(contract);
-        for step in contract.owners().filter(is_step) {
+        for step in
+            contract.owners().filter(|owner| is_step(owner) || side == 1 && contract.is_opening_step(*owner))
+        {
             let is_affected = affected.contains(&owner_id(contract, step));
             for route in routes.of(step).iter() {
                 let ends = [(Direction::Pays, &route.from), (Direction::Receives, &route.to)];
@@ -110,6 +112,14 @@ impl Graph {
             match owner {
                 Owner::Promise(promise) if contract[promise].enforced => {
                     reach.reads.iter().for_each(|read| self.link(stored_id(contract, *read), ENFORCEMENT));
+                    continue;
+                }
+                Owner::Action(_) if contract.is_opening_step(owner) => {
+                    // A `drop` may name a variant or an event, which any state could hold.
+                    if contract.opening_step.as_ref().is_some_and(|step| !step.dropped.is_empty()) {
+                        self.link(&id, EVERYTHING);
+                    }
+                    reach.writes.iter().for_each(|written| self.link(&id, &stored_id(contract, *written)));
                     continue;
                 }
                 Owner::Promise(_) | Owner::Action(_) | Owner::Function(_) => continue,

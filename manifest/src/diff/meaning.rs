@@ -9,7 +9,7 @@ use proof_manifest_dsl::interpret::round;
 use proof_manifest_dsl::value::{Number, Value};
 
 use super::term::{Term, Terms};
-use crate::opening::shape;
+use proof_manifest_ledger::handover::shape;
 
 /// Reads one declaration.
 pub struct Reader<'a> {

@@ -24,7 +24,7 @@ pub fn compare(old: &Report, new: &Report, options: &Options) -> Result<Diff> {
         verdicts::compare(old, Baseline::Sealed, new, &mut draft.changes);
         return Ok(draft.finish());
     }
-    let again = match old.contract.at_the_start_of(&new.contract) {
+    let again = match old.at_the_start_of(&new.contract) {
         Ok(contract) if contract.start() == old.contract.start() => Ok(old.clone()),
         Ok(contract) => judged(&contract, &options)?,
         Err(cause) => Err(cause),

@@ -60,7 +60,7 @@ pub fn compare(old: &Report, baseline: Baseline, new: &Report, changes: &mut Cha
             _ if order.is_gt() => {
                 let sentence = match same {
                     Some(before) if before.verdict == after.verdict => format!("{id} is checked less deeply"),
-                    Some(before) => format!("{id} falls from {} to {}", before.verdict, after.verdict),
+                    Some(before) => format!("{id} falls from {} to {}", before.reads(), after.reads()),
                     None => format!("{id} is new, and {}", after.verdict),
                 };
                 changes.note(id, fall, sentence + caveat, texts);
@@ -150,5 +150,5 @@ fn shown(obligation: &Obligation) -> String {
     let assumptions = Some(&obligation.assumptions)
         .filter(|all| !all.is_empty())
         .map(|all| format!(", assuming {}", listed(all)));
-    format!("{}{}{}", obligation.verdict, depth.unwrap_or_default(), assumptions.unwrap_or_default())
+    format!("{}{}{}", obligation.reads(), depth.unwrap_or_default(), assumptions.unwrap_or_default())
 }

@@ -19,7 +19,6 @@ use super::{Named, Script, terms, too_long};
 use crate::contract::Contract;
 use crate::error::{ErrorKind, Result};
 use crate::limits::SMT_BYTES;
-use proof_manifest_seal::finding::Start;
 
 /// Each month is related to so many of those before it, which keeps the clauses linear in the model.
 const NEIGHBOURS: usize = 12;
@@ -35,13 +34,7 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
         let cause = format!("no obligation about runs has an id that starts with `{prefix}`");
         return Err(ErrorKind::Malformed.because(cause));
     }
-    let starts: Vec<Start> = goals.iter().map(|goal| Start::of(contract.has_opening(), *goal)).collect();
-    if starts.iter().any(|start| *start != starts[0]) {
-        let cause =
-            "--only selects both promises, which hold from the opening, and reachability, which does not";
-        return Err(ErrorKind::Malformed.because(cause));
-    }
-    let named = Named::lower(contract, starts.first().copied().unwrap_or(Start::Opening), &goals)?;
+    let named = Named::lower(contract, &goals)?;
     let model = &named.model;
     // Every implication spells the whole state, so a wide model can be refused before it is written.
     let hits: usize = model.targets.iter().map(|target| target.hits.len()).sum();

@@ -14,7 +14,6 @@ pub use steps::proof_steps;
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::State;
 use proof_manifest_kernel::{Certificate, Model, Var};
 use proof_manifest_model::{Lowered, TurnKind, lower};
 use proof_manifest_seal::exposure::Extent;
@@ -55,15 +54,14 @@ impl<'r> Proof<'r> {
             Grounds::Format1(proofs) => return proofs.for_export(contract),
             Grounds::Judged(judged) => judged,
         };
-        let proofs = judged.rulings().iter().filter_map(|(from, rulings)| {
-            let (lowered, certificate) = rulings.certified()?;
-            let is_own = |goal| Start::of(contract.has_opening(), goal) == *from;
-            let own = report.obligations.iter().filter(|each| each.goal.is_some_and(is_own));
+        let proof = judged.rulings().certified().map(|(lowered, certificate)| {
+            let targets =
+                report.obligations.iter().filter(|each| each.goal.is_some()).map(|each| each.id.clone());
             let lemmas = certificate.lemmas.iter().map(|lemma| lowered.describe(contract.checked(), lemma));
-            let (named, targets) = (Named::of(contract, lowered), own.map(|each| each.id.clone()).collect());
-            Some(Self { from: *from, named, certificate, lemmas: lemmas.collect(), targets })
+            let (from, named) = (Start::of(contract.has_opening()), Named::of(contract, lowered));
+            Self { from, named, certificate, lemmas: lemmas.collect(), targets: targets.collect() }
         });
-        proofs.collect()
+        proof.into_iter().collect()
     }
 
     fn of_bounds(report: &'r Report) -> Option<Self> {
@@ -77,9 +75,8 @@ impl<'r> Proof<'r> {
                 end.entry(contract.checked())
             )
         });
-        let from = if contract.has_opening() { Start::Opening } else { Start::First };
         Some(Self {
-            from,
+            from: Start::of(contract.has_opening()),
             named: Named::of(contract, lowered),
             certificate,
             lemmas: lemmas.collect(),
@@ -141,9 +138,8 @@ pub(crate) struct Named {
 }
 
 impl Named {
-    fn lower(contract: &Contract, from: Start, goals: &[Goal]) -> Result<Self> {
-        let state = if from == Start::First { State::first(contract.checked()) } else { contract.start() };
-        let lowered = lower(contract.checked(), &state, goals)
+    fn lower(contract: &Contract, goals: &[Goal]) -> Result<Self> {
+        let lowered = lower(contract.checked(), &contract.start(), goals)
             .map_err(|why| ErrorKind::Limit.because(format!("it has no model: {}", why.cause)))?;
         Ok(Self::of(contract, &lowered))
     }

@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use proof_manifest_dsl::contract::{Contract, Heading, Span};
+use proof_manifest_dsl::contract::{Contract, Heading, JoinId, PlaceId, RegisterId, Span};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::syntax::lex::lex;
 
-use crate::opening::{Entry, Opening, SealedOpening};
+use crate::opening::Opening;
 
 pub struct Excerpts<'c> {
     whole: &'c Contract,
     list_cap: usize,
     /// The declarations that a name could refer to.
     named: HashMap<&'c str, Vec<Span>>,
-    opening: Option<&'c SealedOpening>,
-    entries: HashMap<&'c str, Vec<&'c Entry>>,
+    opening: Option<&'c Opening>,
+    places: HashMap<&'c str, PlaceId>,
 }
 
 impl<'c> Excerpts<'c> {
-    pub fn of(whole: &'c Contract, list_cap: usize, opening: Option<&'c SealedOpening>) -> Self {
+    pub fn of(whole: &'c Contract, list_cap: usize, opening: Option<&'c Opening>) -> Self {
         let mut headings: Vec<&Heading> = whole.id_kinds.iter().collect();
         headings.extend(whole.units.iter().map(|each| &each.heading));
         headings.extend(whole.records.iter().map(|each| &each.heading));
@@ -32,14 +32,12 @@ impl<'c> Excerpts<'c> {
         let enums = whole.enums.iter().skip(1).flat_map(|each| {
             each.variants.iter().chain([&each.heading.name]).map(|name| (name, each.heading.span))
         });
-        let (mut named, mut entries) = (HashMap::<_, Vec<_>>::default(), HashMap::<_, Vec<_>>::default());
+        let mut named = HashMap::<_, Vec<_>>::default();
         for (name, span) in headings.into_iter().map(|heading| (&heading.name, heading.span)).chain(enums) {
             named.entry(name.as_str()).or_default().push(span);
         }
-        for entry in opening.iter().flat_map(|opening| &opening.entries) {
-            entries.entry(entry.name.as_str()).or_default().push(entry);
-        }
-        Self { whole, list_cap, named, opening, entries }
+        let places = whole.places.iter().map(|place| &*place.heading.name).zip((0..).map(PlaceId)).collect();
+        Self { whole, list_cap, named, opening, places }
     }
 
     /// The contract of the declarations in these spans, and its start. Parties and variants keep their positions.
@@ -63,20 +61,26 @@ impl<'c> Excerpts<'c> {
 
     fn start_of(&self, excerpt: &Contract) -> Option<State> {
         let Some(opening) = self.opening else { return Some(State::first(excerpt)) };
-        let entries = excerpt.places.iter().filter_map(|place| self.entries.get(&*place.heading.name));
-        let registers = opening
-            .registers
-            .iter()
-            .filter(|set| excerpt.registers.iter().any(|own| own.heading.name == set.name));
-        let joins =
-            opening.joins.iter().filter(|set| excerpt.joins.iter().any(|own| own.heading.name == set.name));
-        let own = SealedOpening {
-            date: opening.date.clone(),
-            log_sha256: String::new(),
-            entries: entries.flatten().copied().cloned().collect(),
-            registers: registers.cloned().collect(),
-            joins: joins.cloned().collect(),
-        };
-        Some(Opening::read(excerpt, &own).ok()?.state)
+        let (whole, mut state) = (&opening.state, State::first(excerpt));
+        opening.carried.date().into_iter().for_each(|day| state.open_on(excerpt, day));
+        for (own, place) in (0..).map(PlaceId).zip(&excerpt.places) {
+            let id = *self.places.get(&*place.heading.name)?;
+            whole
+                .keys(id)
+                .iter()
+                .for_each(|key| state.put(own, key.as_ref(), whole.cell(id, key.as_ref()).clone()));
+        }
+        for (own, register) in (0..).map(RegisterId).zip(&excerpt.registers) {
+            let id =
+                self.whole.registers.iter().position(|each| each.heading.name == register.heading.name)?;
+            whole.members(RegisterId(id)).into_iter().for_each(|member| state.append(own, member));
+        }
+        for (own, join) in (0..).map(JoinId).zip(&excerpt.joins) {
+            let id = JoinId(self.whole.joins.iter().position(|each| each.heading.name == join.heading.name)?);
+            (0..join.events.len())
+                .filter(|at| whole.remembers(id, *at))
+                .for_each(|at| state.remember(own, at));
+        }
+        Some(state)
     }
 }

@@ -49,7 +49,7 @@ impl Report {
                 expose(contract, report.sealable()?, ends, options)?
             }
         };
-        Ok(Exposure::all_of(contract.checked(), &exposed))
+        Ok(Exposure::all_of(contract, &exposed))
     }
 
     /// The same report with the exposure that a manifest seals, unless it has too many accounts and pools.
@@ -83,7 +83,7 @@ impl Report {
 }
 
 fn expose(contract: &Contract, judged: &Judged, ends: Vec<End>, options: &Options) -> Result<Exposed> {
-    let (checked, start, rulings) = (contract.checked(), contract.start(), judged.rulings_on_promises());
+    let (checked, start, rulings) = (contract.checked(), contract.start(), judged.rulings());
     let premises = Premises::of(checked, rulings, &ends);
     let known = premises.as_ref().zip(rulings.certified()).map(|(premises, (_, certificate))| {
         let others = certificate.lemmas.iter().enumerate().filter(|(at, _)| !premises.given_lemmas.contains(at));

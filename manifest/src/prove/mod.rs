@@ -13,7 +13,6 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
 use proof_manifest_dsl::obligation::Obligation;
 use proof_manifest_invariants::{Findings, Problem, Prover};
-use proof_manifest_seal::finding::Start;
 use proof_manifest_seal::judge::{Judge, Ruling};
 
 use crate::contract::Contract;
@@ -36,10 +35,10 @@ const PART_SHARE: u64 = 50;
 
 /// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
 pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
-    Report::judged(contract, options, options.budget.max(Options::default().budget), |start, judge, owed| {
+    Report::judged(contract, options, options.budget.max(Options::default().budget), |judge, owed| {
         let mut attempts = Attempts::new();
         if !judge.goals().is_empty() && options.engine != Some(Engine::Search) {
-            let suggestions = from_parts(contract, start, judge, owed, part_work(options));
+            let suggestions = from_parts(contract, judge, owed, part_work(options));
             by_prover(contract, judge, suggestions, options, &mut attempts)?;
         }
         if options.engine != Some(Engine::Invariants) {
@@ -53,20 +52,12 @@ fn part_work(options: &Options) -> u64 {
     options.budget.min(Options::default().budget) / PART_SHARE
 }
 
-fn from_parts(
-    contract: &Contract,
-    start: Start,
-    judge: &Judge,
-    owed: &[Obligation],
-    work: u64,
-) -> Suggestions {
+fn from_parts(contract: &Contract, judge: &Judge, owed: &[Obligation], work: u64) -> Suggestions {
     let (checked, cones) = (contract.checked(), cones::cones(contract.checked(), judge.goals()));
     let Some(lowered) = judge.model().ok().filter(|_| !cones.is_empty()) else {
         return Suggestions::default();
     };
-    let opening =
-        contract.opening.as_ref().filter(|_| start == Start::Opening).map(|each| each.sealed(checked));
-    let excerpts = Excerpts::of(checked, contract.list_cap, opening.as_ref());
+    let excerpts = Excerpts::of(checked, contract.list_cap, contract.opening.as_deref());
     Whole::new(checked, lowered, owed).suggestions(&cones, &excerpts, work)
 }
 
@@ -136,7 +127,11 @@ fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> R
     let reduction = options.engine.is_none();
     let limits = Limits { depth: options.depth, work: options.budget, reduction, ..Limits::default() };
     match judge.search(&open, &limits) {
-        Ok(report) => open.iter().for_each(|goal| note(attempts, *goal, &why_the_search_ended(&report))),
+        Ok(report) => {
+            for (goal, outcome) in open.iter().zip(&report.outcomes) {
+                note(attempts, *goal, &(why_the_search_ended(&report) + &how_deep(*goal, outcome, options)));
+            }
+        }
         Err(error) => own_fault(error, &open, attempts)?,
     }
     // What holds because of a refusal may hold without it too.
@@ -146,6 +141,17 @@ fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> R
         judge.search(&exhausted, &Limits { enforcement: false, ..limits })?;
     }
     Ok(())
+}
+
+fn how_deep(goal: Goal, outcome: &Outcome, options: &Options) -> String {
+    match outcome {
+        Outcome::Complete { depth } if !goal.is_reachability() => format!(
+            ", and got to depth {depth} of {} with no run that breaks it (to claim just that, pass --depth {depth})",
+            options.depth
+        ),
+        Outcome::Complete { depth } => format!(", and got to depth {depth}"),
+        _ => ", and finished no depth".into(),
+    }
 }
 
 fn why_the_search_ended(report: &checker::Report) -> String {
@@ -193,7 +199,7 @@ mod tests {
         let options = Options { only: Some("claims".into()), ..Options::default() };
         let source = "contract c party p var n: int = 0 invariant low: n < 3 event e { set n = n + 1 }";
         let contract = Contract::parse(source, &options).unwrap();
-        let report = Report::judged(&contract, &options, options.budget, |_, judge, _| {
+        let report = Report::judged(&contract, &options, options.budget, |judge, _| {
             let (mut attempts, goals) = (Attempts::new(), judge.goals().to_vec());
             let empty_claim = Certificate { targets: [(0, [].into())].into(), ..Certificate::default() };
             judge.certify(empty_claim).or_else(|error| own_fault(error, &goals, &mut attempts))?;

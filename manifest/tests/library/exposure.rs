@@ -167,6 +167,7 @@ fn random_version(seed: u64, forms: Forms, options: &Options) -> (Contract, Opti
     let before = predecessor(contract.checked(), seed);
     let previous = Contract::parse(&before.source, options).and_then(|previous| prove(&previous, options));
     let previous = previous.and_then(Manifest::seal).unwrap();
+    let contract = Contract::parse(format!("{}\n{}", contract.source(), before.step), options).unwrap();
     (contract.opened_after(&previous, before.log.as_bytes(), &LogFormat::default()).unwrap(), Some(previous))
 }
 

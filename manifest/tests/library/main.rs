@@ -8,6 +8,7 @@ mod diff;
 mod edits;
 #[cfg(feature = "prove")]
 mod exposure;
+mod openings;
 mod runs;
 
 use std::path::Path;

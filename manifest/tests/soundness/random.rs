@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use proof_manifest::{Contract, Engine, LogFormat, Manifest, Report, Verdict, prove};
+use proof_manifest::{Contract, Engine, LogFormat, Manifest, Options, Report, Verdict, prove};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_testkit::wander::wander;
 use proof_manifest_testkit::{Forms, Predecessor, predecessor, random_source, seeds};
@@ -26,15 +26,16 @@ fn has_opening(seed: u64) -> bool {
 }
 
 /// The contract, running from a state that a random run of it has reached.
-fn opened(contract: &Contract, seed: u64) -> Contract {
-    let (Predecessor { source, log }, options) = (predecessor(contract.checked(), seed), options(None));
+fn opened(contract: &Contract, own: &Options, seed: u64) -> Contract {
+    let (Predecessor { source, log, step }, options) = (predecessor(contract.checked(), seed), options(None));
     let previous = Contract::parse(&source, &options).and_then(|previous| prove(&previous, &options));
     let previous = previous.and_then(Manifest::seal).unwrap_or_else(|error| panic!("{source}\n{error}"));
-    contract.opened_after(&previous, log.as_bytes(), &LogFormat::default()).unwrap()
+    let amended = Contract::parse(format!("{}\n{step}", contract.source()), own).unwrap();
+    amended.opened_after(&previous, log.as_bytes(), &LogFormat::default()).unwrap()
 }
 
-/// The report of every engine together, then perhaps that of the prover alone, and the truth from each start.
-fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Vec<Known>) {
+/// The report of every engine together, then perhaps that of the prover alone, and the truth.
+fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Known) {
     let (mut each, mut lines) = (vec![options(None), options(Some(Engine::Invariants))], ORACLE_LINES);
     if !is_thorough(seed) {
         each.pop();
@@ -42,25 +43,19 @@ fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Vec<Known>) 
     }
     each[0].list_cap = Some(2);
     let mut contract = Contract::parse(source, &each[0]).unwrap();
-    let mut starts = vec![contract.start()];
     if is_opened {
-        contract = opened(&contract, seed);
-        starts.push(contract.start());
-        starts.dedup();
+        contract = opened(&contract, &each[0], seed);
     }
     let reports = Vec::from_iter(each.iter().map(|options| prove(&contract, options).unwrap()));
-    let truth_from = |start: &State| {
-        let mut known = Known::by_trying_every_run(contract.checked(), start.clone(), lines);
-        // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
-        if !known.is_whole {
-            known.try_run(contract.checked(), &wander(contract.checked(), start, seed, WANDERED_LINES));
-            let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
-            found.for_each(|run| known.try_run(contract.checked(), &run.to_vec()));
-        }
-        known
-    };
-    let truths = starts.iter().map(truth_from).collect();
-    (reports, truths)
+    let (checked, start) = (contract.checked(), contract.start());
+    let mut known = Known::by_trying_every_run(checked, start.clone(), lines);
+    // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
+    if !known.is_whole {
+        known.try_run(checked, &wander(checked, &start, seed, WANDERED_LINES));
+        let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
+        found.for_each(|run| known.try_run(checked, &run.to_vec()));
+    }
+    (reports, known)
 }
 
 fn no_verdict_is_false(forms: Forms, usual: u64) {
@@ -70,14 +65,12 @@ fn no_verdict_is_false(forms: Forms, usual: u64) {
         let source = random_source(seed, forms);
         for is_opened in [false, true].into_iter().take(1 + usize::from(has_opening(seed))) {
             let tallies = if is_opened { &mut from_opening } else { &mut from_first };
-            let judged = |(reports, truths): (Vec<Report>, Vec<Known>)| {
+            let judged = |(reports, known): (Vec<Report>, Known)| {
                 tallies.iter_mut().zip(&reports).for_each(|(tally, each)| tally.add(each));
-                whole += usize::from(!is_opened && truths[0].is_whole);
-                moved += truths.len() - 1;
-                truths
-                    .iter()
-                    .flat_map(|known| reports.iter().flat_map(|each| known.objections(each)))
-                    .collect()
+                whole += usize::from(!is_opened && known.is_whole);
+                let contract = reports[0].contract();
+                moved += usize::from(contract.start() != State::first(contract.checked()));
+                reports.iter().flat_map(|each| known.objections(each)).collect()
             };
             let objections =
                 catch_unwind(|| trial(seed, &source, is_opened)).map_or(vec!["it panicked".into()], judged);

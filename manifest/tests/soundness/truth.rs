@@ -54,13 +54,11 @@ impl Known {
         self.hits.contains_key(&goal)
     }
 
-    /// What is wrong with the verdicts that speak of runs from this start. Reachability never starts in an opening.
+    /// What is wrong with the verdicts, which must be about runs from this start.
     pub fn objections(&self, report: &Report) -> Vec<String> {
         let contract = report.contract().checked();
-        let (first, opening) = (State::first(contract), report.contract().start());
-        let is_own =
-            |each: &&Obligation| self.start == *if each.is_reachability() { &first } else { &opening };
-        let each = report.obligations().iter().filter(is_own).filter_map(|each| {
+        assert_eq!(self.start, report.contract().start());
+        let each = report.obligations().iter().filter_map(|each| {
             Some(format!("{} is {}, but {}", each.id, each.verdict, self.objection(contract, each)?))
         });
         each.collect()
@@ -72,7 +70,8 @@ impl Known {
         let run = self.hits.get(&goal).or(unenforced);
         let contradiction = |run: &Trace| format!("this run hits it: {run:?}");
         match (obligation.verdict, goal.is_reachability()) {
-            (Verdict::Proven | Verdict::Enforced, false) | (Verdict::Violated, true) => {
+            (Verdict::Declared, true) if obligation.method == Method::None => None,
+            (Verdict::Proven | Verdict::Enforced, false) | (Verdict::Violated | Verdict::Declared, true) => {
                 run.map(contradiction)
             }
             (Verdict::Violated, false) | (Verdict::Proven, true) => {

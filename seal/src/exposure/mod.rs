@@ -68,7 +68,7 @@ impl Exposed {
     ) -> Result<Self> {
         let Offer { bounds, certificate, runs } = offer;
         let runs::Reached { farthest, broken } = runs::replay(contract, start, &ends, &runs, budget)?;
-        let rulings = judged.rulings_on_promises();
+        let rulings = judged.rulings();
         if let Some(goal) =
             broken.keys().find(|goal| rulings.of(**goal).is_some_and(Ruling::rules_out_every_run))
         {
