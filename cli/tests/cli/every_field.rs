@@ -19,7 +19,7 @@ enforced pool fund: EUR = 12 EUR capacity 12 EUR
 var idle: int[0 .. 1] = 0
 register seen: Member
 register told: Party
-var edition: int[1 .. 2] = 1
+pool pocket[Party]: EUR = 1 EUR capacity 2 EUR
 /// Clause 1.
 ceiling total: fees <= 12 EUR
 invariant calm: idle == 0
@@ -31,7 +31,7 @@ event never by funder { require idle == 1 }
 join both when all of draw, charge { }
 "#;
 
-const STEP: &str = "opening 1 { set edition = 2  append club to told }";
+const STEP: &str = "opening 1 { move 1 EUR from pocket[club] to pocket[funder]  append club to told }";
 
 const OPTIONS: &str = "--depth 2 --budget 3000000 --profile profile.yaml";
 
