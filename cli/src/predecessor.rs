@@ -11,6 +11,9 @@ use crate::files;
 use crate::key::Key;
 use crate::trust::signatures;
 
+/// What `--allow` names to sign a second amendment of one version.
+const RIVAL: &str = "rival";
+
 /// The party who is about to sign.
 pub struct Reader<'a> {
     pub party: &'a str,
@@ -65,27 +68,26 @@ impl Reader<'_> {
         Err(Failure::finding(format!("{}: {cause}", path.display())))
     }
 
-    /// An amendment of an outdated version would be compared with terms that are no longer in force.
-    pub fn require_no_agreed_rival(
+    /// The terms that it is compared with may no longer be in force, or the other side could choose between the two.
+    pub fn require_no_rival(
         &self,
         manifest: &Manifest,
         folders_of: [&Path; 2],
         options: &Options,
     ) -> Outcome<()> {
-        let Some(previous) = manifest.previous() else { return Ok(()) };
+        let Some(previous) = manifest.previous().filter(|_| !options.allow.contains(RIVAL)) else {
+            return Ok(());
+        };
         let others = folders_of.into_iter().flat_map(neighbours);
         let others = others.filter(|(path, bytes)| {
             String::from_utf8_lossy(bytes).contains(previous) && files::is_signed(path)
         });
         for (path, bytes) in others.filter(|(_, bytes)| log_sha256(bytes) != manifest.sha256()) {
             let Ok(rival) = Manifest::verify(bytes, options) else { continue };
-            let (all, has_signed) = self.signatures(&rival, &path)?;
-            if rival.previous() == Some(previous)
-                && has_signed
-                && all.iter().all(|each| each.status.is_valid())
-            {
+            if rival.previous() == Some(previous) && self.signatures(&rival, &path)?.1 {
                 return Err(Failure::finding(format!(
-                    "{}: every party has signed this amendment of the same version, so the next must amend it",
+                    "{}: you have signed this amendment of the same version. If it is in force, the next must amend it; \
+                     to sign both, of which the other side can complete either, pass --allow {RIVAL}",
                     path.display()
                 )));
             }

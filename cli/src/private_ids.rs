@@ -9,8 +9,15 @@ use crate::failure::{About, Failure, Outcome};
 use crate::files::{self, Secrecy};
 use crate::terminal;
 
+/// How each such file starts.
+const START: &[u8] = b"{\n  \"private_ids\"";
+
 fn beside(manifest: &Path) -> PathBuf {
     files::with_ending(manifest, ".ids")
+}
+
+fn read(manifest: &Manifest, file: &Path) -> Outcome<Manifest> {
+    manifest.with_private_ids(files::read(file, OPENING_LOG_BYTES)?).about(file)
 }
 
 /// The manifest with the ids that lie beside it, if any do.
@@ -19,18 +26,25 @@ pub fn attached(manifest: &Manifest, path: &Path) -> Outcome<Manifest> {
     if !manifest.contract().has_rows() || !file.exists() {
         return Ok(manifest.clone());
     }
-    manifest.with_private_ids(files::read(&file, OPENING_LOG_BYTES)?).about(&file)
+    let known = read(manifest, &file)?;
+    require_agreement(&known, path, &file.display().to_string()).map(|()| known)
 }
 
-/// A file that came with the manifest must agree with the reader's own log. A damaged one is just written again.
-pub fn require_agreement(checked: &Manifest, path: &Path) -> Outcome<()> {
-    let (own, received) =
-        (checked.private_ids(), attached(checked, path).ok().and_then(|each| each.private_ids()));
-    if own.zip(received).is_some_and(|(own, received)| own != received) {
-        let cause = "it has other ids in its rows than your log gives; find out why, and delete it to sign by your log";
-        return Err(Failure::finding(format!("{}: {cause}", beside(path).display())));
+/// Anyone can send such a file, under any name. So each in the folder that is for this manifest must have the same ids.
+pub fn require_agreement(known: &Manifest, path: &Path, origin: &str) -> Outcome<()> {
+    let Some(own) = known.private_ids() else { return Ok(()) };
+    let mut others = files::siblings(path)
+        .into_iter()
+        .filter(|other| other.is_file() && other.extension().is_some_and(|each| each == "ids"));
+    match others
+        .find(|other| read(known, other).is_ok_and(|other| other.private_ids().as_ref() != Some(&own)))
+    {
+        None => Ok(()),
+        Some(other) => Err(Failure::finding(format!(
+            "{}: it has other ids in its rows than {origin}; only your own log of the previous version is to be trusted",
+            other.display()
+        ))),
     }
-    Ok(())
 }
 
 pub fn write(manifest: &Manifest, path: &Path) -> Outcome<()> {
@@ -43,10 +57,23 @@ pub fn write(manifest: &Manifest, path: &Path) -> Outcome<()> {
         return Ok(());
     };
     let file = beside(path);
-    if !file.exists() {
+    if let Ok(found) = file.symlink_metadata() {
+        let present = found.is_file().then(|| files::read(&file, OPENING_LOG_BYTES)).transpose()?;
+        // One that is cut short is written again too.
+        let Some(present) =
+            present.filter(|present| present.starts_with(START) || START.starts_with(present))
+        else {
+            return Err(Failure::at(
+                &file,
+                "it is no private file of ids, and is never overwritten; move it away",
+            ));
+        };
+        if present != text.as_bytes() {
+            files::replace(&file, text.as_bytes())?;
+        }
+        files::keep_private(&file)?;
+    } else {
         files::create(&file, text.as_bytes(), Secrecy::Private)?;
-    } else if files::read(&file, OPENING_LOG_BYTES)? != text.as_bytes() {
-        files::replace(&file, text.as_bytes())?;
     }
     terminal::say(format!("{} says which id is which row; keep it from third parties", file.display()));
     Ok(())

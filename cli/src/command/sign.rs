@@ -58,7 +58,7 @@ impl Sign {
             manifest.follows(previous).about(path)?;
             let reader = Reader { party: &self.party, key: &key, signers: self.trust.signers()? };
             reader.require_agreed(previous, previous_path)?;
-            reader.require_no_agreed_rival(manifest, [path, previous_path], &options)?;
+            reader.require_no_rival(manifest, [path, previous_path], &options)?;
         }
 
         terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, path)));
@@ -103,6 +103,7 @@ impl Sign {
         previous_path: &Path,
         options: &Options,
     ) -> Outcome<(CheckedOpening, Diff)> {
+        terminal::say(format!("it amends {}", previous_path.display()));
         terminal::print(&view::opening::text(manifest.contract()));
         let Some(log) = &self.log else {
             let cause = "pass --log with your own log of the previous version, to check where this one starts; \
@@ -113,7 +114,7 @@ impl Sign {
             (private_ids::attached(previous, previous_path)?, files::read(log, OPENING_LOG_BYTES)?);
         let checked = manifest.check_opening_to_sign(&previous, &bytes, &self.opening.spelling.format());
         let checked = checked.and_then(|checked| self.opening.accept(checked)).about(log)?;
-        private_ids::require_agreement(&checked.manifest, &self.manifest)?;
+        private_ids::require_agreement(&checked.manifest, &self.manifest, "your log gives")?;
 
         let changes = compare(previous.report(), checked.manifest.report(), options).about(&self.manifest)?;
         terminal::print(&format!("{}\n", view::changes::with_source(&changes, &Remarks::default())));

@@ -138,7 +138,7 @@ impl Verify {
         let (format, mut known) =
             (self.opening.spelling.format(), Vec::from_iter(chain.iter().map(|_| None)));
         for takes_any_log in [false, true] {
-            for (position, (_, manifest)) in chain.iter().enumerate().skip(1) {
+            for (position, (path, manifest)) in chain.iter().enumerate().skip(1) {
                 if logs.is_empty() || verified.links[position].opening != Opening::NotChecked {
                     continue;
                 }
@@ -157,6 +157,11 @@ impl Verify {
                     checked.and_then(|checked| self.opening.accept(checked)).about(logs.remove(chosen).0);
                 if let Some(checked) = verified.record(checked)? {
                     verified.links[position].set_opening(&checked);
+                    verified.record(private_ids::require_agreement(
+                        &checked.manifest,
+                        path,
+                        "your log gives",
+                    ))?;
                     known[position] = Some(checked.manifest).filter(|each| each.private_ids().is_some());
                 }
             }

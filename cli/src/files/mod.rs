@@ -94,6 +94,14 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
 
 /// Only an empty file, or a signature by the same key, may give way to a signature.
 pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Outcome<()> {
+    if path.is_symlink()
+        && !PublicKey::named_by(&read(path, SMALL_FILE_BYTES)?).is_some_and(|other| other == *key)
+    {
+        return Err(Failure::at(
+            path,
+            "it is a link to another file, and is never overwritten; move it away",
+        ));
+    }
     let present = if path.is_file() { read(path, SMALL_FILE_BYTES)? } else { Vec::new() };
     let what = match PublicKey::named_by(&present) {
         None if present.trim_ascii().is_empty() => return Ok(()),
@@ -107,6 +115,13 @@ pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Outcome<()> {
 /// Puts new content in place of a file's, all at once, and keeps its owner and permissions.
 pub fn replace(path: &Path, bytes: &[u8]) -> Outcome<()> {
     atomic::replace(path, bytes).about(path)
+}
+
+/// Lets only its owner read a file.
+pub fn keep_private(path: &Path) -> Outcome<()> {
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).about(path)?;
+    Ok(())
 }
 
 /// Writes a file that must not exist yet.

@@ -139,7 +139,7 @@ fn promises_are_proven_and_logs_replayed_from_the_opening() {
     let less = GRANT.replace("award = 12", "award = 6").replace("EUR = 12", "EUR = 6");
     folder.write("less.contract", &less);
     folder
-        .run("amend less.contract --previous m0.yaml --log empty -o unopened.yaml --accept exposure/club_bank/receives")
+        .run("amend less.contract --previous m0.yaml --log empty -o unopened.yaml --accept exposure/club_bank/receives --accept pool/fund")
         .exits(0);
     folder.write("less.contract", less + "opening 1 { keep fund }");
     folder
@@ -219,8 +219,8 @@ fn diff_puts_regressions_first_in_every_format() {
             .run("diff m0.yaml new.contract")
             .exits(1)
             .stdout
-            .starts_with("2 regressions; 5 changed terms\n")
+            .starts_with("3 regressions; 5 changed terms\n")
     );
-    folder.run("diff m0.yaml new.contract --format markdown").says("### 2 regressions").says("```diff\n");
+    folder.run("diff m0.yaml new.contract --format markdown").says("### 3 regressions").says("```diff\n");
     folder.run("diff m0.yaml grant.contract").exits(0).says("no change in meaning or prose");
 }

@@ -52,8 +52,8 @@ fn what_makes_a_party_worse_off_is_a_regression() {
     for (old, new, expected) in [
         // The budget caps both versions alike, so only the amount shows it.
         ("rate = 80", "rate = 160", &["event/work"][..]),
-        ("visits < 3", "visits < 4", &["exposure/buyer_bank/pays"]),
-        ("visits < 3", "visits < 2", &["exposure/supplier_bank/receives"]),
+        ("visits < 3", "visits < 4", &["event/visit", "exposure/buyer_bank/pays"]),
+        ("visits < 3", "visits < 2", &["event/visit", "exposure/supplier_bank/receives"]),
         ("= 10 EUR", "= 20 EUR", &[unbounded[0], unbounded[1], "var/price"]),
         ("Supplier Ltd", "Shell Ltd", &["party/supplier"]),
         ("event visit by supplier", "event visit", &["event/visit"]),
@@ -101,7 +101,7 @@ fn a_balance_that_nets_payments_hides_none() {
         event pay { move fund from fund to bank }
         event fine { require bank >= 1 E and fines < 1 E  move 1 E from bank to fines }";
     let found = regressions(&Folder::new(), source, &edited(source, "fines < 1", "fines < 9"));
-    assert_eq!(found, ["exposure/bank/pays"]);
+    assert_eq!(found, ["event/fine", "exposure/bank/pays"]);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn in_mid_life_both_versions_are_judged_from_the_opening() {
 
     // Only a search finds this one, and the chain that accepts it verifies with none.
     folder.write("new.contract", edited(source, "fund != 5", "fund != 8"));
-    let amend = "amend new.contract --previous m0.yaml --log log -o m2.yaml";
+    let amend = "amend new.contract --previous m0.yaml --log log -o m2.yaml --accept event/large";
     folder
         .run(amend)
         .exits(1)

@@ -95,9 +95,10 @@ fn a_version_that_has_been_amended_is_not_amended_again() {
     folder.run("amend other.contract --previous m0.yaml --log empty -o stale.yaml").exits(0);
     folder.run(&format!("{SIGN} --log empty")).exits(0);
     let sign = "sign stale.yaml --as club --key club --log empty";
-    folder.run(sign).exits(1).says("m1.yaml: every party has signed this amendment of the same version");
+    folder.run(sign).exits(1).says("m1.yaml: you have signed this amendment of the same version");
     folder.shell("rm m1.yaml.funder.sig").exits(0);
-    folder.run(sign).exits(0);
+    folder.run(sign).exits(1);
+    folder.run(&format!("{sign} --allow rival")).exits(0);
 }
 
 #[test]
@@ -170,15 +171,12 @@ fn sealing_in_format_1_gets_a_drafter_past_no_check() {
     folder.run("sign deposits.0.manifest.yaml --as agent --key club").exits(0);
     let sign = "sign deposits.1.manifest.yaml --as agent --key club";
     folder.run(sign).exits(2).says("pass --log");
-    folder.run(&format!("{sign} --log deposits.0.jsonl")).exits(1).says("but the log gives");
+    folder
+        .run(&format!("{sign} --log deposits.0.jsonl"))
+        .exits(1)
+        .says("shows the ids of a log to every reader");
 
-    folder.shell("cp corpus/amendments/lifts.[01].manifest.yaml corpus/amendments/lifts.0.jsonl .").exits(0);
-    folder.run("sign lifts.0.manifest.yaml --as owner --key club").exits(0);
-    let sign = "sign lifts.1.manifest.yaml --as owner --key club --log lifts.0.jsonl";
-    let refused = folder.run(sign).exits(1);
-    let (_, flags) =
-        refused.stderr.split_once("if you accept them, pass ").unwrap_or_else(|| panic!("{refused}"));
-    folder.run(&format!("{sign} {flags}")).exits(0);
+    folder.run(&format!("sign fund.1.manifest.yaml --as club --key club {log} --refused 4")).exits(0);
 }
 
 #[test]

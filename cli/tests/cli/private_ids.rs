@@ -121,3 +121,29 @@ fn an_opening_of_format_2_cannot_hold_an_id() {
     folder.forge("1.yaml", &folder.read("1.yaml").replace("row 2", ANNA));
     folder.run("verify 1.yaml --proofs-only").exits(1).says("an id where a row belongs");
 }
+
+#[test]
+fn a_copy_of_the_previous_version_brings_no_other_ids() {
+    let folder = amended();
+    folder.run("sign 1.yaml --as club --key club --log log").exits(0);
+    folder.run("amend g.contract --previous 1.yaml --log empty -o 2.yaml").exits(0);
+    folder.shell("rm 2.yaml.ids; cp 1.yaml 00.yaml; cp 1.yaml.club.sig 00.yaml.club.sig").exits(0);
+    folder.write("00.yaml.ids", edited(&folder.read("1.yaml.ids"), ANNA, "someone else"));
+    folder.run("sign 2.yaml --as club --key club --log empty").exits(1).says("it has other ids in its rows");
+    folder.run("replay 00.yaml empty").exits(1).says("it has other ids in its rows");
+    let verified = folder.run("verify 0.yaml 1.yaml --proofs-only --log log").exits(1);
+    verified.says("00.yaml.ids: it has other ids in its rows than your log gives");
+}
+
+#[test]
+fn nothing_is_written_through_a_link_that_came_with_the_manifest() {
+    let folder = amended();
+    let (key, sign) = (folder.read("club"), "manifest sign 1.yaml --as club --key club --log log");
+    folder.shell(&format!("ln -sf club 1.yaml.ids; {sign}")).exits(2).says("is never overwritten");
+    folder
+        .shell(&format!("rm 1.yaml.ids; echo notes > 1.yaml.ids; {sign}"))
+        .exits(2)
+        .says("is never overwritten");
+    folder.shell(&format!("rm 1.yaml.ids; ln -s empty 1.yaml.club.sig; {sign}")).exits(2).says("is a link");
+    assert_eq!((folder.read("club"), folder.read("empty")), (key, String::new()));
+}

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::{
-    Body, Contract, Due, ExprKind, Field, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseKind, SiteId,
-    Span, StatementKind, TimedWork, Type,
+    Body, Contract, Due, ExprKind, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span,
+    StatementKind, TimedWork, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
-use proof_manifest_dsl::value::Number;
+use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
 
@@ -43,12 +43,19 @@ pub struct Declaration {
     /// `the event invoice`.
     pub title: String,
     pub meaning: Term,
-    /// A party's legal name, or the first value of state that decides payments, with the words for another one.
-    pub essential: Option<(String, &'static str)>,
+    pub legal_name: Option<String>,
+    /// What of it can give or take a party's say in a payment. A range that only limits one amount is no part of that.
+    pub substance: Option<Term>,
     pub text: String,
     /// Its head and each of its statements, or else all of it.
     pub parts: Vec<String>,
     pub conduct: Option<Conduct>,
+}
+
+impl Declaration {
+    fn count_whole_as_substance(&mut self) {
+        self.substance = Some(self.meaning);
+    }
 }
 
 /// What a reader asks first about a body.
@@ -115,7 +122,8 @@ impl Writer<'_> {
         let declaration = Declaration {
             title,
             meaning: self.terms.other(facts, Vec::from_iter(body)),
-            essential: None,
+            legal_name: None,
+            substance: None,
             parts: vec![text.clone()],
             text,
             conduct: None,
@@ -175,12 +183,12 @@ impl Writer<'_> {
         self.add("contract", &name, contract.heading.name.clone(), None);
         if let Some(term) = contract.term {
             let heading = Heading { name: "term".into(), span: term.span, ..Heading::default() };
-            self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None);
+            self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None)
+                .count_whole_as_substance();
         }
         for party in &contract.parties {
             let legal_name = format!("{:?}", party.legal_name);
-            self.add("party", &party.heading, legal_name.clone(), None).essential =
-                Some((legal_name.clone(), "has another legal name"));
+            self.add("party", &party.heading, legal_name.clone(), None).legal_name = Some(legal_name.clone());
         }
         for unit in &contract.units {
             self.add("unit", &unit.heading, unit.decimals.to_string(), None);
@@ -189,7 +197,8 @@ impl Writer<'_> {
             self.add("id", kind, String::new(), None);
         }
         for each in contract.enums.iter().skip(1) {
-            self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None);
+            self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None)
+                .count_whole_as_substance();
         }
         for record in &contract.records {
             self.add("record", &record.heading, self.field_facts(&record.fields), None);
@@ -224,7 +233,10 @@ impl Writer<'_> {
                     (self.terms.other(format!("{what} of {shape}"), []), self.terms.number(limit.clone()));
                 self.terms.at_most(level, limit, false)
             };
-            let mut first = show::logged_value(contract, &place.first, &place.ty);
+            let mut first = match &place.first {
+                Value::Number(number) => number.to_string(),
+                other => show::logged_value(contract, other, &place.ty),
+            };
             let kind = match &place.kind {
                 PlaceKind::Account => "account",
                 PlaceKind::Variable => "var",
@@ -270,10 +282,8 @@ impl Writer<'_> {
             };
             let key = place.key.map(|domain| self.type_facts(&domain.ty()));
             let facts = format!("{shape} {key:?} {} {first}", self.type_facts(&place.ty));
-            let is_a_price =
-                !place.holds_value() && self.payments.deciding.contains(&Stored::Place(PlaceId(position)));
-            self.add(kind, heading, facts, None).essential =
-                is_a_price.then_some((first, "starts at another value, on which payments depend"));
+            let substance = self.terms.other(first, []);
+            self.add(kind, heading, facts, None).substance = Some(substance);
         }
         for register in &contract.registers {
             let (heading, name) = (&register.heading, &register.heading.name);
@@ -399,6 +409,17 @@ impl Writer<'_> {
         };
         let payments = (!paying.statements.is_empty()).then(|| meaning_of(occasion, &paying));
         let behaviour = meaning_of(&facts, &without_claims(body));
+        let sets_a_variable = self.reaches.of(owner).writes.iter().any(|written| {
+            matches!(written, Stored::Place(id) if matches!(contract[*id].kind, PlaceKind::Variable))
+        });
+        let substance = match owner {
+            Owner::Event(_) if !sets_a_variable => {
+                let body = Reader::new(contract, self.terms, &body.locals, parameters.clone())
+                    .body(&without_claims(body));
+                self.terms.other(format!("{senders:?}"), [body])
+            }
+            _ => behaviour,
+        };
         let (mut routes, mut writes) = Default::default();
         if is_step(&owner) {
             self.note_reads(owner);
@@ -443,7 +464,7 @@ impl Writer<'_> {
         }
         let heading = Heading { name: name_in(&owner_id(contract, owner)).into(), ..heading.clone() };
         let added = self.add(kind, &heading, facts, Some(meaning));
-        (added.parts, added.conduct) = (parts, Some(conduct));
+        (added.parts, added.conduct, added.substance) = (parts, Some(conduct), Some(substance));
     }
 }
 

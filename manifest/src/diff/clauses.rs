@@ -9,15 +9,15 @@ use proof_manifest_dsl::tokens_of;
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
-use super::influence::{ENFORCEMENT, altered_by};
+use super::influence::{ENFORCEMENT, Influence, altered_by, influence};
 use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
 use crate::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
 
-/// Gives the ids of what behaves otherwise. A claim is no part of that if `claims_hold` in both versions.
-pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> BTreeSet<String> {
+/// Gives the payments that the differences can reach. A claim reaches none if `claims_hold` in both versions.
+pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> Influence {
     let mut terms = Terms::default();
     let catalogues = [catalogue(old, &mut terms), catalogue(new, &mut terms)];
     let owed = [old, new].map(|contract| {
@@ -59,7 +59,18 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         timers,
         changes,
     ));
-    altered
+    let reordered = Vec::from_iter(altered.iter().filter(|id| id.starts_with("order/")).cloned());
+    let influence = influence([old, new], altered);
+    let differs = |(id, old): (&String, &Declaration)| {
+        let is_same = after.declarations.get(id).and_then(|new| new.substance) == old.substance;
+        (!is_same && !id.starts_with(OPENING)).then(|| id.clone())
+    };
+    for id in before.declarations.iter().filter_map(differs).chain(reordered) {
+        if influence.deciding.contains(&id) {
+            changes.make_a_regression(&id, "payments depend on it");
+        }
+    }
+    influence
 }
 
 fn altered([before, after]: &[Catalogue; 2], claims_hold: bool) -> BTreeSet<String> {
@@ -208,11 +219,8 @@ impl Comparison<'_> {
                     let earlier = old.and_then(|old| old.conduct.as_ref());
                     found.extend(conduct::differences(earlier, conduct, self.catalogues, self.terms));
                 }
-                if let Some(((before, _), (after, words))) =
-                    old.and_then(|old| old.essential.as_ref()).zip(new.essential.as_ref())
-                    && before != after
-                {
-                    found.push((Regression, (*words).into()));
+                if old.is_some_and(|old| old.legal_name != new.legal_name) {
+                    found.push((Regression, "has another legal name".into()));
                 }
                 if found.is_empty() && old.is_some_and(|old| old.meaning != new.meaning) {
                     found.push((Change, "is changed".into()));

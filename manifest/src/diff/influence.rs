@@ -31,18 +31,15 @@ pub struct Influence {
     pub flows: [BTreeSet<(Direction, Holder)>; 2],
     /// Those of either version whose step is affected.
     pub affected: BTreeSet<(Direction, Holder)>,
+    /// The ids of the steps that pay in either version, and of all that can affect one.
+    pub deciding: BTreeSet<String>,
 }
 
 /// `altered` has the ids of the declarations that do not behave alike in both versions.
 pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influence {
     let mut graph = Graph::default();
     versions.iter().for_each(|contract| graph.add(contract, &altered));
-    let mut waiting = Vec::from_iter(altered.iter().cloned());
-    let mut affected = altered;
-    while let Some(id) = waiting.pop() {
-        let next = graph.0.remove(&id).unwrap_or_default();
-        waiting.extend(next.into_iter().filter(|each| affected.insert(each.clone())));
-    }
+    let affected = graph.reached_from(altered);
 
     let mut influence = Influence::default();
     for (side, contract) in versions.into_iter().enumerate() {
@@ -50,6 +47,7 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
         for step in
             contract.owners().filter(|owner| is_step(owner) || side == 1 && contract.is_opening_step(*owner))
         {
+            influence.deciding.extend((!routes.of(step).is_empty()).then(|| owner_id(contract, step)));
             let is_affected = affected.contains(&owner_id(contract, step));
             for route in routes.of(step).iter() {
                 let ends = [(Direction::Pays, &route.from), (Direction::Receives, &route.to)];
@@ -60,7 +58,7 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
             }
         }
     }
-    influence
+    Influence { deciding: graph.reversed().reached_from(influence.deciding), ..influence }
 }
 
 pub fn is_step(owner: &Owner) -> bool {
@@ -72,6 +70,24 @@ pub fn is_step(owner: &Owner) -> bool {
 struct Graph(BTreeMap<String, Vec<String>>);
 
 impl Graph {
+    fn reached_from(&self, mut reached: BTreeSet<String>) -> BTreeSet<String> {
+        let mut waiting = Vec::from_iter(reached.iter().cloned());
+        while let Some(id) = waiting.pop() {
+            waiting.extend(
+                self.0.get(&id).into_iter().flatten().filter(|each| reached.insert((*each).clone())).cloned(),
+            );
+        }
+        reached
+    }
+
+    fn reversed(&self) -> Self {
+        let mut reversed = Self::default();
+        self.0
+            .iter()
+            .for_each(|(cause, effects)| effects.iter().for_each(|effect| reversed.link(effect, cause)));
+        reversed
+    }
+
     fn link(&mut self, cause: impl Into<String>, effect: &str) {
         self.0.entry(cause.into()).or_default().push(effect.into());
     }

@@ -114,12 +114,12 @@ impl Draft {
         let claims_hold = [old, new].into_iter().all(proves_its_claims)
             && (new.contract.has_opening() || !old.contract.has_opening());
         let (checked, mut changes) = ([old.contract.checked(), new.contract.checked()], Changes::default());
-        let altered = clauses::compare(checked[0], checked[1], claims_hold, &mut changes);
+        let influence = clauses::compare(checked[0], checked[1], claims_hold, &mut changes);
         Self {
             changed_terms: changes.0.len(),
             changes,
             versions: [old.contract.clone(), new.contract.clone()],
-            influence: influence::influence(checked, altered),
+            influence,
             exposures: None,
         }
     }
@@ -178,6 +178,14 @@ impl Diff {
 struct Changes(BTreeMap<String, Change>);
 
 impl Changes {
+    /// Of a change that has been noted, unless it is one already.
+    fn make_a_regression(&mut self, id: &str, cause: &str) {
+        if let Some(change) = self.0.get_mut(id).filter(|change| change.kind != ChangeKind::Regression) {
+            change.kind = ChangeKind::Regression;
+            change.summary += &format!(", and {cause}");
+        }
+    }
+
     /// What is noted under one id becomes one change.
     fn note(&mut self, id: &str, kind: ChangeKind, sentence: String, texts: [Option<String>; 2]) {
         let blank = || Change { id: id.into(), kind, summary: String::new(), before: None, after: None };

@@ -18,7 +18,7 @@ pub struct Payments<'c> {
     contract: &'c Contract,
     reaches: Reaches<'c>,
     /// Pools and accounts, and the state that an amount, a key or a branch around a payment reads, however indirectly.
-    pub deciding: BTreeSet<Stored>,
+    deciding: BTreeSet<Stored>,
 }
 
 impl<'c> Payments<'c> {

@@ -64,12 +64,12 @@ fn in_brief(contract: &dsl::contract::Contract, state: &State) -> Vec<(String, S
             .reduce(|sum, amount| sum + amount)
             .map(|sum| format!(", {} in all", text(&Value::Number(sum))));
         let subject = format!("{}[{}]", place.heading.name, contract[kind].name);
-        facts.push((subject, counted(keys.len(), "row") + &total.unwrap_or_default()));
+        facts.push((subject, counted(keys.len(), "id") + &total.unwrap_or_default()));
     }
     let or_nothing = |text: String| if text.is_empty() { "nothing".into() } else { text };
     for (id, register) in (0..).map(RegisterId).zip(&contract.registers) {
         let members = match register.members {
-            Domain::Id(_) => counted(state.count(id), "row"),
+            Domain::Id(_) => counted(state.count(id), "id"),
             of => {
                 or_nothing(listed(state.members(id).iter().map(|each| show::value(contract, each, &of.ty()))))
             }

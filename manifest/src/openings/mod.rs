@@ -7,6 +7,7 @@ mod private_ids;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use proof_manifest_dsl::contract::KindId;
 use proof_manifest_dsl::show;
 use proof_manifest_ledger::handover::{self, Carried, Moment};
 use proof_manifest_ledger::rows::{self, Ids};
@@ -227,6 +228,15 @@ impl Manifest {
         log: &[u8],
         format: &LogFormat,
     ) -> Result<CheckedOpening> {
+        let (contract, start) = (self.contract().checked(), self.contract().start());
+        if (0..contract.id_kinds.len())
+            .flat_map(|kind| start.touched_ids(KindId(kind)))
+            .any(|id| id.as_row().is_none())
+        {
+            return Err(self.refusal(
+                "its opening shows the ids of a log to every reader, as format 1 does; have it sealed again",
+            ));
+        }
         let closing = Closing::of(previous.contract(), log, format)?;
         closing.require_named_refusals(format)?;
         self.check_against(previous, &closing)

@@ -148,7 +148,8 @@ fn try_seed(seed: u64) -> [usize; 4] {
     let previous = Manifest::seal(prove(&earlier, &options).unwrap()).unwrap();
     let opened =
         |contract: Contract| contract.opened_after(&previous, before.log.as_bytes(), &LogFormat::default());
-    let old = opened(first).unwrap();
+    source += &format!("\n{}", before.step);
+    let old = Contract::parse(&source, &options).and_then(opened).unwrap();
 
     let slips = Vec::from_iter(mutants(old.checked()).into_iter().map(|mutant| mutant.source));
     for _ in 0..AMENDMENTS {

@@ -60,7 +60,13 @@ fn each_edit_gets_its_kind_and_its_sentence() {
         ("capacity 100 EUR", "capacity unlimited", "pool-safety/budget/capacity", Regression, "is dropped"),
         ("capacity 100 EUR", "capacity unlimited", "fragment-exits/budget", Regression, "leaves the bounded"),
         ("  ensures budget <= old(budget)\n", "", "claims/pay", Regression, "drops a claim"),
-        ("  require not done\n", "", "event/pay", Change, "has a looser guard"),
+        (
+            "  require not done\n",
+            "",
+            "event/pay",
+            Regression,
+            "has a looser guard, and payments depend on it",
+        ),
         (
             "10]) by buyer",
             "10]) by buyer, builder",
@@ -86,6 +92,55 @@ fn each_edit_gets_its_kind_and_its_sentence() {
         let is_there =
             found.iter().any(|each| each.0.starts_with(id) && each.1 == kind && each.2.contains(words));
         assert!(is_there, "`{old}` as `{new}` gives {found:?}");
+    }
+}
+
+const ESCROW: &str =
+    "contract escrow term 2027-01-01 .. 2027-12-31 party buyer party seller unit EUR id Invoice
+account buyer_bank: EUR account seller_bank: EUR
+pool held: EUR = 100 EUR capacity 100 EUR
+register paid: Invoice
+var accepted: bool = false
+var disputed: bool = false
+var deadline: date = 2027-06-01
+var price: EUR[0 .. 100] = 10 EUR
+var limit: EUR[0 .. 100] = 50 EUR
+var notes: int[0 .. 9] = 0
+enforced ceiling total: seller_bank <= limit
+event accept by buyer {} event deliver by seller {} event inspect by buyer {}
+join done when all of accept, deliver, inspect { set accepted = true }
+event dispute by buyer { set disputed = true }
+event reprice(new: EUR[0 .. 100]) by buyer { set price = new }
+event note by buyer { require notes < 9  set notes = notes + 1 }
+event invoice(no: Invoice) by seller {
+  require accepted and not disputed  require no not in paid
+  append no to paid  move price from held to seller_bank
+}
+event refund by buyer, seller { require now >= deadline  move held from held to buyer_bank }
+schedule back on 2027-12-01 { move held from held to buyer_bank }
+";
+
+#[test]
+fn whatever_decides_a_payment_is_a_regression_and_nothing_else_is() {
+    for (old, new, wanted) in [
+        ("require accepted and", "require", &["event/invoice"][..]),
+        ("require no not in paid", "", &["event/invoice"]),
+        ("all of", "2 of", &["join/done"]),
+        ("by buyer, seller", "by seller", &["event/refund"]),
+        ("disputed = true", "disputed = false", &["event/dispute"]),
+        ("new: EUR[0", "new: EUR[100", &["event/reprice"]),
+        ("schedule back", "// ", &["schedule/back"]),
+        ("2027-06-01", "2027-01-01", &["var/deadline"]),
+        ("= 50 EUR", "= 100 EUR", &["var/limit"]),
+        ("2027-12-31", "2027-12-02", &["contract/term"]),
+        ("notes < 9", "notes < 8", &[]),
+        ("event note by buyer", "// ", &[]),
+        ("unit EUR", "unit EUR decimals 2", &[]),
+    ] {
+        let found = changes(ESCROW, &ESCROW.replacen(old, new, 1));
+        let regressions =
+            Vec::from_iter(found.iter().filter(|each| each.1 == Regression).map(|each| &each.0));
+        assert!(!found.is_empty() && regressions == wanted, "`{old}` as `{new}` gives {found:?}");
     }
 }
 
