@@ -118,7 +118,7 @@ fn in_mid_life_both_versions_are_judged_from_the_opening() {
     // From the first state this would take away the 12.
     folder.write("new.contract", edited(source, "fund != 5 EUR", "fund > 5 EUR and fund < 12 EUR"));
     folder.run("diff old.contract new.contract").exits(1).says("exposure/club_bank/receives");
-    folder.run("amend new.contract --previous m0.yaml --log log -o m1.yaml").exits(0);
+    folder.run("amend new.contract --previous m0.yaml --log log -o m1.yaml --accept event/large").exits(0);
 
     // Only a search finds this one, and the chain that accepts it verifies with none.
     folder.write("new.contract", edited(source, "fund != 5", "fund != 8"));
