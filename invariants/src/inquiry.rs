@@ -62,6 +62,14 @@ impl<'c> Inquiry<'c> {
         self.agenda.rounds += 1;
     }
 
+    pub fn prove_plainly(&mut self, budget: &Budget) {
+        let share = self.first_share;
+        self.walk(&self.agenda.goals(), share / 3, budget);
+        for (level, work) in [(Level::Claims, share), (Level::Bounds, share), (Level::Weights, share / 2)] {
+            self.agenda.prove(Hope::Proof, level, work, budget);
+        }
+    }
+
     /// A promise is likely to hold, and what should be possible is likely to be. So each gets most of the search
     /// that would bear that out, and gets it first.
     fn in_turns(&mut self, share: u64, budget: &Budget) {

@@ -134,6 +134,12 @@ impl<'c> Prover<'c> {
         }
     }
 
+    /// The goals that follow from the contract's own claims and from bounds. It seeks no run, and costs little.
+    pub fn plain_proofs(mut self) -> Certificate {
+        self.inquiry.prove_plainly(&self.budget);
+        induction::certificate(&self.inquiry.agenda.induction, None)
+    }
+
     /// Whether no goal is open, or more work is unlikely to settle one. The search of a Petri net never goes
     /// round in circles, so it gets the whole budget.
     pub fn is_done(&self) -> bool {

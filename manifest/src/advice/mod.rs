@@ -34,17 +34,9 @@ pub fn advise(report: &Report, obligation: &Obligation) -> Explanation {
     explanation
 }
 
-fn trial(report: &Report, contract: &Contract, source: &str, prefix: &str) -> Option<Report> {
-    trial_within(
-        report.options.budget.min(Options::default().budget) / BUDGET_SHARE,
-        contract,
-        source,
-        prefix,
-    )
-}
-
 /// The verdicts under `prefix` for an edited source, if that passes the static checks.
-pub fn trial_within(budget: u64, contract: &Contract, source: &str, prefix: &str) -> Option<Report> {
+fn trial(report: &Report, contract: &Contract, source: &str, prefix: &str) -> Option<Report> {
+    let budget = report.options.budget.min(Options::default().budget) / BUDGET_SHARE;
     let options =
         Options { only: Some(prefix.into()), engine: Some(Engine::Invariants), budget, ..Options::default() };
     prove(&contract.edited(source).ok()?, &options).ok()

@@ -1,30 +1,30 @@
 //! Questions about guards, put to the prover as claims in a copy of the source.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Event, Span, Statement, StatementKind, Type};
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
+use proof_manifest_dsl::obligation::Obligation as Owed;
 use proof_manifest_dsl::syntax::lex::lex;
 
 use super::Context;
 use super::twins::{Pair, guard_of, preamble};
-use crate::advice::{MOST_SOURCE_BYTES, replaced, trial_within};
+use crate::advice::{MOST_SOURCE_BYTES, replaced};
+use crate::prove::plainly;
 use crate::report::{Obligation, Report};
 use crate::verdict::Verdict;
 
 const MOST_PAIRS: usize = 16;
-/// Every `check` pays for these questions. Most guards do refuse, and a lint has no use for the run that shows it,
-/// so there is only enough work for an easy proof.
-const LEAST_BUDGET: u64 = 30_000;
-const BUDGET_FOR_EACH_BYTE: u64 = 10;
 
 fn can_ask(context: &Context) -> bool {
     !context.report.properties().is_empty() && context.contract.source.len() <= MOST_SOURCE_BYTES
 }
 
-fn claims(context: &Context, source: &str, prefix: &str) -> Vec<Obligation> {
-    let budget = context.report.options.budget.min(LEAST_BUDGET + BUDGET_FOR_EACH_BYTE * source.len() as u64);
-    let report = trial_within(budget, context.report.contract(), source, prefix);
+/// Every `check` pays for these questions. Most guards do refuse, and a lint has no use for the run that shows it,
+/// so only plain proofs are sought.
+fn claims(context: &Context, source: &str, prefix: &str, wanted: impl Fn(&Owed) -> bool) -> Vec<Obligation> {
+    let edited = context.report.contract().edited(source);
+    let report = edited.and_then(|edited| plainly(&edited, prefix, context.report.options.budget, wanted));
     report.map(|report: Report| report.obligations).unwrap_or_default()
 }
 
@@ -71,7 +71,8 @@ pub fn always_true(context: &Context) -> Vec<Diagnostic> {
     let edits: Vec<(Span, String)> = guards.iter().map(as_claim).collect();
     let source = replaced(&contract.source, edits.iter().map(|(span, text)| (*span, &**text)));
     let mut never_refuses = BTreeMap::new();
-    for claim in claims(context, &source, "claims/") {
+    let starts = BTreeSet::from_iter(guards.iter().map(|guard| guard.span.start));
+    for claim in claims(context, &source, "claims/", |owed| starts.contains(&owed.span.start)) {
         *never_refuses.entry(claim.span.start).or_insert(true) &= holds_unaided(&claim);
     }
     // In dead code every guard is idle, and the verdict says more.
@@ -102,7 +103,7 @@ pub fn equivalent<'c>(context: &Context, mut pairs: Vec<Pair<'c>>) -> Vec<Pair<'
     for (number, pair) in pairs.iter().enumerate() {
         source += &comparison(context, &format!("{probe}_{number}"), *pair);
     }
-    let claims = claims(context, &source, &format!("claims/{probe}"));
+    let claims = claims(context, &source, &format!("claims/{probe}"), |_| true);
     let agrees = |number: usize| {
         let mut own = claims.iter().filter(|each| each.subject == format!("{probe}_{number}")).peekable();
         own.peek().is_some() && own.all(holds_unaided)

@@ -48,6 +48,28 @@ pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
     })
 }
 
+/// Verdicts for the obligations under `prefix` that are `wanted` and have a plain proof. All others stay UNKNOWN.
+pub fn plainly(
+    contract: &Contract,
+    prefix: &str,
+    budget: u64,
+    wanted: impl Fn(&Obligation) -> bool,
+) -> Result<Report> {
+    let options = Options { only: Some(prefix.into()), ..Options::default() };
+    Report::judged(contract, &options, options.budget, |judge, owed| {
+        if let Ok(lowered) = judge.model() {
+            let problem = Problem::new(judge.contract(), judge.start(), lowered);
+            let mut prover = Prover::new(&problem, budget);
+            prover.leave(&owed.iter().filter(|each| !wanted(each)).filter_map(|each| each.goal).collect());
+            let certificate = prover.plain_proofs();
+            if !certificate.targets.is_empty() {
+                judge.certify(certificate)?;
+            }
+        }
+        Ok(Attempts::new())
+    })
+}
+
 fn part_work(options: &Options) -> u64 {
     options.budget.min(Options::default().budget) / PART_SHARE
 }
