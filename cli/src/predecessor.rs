@@ -11,7 +11,7 @@ use crate::files;
 use crate::key::Key;
 use crate::trust::signatures;
 
-/// What `--allow` names to sign a second amendment of one version.
+/// What `--allow` names to sign an amendment beside another version that the reader has signed.
 const RIVAL: &str = "rival";
 
 /// The party who is about to sign.
@@ -21,20 +21,18 @@ pub struct Reader<'a> {
     pub signers: Option<Signers>,
 }
 
-/// The YAML files in the same folder, with their bytes.
-fn neighbours(path: &Path) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
-    let is_yaml = |other: &PathBuf| {
-        other.is_file() && other.extension().is_some_and(|each| each == "yaml" || each == "yml")
-    };
-    let others = files::siblings(path).into_iter().filter(is_yaml);
-    others.filter_map(|other| files::read(&other, MANIFEST_BYTES).ok().map(|bytes| (other, bytes)))
+fn with_bytes(path: PathBuf) -> Option<(PathBuf, Vec<u8>)> {
+    let bytes = path.is_file().then(|| files::read(&path, MANIFEST_BYTES).ok())??;
+    Some((path, bytes))
 }
 
 /// Of several copies, one that has signatures beside it.
 pub fn find(sha256: &str, amendment: &Path) -> Outcome<PathBuf> {
-    let copies =
-        neighbours(amendment).filter(|(_, bytes)| log_sha256(bytes) == sha256).map(|(other, _)| other);
-    copies.min_by_key(|other| !files::is_signed(other)).ok_or_else(|| {
+    let yaml = files::siblings(amendment)
+        .into_iter()
+        .filter(|other| other.extension().is_some_and(|each| each == "yaml"));
+    let mut candidates = files::signed_siblings(amendment).into_iter().chain(yaml).filter_map(with_bytes);
+    candidates.find(|(_, bytes)| log_sha256(bytes) == sha256).map(|(path, _)| path).ok_or_else(|| {
         Failure::at(amendment, "it is an amendment; pass --previous with the manifest that it amends")
     })
 }
@@ -68,26 +66,39 @@ impl Reader<'_> {
         Err(Failure::finding(format!("{}: {cause}", path.display())))
     }
 
-    /// The terms that it is compared with may no longer be in force, or the other side could choose between the two.
+    /// The terms that it is compared with may never have been in force for the reader, or be so no longer.
     pub fn require_no_rival(
         &self,
-        manifest: &Manifest,
-        folders_of: [&Path; 2],
+        [(manifest, path), (previous, previous_path)]: [(&Manifest, &Path); 2],
         options: &Options,
     ) -> Outcome<()> {
-        let Some(previous) = manifest.previous().filter(|_| !options.allow.contains(RIVAL)) else {
+        if options.allow.contains(RIVAL) {
             return Ok(());
-        };
-        let others = folders_of.into_iter().flat_map(neighbours);
-        let others = others.filter(|(path, bytes)| {
-            String::from_utf8_lossy(bytes).contains(previous) && files::is_signed(path)
-        });
-        for (path, bytes) in others.filter(|(_, bytes)| log_sha256(bytes) != manifest.sha256()) {
-            let Ok(rival) = Manifest::verify(bytes, options) else { continue };
-            if rival.previous() == Some(previous) && self.signatures(&rival, &path)?.1 {
+        }
+        let is_new = previous.contract().parties().all(|party| party != self.party);
+        let names = [manifest, previous].map(|each| each.contract().name());
+        let signed =
+            [path, previous_path].into_iter().flat_map(files::signed_siblings).filter_map(with_bytes);
+        for (path, bytes) in signed.filter(|(_, bytes)| log_sha256(bytes) != manifest.sha256()) {
+            let text = String::from_utf8_lossy(&bytes);
+            let may_be_one =
+                text.contains(previous.sha256()) || is_new && names.iter().any(|name| text.contains(name));
+            let Some(other) = may_be_one.then(|| Manifest::verify(&bytes, options).ok()).flatten() else {
+                continue;
+            };
+            let what = match other.previous() == Some(previous.sha256()) {
+                true => "amendment of the same version",
+                false if is_new && names.contains(&other.contract().name()) => {
+                    "version of the contract, though this amendment takes you for a new party"
+                }
+                false => continue,
+            };
+            let mut parties = other.contract().parties().chain([self.party]);
+            if parties.any(|party| self.key.has_signed(&other, &path, party))
+                || self.signatures(&other, &path)?.1
+            {
                 return Err(Failure::finding(format!(
-                    "{}: you have signed this amendment of the same version. If it is in force, the next must amend it; \
-                     to sign both, of which the other side can complete either, pass --allow {RIVAL}",
+                    "{}: you have signed this {what}. If it is in force, the next must amend it; to sign both, pass --allow {RIVAL}",
                     path.display()
                 )));
             }

@@ -225,7 +225,7 @@ impl<'c> Handover<'c> {
         let (name, ty) = (&register.heading.name, register.members.ty());
         let Some(heir) = self.heir(name, self.renaming.registers[id.0]).map(RegisterId) else {
             if !members.is_empty() {
-                self.lose(name, format!("the register `{name}`, with {} in it,", show::count(members.len())));
+                self.lose(name, format!("what the register `{name}` holds"));
             }
             return;
         };

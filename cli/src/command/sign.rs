@@ -57,8 +57,8 @@ impl Sign {
         if let Some((previous, previous_path)) = &previous {
             manifest.follows(previous).about(path)?;
             let reader = Reader { party: &self.party, key: &key, signers: self.trust.signers()? };
+            reader.require_no_rival([(manifest, path), (previous, previous_path)], &options)?;
             reader.require_agreed(previous, previous_path)?;
-            reader.require_no_rival(manifest, [path, previous_path], &options)?;
         }
 
         terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, path)));

@@ -7,7 +7,7 @@ mod stream;
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use atomic::Secrecy;
 pub use names::*;
@@ -36,12 +36,22 @@ fn is_signature(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "sig")
 }
 
-pub fn is_signed(path: &Path) -> bool {
+fn is_signed(path: &Path) -> bool {
+    has_a_signature_among(&siblings(path), path)
+}
+
+/// The files in the same folder that have a signature beside them, whatever they are called.
+pub fn signed_siblings(path: &Path) -> Vec<PathBuf> {
+    let all = siblings(path);
+    all.iter().filter(|other| !is_signature(other) && has_a_signature_among(&all, other)).cloned().collect()
+}
+
+fn has_a_signature_among(sorted: &[PathBuf], path: &Path) -> bool {
     let start = with_ending(path, ".");
-    siblings(path).iter().any(|other| {
-        is_signature(other)
-            && other.as_os_str().as_encoded_bytes().starts_with(start.as_os_str().as_encoded_bytes())
-    })
+    let start = start.file_name().unwrap_or_default().as_encoded_bytes();
+    let name = |other: &PathBuf| other.file_name().unwrap_or_default().as_encoded_bytes().to_owned();
+    let later = &sorted[sorted.partition_point(|other| *name(other) < *start)..];
+    later.iter().take_while(|other| name(other).starts_with(start)).any(|other| is_signature(other))
 }
 
 /// Writes a result, unless that would replace a key, a contract, a signature, a signed file or one of `inputs`.

@@ -8,7 +8,8 @@ use crate::support::{Folder, GRANT, as_windows_saves_it, draw, edited};
 #[track_caller]
 fn amend(folder: &Folder, previous: &str, name: &str, source: &str, options: &str) {
     folder.write("next.contract", source);
-    let options = if options.contains("--log") { options.into() } else { format!("{options} --log empty") };
+    let log = if options.contains("--log") { "" } else { "--log empty" };
+    let options = format!("{options} {log} --accept event/draw");
     folder
         .run(&format!(
             "amend next.contract --previous {previous} -o {name} {options} --as funder --key funder"
@@ -43,7 +44,9 @@ fn a_chain_verifies_in_any_order_but_only_whole() {
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "");
     amend(&folder, "m1.yaml", "m2.yaml", &with_range(7), "");
     folder.write("rival.contract", with_range(8));
-    folder.run("amend rival.contract --previous m0.yaml --log empty -o rival1.yaml").exits(0);
+    folder
+        .run("amend rival.contract --previous m0.yaml --log empty --accept event/draw -o rival1.yaml")
+        .exits(0);
     folder.forge("rival1.yaml", &folder.read("rival1.yaml"));
     let verify = |names: &str| folder.run(&format!("verify {names} --signers signers"));
     verify("m2.yaml m0.yaml m1.yaml").exits(0).says("proven from the opening");
@@ -61,7 +64,7 @@ fn nobody_signs_an_amendment_without_seeing_what_it_changes() {
     amend(&folder, "m0.yaml", "m1.yaml", &with_range(6), "");
     folder
         .run("sign m1.yaml --as club --key club --log empty")
-        .exits(0)
+        .exits(1)
         .says("+event draw(amount: EUR[1 .. 6])");
     folder.shell("rm m0.yaml; manifest sign m1.yaml --as club --key club").exits(2).says("pass --previous");
 }
@@ -219,8 +222,8 @@ fn diff_puts_regressions_first_in_every_format() {
             .run("diff m0.yaml new.contract")
             .exits(1)
             .stdout
-            .starts_with("3 regressions; 5 changed terms\n")
+            .starts_with("4 regressions; 5 changed terms\n")
     );
-    folder.run("diff m0.yaml new.contract --format markdown").says("### 3 regressions").says("```diff\n");
+    folder.run("diff m0.yaml new.contract --format markdown").says("### 4 regressions").says("```diff\n");
     folder.run("diff m0.yaml grant.contract").exits(0).says("no change in meaning or prose");
 }

@@ -55,6 +55,7 @@ fn what_makes_a_party_worse_off_is_a_regression() {
         ("visits < 3", "visits < 4", &["event/visit", "exposure/buyer_bank/pays"]),
         ("visits < 3", "visits < 2", &["event/visit", "exposure/supplier_bank/receives"]),
         ("= 10 EUR", "= 20 EUR", &[unbounded[0], unbounded[1], "var/price"]),
+        ("hour[1 .. 5]", "hour[1 .. 6]", &["event/work"]),
         ("Supplier Ltd", "Shell Ltd", &["party/supplier"]),
         ("event visit by supplier", "event visit", &["event/visit"]),
         ("2027-12-31", "2047-12-31", &["contract/term", unbounded[0], unbounded[1]]),
@@ -77,7 +78,6 @@ fn a_harmless_amendment_needs_nothing_accepted_even_without_a_bound() {
         ("event work", "invariant funded: budget >= 0\nevent work"),
         ("to insurer", "to insurer  ensures insurer >= old(insurer)"),
         ("event work", "party auditor\nevent notice {}\nevent work"),
-        ("hour[1 .. 5]", "hour[1 .. 6]"),
     ] {
         assert_eq!(regressions(&folder, SUPPLY, &edited(SUPPLY, old, new)), [""; 0], "{new}");
     }
@@ -155,7 +155,7 @@ fn the_headline_is_no_all_clear_while_a_term_has_changed() {
     folder.run("diff grant.contract new.contract --no-exposure").exits(0);
     folder.write("new.contract", edited(GRANT, "1 .. 5", "1 .. 6"));
     folder.run("diff grant.contract new.contract --no-exposure").exits(1).says("exposure was not compared");
-    folder.run("diff grant.contract new.contract").exits(0);
+    assert!(!folder.run("diff grant.contract new.contract").exits(1).stdout.contains("not compared"));
 }
 
 #[test]

@@ -98,7 +98,21 @@ fn a_version_that_has_been_amended_is_not_amended_again() {
     folder.run(sign).exits(1).says("m1.yaml: you have signed this amendment of the same version");
     folder.shell("rm m1.yaml.funder.sig").exits(0);
     folder.run(sign).exits(1);
+    folder.shell("mv m1.yaml m1.txt; mv m1.yaml.club.sig m1.txt.club.sig").exits(0);
+    folder.run(sign).exits(1).says("m1.txt: you have signed");
     folder.run(&format!("{sign} --allow rival")).exits(0);
+}
+
+#[test]
+fn a_party_is_not_taken_for_a_new_one() {
+    let folder = Folder::with_signed_grant();
+    let planted = GRANT.replace("12", "99").replace("by club", "by funder");
+    folder.write("planted.contract", edited(&planted, "party club\n", ""));
+    folder.write("next.contract", planted);
+    folder.run("genesis planted.contract -o planted.yaml --as funder --key funder").exits(0);
+    folder.run("amend next.contract --previous planted.yaml --log empty -o m1.yaml").exits(0);
+    let signed = folder.run(&format!("{SIGN} --log empty --signers signers")).exits(1);
+    signed.says("m0.yaml: you have signed this version of the contract");
 }
 
 #[test]
@@ -176,7 +190,9 @@ fn sealing_in_format_1_gets_a_drafter_past_no_check() {
         .exits(1)
         .says("shows the ids of a log to every reader");
 
-    folder.run(&format!("sign fund.1.manifest.yaml --as club --key club {log} --refused 4")).exits(0);
+    folder
+        .run(&format!("sign fund.1.manifest.yaml --as club --key club {log} --refused 4 --accept event/draw"))
+        .exits(0);
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_missing_binary_or_malformed_file_gets_one_line() {
         ("genesis grant.contract --as club --key missing", 2, "missing: No such file"),
         ("genesis grant.contract -o nowhere/m.yaml", 2, "nowhere/m.yaml: No such file"),
         ("verify binary --proofs-only", 2, "binary: line 1 is not UTF-8"),
-        ("verify empty --proofs-only", 2, "it is no manifest"),
+        ("verify empty --proofs-only", 2, "it is empty"),
         ("verify grant.contract --proofs-only", 2, "it is no manifest"),
         ("verify m0.yaml --signers grant.contract", 2, "grant.contract: line 1"),
         ("render cut.yaml", 1, "cut.yaml: "),

@@ -74,7 +74,7 @@ fn no_state_is_lost_in_silence() {
     for (old, new, lost) in [
         ("billed", "invoiced", "`billed = 3 EUR` would be lost"),
         ("club_bank", "club_account", "`club_bank = 3 EUR` would be lost"),
-        ("used", "seen", "the register `used`, with 1 in it, would be lost"),
+        ("used", "seen", "what the register `used` holds would be lost"),
         ("settled", "agreed", "the memory of `bill` in the join `settled` would be lost"),
         ("nut", "screw", "`price[nut] = 2 EUR` would be lost"),
         ("bill(", "invoice(", "the memory of `bill` in the join `settled` would be lost"),

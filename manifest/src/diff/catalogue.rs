@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::{
-    Body, Contract, Due, ExprKind, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span,
-    StatementKind, TimedWork, Type,
+    Body, Contract, Due, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span, StatementKind,
+    TimedWork, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::value::{Number, Value};
@@ -44,26 +44,18 @@ pub struct Declaration {
     pub title: String,
     pub meaning: Term,
     pub legal_name: Option<String>,
-    /// What of it can give or take a party's say in a payment. A range that only limits one amount is no part of that.
-    pub substance: Option<Term>,
     pub text: String,
     /// Its head and each of its statements, or else all of it.
     pub parts: Vec<String>,
     pub conduct: Option<Conduct>,
 }
 
-impl Declaration {
-    fn count_whole_as_substance(&mut self) {
-        self.substance = Some(self.meaning);
-    }
-}
-
 /// What a reader asks first about a body.
 pub struct Conduct {
     pub senders: BTreeSet<String>,
+    /// An event's parameters, with their ranges.
+    pub inputs: String,
     pub guard: Term,
-    /// Whether a guard, or a branch around one, reads `sender`.
-    pub asks_who_sent_it: bool,
     /// Those of a step, with the actions that it runs.
     pub routes: Rc<BTreeSet<Route>>,
     /// Likewise the ids of the variables, buckets and registers that it writes.
@@ -123,7 +115,6 @@ impl Writer<'_> {
             title,
             meaning: self.terms.other(facts, Vec::from_iter(body)),
             legal_name: None,
-            substance: None,
             parts: vec![text.clone()],
             text,
             conduct: None,
@@ -183,8 +174,7 @@ impl Writer<'_> {
         self.add("contract", &name, contract.heading.name.clone(), None);
         if let Some(term) = contract.term {
             let heading = Heading { name: "term".into(), span: term.span, ..Heading::default() };
-            self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None)
-                .count_whole_as_substance();
+            self.add("contract", &heading, format!("{} {:?}", term.first, term.last), None);
         }
         for party in &contract.parties {
             let legal_name = format!("{:?}", party.legal_name);
@@ -197,8 +187,7 @@ impl Writer<'_> {
             self.add("id", kind, String::new(), None);
         }
         for each in contract.enums.iter().skip(1) {
-            self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None)
-                .count_whole_as_substance();
+            self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None);
         }
         for record in &contract.records {
             self.add("record", &record.heading, self.field_facts(&record.fields), None);
@@ -282,8 +271,7 @@ impl Writer<'_> {
             };
             let key = place.key.map(|domain| self.type_facts(&domain.ty()));
             let facts = format!("{shape} {key:?} {} {first}", self.type_facts(&place.ty));
-            let substance = self.terms.other(first, []);
-            self.add(kind, heading, facts, None).substance = Some(substance);
+            self.add(kind, heading, facts, None);
         }
         for register in &contract.registers {
             let (heading, name) = (&register.heading, &register.heading.name);
@@ -409,17 +397,6 @@ impl Writer<'_> {
         };
         let payments = (!paying.statements.is_empty()).then(|| meaning_of(occasion, &paying));
         let behaviour = meaning_of(&facts, &without_claims(body));
-        let sets_a_variable = self.reaches.of(owner).writes.iter().any(|written| {
-            matches!(written, Stored::Place(id) if matches!(contract[*id].kind, PlaceKind::Variable))
-        });
-        let substance = match owner {
-            Owner::Event(_) if !sets_a_variable => {
-                let body = Reader::new(contract, self.terms, &body.locals, parameters.clone())
-                    .body(&without_claims(body));
-                self.terms.other(format!("{senders:?}"), [body])
-            }
-            _ => behaviour,
-        };
         let (mut routes, mut writes) = Default::default();
         if is_step(&owner) {
             self.note_reads(owner);
@@ -436,8 +413,12 @@ impl Writer<'_> {
         }
         let conduct = Conduct {
             senders,
+            inputs: if let Owner::Event(id) = owner {
+                self.field_facts(&contract[id].parameters)
+            } else {
+                String::new()
+            },
             guard: self.terms.and(guards),
-            asks_who_sent_it: guards_on_sender(contract, owner),
             routes,
             writes,
             payments,
@@ -464,18 +445,6 @@ impl Writer<'_> {
         }
         let heading = Heading { name: name_in(&owner_id(contract, owner)).into(), ..heading.clone() };
         let added = self.add(kind, &heading, facts, Some(meaning));
-        (added.parts, added.conduct, added.substance) = (parts, Some(conduct), Some(substance));
+        (added.parts, added.conduct) = (parts, Some(conduct));
     }
-}
-
-/// `sender` may reach a guard through a local or a branch, so it counts in each statement that writes nothing.
-fn guards_on_sender(contract: &Contract, owner: Owner) -> bool {
-    let mut found = false;
-    contract.visit_statements(owner, &mut |statement| {
-        for expression in statement.expressions().into_iter().filter(|_| statement.written().next().is_none())
-        {
-            expression.visit(&mut |each| found |= matches!(each.kind, ExprKind::Sender));
-        }
-    });
-    found
 }

@@ -9,7 +9,7 @@ use proof_manifest_dsl::tokens_of;
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
-use super::influence::{ENFORCEMENT, Influence, altered_by, influence};
+use super::influence::{ENFORCEMENT, Influence, PARTIES, altered_by, influence};
 use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
 use crate::text::listed;
@@ -59,15 +59,24 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         timers,
         changes,
     ));
-    let reordered = Vec::from_iter(altered.iter().filter(|id| id.starts_with("order/")).cloned());
-    let influence = influence([old, new], altered);
-    let differs = |(id, old): (&String, &Declaration)| {
-        let is_same = after.declarations.get(id).and_then(|new| new.substance) == old.substance;
-        (!is_same && !id.starts_with(OPENING)).then(|| id.clone())
-    };
-    for id in before.declarations.iter().filter_map(differs).chain(reordered) {
-        if influence.deciding.contains(&id) {
-            changes.make_a_regression(&id, "payments depend on it");
+    let influence = influence([old, new], altered.clone());
+    for id in altered.iter().filter(|id| !id.starts_with(OPENING)) {
+        match before.declarations.get(id) {
+            Some(old) if old.conduct.is_some() => {
+                changes.make_a_regression(id, "a party may have relied on it")
+            }
+            Some(_) if id.starts_with("pool/") => changes.make_a_regression(id, "it holds money"),
+            _ if !influence.deciding.contains(id) => {}
+            None if id == PARTIES => {
+                let parties = after
+                    .declarations
+                    .keys()
+                    .filter(|id| id.starts_with("party/") && !before.declarations.contains_key(*id));
+                parties
+                    .for_each(|id| changes.make_a_regression(id, "payments depend on who the parties are"));
+            }
+            None if !id.starts_with("order/") => {}
+            _ => changes.make_a_regression(id, "payments depend on it"),
         }
     }
     influence

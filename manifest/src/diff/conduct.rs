@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::ChangeKind::{self, Change, Regression};
+use super::ChangeKind::{self, Regression};
 use super::catalogue::{Catalogue, Conduct};
 use super::ids::name_in;
 use super::routes::Route;
@@ -45,15 +45,17 @@ pub fn differences(
         only_in(&new.senders, &old.senders).map(|all| (Regression, format!("can now also be sent by {all}"))),
     );
     found.extend(
-        only_in(&old.senders, &new.senders).map(|all| (Change, format!("can no longer be sent by {all}"))),
+        only_in(&old.senders, &new.senders)
+            .map(|all| (Regression, format!("can no longer be sent by {all}"))),
     );
-    let loosening = if old.asks_who_sent_it { Regression } else { Change };
-    let whom = if old.asks_who_sent_it { ", and so may admit other senders" } else { "" };
+    found.extend(
+        (old.inputs != new.inputs).then(|| (Regression, "takes other arguments, or other ranges".into())),
+    );
     match (terms.entails(new.guard, old.guard), terms.entails(old.guard, new.guard)) {
         (true, true) => {}
-        (true, false) => found.push((Change, "has a tighter guard".into())),
-        (false, true) => found.push((loosening, format!("has a looser guard{whom}"))),
-        (false, false) => found.push((loosening, format!("has another guard{whom}"))),
+        (true, false) => found.push((Regression, "has a tighter guard".into())),
+        (false, true) => found.push((Regression, "has a looser guard".into())),
+        (false, false) => found.push((Regression, "has another guard".into())),
     }
     found
 }

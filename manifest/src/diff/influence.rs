@@ -16,7 +16,7 @@ use super::routes::{Holder, Routes};
 pub const ENFORCEMENT: &str = "enforcement";
 /// It affects every step.
 const EVERYTHING: &str = "contract/term";
-const PARTIES: &str = "parties";
+pub const PARTIES: &str = "parties";
 
 /// One way in which money passes a pool or an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

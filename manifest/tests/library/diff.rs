@@ -60,13 +60,7 @@ fn each_edit_gets_its_kind_and_its_sentence() {
         ("capacity 100 EUR", "capacity unlimited", "pool-safety/budget/capacity", Regression, "is dropped"),
         ("capacity 100 EUR", "capacity unlimited", "fragment-exits/budget", Regression, "leaves the bounded"),
         ("  ensures budget <= old(budget)\n", "", "claims/pay", Regression, "drops a claim"),
-        (
-            "  require not done\n",
-            "",
-            "event/pay",
-            Regression,
-            "has a looser guard, and payments depend on it",
-        ),
+        ("  require not done\n", "", "event/pay", Regression, "has a looser guard"),
         (
             "10]) by buyer",
             "10]) by buyer, builder",
@@ -76,7 +70,7 @@ fn each_edit_gets_its_kind_and_its_sentence() {
         ),
         ("rate = 10%", "rate = 11%", "event/pay", Regression, "how much is paid"),
         ("10]) by buyer", "10])", "event/pay", Regression, "sent by auditor and builder"),
-        ("EUR[1 .. 10]", "EUR[1 .. 20]", "event/pay", Change, "is changed"),
+        ("EUR[1 .. 10]", "EUR[1 .. 20]", "event/pay", Regression, "other ranges"),
         ("party buyer", "party buyer \"Shell Ltd\"", "party/buyer", Regression, "another legal name"),
         (
             "join first",
@@ -100,6 +94,9 @@ const ESCROW: &str =
 account buyer_bank: EUR account seller_bank: EUR
 pool held: EUR = 100 EUR capacity 100 EUR
 register paid: Invoice
+pool spare: EUR = 5 EUR capacity 5 EUR
+record Terms { fee: EUR[0 .. 1], payee: Party }
+event offer(terms: Terms) by seller { set price = terms.fee }
 var accepted: bool = false
 var disputed: bool = false
 var deadline: date = 2027-06-01
@@ -121,7 +118,7 @@ schedule back on 2027-12-01 { move held from held to buyer_bank }
 ";
 
 #[test]
-fn whatever_decides_a_payment_is_a_regression_and_nothing_else_is() {
+fn a_changed_step_and_whatever_decides_a_payment_is_a_regression() {
     for (old, new, wanted) in [
         ("require accepted and", "require", &["event/invoice"][..]),
         ("require no not in paid", "", &["event/invoice"]),
@@ -133,8 +130,12 @@ fn whatever_decides_a_payment_is_a_regression_and_nothing_else_is() {
         ("2027-06-01", "2027-01-01", &["var/deadline"]),
         ("= 50 EUR", "= 100 EUR", &["var/limit"]),
         ("2027-12-31", "2027-12-02", &["contract/term"]),
-        ("notes < 9", "notes < 8", &[]),
-        ("event note by buyer", "// ", &[]),
+        ("notes < 9", "notes < 8", &["event/note"]),
+        ("notes: int[0 .. 9]", "notes: int[0 .. 10]", &[]),
+        ("fee: EUR[0 .. 1]", "fee: EUR[0 .. 100]", &["record/Terms"]),
+        ("party seller", "party seller party shell", &["party/shell"]),
+        ("spare: EUR = 5", "spare: EUR = 0", &["pool/spare"]),
+        ("event note by buyer", "// ", &["event/note"]),
         ("unit EUR", "unit EUR decimals 2", &[]),
     ] {
         let found = changes(ESCROW, &ESCROW.replacen(old, new, 1));
