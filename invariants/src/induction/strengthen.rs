@@ -19,6 +19,8 @@ use crate::ranges::ends;
 const MOST_TRIES: usize = 6;
 /// The search for one set of weights goes through the rules at most this many times.
 const MOST_NEW_EFFECTS: usize = 24;
+/// The same weights are tried with at most this many limits.
+const MOST_LIMITS: usize = 2;
 const EFFECTS_AT_ONCE: usize = 3;
 /// So many times, the variables that are written together with those at hand are taken in.
 const MOST_WIDENINGS: usize = 3;
@@ -46,6 +48,10 @@ impl Induction<'_> {
         let mut harms: Vec<Vec<Inequality>> = ends.iter().map(|passed| vec![passed.clone()]).collect();
         harms.push(project(clauses(), point, |variable| model.is_state(variable), budget));
         harms.extend(self.harm_in_totals(question, point, guesser, budget));
+        // What else the step works out is beside the point, and weights for products are dear.
+        if question.assumed.iter().flatten().all(|each| each.term().products().is_empty()) {
+            harms.iter_mut().for_each(|harm| harm.retain(|each| each.term().products().is_empty()));
+        }
         harms.dedup();
 
         for harm in &harms {
@@ -288,6 +294,7 @@ impl Induction<'_> {
         let (model, products) = (&self.lowered.model, self.experience.products());
         // The effects that are known may be those of resets.
         let (mut weighing, mut own) = (Weighing::of(columns, &model.start), Vec::new());
+        let mut tried = Vec::<Inequality>::new();
         for _ in 0..MOST_NEW_EFFECTS {
             let Some(bound) =
                 weighing.best(if resetting.is_empty() { &self.effects } else { &own }, budget)?
@@ -299,6 +306,11 @@ impl Induction<'_> {
             if bound.term().as_number().is_some() || !guesser.can_be_a_lemma(None, &clause) {
                 return Ok(None);
             }
+            // The same weights with an ever higher limit follow a sum that has none.
+            if tried.iter().filter(|earlier| earlier.term().monomials().eq(bound.term().monomials())).count() >= MOST_LIMITS {
+                return Ok(None);
+            }
+            tried.push(bound.clone());
             // A step with a loop counts by its rounds.
             for (number, rule) in model.rules.iter().enumerate().filter(|(_, rule)| rule.from == rule.to) {
                 if news >= EFFECTS_AT_ONCE {
