@@ -20,6 +20,41 @@ const GROWTH: u64 = 4;
 /// A contract of real size needs so many first shares to go once through its events.
 const MOST_FIRST_SHARES: u64 = 6;
 
+#[derive(Clone, Copy)]
+enum Task {
+    Prove(Level),
+    Walk(Hope),
+    SolveForRuns(Hope),
+}
+
+/// The first two rounds of a small contract, with the shares of each task. A second core would only add work there.
+///
+/// A promise is likely to hold, and what should be possible is likely to be, so the searches that would bear that out
+/// come first. Weights that exist are mostly found at once, so causes get a turn before the longer search for them.
+const FIRST_TURNS: [(Task, u64); 10] = [
+    (Task::Prove(Level::Claims), 10),
+    (Task::Prove(Level::Bounds), 10),
+    (Task::Walk(Hope::Run), 2),
+    (Task::Prove(Level::Weights), 1),
+    (Task::Prove(Level::Causes), 4),
+    (Task::Prove(Level::Weights), 6),
+    (Task::Prove(Level::Pairs), 5),
+    (Task::SolveForRuns(Hope::Proof), 1),
+    (Task::Walk(Hope::Run), 4),
+    (Task::SolveForRuns(Hope::Run), 2),
+];
+const SECOND_TURNS: [(Task, u64); 9] = [
+    (Task::Prove(Level::Claims), 8),
+    (Task::Prove(Level::Bounds), 3),
+    (Task::Walk(Hope::Run), 2),
+    (Task::Prove(Level::Pairs), 8),
+    (Task::Prove(Level::Preimages), 8),
+    (Task::Walk(Hope::Proof), 1),
+    (Task::SolveForRuns(Hope::Proof), 1),
+    (Task::Prove(Level::Causes), 8),
+    (Task::SolveForRuns(Hope::Run), 3),
+];
+
 /// The search for verdicts on some goals, with or without the run time's refusals.
 pub struct Inquiry<'c> {
     lowered: &'c Lowered,
@@ -52,10 +87,13 @@ impl<'c> Inquiry<'c> {
         if round == 0 {
             self.walk(&self.agenda.goals(), share, budget);
         }
-        if share <= FIRST_SHARE {
-            self.in_turns(share, budget);
-        } else {
-            self.side_by_side(share, budget);
+        match round {
+            0 if share <= FIRST_SHARE => self.in_turns(&FIRST_TURNS, share, budget),
+            1 if self.first_share == FIRST_SHARE => self.in_turns(&SECOND_TURNS, share, budget),
+            _ if share <= FIRST_SHARE => {
+                self.in_turns(&[&FIRST_TURNS[..], &SECOND_TURNS].concat(), share, budget)
+            }
+            _ => self.side_by_side(share, budget),
         }
         let levels = Level::ALL.into_iter().take(if round == 0 { 4 } else { usize::MAX });
         levels.for_each(|level| self.agenda.prove(Hope::Run, level, FIRST_SHARE.max(share / 3), budget));
@@ -70,20 +108,18 @@ impl<'c> Inquiry<'c> {
         }
     }
 
-    /// A promise is likely to hold, and what should be possible is likely to be. So each gets most of the search
-    /// that would bear that out, and gets it first.
-    fn in_turns(&mut self, share: u64, budget: &Budget) {
-        for level in Level::ALL {
-            // By now the easy goals are gone, so walks can aim at those that are left.
-            if level == Level::Weights {
-                self.walk(&self.agenda.hoped_for(Hope::Run), 4 * share, budget);
+    fn in_turns(&mut self, turns: &[(Task, u64)], share: u64, budget: &Budget) {
+        for &(task, shares) in turns {
+            let (work, round) = (shares * share, self.agenda.rounds);
+            match task {
+                Task::Prove(level) => self.agenda.prove(Hope::Proof, level, work, budget),
+                Task::Walk(hope) => self.walk(&self.agenda.hoped_for(hope), work, budget),
+                Task::SolveForRuns(hope) => {
+                    let goals = self.agenda.hoped_for(hope);
+                    budget.at_most(work, || self.runs.solve_for(&goals, round, budget));
+                    self.hear_of_runs(budget);
+                }
             }
-            self.agenda.prove(Hope::Proof, level, 10 * share, budget);
-        }
-        for (hope, work) in [(Hope::Run, 3 * share), (Hope::Proof, 2 * share)] {
-            let (goals, round) = (self.agenda.hoped_for(hope), self.agenda.rounds);
-            budget.at_most(work, || self.runs.solve_for(&goals, round, budget));
-            self.hear_of_runs(budget);
         }
     }
 

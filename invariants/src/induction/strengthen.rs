@@ -307,7 +307,9 @@ impl Induction<'_> {
                 return Ok(None);
             }
             // The same weights with an ever higher limit follow a sum that has none.
-            if tried.iter().filter(|earlier| earlier.term().monomials().eq(bound.term().monomials())).count() >= MOST_LIMITS {
+            if tried.iter().filter(|earlier| earlier.term().monomials().eq(bound.term().monomials())).count()
+                >= MOST_LIMITS
+            {
                 return Ok(None);
             }
             tried.push(bound.clone());
