@@ -29,8 +29,6 @@ pub struct Catalogue {
     pub promises: BTreeMap<String, Promise>,
     /// Both, by the offset at which each ends in the source.
     pub written: BTreeMap<usize, Written>,
-    /// The ids of the state that some step, or some `enforced` promise, reads.
-    pub read: BTreeSet<String>,
 }
 
 pub struct Written {
@@ -291,11 +289,6 @@ impl Writer<'_> {
         }
     }
 
-    fn note_reads(&mut self, owner: Owner) {
-        let reach = self.reaches.of(owner);
-        self.catalogue.read.extend(reach.reads.iter().map(|read| stored_id(self.contract, *read)));
-    }
-
     fn footing(&mut self, lateness: Option<&usize>, path: impl Into<Vec<Term>>) -> Term {
         self.terms.other(format!("before {} writes", lateness.unwrap_or(&0)), path)
     }
@@ -319,9 +312,6 @@ impl Writer<'_> {
                     PromiseKind::Invariant => "invariant",
                     PromiseKind::Possible => "possible claim",
                 };
-                if promise.enforced {
-                    self.note_reads(owner);
-                }
                 let (id, title) = (owner_id(contract, owner), format!("the {kind} {}", heading.name));
                 self.note_where(&id, &title, heading.span);
                 let added = self.add_promise(id, title, heading, condition, promise.enforced);
@@ -344,11 +334,7 @@ impl Writer<'_> {
             }
             Owner::Schedule(id) => {
                 let due = match contract[id].due {
-                    Due::OnVariable(variable) => {
-                        let id = stored_id(contract, Stored::Place(variable));
-                        self.catalogue.read.insert(id.clone());
-                        id
-                    }
+                    Due::OnVariable(variable) => stored_id(contract, Stored::Place(variable)),
                     fixed => format!("{fixed:?}"),
                 };
                 ("schedule", due, Vec::new())
@@ -399,7 +385,6 @@ impl Writer<'_> {
         let behaviour = meaning_of(&facts, &without_claims(body));
         let (mut routes, mut writes) = Default::default();
         if is_step(&owner) {
-            self.note_reads(owner);
             let is_money =
                 |stored: &Stored| matches!(stored, Stored::Place(id) if contract[*id].holds_value());
             let reach = self.reaches.of(owner);

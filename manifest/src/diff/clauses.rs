@@ -9,7 +9,7 @@ use proof_manifest_dsl::tokens_of;
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
-use super::influence::{ENFORCEMENT, Influence, PARTIES, altered_by, influence};
+use super::influence::{ENFORCEMENT, Influence, altered_by, influence};
 use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
 use crate::text::listed;
@@ -59,25 +59,18 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         timers,
         changes,
     ));
-    let influence = influence([old, new], altered.clone());
-    for id in altered.iter().filter(|id| !id.starts_with(OPENING)) {
-        match before.declarations.get(id) {
-            Some(old) if old.conduct.is_some() => {
-                changes.make_a_regression(id, "a party may have relied on it")
-            }
-            Some(_) if id.starts_with("pool/") => changes.make_a_regression(id, "it holds money"),
-            _ if !influence.deciding.contains(id) => {}
-            None if id == PARTIES => {
-                let parties = after
-                    .declarations
-                    .keys()
-                    .filter(|id| id.starts_with("party/") && !before.declarations.contains_key(*id));
-                parties
-                    .for_each(|id| changes.make_a_regression(id, "payments depend on who the parties are"));
-            }
-            None if !id.starts_with("order/") => {}
-            _ => changes.make_a_regression(id, "payments depend on it"),
-        }
+    // Nobody can tell from the code whom a term serves, so each that was agreed stands until the signer gives it up.
+    let is_agreed = |id: &&String| before.declarations.contains_key(*id) && !id.starts_with(OPENING);
+    let units = before.declarations.iter().filter(|(id, old)| {
+        id.starts_with("unit/") && after.declarations.get(*id).is_some_and(|new| new.meaning != old.meaning)
+    });
+    let orders = altered.iter().filter(|id| id.starts_with("order/"));
+    let terms = altered.iter().filter(is_agreed).chain(units.map(|(id, _)| id)).chain(orders);
+    terms.for_each(|id| changes.make_a_regression(id, "a party may have relied on it"));
+    let influence = influence([old, new], altered);
+    let added = after.declarations.keys().filter(|id| !before.declarations.contains_key(*id));
+    for id in added.filter(|id| id.starts_with("party/") && influence.has_parties_as_values) {
+        changes.make_a_regression(id, "`Party` has one more value");
     }
     influence
 }
@@ -226,7 +219,7 @@ impl Comparison<'_> {
                 let mut found = Vec::from_iter(old.is_none().then(|| (Change, "is new".to_owned())));
                 if let Some(conduct) = &new.conduct {
                     let earlier = old.and_then(|old| old.conduct.as_ref());
-                    found.extend(conduct::differences(earlier, conduct, self.catalogues, self.terms));
+                    found.extend(conduct::differences(earlier, conduct, &self.catalogues[0], self.terms));
                 }
                 if old.is_some_and(|old| old.legal_name != new.legal_name) {
                     found.push((Regression, "has another legal name".into()));

@@ -13,7 +13,7 @@ use crate::text::listed;
 pub fn differences(
     old: Option<&Conduct>,
     new: &Conduct,
-    catalogues: &[Catalogue; 2],
+    earlier: &Catalogue,
     terms: &Terms,
 ) -> Vec<(ChangeKind, String)> {
     let mut found = Vec::new();
@@ -28,14 +28,13 @@ pub fn differences(
     } else if old.is_some_and(|old| old.payments != new.payments) {
         found.push((Regression, "changes how much is paid, to whom or when".into()));
     }
-    // To write what another step reads is to have a say in that step, as its senders do.
-    let is_felt =
-        |id: &&String| catalogues[0].declarations.contains_key(*id) && catalogues[1].read.contains(*id);
+    // A guard, a promise or a party may rely on any state that was there before.
+    let is_agreed = |id: &&String| earlier.declarations.contains_key(*id);
     let written =
-        new.writes.iter().filter(|id| old.is_none_or(|old| !old.writes.contains(*id))).filter(is_felt);
+        new.writes.iter().filter(|id| old.is_none_or(|old| !old.writes.contains(*id))).filter(is_agreed);
     let written = listed(written.map(|id| name_in(id)));
     if !written.is_empty() {
-        found.push((Regression, format!("now writes {written}, on which steps depend")));
+        found.push((Regression, format!("now writes {written}")));
     }
     let Some(old) = old else { return found };
 

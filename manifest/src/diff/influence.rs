@@ -16,7 +16,7 @@ use super::routes::{Holder, Routes};
 pub const ENFORCEMENT: &str = "enforcement";
 /// It affects every step.
 const EVERYTHING: &str = "contract/term";
-pub const PARTIES: &str = "parties";
+const PARTIES: &str = "parties";
 
 /// One way in which money passes a pool or an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +31,8 @@ pub struct Influence {
     pub flows: [BTreeSet<(Direction, Holder)>; 2],
     /// Those of either version whose step is affected.
     pub affected: BTreeSet<(Direction, Holder)>,
-    /// The ids of the steps that pay in either version, and of all that can affect one.
-    pub deciding: BTreeSet<String>,
+    /// Whether a parameter or some state has the type `Party`.
+    pub has_parties_as_values: bool,
 }
 
 /// `altered` has the ids of the declarations that do not behave alike in both versions.
@@ -47,7 +47,6 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
         for step in
             contract.owners().filter(|owner| is_step(owner) || side == 1 && contract.is_opening_step(*owner))
         {
-            influence.deciding.extend((!routes.of(step).is_empty()).then(|| owner_id(contract, step)));
             let is_affected = affected.contains(&owner_id(contract, step));
             for route in routes.of(step).iter() {
                 let ends = [(Direction::Pays, &route.from), (Direction::Receives, &route.to)];
@@ -58,7 +57,7 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
             }
         }
     }
-    Influence { deciding: graph.reversed().reached_from(influence.deciding), ..influence }
+    Influence { has_parties_as_values: graph.0.contains_key(PARTIES), ..influence }
 }
 
 pub fn is_step(owner: &Owner) -> bool {
@@ -78,14 +77,6 @@ impl Graph {
             );
         }
         reached
-    }
-
-    fn reversed(&self) -> Self {
-        let mut reversed = Self::default();
-        self.0
-            .iter()
-            .for_each(|(cause, effects)| effects.iter().for_each(|effect| reversed.link(effect, cause)));
-        reversed
     }
 
     fn link(&mut self, cause: impl Into<String>, effect: &str) {

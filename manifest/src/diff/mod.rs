@@ -29,6 +29,8 @@ use serde::Serialize;
 use crate::contract::Contract;
 use crate::exposure::Exposure;
 use crate::report::Report;
+use crate::summary::uses_list_cap;
+use crate::text::counted;
 use crate::verdict::Verdict;
 use influence::{Direction, Influence};
 pub use searched::compare;
@@ -115,6 +117,16 @@ impl Draft {
             && (new.contract.has_opening() || !old.contract.has_opening());
         let (checked, mut changes) = ([old.contract.checked(), new.contract.checked()], Changes::default());
         let influence = clauses::compare(checked[0], checked[1], claims_hold, &mut changes);
+        let caps = [old, new].map(|report| report.contract.list_cap);
+        if caps[0] != caps[1] && checked.into_iter().any(uses_list_cap) {
+            let texts = caps.map(|cap| Some(format!("at most {}", counted(cap, "line"))));
+            changes.note(
+                "contract/list-cap",
+                ChangeKind::Regression,
+                "a list without `max` has another cap".into(),
+                texts,
+            );
+        }
         Self {
             changed_terms: changes.0.len(),
             changes,

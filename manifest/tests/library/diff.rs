@@ -1,7 +1,7 @@
 //! What `diff` calls each kind of edit.
 
 use proof_manifest::ChangeKind::{self, Change, Improvement, Regression};
-use proof_manifest::{Report, diff};
+use proof_manifest::{Contract, Options, Report, diff};
 
 use crate::{corpus, parsed};
 
@@ -94,6 +94,7 @@ const ESCROW: &str =
 account buyer_bank: EUR account seller_bank: EUR
 pool held: EUR = 100 EUR capacity 100 EUR
 register paid: Invoice
+enforced bucket allowance: EUR capacity 9 EUR refill 9 EUR every month
 pool spare: EUR = 5 EUR capacity 5 EUR
 record Terms { fee: EUR[0 .. 1], payee: Party }
 event offer(terms: Terms) by seller { set price = terms.fee }
@@ -118,7 +119,7 @@ schedule back on 2027-12-01 { move held from held to buyer_bank }
 ";
 
 #[test]
-fn a_changed_step_and_whatever_decides_a_payment_is_a_regression() {
+fn each_changed_term_and_each_new_hand_on_old_state_is_a_regression() {
     for (old, new, wanted) in [
         ("require accepted and", "require", &["event/invoice"][..]),
         ("require no not in paid", "", &["event/invoice"]),
@@ -131,18 +132,33 @@ fn a_changed_step_and_whatever_decides_a_payment_is_a_regression() {
         ("= 50 EUR", "= 100 EUR", &["var/limit"]),
         ("2027-12-31", "2027-12-02", &["contract/term"]),
         ("notes < 9", "notes < 8", &["event/note"]),
-        ("notes: int[0 .. 9]", "notes: int[0 .. 10]", &[]),
+        ("notes: int[0 .. 9]", "notes: int[0 .. 10]", &["var/notes"]),
         ("fee: EUR[0 .. 1]", "fee: EUR[0 .. 100]", &["record/Terms"]),
         ("party seller", "party seller party shell", &["party/shell"]),
         ("spare: EUR = 5", "spare: EUR = 0", &["pool/spare"]),
         ("event note by buyer", "// ", &["event/note"]),
-        ("unit EUR", "unit EUR decimals 2", &[]),
+        ("unit EUR", "unit EUR decimals 2", &["unit/EUR"]),
+        ("event note", "event tidy by seller { set notes = 0 } event note", &["event/tidy"]),
+        ("event note", "event meet by buyer { spend 1 EUR from allowance } event note", &["event/meet"]),
+        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &[]),
+        ("event note", "/// Clause 9.\nevent note", &[]),
     ] {
         let found = changes(ESCROW, &ESCROW.replacen(old, new, 1));
         let regressions =
             Vec::from_iter(found.iter().filter(|each| each.1 == Regression).map(|each| &each.0));
         assert!(!found.is_empty() && regressions == wanted, "`{old}` as `{new}` gives {found:?}");
     }
+}
+
+#[test]
+fn another_list_cap_has_an_id_of_its_own() {
+    let source = "contract c party p record Line { n: int[0 .. 1] } event note(lines: list[Line]) {}";
+    let [old, new] = ["list-cap: 5000", "list-cap: 9000"].map(|profile| {
+        Report::unchecked(&Contract::parse(source, &Options::from_profile(profile).unwrap()).unwrap())
+    });
+    let found = diff(&old, &new);
+    let cap = found.regressions().find(|each| each.id == "contract/list-cap").unwrap();
+    assert_eq!(cap.after.as_deref(), Some("at most 9_000 lines"));
 }
 
 const CLAIMING: &str = "contract claiming party alice party bob unit EUR
