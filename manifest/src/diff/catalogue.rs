@@ -15,6 +15,7 @@ use proof_manifest_dsl::{show, tokens_of};
 use super::footing::lateness;
 use super::ids::{name_in, owner_id, stored_id};
 use super::influence::is_step;
+use super::lines;
 use super::meaning::Reader;
 use super::payments::{Payments, without_claims};
 use super::routes::{Route, Routes};
@@ -43,7 +44,7 @@ pub struct Declaration {
     pub meaning: Term,
     pub legal_name: Option<String>,
     pub text: String,
-    /// Its head and each of its statements, or else all of it.
+    /// The lines of a body, its head first, or else all of it.
     pub parts: Vec<String>,
     pub conduct: Option<Conduct>,
 }
@@ -62,6 +63,8 @@ pub struct Conduct {
     pub payments: Option<Term>,
     /// Its meaning as long as its claims hold.
     pub behaviour: Term,
+    /// The same, apart from its head and its outermost guards.
+    pub effect: Term,
     pub claims: Vec<(SiteId, Term)>,
     /// The actions and functions with claims that it calls, by id, each with where a `do` stands.
     pub delegated: BTreeSet<(String, Option<Term>)>,
@@ -382,7 +385,10 @@ impl Writer<'_> {
             self.terms.other(facts, [meaning])
         };
         let payments = (!paying.statements.is_empty()).then(|| meaning_of(occasion, &paying));
-        let behaviour = meaning_of(&facts, &without_claims(body));
+        let mut unclaimed = without_claims(body);
+        let behaviour = meaning_of(&facts, &unclaimed);
+        unclaimed.statements.retain(|statement| !matches!(statement.kind, StatementKind::Require { .. }));
+        let effect = meaning_of("", &unclaimed);
         let (mut routes, mut writes) = Default::default();
         if is_step(&owner) {
             let is_money =
@@ -408,26 +414,13 @@ impl Writer<'_> {
             writes,
             payments,
             behaviour,
+            effect,
             claims,
             delegated: calls.into_iter().map(named).collect(),
             has_claims: self.reaches.of(owner).has_claims,
         };
 
-        let mut parts = vec![self.tokens(heading.span).split(" {").next().unwrap_or_default().to_owned()];
-        contract.visit_statements(owner, &mut |statement| {
-            let text = self.tokens(statement.span);
-            let has_blocks = matches!(
-                statement.kind,
-                StatementKind::If { .. } | StatementKind::Match { .. } | StatementKind::For { .. }
-            );
-            parts.push(
-                text.split_once(" {").filter(|_| has_blocks).map_or(&*text, |(head, _)| head).to_owned(),
-            );
-        });
-        parts.extend(body.ensures.iter().map(|check| self.tokens(contract[check.site].span)));
-        if let Owner::Function(id) = owner {
-            parts.push(format!("return {}", self.tokens(contract[id].returns.span)));
-        }
+        let parts = lines::of(contract, owner, heading.span);
         let heading = Heading { name: name_in(&owner_id(contract, owner)).into(), ..heading.clone() };
         let added = self.add(kind, &heading, facts, Some(meaning));
         (added.parts, added.conduct) = (parts, Some(conduct));

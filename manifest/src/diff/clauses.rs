@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Contract, SiteId};
+use proof_manifest_dsl::contract::{Contract, EnumId, SiteId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::{Obligation, Property, obligations_under};
-use proof_manifest_dsl::tokens_of;
+use proof_manifest_dsl::{show, tokens_of};
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
-use super::influence::{ENFORCEMENT, Influence, altered_by, influence};
+use super::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over};
 use super::term::{Term, Terms};
-use super::{ChangeKind, Changes, compare_order, conduct, pairs, prose};
+use super::{ChangeKind, Changes, compare_order, conduct, lines, pairs, prose};
 use crate::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
@@ -59,6 +59,19 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         timers,
         changes,
     ));
+    let old_loops = looped_over(old);
+    for each in looped_over(new) {
+        let name = show::type_name(new, &Type::Enum(each));
+        let is_namesake = |id: &EnumId| show::type_name(old, &Type::Enum(*id)) == name;
+        let Some(earlier) = old_loops.iter().copied().find(is_namesake) else { continue };
+        let variants = [old[earlier].variants.clone(), new[each].variants.clone()];
+        altered.extend(compare_order(
+            &name,
+            &format!("a loop over {name} runs in another order"),
+            variants,
+            changes,
+        ));
+    }
     // Nobody can tell from the code whom a term serves, so each that was agreed stands until the signer gives it up.
     let is_agreed = |id: &&String| before.declarations.contains_key(*id) && !id.starts_with(OPENING);
     let units = before.declarations.iter().filter(|(id, old)| {
@@ -238,15 +251,12 @@ impl Comparison<'_> {
         }
     }
 
-    /// The statements that only one version has or, if they differ only in order, the whole of each.
+    /// The whole of each, if no line differs.
     fn differing_parts(&self, versions: [&Declaration; 2]) -> [Option<String>; 2] {
         let parts = [0, 1].map(|side| {
             versions[side].parts.iter().map(|part| self.explained(side, part)).collect::<Vec<_>>()
         });
-        let own = [0, 1].map(|side| {
-            let others: BTreeSet<&String> = parts[1 - side].iter().collect();
-            parts[side].iter().filter(|part| !others.contains(part)).cloned().collect::<Vec<_>>()
-        });
+        let own = lines::differing(&parts);
         if own.iter().all(Vec::is_empty) {
             return versions.map(|version| Some(version.text.clone()));
         }

@@ -37,6 +37,7 @@ pub fn differences(
         found.push((Regression, format!("now writes {written}")));
     }
     let Some(old) = old else { return found };
+    let hides_its_effect = found.is_empty() && old.effect != new.effect;
 
     let only_in =
         |one: &BTreeSet<String>, other| Some(listed(one.difference(other))).filter(|all| !all.is_empty());
@@ -55,6 +56,10 @@ pub fn differences(
         (true, false) => found.push((Regression, "has a tighter guard".into())),
         (false, true) => found.push((Regression, "has a looser guard".into())),
         (false, false) => found.push((Regression, "has another guard".into())),
+    }
+    // Alone, such a change needs no words of its own. Beside another, it would pass for that one.
+    if hides_its_effect && !found.is_empty() {
+        found.push((Regression, "does something else".into()));
     }
     found
 }

@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Contract, Due, EnumId, Owner, PlaceId, PlaceKind, RegisterId, Type};
+use proof_manifest_dsl::contract::{
+    Collection, Contract, Due, EnumId, ExprKind, Owner, PlaceId, PlaceKind, RegisterId, StatementKind, Type,
+};
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::walk::Stored;
 
@@ -31,7 +33,7 @@ pub struct Influence {
     pub flows: [BTreeSet<(Direction, Holder)>; 2],
     /// Those of either version whose step is affected.
     pub affected: BTreeSet<(Direction, Holder)>,
-    /// Whether a parameter or some state has the type `Party`.
+    /// Whether a parameter or some state has the type `Party`, or a loop or a sum ranges over it.
     pub has_parties_as_values: bool,
 }
 
@@ -57,7 +59,33 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
             }
         }
     }
-    Influence { has_parties_as_values: graph.0.contains_key(PARTIES), ..influence }
+    Influence {
+        has_parties_as_values: graph.0.contains_key(PARTIES) || ranges_over_parties(versions[1]),
+        ..influence
+    }
+}
+
+/// The enums, with `Party`, whose order a `for` statement follows.
+pub fn looped_over(contract: &Contract) -> BTreeSet<EnumId> {
+    let mut enums = BTreeSet::new();
+    for owner in contract.owners() {
+        contract.visit_statements(owner, &mut |statement| {
+            if let StatementKind::For { over: Collection::Enum(id), .. } = statement.kind {
+                enums.insert(id);
+            }
+        });
+    }
+    enums
+}
+
+fn ranges_over_parties(contract: &Contract) -> bool {
+    let mut does = looped_over(contract).contains(&EnumId::PARTY);
+    for owner in contract.owners() {
+        contract.visit_expressions(owner, &mut |expression| {
+            does |= matches!(&expression.kind, ExprKind::Aggregate(each) if matches!(each.over, Collection::Enum(EnumId::PARTY)));
+        });
+    }
+    does
 }
 
 pub fn is_step(owner: &Owner) -> bool {

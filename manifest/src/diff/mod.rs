@@ -11,6 +11,7 @@ mod exposure;
 mod footing;
 mod ids;
 mod influence;
+mod lines;
 pub(crate) mod meaning;
 mod payments;
 mod prose;

@@ -161,6 +161,51 @@ fn another_list_cap_has_an_id_of_its_own() {
     assert_eq!(cap.after.as_deref(), Some("at most 9_000 lines"));
 }
 
+const ALLOTTING: &str = "contract allotting party first party second
+enum Seat { left, right }
+var open: bool = false var sole: bool = true var count: int[0 .. 9] = 0 var seat: Seat = left
+event review by first { if open { set count = 1 set sole = false } }
+event roll by first { set open = sole set sole = false set count = 5 }
+event choose by first { match seat { left => { set count = 1 } right => { set count = 2 } } }
+event allot by first { for p in Party { set sole = p == first } for s in Seat { set seat = s } }
+";
+
+#[test]
+fn no_edit_of_a_step_hides_behind_another() {
+    let widened = ALLOTTING.replace("by first", "by first, second");
+    let compared = |new: &str| diff(&Report::unchecked(&parsed(ALLOTTING)), &Report::unchecked(&parsed(new)));
+    let regression = |new: &str, id: &str| compared(new).regressions().find(|each| each.id == id).cloned();
+    for (old, new, id, shown) in [
+        ("set sole = false } }", "} set sole = false }", "event/review", "}\nset sole = false"),
+        (
+            "set open = sole set sole = false",
+            "set sole = false set open = sole",
+            "event/roll",
+            "set sole = false\nset open = sole",
+        ),
+        (
+            "left => { set count = 1 } right",
+            "right => { set count = 1 } left",
+            "event/choose",
+            "match seat { right =>\n} left =>",
+        ),
+    ] {
+        let found = regression(&widened.replace(old, new), id).unwrap();
+        assert!(found.summary.ends_with("does something else"), "{found:?}");
+        assert_eq!(found.after.unwrap().split_once('\n').unwrap().1, shown);
+    }
+    let inserted =
+        regression(&ALLOTTING.replace("set count = 5", "set open = true set count = 5"), "event/roll");
+    assert_eq!(inserted.unwrap().after.unwrap(), "set sole = false\nset open = true\nset count = 5");
+    for (old, new, id, shown) in [
+        ("party first party second", "party second party first", "order/Party", "second, first"),
+        ("left, right", "right, left", "order/Seat", "right, left"),
+        ("party second", "party second party third", "party/third", "party third"),
+    ] {
+        assert_eq!(regression(&widened.replace(old, new), id).unwrap().after.unwrap(), shown);
+    }
+}
+
 const CLAIMING: &str = "contract claiming party alice party bob unit EUR
 enum Seat { bob, alice }
 account bank[Party]: EUR

@@ -1,0 +1,35 @@
+//! The text that a change shows of a body. To accept its id is to accept all of it, so no edit may be left out.
+
+use std::collections::BTreeSet;
+
+use proof_manifest_dsl::contract::{Contract, Owner, Span};
+use proof_manifest_dsl::tokens_of;
+
+/// The declaration in `whole`, cut before and after each statement. What opens, parts or closes a block is a line too.
+pub fn of(contract: &Contract, owner: Owner, whole: Span) -> Vec<String> {
+    let mut spans = Vec::new();
+    contract.visit_statements(owner, &mut |statement| spans.push(statement.span));
+    let ensures = contract.body_of(owner).into_iter().flat_map(|body| &body.ensures);
+    spans.extend(ensures.map(|check| contract[check.site].span));
+    let inside = whole.start..whole.end - '}'.len_utf8();
+    let ends = spans.iter().flat_map(|span| [span.start, span.end]).filter(|offset| inside.contains(offset));
+    let cuts = Vec::from_iter(BTreeSet::from_iter(ends.chain([inside.start, inside.end])));
+    let lines =
+        cuts.windows(2).map(|pair| tokens_of(&contract.source, Span { start: pair[0], end: pair[1] }));
+    lines.map(|line| line.trim_end_matches(" {").to_owned()).filter(|line| !line.is_empty()).collect()
+}
+
+/// The lines that differ in their place. Where lines come or go, all from the line before the first difference to the
+/// line after the last, since a statement means something else in another place.
+pub fn differing(lines: &[Vec<String>; 2]) -> [Vec<&str>; 2] {
+    let [old, new] = lines.each_ref().map(|lines| lines.iter().map(String::as_str));
+    let pairs = old.clone().zip(new.clone());
+    if old.len() == new.len() {
+        let (old, new) = pairs.filter(|(old, new)| old != new).unzip();
+        return [old, new];
+    }
+    let before = pairs.clone().take_while(|(old, new)| old == new).count();
+    let from_the_end = old.clone().rev().zip(new.clone().rev()).take(pairs.len() - before);
+    let after = from_the_end.take_while(|(old, new)| old == new).count();
+    [old, new].map(|all| all.clone().take(all.len() - after + 1).skip(before.saturating_sub(1)).collect())
+}
