@@ -11,10 +11,13 @@ use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
 use super::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over};
 use super::term::{Term, Terms};
-use super::{ChangeKind, Changes, compare_order, conduct, lines, pairs, prose};
+use super::{ChangeKind, Changes, compare_order, conduct, growth, lines, pairs, prose};
 use crate::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
+
+/// After so many, a line does not follow its names further.
+const MOST_NOTES: usize = 8;
 
 /// Gives the payments that the differences can reach. A claim reaches none if `claims_hold` in both versions.
 pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> Influence {
@@ -46,6 +49,7 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
     }
     compare_obligations(&owed, changes);
     compare_terms([old, new], changes);
+    growth::compare(old, new, changes);
     prose::compare([&old.source, &new.source], &catalogues, changes);
 
     let mut altered = altered(&catalogues, claims_hold);
@@ -131,21 +135,31 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// The text, and after it each constant, type and function that it leans on and that is not as in the other version.
+    /// The text, and after it each constant, type, function and new action that it leans on and that is not as in the
+    /// other version.
     fn explained(&self, side: usize, text: &str) -> String {
         let (own, other) = (&self.catalogues[side].declarations, &self.catalogues[1 - side].declarations);
         let (mut seen, mut waiting, mut notes) = (BTreeSet::new(), vec![text], Vec::new());
-        while let Some(next) = waiting.pop().filter(|_| notes.len() < 8) {
+        while let Some(next) = waiting.pop() {
+            if notes.len() >= MOST_NOTES {
+                notes.push("more that is listed as a change");
+                break;
+            }
             let words = next.split([' ', '(', ')', '[', ']', ',', ':', '-']);
-            for id in words.flat_map(|word| ["const", "type", "fn"].map(|kind| format!("{kind}/{word}"))) {
+            for id in
+                words.flat_map(|word| ["const", "type", "fn", "action"].map(|kind| format!("{kind}/{word}")))
+            {
                 let Some(used) = own.get(&id).filter(|used| used.text != text && used.parts[0] != text)
                 else {
                     continue;
                 };
                 let twin = other.get(&id);
-                if twin.is_none_or(|twin| twin.meaning != used.meaning) && seen.insert(id) {
+                // An action that has changed is a regression of its own.
+                let differs =
+                    twin.is_none_or(|twin| twin.meaning != used.meaning && !id.starts_with("action/"));
+                if differs && seen.insert(id.clone()) {
                     let is_function = used.conduct.is_some();
-                    waiting.extend(is_function.then_some(&*used.text));
+                    waiting.extend((!id.starts_with("const/")).then_some(&*used.text));
                     if !is_function || twin.is_none_or(|twin| twin.text != used.text) {
                         notes.push(if is_function { &used.text } else { &used.parts[0] });
                     }
@@ -242,8 +256,11 @@ impl Comparison<'_> {
                 }
                 if let Some(kind) = found.iter().map(|(kind, _)| *kind).min() {
                     let sentence = format!("{} {}", new.title, listed(found.iter().map(|(_, words)| words)));
-                    let texts =
-                        old.map_or([None, Some(new.text.clone())], |old| self.differing_parts([old, new]));
+                    let texts = match old {
+                        Some(old) => self.differing_parts([old, new]),
+                        None if kind == Regression => [None, Some(self.explained(1, &new.text))],
+                        None => [None, Some(new.text.clone())],
+                    };
                     changes.note(id, kind, sentence, texts);
                 }
             }

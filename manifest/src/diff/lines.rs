@@ -11,7 +11,7 @@ pub fn of(contract: &Contract, owner: Owner, whole: Span) -> Vec<String> {
     contract.visit_statements(owner, &mut |statement| spans.push(statement.span));
     let ensures = contract.body_of(owner).into_iter().flat_map(|body| &body.ensures);
     spans.extend(ensures.map(|check| contract[check.site].span));
-    let inside = whole.start..whole.end - '}'.len_utf8();
+    let inside = whole.start..whole.end - usize::from(contract.source[..whole.end].ends_with('}'));
     let ends = spans.iter().flat_map(|span| [span.start, span.end]).filter(|offset| inside.contains(offset));
     let cuts = Vec::from_iter(BTreeSet::from_iter(ends.chain([inside.start, inside.end])));
     let lines =

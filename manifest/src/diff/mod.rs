@@ -9,6 +9,7 @@ mod clauses;
 mod conduct;
 mod exposure;
 mod footing;
+mod growth;
 mod ids;
 mod influence;
 mod lines;

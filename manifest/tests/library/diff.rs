@@ -206,6 +206,74 @@ fn no_edit_of_a_step_hides_behind_another() {
     }
 }
 
+const RANGED: &str = "contract ranged term 2027-01-01 .. 2027-12-31 party p
+const high = 100 type Amount = int[1 .. high] var last: int[0 .. 99] = 0
+event claim(amount: Amount, note: int[0 .. 9]) { set last = note }
+";
+
+#[test]
+fn a_regression_shows_what_its_names_stand_for() {
+    let after = |new: &str| {
+        let found = diff(&Report::unchecked(&parsed(RANGED)), &Report::unchecked(&parsed(new)));
+        found.regressions().find(|each| each.id == "event/claim").unwrap().after.clone().unwrap()
+    };
+    assert!(after(&RANGED.replace("100", "10").replace(".. 9]", ".. 8]")).ends_with("high = 10"));
+    let delegating =
+        RANGED.replace("set last", "do tidy() set last") + "action tidy() { require now < 2027-02-03 }";
+    assert!(after(&delegating).contains("do tidy(), where action tidy() { require now < 2027-02-03 }"));
+}
+
+#[test]
+fn code_that_may_pass_the_limits_of_a_run_is_a_regression() {
+    let chain = |first: &str, length: usize| {
+        let links = (1..=length).map(|n| format!("let a{n} = round_down(a{} * big / 7) ", n - 1));
+        format!("let a0 = {first} {}", String::from_iter(links))
+    };
+
+    let variants = String::from_iter((0..5_000).map(|n| format!("v{n}, ")));
+    let more = format!(
+        "enum Many {{ {variants} }} record Line {{ n: int[0 .. 1] }} event bill(lines: list[Line]) {{ }}"
+    );
+    let source = format!("{RANGED} {more} const big = 1{}\n", "0".repeat(990));
+    let date = "var due: date = 2027-01-02";
+    for (new, wanted) in [
+        (format!("{source} join stop when 1 of claim {{ {} }}", chain("last", 22)), &["join/stop"][..]),
+        (format!("{source} join stop when 1 of claim {{ {} }}", chain("last", 2)), &[]),
+        (
+            format!(
+                "{source} id Key var each[Key]: int[0 .. 1] = 0 invariant stop: all(each[k] + sum(last for a in Many) >= 0 for k in Key)"
+            ),
+            &["claims/stop"],
+        ),
+        (
+            source.replace("{ }", "{ let idle = sum(sum(last for a in Many) for line in lines) }"),
+            &["event/bill"],
+        ),
+        (source.replace("set last", &(chain("note", 22) + "set last")), &["event/claim"]),
+        (
+            format!(
+                "{source} fn grown(n: int) -> int {{ {} return a22 }} invariant stop: grown(last) >= 0",
+                chain("n", 22)
+            ),
+            &["claims/stop"],
+        ),
+        (
+            format!("{source} {date} schedule stop every day {{ set due = due + (due - 2027-01-01) * big }}"),
+            &["schedule/stop"],
+        ),
+        (
+            format!(
+                "{source} {date} event mark {{ set due = due + 1 day }} invariant later: due > 2027-01-01"
+            ),
+            &[],
+        ),
+    ] {
+        let found = changes(&source, &new);
+        let regressions = found.iter().filter(|each| each.1 == Regression).map(|each| &each.0);
+        assert_eq!(Vec::from_iter(regressions), wanted);
+    }
+}
+
 const CLAIMING: &str = "contract claiming party alice party bob unit EUR
 enum Seat { bob, alice }
 account bank[Party]: EUR
