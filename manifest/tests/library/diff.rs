@@ -234,15 +234,14 @@ fn code_that_may_pass_the_limits_of_a_run_is_a_regression() {
     let more = format!(
         "enum Many {{ {variants} }} record Line {{ n: int[0 .. 1] }} event bill(lines: list[Line]) {{ }}"
     );
-    let source = format!("{RANGED} {more} const big = 1{}\n", "0".repeat(990));
+    let source =
+        format!("{RANGED} {more} id Key var each[Key]: int[0 .. 1] = 0 const big = 1{}\n", "0".repeat(990));
     let date = "var due: date = 2027-01-02";
     for (new, wanted) in [
         (format!("{source} join stop when 1 of claim {{ {} }}", chain("last", 22)), &["join/stop"][..]),
         (format!("{source} join stop when 1 of claim {{ {} }}", chain("last", 2)), &[]),
         (
-            format!(
-                "{source} id Key var each[Key]: int[0 .. 1] = 0 invariant stop: all(each[k] + sum(last for a in Many) >= 0 for k in Key)"
-            ),
+            format!("{source} invariant stop: all(each[k] + sum(last for a in Many) >= 0 for k in Key)"),
             &["claims/stop"],
         ),
         (
