@@ -21,16 +21,18 @@ const USUAL_BITS: usize = 128;
 const USUAL_IDS: u64 = 5_000;
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
-    let known = BTreeSet::from_iter(old.places.iter().map(|place| &*place.heading.name));
-    let estimates = |contract: &Contract| {
+    let steady = steady_variables(old);
+    let estimates = |contract: &Contract, ids| {
         let owners = contract.owners().filter(|owner| is_step(owner) || matches!(owner, Owner::Promise(_)));
         BTreeMap::from_iter(owners.map(|owner| {
-            let mut estimate = Estimate { contract, known: &known, excess: 0, operations: 0 };
+            let mut estimate = Estimate { contract, steady: &steady, ids, excess: 0, operations: 0 };
             estimate.body(owner, Size::default());
             (owner_id(contract, owner), (owner, estimate.excess, estimate.operations))
         }))
     };
-    let (before, mut after) = (estimates(old), estimates(new));
+    // A sum over ids is worked out again at each write, and the busiest step bounds how many there are.
+    let ids = estimates(old, 1).values().fold(USUAL_IDS, |most, (.., operations)| most.max(*operations));
+    let (before, mut after) = (estimates(old, ids), estimates(new, ids));
     // A new event that cannot run stops only itself.
     after.retain(|id, (owner, ..)| before.contains_key(id) || !matches!(owner, Owner::Event(_)));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
@@ -50,6 +52,32 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
             [None, Some(tokens_of(&new.source, heading.span))],
         );
     }
+}
+
+/// The variables that no step can multiply: each is only ever set to a sum that reads no other place, and itself once at most.
+fn steady_variables(contract: &Contract) -> BTreeSet<&str> {
+    let mut settings = Vec::new();
+    for owner in contract.owners() {
+        let parameters = if let Owner::Event(id) = owner { contract[id].parameters.len() } else { 0 };
+        contract.visit_statements(owner, &mut |statement| {
+            let StatementKind::Set { variable, value, .. } = &statement.kind else { return };
+            let (mut reads, mut is_sum) = (Vec::new(), true);
+            value.visit(&mut |part| match &part.kind {
+                ExprKind::Read(entry) => reads.push(&*contract[entry.place].heading.name),
+                ExprKind::Local(local) => is_sum &= local.0 < parameters,
+                ExprKind::Multiply(..)
+                | ExprKind::Divide { .. }
+                | ExprKind::Call { .. }
+                | ExprKind::Aggregate(_) => is_sum = false,
+                _ => {}
+            });
+            let name = &*contract[variable.place].heading.name;
+            settings.push((name, is_sum && (reads.is_empty() || reads == [name])));
+        });
+    }
+    let mut steady = BTreeSet::from_iter(contract.places.iter().map(|place| &*place.heading.name));
+    settings.iter().filter(|(_, is_steady)| !is_steady).for_each(|(name, _)| _ = steady.remove(name));
+    steady
 }
 
 /// The most bits of a fraction.
@@ -97,8 +125,10 @@ impl Size {
 
 struct Estimate<'a> {
     contract: &'a Contract,
-    /// The old version's places. A new variable with no range may be made as large as its drafter likes.
-    known: &'a BTreeSet<&'a str>,
+    /// Any other variable with no range may be made as large as the drafter likes.
+    steady: &'a BTreeSet<&'a str>,
+    /// How often the body of a fold over ids is evaluated.
+    ids: u64,
     /// How many results may be past the limit.
     excess: usize,
     operations: u64,
@@ -155,7 +185,7 @@ impl Estimate<'_> {
                 Some(Type::List { max, .. }) => max as u64,
                 _ => 1,
             },
-            Collection::Ids(_) => USUAL_IDS,
+            Collection::Ids(_) => self.ids,
         };
         self.operations = start.saturating_add((self.operations - start).saturating_mul(times));
     }
@@ -174,7 +204,7 @@ impl Estimate<'_> {
             ExprKind::Read(entry) => match &self.contract[entry.place] {
                 place
                     if matches!(place.kind, PlaceKind::Variable)
-                        && !self.known.contains(&*place.heading.name) =>
+                        && !self.steady.contains(&*place.heading.name) =>
                 {
                     Size::of_type(&place.ty, MOST_BITS)
                 }
@@ -199,6 +229,7 @@ impl Estimate<'_> {
             }
             _ => largest.or(usual),
         };
+        self.operations = self.operations.saturating_add((size.numerator + size.denominator) as u64 / 64);
         self.excess += usize::from(size.numerator.max(size.denominator) > MOST_BITS);
         Size { numerator: size.numerator.min(MOST_BITS), denominator: size.denominator.min(MOST_BITS) }
     }

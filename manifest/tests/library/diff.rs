@@ -262,7 +262,7 @@ fn code_that_may_pass_the_limits_of_a_run_is_a_regression() {
         ),
         (
             format!(
-                "{source} {date} event mark {{ set due = due + 1 day }} invariant later: due > 2027-01-01"
+                "{source} {date} event mark {{ set due = due + 1 days }} invariant later: due > 2027-01-01"
             ),
             &[],
         ),
@@ -270,6 +270,23 @@ fn code_that_may_pass_the_limits_of_a_run_is_a_regression() {
         let found = changes(&source, &new);
         let regressions = found.iter().filter(|each| each.1 == Regression).map(|each| &each.0);
         assert_eq!(Vec::from_iter(regressions), wanted);
+    }
+}
+
+#[test]
+fn new_code_is_judged_by_what_the_old_can_do_to_it() {
+    let source = "contract c party p id Key record Line { key: Key } var each[Key]: int[0 .. 1] = 0
+        var wild: int = 1 var steady: int = 1 event double { set wild = wild + wild set steady = steady + 1 }
+        event note(lines: list[Line]) { for line in lines { set each[line.key] = 1 } }";
+    let long_sum = format!("invariant added: sum({}0 for key in Key) >= 0", "each[key] + ".repeat(1_000));
+    for (added, kind) in [
+        (&*long_sum, Regression),
+        ("invariant added: sum(each[key] for key in Key) >= 0", Improvement),
+        ("invariant added: wild * 1_000 >= 0", Regression),
+        ("invariant added: steady * 1_000 >= 0", Improvement),
+    ] {
+        let found = changes(source, &format!("{source} {added}"));
+        assert_eq!(found.iter().find(|each| each.0 == "claims/added").unwrap().1, kind, "{added}");
     }
 }
 
