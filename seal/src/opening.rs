@@ -258,7 +258,7 @@ fn read_entry(contract: &Contract, place: &Place, entry: &Entry) -> Result<(Opti
         (None, None) => None,
         _ => return Err("its key does not fit its declaration".into()),
     };
-    let read = |text: &str| spelling::value(contract, text, &place.ty, OPENING_DIGITS);
+    let read = |text: &str| spelling::stored(contract, text, &place.ty, OPENING_DIGITS);
     let total = |text: &Option<String>| match text
         .as_deref()
         .filter(|_| place.holds_value())

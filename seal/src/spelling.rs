@@ -33,6 +33,18 @@ pub fn value(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> 
     }
 }
 
+/// A value of the state. A variable can hold dates that no log can name.
+pub fn stored(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> Result<Value, String> {
+    if !matches!(ty, Type::Number(numeric) if numeric.measure == Measure::Date) {
+        return value(contract, text, ty, most_digits);
+    }
+    Ok(Value::Number(match text.strip_prefix("1970-01-01 + ").and_then(|rest| rest.strip_suffix(" days")) {
+        Some(days) => decimal(&days.replace('_', ""), most_digits)?,
+        None if text.starts_with('-') => text.parse().map(day_of).or_else(|_| iso_date(text))?.into(),
+        None => iso_date(text)?.into(),
+    }))
+}
+
 /// `2027-01-31`.
 pub fn iso_date(text: &str) -> Result<Day, String> {
     let has_the_form = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]);

@@ -261,3 +261,21 @@ fn a_refused_line_is_named_by_the_drafter_and_by_each_signer() {
     folder.write("log", "date,event,by,refused\n2027-03-01,start,funder,\n2027-03-01,start,funder,true\n");
     folder.run("amend 0.contract --previous 0.yaml -o marked.yaml --log log").exits(0).says("1 refused line");
 }
+
+#[test]
+fn a_date_that_no_log_can_name_carries_over() {
+    let source = "contract far term 2027-01-01 .. 2027-12-31 party p
+        var late: date = 2027-01-01 var early: date = 2027-01-01 var later: date = 2027-01-01
+        event push { set late = now + 9_000_000 days set early = now - 1_000_000 days
+        set later = now + 100_000_000_000_000_000_000 days }
+        event look { require late - 2027-02-01 == 9_000_000 days and 2027-02-01 - early == 1_000_000 days
+        require later - 2027-02-01 == 100_000_000_000_000_000_000 days }";
+    let folder = Folder::new();
+    folder.write("far.contract", source);
+    folder.write("log", r#"{"event": "push", "by": "p", "date": "2027-02-01"}"#);
+    folder.write("look", r#"{"event": "look", "by": "p", "date": "2027-02-01"}"#);
+    folder.run("genesis far.contract -o 0.yaml").exits(0);
+    folder.run("amend far.contract --previous 0.yaml --log log -o 1.yaml").exits(0);
+    folder.run("verify 0.yaml 1.yaml --proofs-only --log log").exits(0);
+    folder.run("replay 1.yaml look").exits(0).says("1 line, 0 refused");
+}
