@@ -21,8 +21,8 @@ const USUAL_BITS: usize = 128;
 const USUAL_IDS: u64 = 5_000;
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
-    let steady = steady_variables(old);
     let estimates = |contract: &Contract, ids| {
+        let steady = steady_variables(contract);
         let owners = contract.owners().filter(|owner| is_step(owner) || matches!(owner, Owner::Promise(_)));
         BTreeMap::from_iter(owners.map(|owner| {
             let mut estimate = Estimate { contract, steady: &steady, ids, excess: 0, operations: 0 };
@@ -32,9 +32,7 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     };
     // A sum over ids is worked out again at each write, and the busiest step bounds how many there are.
     let ids = estimates(old, 1).values().fold(USUAL_IDS, |most, (.., operations)| most.max(*operations));
-    let (before, mut after) = (estimates(old, ids), estimates(new, ids));
-    // A new event that cannot run stops only itself.
-    after.retain(|id, (owner, ..)| before.contains_key(id) || !matches!(owner, Owner::Event(_)));
+    let (before, after) = (estimates(old, ids), estimates(new, ids));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
     for (id, (owner, excess, operations)) in &after {
         let (old_excess, old_operations) = before.get(id).map_or((0, 0), |old| (old.1, old.2));

@@ -248,6 +248,10 @@ fn code_that_may_pass_the_limits_of_a_run_is_a_regression() {
             source.replace("{ }", "{ let idle = sum(sum(last for a in Many) for line in lines) }"),
             &["event/bill"],
         ),
+        (
+            format!("{source} {date} event stop {{ set due = due + (due - 2027-01-01) * big }}"),
+            &["event/stop"],
+        ),
         (source.replace("set last", &(chain("note", 22) + "set last")), &["event/claim"]),
         (
             format!(
