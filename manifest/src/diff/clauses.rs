@@ -18,6 +18,10 @@ use ChangeKind::{Change, Improvement, Regression};
 
 /// After so many, a line does not follow its names further.
 const MOST_NOTES: usize = 8;
+/// The kinds of declaration that are judged where they are used.
+const EXPANDED: [&str; 3] = ["const", "type", "fn"];
+/// Those whose change is a regression of its own. A new one may take over the name of a local that is gone.
+const STANDING: [&str; 7] = ["action", "var", "pool", "account", "bucket", "register", "party"];
 
 /// Gives the payments that the differences can reach. A claim reaches none if `claims_hold` in both versions.
 pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> Influence {
@@ -135,7 +139,7 @@ struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// The text, and after it each constant, type, function and new action that it leans on and that is not as in the
+    /// The text, and after it each declaration that it leans on and that is not as in the
     /// other version.
     fn explained(&self, side: usize, text: &str) -> String {
         let (own, other) = (&self.catalogues[side].declarations, &self.catalogues[1 - side].declarations);
@@ -146,17 +150,16 @@ impl Comparison<'_> {
                 break;
             }
             let words = next.split([' ', '(', ')', '[', ']', ',', ':', '-']);
-            for id in
-                words.flat_map(|word| ["const", "type", "fn", "action"].map(|kind| format!("{kind}/{word}")))
+            for id in words
+                .flat_map(|word| EXPANDED.iter().chain(&STANDING).map(move |kind| format!("{kind}/{word}")))
             {
                 let Some(used) = own.get(&id).filter(|used| used.text != text && used.parts[0] != text)
                 else {
                     continue;
                 };
                 let twin = other.get(&id);
-                // An action that has changed is a regression of its own.
-                let differs =
-                    twin.is_none_or(|twin| twin.meaning != used.meaning && !id.starts_with("action/"));
+                let is_expanded = EXPANDED.iter().any(|kind| id.starts_with(kind));
+                let differs = twin.is_none_or(|twin| twin.meaning != used.meaning && is_expanded);
                 if differs && seen.insert(id.clone()) {
                     let is_function = used.conduct.is_some();
                     waiting.extend((!id.starts_with("const/")).then_some(&*used.text));

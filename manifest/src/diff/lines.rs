@@ -11,6 +11,9 @@ pub fn of(contract: &Contract, owner: Owner, whole: Span) -> Vec<String> {
     contract.visit_statements(owner, &mut |statement| spans.push(statement.span));
     let ensures = contract.body_of(owner).into_iter().flat_map(|body| &body.ensures);
     spans.extend(ensures.map(|check| contract[check.site].span));
+    if spans.is_empty() && matches!(owner, Owner::Function(_)) {
+        return vec![tokens_of(&contract.source, whole)];
+    }
     let inside = whole.start..whole.end - usize::from(contract.source[..whole.end].ends_with('}'));
     let ends = spans.iter().flat_map(|span| [span.start, span.end]).filter(|offset| inside.contains(offset));
     let cuts = Vec::from_iter(BTreeSet::from_iter(ends.chain([inside.start, inside.end])));
@@ -19,17 +22,15 @@ pub fn of(contract: &Contract, owner: Owner, whole: Span) -> Vec<String> {
     lines.map(|line| line.trim_end_matches(" {").to_owned()).filter(|line| !line.is_empty()).collect()
 }
 
-/// The lines that differ in their place. Where lines come or go, all from the line before the first difference to the
-/// line after the last, since a statement means something else in another place.
+/// All from the first line that differs to the last, since a statement means something else in another place. Where lines
+/// come or go, one more at each end.
 pub fn differing(lines: &[Vec<String>; 2]) -> [Vec<&str>; 2] {
     let [old, new] = lines.each_ref().map(|lines| lines.iter().map(String::as_str));
     let pairs = old.clone().zip(new.clone());
-    if old.len() == new.len() {
-        let (old, new) = pairs.filter(|(old, new)| old != new).unzip();
-        return [old, new];
-    }
     let before = pairs.clone().take_while(|(old, new)| old == new).count();
     let from_the_end = old.clone().rev().zip(new.clone().rev()).take(pairs.len() - before);
     let after = from_the_end.take_while(|(old, new)| old == new).count();
-    [old, new].map(|all| all.clone().take(all.len() - after + 1).skip(before.saturating_sub(1)).collect())
+    let more = usize::from(old.len() != new.len());
+    [old, new]
+        .map(|all| all.clone().take(all.len() - after + more).skip(before.saturating_sub(more)).collect())
 }

@@ -176,7 +176,12 @@ fn no_edit_of_a_step_hides_behind_another() {
     let compared = |new: &str| diff(&Report::unchecked(&parsed(ALLOTTING)), &Report::unchecked(&parsed(new)));
     let regression = |new: &str, id: &str| compared(new).regressions().find(|each| each.id == id).cloned();
     for (old, new, id, shown) in [
-        ("set sole = false } }", "} set sole = false }", "event/review", "}\nset sole = false"),
+        (
+            "set sole = false } }",
+            "} set sole = false }",
+            "event/review",
+            "if open\nset count = 1\n}\nset sole = false",
+        ),
         (
             "set open = sole set sole = false",
             "set sole = false set open = sole",
@@ -187,7 +192,7 @@ fn no_edit_of_a_step_hides_behind_another() {
             "left => { set count = 1 } right",
             "right => { set count = 1 } left",
             "event/choose",
-            "match seat { right =>\n} left =>",
+            "match seat { right =>\nset count = 1\n} left =>",
         ),
     ] {
         let found = regression(&widened.replace(old, new), id).unwrap();
@@ -218,6 +223,11 @@ fn a_regression_shows_what_its_names_stand_for() {
         found.regressions().find(|each| each.id == "event/claim").unwrap().after.clone().unwrap()
     };
     assert!(after(&RANGED.replace("100", "10").replace(".. 9]", ".. 8]")).ends_with("high = 10"));
+    let local = RANGED.replace("set last = note", "let grace = 90 set last = grace");
+    let captured = local.replace("let grace", "let _grace") + "var grace: int[0 .. 90] = 0";
+    let found = diff(&Report::unchecked(&parsed(&local)), &Report::unchecked(&parsed(&captured)));
+    let shown = found.regressions().next().unwrap().after.clone().unwrap();
+    assert!(shown.ends_with("set last = grace, where var grace: int[0 .. 90] = 0"), "{shown}");
     let delegating =
         RANGED.replace("set last", "do tidy() set last") + "action tidy() { require now < 2027-02-03 }";
     assert!(after(&delegating).contains("do tidy(), where action tidy() { require now < 2027-02-03 }"));
