@@ -9,7 +9,7 @@ use proof_manifest_dsl::{show, tokens_of};
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
 use super::ids::{OPENING, name_in, timer_ids};
-use super::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over};
+use super::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over, relied_on};
 use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, growth, lines, pairs, prose};
 use crate::text::listed;
@@ -42,8 +42,12 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         });
         sites.collect()
     });
-    let comparison = Comparison { contracts: [old, new], catalogues: &catalogues, claim_ids, terms: &terms };
     let [before, after] = &catalogues;
+    let mut agreed =
+        relied_on(new, |id| before.declarations.contains_key(id) || before.promises.contains_key(id));
+    agreed.extend(before.declarations.keys().cloned());
+    let comparison =
+        Comparison { contracts: [old, new], catalogues: &catalogues, claim_ids, agreed, terms: &terms };
     pairs(&before.promises, &after.promises)
         .for_each(|(id, old, new)| comparison.promise(id, old, new, changes));
     for (id, old, new) in pairs(&before.declarations, &after.declarations) {
@@ -135,6 +139,8 @@ struct Comparison<'a> {
     contracts: [&'a Contract; 2],
     catalogues: &'a [Catalogue; 2],
     claim_ids: [BTreeMap<SiteId, &'a str>; 2],
+    /// The old declarations, and the new state that stands in for some of them.
+    agreed: BTreeSet<String>,
     terms: &'a Terms,
 }
 
@@ -249,7 +255,7 @@ impl Comparison<'_> {
                 let mut found = Vec::from_iter(old.is_none().then(|| (Change, "is new".to_owned())));
                 if let Some(conduct) = &new.conduct {
                     let earlier = old.and_then(|old| old.conduct.as_ref());
-                    found.extend(conduct::differences(earlier, conduct, &self.catalogues[0], self.terms));
+                    found.extend(conduct::differences(earlier, conduct, &self.agreed, self.terms));
                 }
                 if old.is_some_and(|old| old.legal_name != new.legal_name) {
                     found.push((Regression, "has another legal name".into()));

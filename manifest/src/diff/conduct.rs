@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::ChangeKind::{self, Regression};
-use super::catalogue::{Catalogue, Conduct};
+use super::catalogue::Conduct;
 use super::ids::name_in;
 use super::routes::Route;
 use super::term::Terms;
 use crate::text::listed;
 
 /// Each way in which they differ, in words that follow the declaration's title. `None` is a version without it.
+/// `agreed` has the ids of the state that a party may rely on.
 pub fn differences(
     old: Option<&Conduct>,
     new: &Conduct,
-    earlier: &Catalogue,
+    agreed: &BTreeSet<String>,
     terms: &Terms,
 ) -> Vec<(ChangeKind, String)> {
     let mut found = Vec::new();
@@ -28,10 +29,11 @@ pub fn differences(
     } else if old.is_some_and(|old| old.payments != new.payments) {
         found.push((Regression, "changes how much is paid, to whom or when".into()));
     }
-    // A guard, a promise or a party may rely on any state that was there before.
-    let is_agreed = |id: &&String| earlier.declarations.contains_key(*id);
-    let written =
-        new.writes.iter().filter(|id| old.is_none_or(|old| !old.writes.contains(*id))).filter(is_agreed);
+    let written = new
+        .writes
+        .iter()
+        .filter(|id| old.is_none_or(|old| !old.writes.contains(*id)))
+        .filter(|id| agreed.contains(*id));
     let written = listed(written.map(|id| name_in(id)));
     if !written.is_empty() {
         found.push((Regression, format!("now writes {written}")));

@@ -88,6 +88,29 @@ fn ranges_over_parties(contract: &Contract) -> bool {
     does
 }
 
+/// The ids of the state that matters to what was agreed, though its name may be new: what carries over, and what is read
+/// by a step that pays or by a step or promise for which `is_agreed`.
+pub fn relied_on(contract: &Contract, is_agreed: impl Fn(&str) -> bool) -> BTreeSet<String> {
+    let carried = contract.opening_step.iter().flat_map(|step| &step.carried);
+    let carried = BTreeSet::from_iter(carried.map(|(_, name)| &**name));
+    let places = (0..contract.places.len()).map(PlaceId).map(Stored::Place);
+    let all = places.chain((0..contract.registers.len()).map(RegisterId).map(Stored::Register));
+    let mut ids: BTreeSet<String> =
+        all.map(|stored| stored_id(contract, stored)).filter(|id| carried.contains(name_in(id))).collect();
+    let (mut reaches, mut routes) = (Reaches::new(contract), Routes::new(contract));
+    for owner in contract.owners() {
+        if is_agreed(&owner_id(contract, owner)) || is_step(&owner) && !routes.of(owner).is_empty() {
+            ids.extend(reaches.of(owner).reads.iter().map(|read| stored_id(contract, *read)));
+            if let Owner::Schedule(timer) = owner
+                && let Due::OnVariable(variable) = contract[timer].due
+            {
+                ids.insert(stored_id(contract, Stored::Place(variable)));
+            }
+        }
+    }
+    ids
+}
+
 pub fn is_step(owner: &Owner) -> bool {
     matches!(owner, Owner::Event(_) | Owner::Join(_) | Owner::Schedule(_))
 }

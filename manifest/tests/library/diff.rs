@@ -211,6 +211,22 @@ fn no_edit_of_a_step_hides_behind_another() {
     }
 }
 
+#[test]
+fn a_new_name_does_not_make_old_state_free_to_write() {
+    let source = "contract c party p var approved: bool = false event approve { set approved = true } READER";
+    for (reader, opening) in
+        [("", "carry approved to accepted"), ("event collect { require approved }", "drop approved")]
+    {
+        let old = source.replace("READER", reader);
+        let renamed = old.replace("approved", "accepted");
+        let found = changes(
+            &old,
+            &format!("{renamed} opening 1 {{ {opening} }} event note {{ set accepted = false }}"),
+        );
+        assert_eq!(found.iter().find(|each| each.0 == "event/note").unwrap().1, Regression, "{opening}");
+    }
+}
+
 const RANGED: &str = "contract ranged term 2027-01-01 .. 2027-12-31 party p
 const high = 100 type Amount = int[1 .. high] var last: int[0 .. 99] = 0
 event claim(amount: Amount, note: int[0 .. 9]) { set last = note }
