@@ -97,3 +97,12 @@ fn a_rule_changes_a_product_by_changing_its_factors() {
         assert!(after >= before || !rule.cannot_falsify(&clause));
     });
 }
+
+#[test]
+fn long_coefficients_of_like_size_lose_their_common_divisor() {
+    let first = Int::from(3).pow(8_000);
+    let second = &first + Int::from(2).pow(6_000);
+    let term =
+        |times: u8| Polynomial::new(vec![(Var(0), &first * times), (Var(1), &second * times)], Int::ZERO);
+    assert!(*Inequality::non_negative(term(6)).term() == term(1));
+}
