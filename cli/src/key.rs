@@ -33,6 +33,13 @@ impl Key {
             .is_some_and(|signature| self.public.verify(manifest, &signature).is_ok())
     }
 
+    /// The party's signature beside the manifest, if `sign` would replace it.
+    pub fn outdated_signature(&self, manifest: &Manifest, path: &Path, party: &str) -> Option<PathBuf> {
+        let present = files::existing_signature(manifest, path, party)?;
+        let is_own = files::refuse_anothers_signature(&present, &self.public).is_ok();
+        (is_own && !self.has_signed(manifest, path, party)).then_some(present)
+    }
+
     /// A checked signature of the manifest at `path`. Nothing is written yet.
     pub fn sign(&self, manifest: &Manifest, path: &Path, party: &str) -> Outcome<Signed> {
         if files::is_stream(path) {

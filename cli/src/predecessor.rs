@@ -75,6 +75,13 @@ impl Reader<'_> {
         if options.allow.contains(RIVAL) {
             return Ok(());
         }
+        if let Some(signature) = self.key.outdated_signature(manifest, path, self.party) {
+            return Err(Failure::finding(format!(
+                "{}: it is no signature of this amendment, so you may have signed another under the same name. \
+                 If that is in force, the next must amend it; to replace the signature, pass --allow {RIVAL}",
+                signature.display()
+            )));
+        }
         let is_new = previous.contract().parties().all(|party| party != self.party);
         let names = [manifest, previous].map(|each| each.contract().name());
         let signed =

@@ -101,6 +101,9 @@ fn a_version_that_has_been_amended_is_not_amended_again() {
     folder.shell("mv m1.yaml m1.txt; mv m1.yaml.club.sig m1.txt.club.sig").exits(0);
     folder.run(sign).exits(1).says("m1.txt: you have signed");
     folder.run(&format!("{sign} --allow rival")).exits(0);
+    folder.shell("cp m1.txt stale.yaml; rm m1.txt m1.txt.club.sig").exits(0);
+    folder.run(sign).exits(1).says("you may have signed another under the same name");
+    folder.run(&format!("{sign} --allow rival")).exits(0);
 }
 
 #[test]
