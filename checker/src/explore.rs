@@ -35,7 +35,7 @@ pub struct Exploration {
 }
 
 pub fn explore<S: System>(system: &mut S, goals: usize, limits: &Limits) -> Exploration {
-    let mut search = Search {
+    let mut search = BreadthFirst {
         store: Store::new(system.width()),
         system,
         limits,
@@ -61,16 +61,16 @@ pub fn explore<S: System>(system: &mut S, goals: usize, limits: &Limits) -> Expl
 }
 
 /// A state that hits a goal, by a move from it or by itself.
-type Hit = (StateId, Option<u64>);
+type Encounter = (StateId, Option<u64>);
 
-struct Search<'s, S: System> {
+struct BreadthFirst<'s, S: System> {
     system: &'s mut S,
     limits: &'s Limits,
     store: Store,
     /// Those that no task is using.
     workers: Mutex<Vec<S::Worker>>,
     outputs: Vec<Output>,
-    hits: Vec<Option<Hit>>,
+    hits: Vec<Option<Encounter>>,
     open: usize,
     effort: u64,
     depth: Option<u64>,
@@ -78,7 +78,7 @@ struct Search<'s, S: System> {
 }
 
 /// Some states of a level with all their moves, or one state with some of its moves.
-struct Task {
+struct Batch {
     states: Range<usize>,
     moves: Range<u64>,
 }
@@ -86,11 +86,11 @@ struct Task {
 struct Output {
     arrivals: Vec<Arrivals>,
     /// The first hit of each goal that was open.
-    hits: HashMap<usize, Hit>,
+    hits: HashMap<usize, Encounter>,
     trouble: Option<Trouble>,
 }
 
-impl<S: System> Search<'_, S> {
+impl<S: System> BreadthFirst<'_, S> {
     fn levels(&mut self) -> Result<(), Stop> {
         let (root, spread) = self.system.root();
         let mut arrivals = vec![Arrivals::new(self.system.width()); SHARDS];
@@ -126,7 +126,7 @@ impl<S: System> Search<'_, S> {
             if self.store.bytes().saturating_add(8 * (level.len() + new.len()) as u64) > self.limits.memory {
                 return Err(Stop::Memory);
             }
-            let tasks: Vec<Task> =
+            let tasks: Vec<Batch> =
                 std::iter::from_fn(|| self.next_task(level, pass, &mut next)).take(TASKS_PER_BATCH).collect();
             self.run_batch(level, pass, &tasks)?;
             let outputs = &mut self.outputs[..tasks.len()];
@@ -144,7 +144,7 @@ impl<S: System> Search<'_, S> {
     }
 
     /// `next` is the first state, and its first move, that no task has yet.
-    fn next_task(&self, level: &[Found], pass: Pass, next: &mut (usize, u64)) -> Option<Task> {
+    fn next_task(&self, level: &[Found], pass: Pass, next: &mut (usize, u64)) -> Option<Batch> {
         let moves_of = |(state, _): &Found| {
             if pass == Pass::Settle { 1 } else { self.system.moves(self.store.row(*state)) }
         };
@@ -153,7 +153,7 @@ impl<S: System> Search<'_, S> {
         if moves > most {
             let slice = next.1..moves.min(next.1.saturating_add(most));
             *next = if slice.end == moves { (first + 1, 0) } else { (first, slice.end) };
-            return Some(Task { states: first..first + 1, moves: slice });
+            return Some(Batch { states: first..first + 1, moves: slice });
         }
         let mut total = 0_u64;
         let fitting = level[first..].iter().take(STATES_PER_TASK).take_while(|state| {
@@ -161,11 +161,11 @@ impl<S: System> Search<'_, S> {
             total <= most
         });
         next.0 += fitting.count();
-        Some(Task { states: first..next.0, moves: 0..u64::MAX })
+        Some(Batch { states: first..next.0, moves: 0..u64::MAX })
     }
 
     /// Fills an output for each task. A batch that passes a limit counts for nothing, however far its tasks came.
-    fn run_batch(&mut self, level: &[Found], pass: Pass, tasks: &[Task]) -> Result<(), Stop> {
+    fn run_batch(&mut self, level: &[Found], pass: Pass, tasks: &[Batch]) -> Result<(), Stop> {
         let mut outputs = std::mem::take(&mut self.outputs);
         while outputs.len() < tasks.len() {
             outputs.push(Output {
@@ -177,7 +177,7 @@ impl<S: System> Search<'_, S> {
         loop {
             let most = self.limits.work.saturating_mul(EFFORT_PER_WORK);
             let effort = AtomicU64::new(self.effort + BATCH_EFFORT);
-            let run = |(task, output): (&Task, &mut Output)| {
+            let run = |(task, output): (&Batch, &mut Output)| {
                 self.run_task(&level[task.states.clone()], pass, task, output, &effort, most)
             };
             if tasks.len() > 1 {
@@ -220,7 +220,7 @@ impl<S: System> Search<'_, S> {
         &self,
         states: &[Found],
         pass: Pass,
-        task: &Task,
+        task: &Batch,
         output: &mut Output,
         effort: &AtomicU64,
         most: u64,
@@ -246,7 +246,7 @@ impl<S: System> Search<'_, S> {
     }
 
     /// Only parents are stored, so each move is found again; `moves` keeps those found.
-    fn path_to(&self, (mut state, last): Hit, moves: &mut HashMap<StateId, u64>) -> Option<Vec<u64>> {
+    fn path_to(&self, (mut state, last): Encounter, moves: &mut HashMap<StateId, u64>) -> Option<Vec<u64>> {
         let mut path = Vec::from_iter(last);
         while let Some(parent) = self.store.parent(state) {
             let by = moves.get(&state).copied().or_else(|| {
@@ -269,7 +269,7 @@ impl<S: System> Search<'_, S> {
 
 struct Collector<'t> {
     output: &'t mut Output,
-    known: &'t [Option<Hit>],
+    known: &'t [Option<Encounter>],
     state: StateId,
     unreported: u64,
     /// Of the whole search. Tasks share it only to stop early once the batch is lost.

@@ -53,9 +53,9 @@ impl Default for Limits {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct Searched {
     /// One for each goal, in their order.
-    pub outcomes: Vec<Outcome>,
+    pub answers: Vec<Answer>,
     /// The distinct states found.
     pub states: u64,
     pub work: u64,
@@ -67,7 +67,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Answer {
     /// By this run. If every argument was tried, none with fewer events does.
     Hit(Trace),
     /// No run hits it: these are all the states.
@@ -92,12 +92,12 @@ pub enum Stop {
 }
 
 /// Searches from `start`, on all of rayon's threads. The report does not depend on their number.
-pub fn search(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Report {
+pub fn search(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Searched {
     search_with(contract, start, goals, limits, true)
 }
 
 /// The same search on the interpreter alone, for comparing the two.
-pub fn search_exactly(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Report {
+pub fn search_exactly(contract: &Contract, start: &State, goals: &[Goal], limits: &Limits) -> Searched {
     search_with(contract, start, goals, limits, false)
 }
 
@@ -107,18 +107,18 @@ fn search_with(
     goals: &[Goal],
     limits: &Limits,
     compiles: bool,
-) -> Report {
-    let mut report = Report {
-        outcomes: vec![Outcome::Unfinished; goals.len()],
+) -> Searched {
+    let mut report = Searched {
+        answers: vec![Answer::Unfinished; goals.len()],
         states: 1,
         work: 0,
         stop: Stop::TooManyChoices,
         counts_steps: contract.term.is_some_and(|term| term.last.is_none()),
         is_compiled: false,
     };
-    let root = match first_day(contract, start, goals, &mut report.outcomes) {
+    let root = match first_day(contract, start, goals, &mut report.answers) {
         Ok(root) => root,
-        Err(halt) => return Report { stop: Stop::Halted(halt), ..report },
+        Err(halt) => return Searched { stop: Stop::Halted(halt), ..report },
     };
     let space = Space::new(contract, root, limits);
     let every = Choices::every(contract);
@@ -128,23 +128,23 @@ fn search_with(
         let (found, traces) = run(&space, &every, goals, limits, compiles, &mut report);
         (report.states, report.stop) = (found.states + u64::from(space.root != *start), found.stop);
         let unhit = match (found.stop, found.depth) {
-            (Stop::Exhausted, _) => Outcome::Exhausted { states: report.states },
-            (_, Some(depth @ 1..)) => Outcome::Complete { depth },
-            _ => Outcome::Unfinished,
+            (Stop::Exhausted, _) => Answer::Exhausted { states: report.states },
+            (_, Some(depth @ 1..)) => Answer::Complete { depth },
+            _ => Answer::Unfinished,
         };
         report
-            .outcomes
+            .answers
             .iter_mut()
-            .filter(|outcome| !matches!(outcome, Outcome::Hit(_)))
+            .filter(|outcome| !matches!(outcome, Answer::Hit(_)))
             .for_each(|outcome| *outcome = unhit.clone());
-        traces.into_iter().for_each(|(goal, trace)| report.outcomes[goal] = Outcome::Hit(trace));
+        traces.into_iter().for_each(|(goal, trace)| report.answers[goal] = Answer::Hit(trace));
         if !matches!(found.stop, Stop::Work | Stop::Memory) || every.are_few() {
             return report;
         }
     }
     let limits = Limits { work: limits.work / SAMPLING_SHARE, ..*limits };
     let (_, traces) = run(&space, &Choices::samples(contract), goals, &limits, compiles, &mut report);
-    traces.into_iter().for_each(|(goal, trace)| report.outcomes[goal] = Outcome::Hit(trace));
+    traces.into_iter().for_each(|(goal, trace)| report.answers[goal] = Answer::Hit(trace));
     report
 }
 
@@ -153,7 +153,7 @@ fn first_day(
     contract: &Contract,
     start: &State,
     goals: &[Goal],
-    outcomes: &mut [Outcome],
+    answers: &mut [Answer],
 ) -> Result<State, Halt> {
     let mut machine = Machine::new(contract, start.clone());
     let (mut at_first, mut that_day) = (BTreeSet::new(), BTreeSet::new());
@@ -162,11 +162,11 @@ fn first_day(
     if let interpret::Outcome::Halted(halt) = machine.run(&line, &mut that_day) {
         return Err(halt);
     }
-    for (goal, outcome) in goals.iter().zip(outcomes) {
+    for (goal, outcome) in goals.iter().zip(answers) {
         if at_first.contains(goal) {
-            *outcome = Outcome::Hit(Vec::new());
+            *outcome = Answer::Hit(Vec::new());
         } else if that_day.contains(goal) {
-            *outcome = Outcome::Hit(vec![line.clone()]);
+            *outcome = Answer::Hit(vec![line.clone()]);
         }
     }
     Ok(machine.state().clone())
@@ -179,14 +179,14 @@ fn run(
     goals: &[Goal],
     limits: &Limits,
     compiles: bool,
-    report: &mut Report,
+    report: &mut Searched,
 ) -> (Exploration, Vec<(usize, Trace)>) {
     let open = || {
         goals
             .iter()
-            .zip(&report.outcomes)
+            .zip(&report.answers)
             .enumerate()
-            .filter(|(_, (_, outcome))| !matches!(outcome, Outcome::Hit(_)))
+            .filter(|(_, (_, outcome))| !matches!(outcome, Answer::Hit(_)))
     };
     let wanted = system::Wanted::new(open().map(|(_, (goal, _))| *goal));
     let compiled = compiles.then(|| Words::compile(space, choices, &wanted)).flatten();

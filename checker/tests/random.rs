@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_checker::{Limits, Outcome, Report, search, search_exactly};
+use proof_manifest_checker::{Answer, Limits, Searched, search, search_exactly};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, State};
@@ -19,21 +19,21 @@ fn replay(contract: &Contract, enforcement: bool, trace: &Trace) -> BTreeSet<Goa
     machine.trial(trace).ok().flatten().unwrap_or_default()
 }
 
-fn compare(contract: &Contract, goals: &[Goal], limits: &Limits, report: &Report, truth: &Truth) {
-    for (goal, outcome) in goals.iter().zip(&report.outcomes) {
+fn compare(contract: &Contract, goals: &[Goal], limits: &Limits, report: &Searched, truth: &Truth) {
+    for (goal, outcome) in goals.iter().zip(&report.answers) {
         let known = truth.hits.get(goal);
         let is_right = match outcome {
-            Outcome::Hit(trace) => {
+            Answer::Hit(trace) => {
                 replay(contract, limits.enforcement, trace).contains(goal)
                     && (known.is_some() || !truth.is_whole)
             }
-            Outcome::Exhausted { .. } => known.is_none(),
+            Answer::Exhausted { .. } => known.is_none(),
             // Every line of the oracle's is at most one step deep.
-            Outcome::Complete { depth } if report.counts_steps => {
+            Answer::Complete { depth } if report.counts_steps => {
                 known.is_none_or(|run| run.len() as u64 > *depth)
             }
-            Outcome::Complete { depth } => known.is_none_or(|run| events_in(run) > *depth),
-            Outcome::Unfinished => true,
+            Answer::Complete { depth } => known.is_none_or(|run| events_in(run) > *depth),
+            Answer::Unfinished => true,
         };
         assert!(
             is_right,
@@ -65,15 +65,15 @@ fn agrees_with_the_oracle(forms: Forms) {
             compare(&contract, &goals, &limits, &search_exactly(&contract, &start, &goals, &limits), &truth);
         }
         let count =
-            |is_counted: fn(&Outcome) -> bool| report.outcomes.iter().filter(|each| is_counted(each)).count();
-        let is_exhausted = count(|outcome| matches!(outcome, Outcome::Exhausted { .. })) > 0;
+            |is_counted: fn(&Answer) -> bool| report.answers.iter().filter(|each| is_counted(each)).count();
+        let is_exhausted = count(|outcome| matches!(outcome, Answer::Exhausted { .. })) > 0;
         if is_exhausted && truth.is_whole && !limits.reduction {
             assert_eq!(report.states, truth.states as u64, "{}", contract.source);
             counted += 1;
         }
-        hit += count(|outcome| matches!(outcome, Outcome::Hit(_)));
-        exhausted += count(|outcome| matches!(outcome, Outcome::Exhausted { .. }));
-        bounded += count(|outcome| matches!(outcome, Outcome::Complete { .. }));
+        hit += count(|outcome| matches!(outcome, Answer::Hit(_)));
+        exhausted += count(|outcome| matches!(outcome, Answer::Exhausted { .. }));
+        bounded += count(|outcome| matches!(outcome, Answer::Complete { .. }));
         compiled += usize::from(report.is_compiled);
     }
     println!(

@@ -1,6 +1,6 @@
 //! State spaces whose size is known, and what a search says at each of its limits.
 
-use proof_manifest_checker::{Limits, Outcome, Report, Stop, search, search_exactly};
+use proof_manifest_checker::{Answer, Limits, Searched, Stop, search, search_exactly};
 use proof_manifest_dsl::contract::{Contract, PromiseId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
@@ -16,7 +16,7 @@ fn compiled(source: &str) -> Contract {
     proof_manifest_dsl::compile(source, 5_000).unwrap()
 }
 
-fn first_promise(declarations: &str, limits: Limits) -> Report {
+fn first_promise(declarations: &str, limits: Limits) -> Searched {
     let contract = compiled(&format!("contract c party p unit coin\n{declarations}"));
     search(&contract, &State::first(&contract), &FIRST_PROMISE, &limits)
 }
@@ -26,7 +26,7 @@ fn kanban_has_its_published_numbers_of_states() {
     for (cards, states) in [(1, 160), (2, 4_600), (3, 58_400)] {
         let contract = compiled(&Net::kanban(cards).contract());
         let report = search(&contract, &State::first(&contract), &FIRST_PROMISE, &UNREDUCED);
-        assert_eq!(report.outcomes, [Outcome::Exhausted { states }]);
+        assert_eq!(report.answers, [Answer::Exhausted { states }]);
     }
 }
 
@@ -52,14 +52,14 @@ fn each_level_of_a_random_net_has_the_states_that_the_interpreter_finds() {
         let contract = compiled(&source);
         let (start, goals) = (State::first(&contract), every_goal(&contract));
         let limits = Limits { depth: 1 + seed % 5, ..UNREDUCED };
-        let lengths = |report: Report| {
-            let events = |outcome: &Outcome| match outcome {
-                Outcome::Hit(trace) => {
+        let lengths = |report: Searched| {
+            let events = |outcome: &Answer| match outcome {
+                Answer::Hit(trace) => {
                     Some(trace.iter().flat_map(|line| &line.call).map(|call| call.repeat).sum::<u64>())
                 }
                 _ => None,
             };
-            (report.states, report.outcomes.iter().map(events).collect::<Vec<_>>())
+            (report.states, report.answers.iter().map(events).collect::<Vec<_>>())
         };
         let on_words = search(&contract, &start, &goals, &limits);
         assert!(on_words.is_compiled);
@@ -78,9 +78,7 @@ fn a_number_that_outgrows_a_word_is_searched_again_exactly() {
         UNREDUCED,
     );
     assert!(!report.is_compiled);
-    assert!(
-        matches!(&report.outcomes[0], Outcome::Hit(trace) if trace[0].call.as_ref().unwrap().repeat == 70)
-    );
+    assert!(matches!(&report.answers[0], Answer::Hit(trace) if trace[0].call.as_ref().unwrap().repeat == 70));
 }
 
 #[test]
@@ -88,15 +86,15 @@ fn the_depth_is_the_last_level_that_was_completed() {
     let counter = "var n: int = 0 invariant low: n < 1_000_000 event e(by_so_much: int[1 .. 100]) { set n = n + by_so_much }";
     let report = first_promise(counter, Limits { depth: 7, ..UNREDUCED });
     assert_eq!(
-        (report.stop, report.states, &report.outcomes[0]),
-        (Stop::Depth, 701, &Outcome::Complete { depth: 7 })
+        (report.stop, report.states, &report.answers[0]),
+        (Stop::Depth, 701, &Answer::Complete { depth: 7 })
     );
     for (limits, stop) in [
         (Limits { memory: 100_000, ..UNREDUCED }, Stop::Memory),
         (Limits { work: 100_000, ..UNREDUCED }, Stop::Work),
     ] {
         let report = first_promise(counter, limits);
-        let Outcome::Complete { depth } = report.outcomes[0] else { panic!("{report:?}") };
+        let Answer::Complete { depth } = report.answers[0] else { panic!("{report:?}") };
         assert!(
             report.stop == stop && (100 * depth + 1..=100 * depth + 101).contains(&report.states),
             "{report:?}"
@@ -112,11 +110,8 @@ fn trying_some_arguments_finds_a_run_but_never_earns_a_depth() {
         )
     };
     let limits = Limits { work: 100_000, ..UNREDUCED };
-    assert!(matches!(
-        first_promise(&pay("b < 100_000_000_000_000 coin"), limits).outcomes[0],
-        Outcome::Hit(_)
-    ));
-    assert_eq!(first_promise(&pay("b >= 0"), limits).outcomes, [Outcome::Unfinished]);
+    assert!(matches!(first_promise(&pay("b < 100_000_000_000_000 coin"), limits).answers[0], Answer::Hit(_)));
+    assert_eq!(first_promise(&pay("b >= 0"), limits).answers, [Answer::Unfinished]);
 }
 
 #[test]
@@ -126,8 +121,8 @@ fn ids_are_interchangeable_and_never_run_out() {
             "id Guest register seen: Guest invariant few: count(seen) <= 40 event come(g: Guest) {{ require count(seen) < {most} append g to seen }}"
         )
     };
-    assert_eq!(first_promise(&guests(40), UNREDUCED).outcomes, [Outcome::Exhausted { states: 41 }]);
+    assert_eq!(first_promise(&guests(40), UNREDUCED).answers, [Answer::Exhausted { states: 41 }]);
     assert!(
-        matches!(&first_promise(&guests(41), UNREDUCED).outcomes[0], Outcome::Hit(trace) if trace.len() == 41)
+        matches!(&first_promise(&guests(41), UNREDUCED).answers[0], Answer::Hit(trace) if trace.len() == 41)
     );
 }

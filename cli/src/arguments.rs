@@ -11,7 +11,7 @@ use crate::command::{
     check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, prove, render, replay, seal,
     sign, verify,
 };
-use crate::failure::{About, Outcome};
+use crate::failure::{About, Done};
 use crate::files;
 
 /// Proves that a money contract cannot mint money, overdraw a pool or pass a ceiling, and seals the proofs in a
@@ -88,7 +88,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn options(&self) -> Outcome<Options> {
+    pub fn options(&self) -> Done<Options> {
         let mut options = match &self.profile {
             Some(path) => Options::from_profile(files::read(path, SMALL_FILE_BYTES)?).about(path)?,
             None => Options::default(),
@@ -113,7 +113,7 @@ pub struct Rigour {
 }
 
 impl Rigour {
-    pub fn options(&self) -> Outcome<Options> {
+    pub fn options(&self) -> Done<Options> {
         let mut options = self.effort.options()?;
         options.strict |= self.strict;
         options.allow.extend(self.allow.iter().map(|id| nfc(id).into_owned()));

@@ -29,7 +29,7 @@ pub struct Failure {
     snippets: Option<String>,
 }
 
-pub type Outcome<T = Status> = Result<T, Failure>;
+pub type Done<T = Status> = Result<T, Failure>;
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
@@ -56,17 +56,17 @@ impl Failure {
 
 /// Names the file that an error is about.
 pub trait About<T> {
-    fn about(self, path: &Path) -> Outcome<T>;
+    fn about(self, path: &Path) -> Done<T>;
 }
 
 impl<T> About<T> for std::io::Result<T> {
-    fn about(self, path: &Path) -> Outcome<T> {
+    fn about(self, path: &Path) -> Done<T> {
         self.map_err(|error| Failure::at(path, error))
     }
 }
 
 impl<T> About<T> for proof_manifest::Result<T> {
-    fn about(self, path: &Path) -> Outcome<T> {
+    fn about(self, path: &Path) -> Done<T> {
         self.map_err(|error| {
             let snippets = error.rejection().map(|each| {
                 view::source::diagnostics(

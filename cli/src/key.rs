@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::{Manifest, PublicKey, SIGNATURE_NAMESPACE, SigningKey};
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{About, Done, Failure};
 use crate::{files, terminal};
 
 pub struct Key {
@@ -19,7 +19,7 @@ pub struct Key {
 
 impl Key {
     /// Asks for no passphrase and no touch until it signs.
-    pub fn read(path: &Path) -> Outcome<Self> {
+    pub fn read(path: &Path) -> Done<Self> {
         let bytes = files::read(path, SMALL_FILE_BYTES)?;
         let public = PublicKey::from_openssh(&bytes).about(path)?;
         let is_private = String::from_utf8_lossy(&bytes).contains("PRIVATE KEY-----");
@@ -41,7 +41,7 @@ impl Key {
     }
 
     /// A checked signature of the manifest at `path`. Nothing is written yet.
-    pub fn sign(&self, manifest: &Manifest, path: &Path, party: &str) -> Outcome<Signed> {
+    pub fn sign(&self, manifest: &Manifest, path: &Path, party: &str) -> Done<Signed> {
         if files::is_stream(path) {
             return Err(Failure::at(path, "it is no file, so no signature can lie beside it"));
         }
@@ -76,7 +76,7 @@ impl Key {
     }
 
     /// It gets the very bytes that were checked, and not the file's name. Its prompts and errors go to the user.
-    fn sign_with_openssh(&self, manifest: &Manifest) -> Outcome<Vec<u8>> {
+    fn sign_with_openssh(&self, manifest: &Manifest) -> Done<Vec<u8>> {
         let cannot_run = |error| {
             Failure::at(
                 &self.path,
@@ -107,7 +107,7 @@ pub struct Signed {
 }
 
 impl Signed {
-    pub fn write(self) -> Outcome<()> {
+    pub fn write(self) -> Done<()> {
         let is_written =
             self.signature.map_or(Ok(false), |signature| files::write(&self.output, &signature, &[]))?;
         let verb = if is_written { "wrote" } else { "unchanged:" };

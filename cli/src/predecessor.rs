@@ -6,7 +6,7 @@ use proof_manifest::internal::log_sha256;
 use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Manifest, Options, Signature, SignatureStatus, Signers};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Done, Failure};
 use crate::files;
 use crate::key::Key;
 use crate::trust::signatures;
@@ -15,7 +15,7 @@ use crate::trust::signatures;
 const RIVAL: &str = "rival";
 
 /// The party who is about to sign.
-pub struct Reader<'a> {
+pub struct Signatory<'a> {
     pub party: &'a str,
     pub key: &'a Key,
     pub signers: Option<Signers>,
@@ -27,7 +27,7 @@ fn with_bytes(path: PathBuf) -> Option<(PathBuf, Vec<u8>)> {
 }
 
 /// Of several copies, one that has signatures beside it.
-pub fn find(sha256: &str, amendment: &Path) -> Outcome<PathBuf> {
+pub fn find(sha256: &str, amendment: &Path) -> Done<PathBuf> {
     let yaml = files::siblings(amendment)
         .into_iter()
         .filter(|other| other.extension().is_some_and(|each| each == "yaml"));
@@ -37,9 +37,9 @@ pub fn find(sha256: &str, amendment: &Path) -> Outcome<PathBuf> {
     })
 }
 
-impl Reader<'_> {
+impl Signatory<'_> {
     /// Each party's signature, and whether the reader's own is among them.
-    fn signatures(&self, manifest: &Manifest, path: &Path) -> Outcome<(Vec<Signature>, bool)> {
+    fn signatures(&self, manifest: &Manifest, path: &Path) -> Done<(Vec<Signature>, bool)> {
         let all = signatures(self.signers.as_ref().unwrap_or(&Signers::default()), manifest, None, path)?;
         let is_trusted =
             all.iter().any(|each| each.party == self.party && each.status == SignatureStatus::Trusted);
@@ -47,7 +47,7 @@ impl Reader<'_> {
     }
 
     /// The reader has signed it or, as a new party, trusts the keys of all who have.
-    pub fn require_agreed(&self, previous: &Manifest, path: &Path) -> Outcome<()> {
+    pub fn require_agreed(&self, previous: &Manifest, path: &Path) -> Done<()> {
         let ((all, has_signed), party) = (self.signatures(previous, path)?, self.party);
         let cause = match all.iter().find(|each| each.status != SignatureStatus::Trusted) {
             _ if has_signed => return Ok(()),
@@ -71,7 +71,7 @@ impl Reader<'_> {
         &self,
         [(manifest, path), (previous, previous_path)]: [(&Manifest, &Path); 2],
         options: &Options,
-    ) -> Outcome<()> {
+    ) -> Done<()> {
         if options.allow.contains(RIVAL) {
             return Ok(());
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proof_manifest::Manifest;
 use proof_manifest::limits::OPENING_LOG_BYTES;
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{About, Done, Failure};
 use crate::files::{self, Secrecy};
 use crate::terminal;
 
@@ -16,12 +16,12 @@ fn beside(manifest: &Path) -> PathBuf {
     files::with_ending(manifest, ".ids")
 }
 
-fn read(manifest: &Manifest, file: &Path) -> Outcome<Manifest> {
+fn read(manifest: &Manifest, file: &Path) -> Done<Manifest> {
     manifest.with_private_ids(files::read(file, OPENING_LOG_BYTES)?).about(file)
 }
 
 /// The manifest with the ids that lie beside it, if any do.
-pub fn attached(manifest: &Manifest, path: &Path) -> Outcome<Manifest> {
+pub fn attached(manifest: &Manifest, path: &Path) -> Done<Manifest> {
     let file = beside(path);
     if !manifest.contract().has_rows() || !file.exists() {
         return Ok(manifest.clone());
@@ -31,7 +31,7 @@ pub fn attached(manifest: &Manifest, path: &Path) -> Outcome<Manifest> {
 }
 
 /// Anyone can send such a file, under any name. So each in the folder that is for this manifest must have the same ids.
-pub fn require_agreement(known: &Manifest, path: &Path, origin: &str) -> Outcome<()> {
+pub fn require_agreement(known: &Manifest, path: &Path, origin: &str) -> Done<()> {
     let Some(own) = known.private_ids() else { return Ok(()) };
     let mut others = files::siblings(path)
         .into_iter()
@@ -47,7 +47,7 @@ pub fn require_agreement(known: &Manifest, path: &Path, origin: &str) -> Outcome
     }
 }
 
-pub fn write(manifest: &Manifest, path: &Path) -> Outcome<()> {
+pub fn write(manifest: &Manifest, path: &Path) -> Done<()> {
     let Some(text) = manifest.private_ids().filter(|_| !files::is_stream(path)) else {
         if manifest.contract().has_rows() {
             terminal::note(

@@ -6,7 +6,7 @@ use proof_manifest::internal::looks_like_a_manifest;
 use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Contract, ErrorKind, Exposure, LaterEvidence, Manifest, Options, Report};
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{About, Done, Failure};
 use crate::{files, private_ids, terminal, view};
 
 pub enum Subject {
@@ -21,11 +21,11 @@ pub struct Sealed {
 }
 
 impl Sealed {
-    pub fn read(path: &Path, options: &Options) -> Outcome<Self> {
+    pub fn read(path: &Path, options: &Options) -> Done<Self> {
         Self::with_evidence_beside(read_manifest(path, options)?, path, options)
     }
 
-    pub fn with_evidence_beside(manifest: Manifest, path: &Path, options: &Options) -> Outcome<Self> {
+    pub fn with_evidence_beside(manifest: Manifest, path: &Path, options: &Options) -> Done<Self> {
         let beside = Some(files::evidence_path(path)).filter(|beside| beside.exists());
         let later = beside.map(|beside| {
             LaterEvidence::verify(files::read(&beside, MANIFEST_BYTES)?, &manifest, options).about(&beside)
@@ -45,7 +45,7 @@ impl Sealed {
 
 impl Subject {
     /// A manifest has its proofs verified first.
-    pub fn read(path: &Path, options: &Options) -> Outcome<Self> {
+    pub fn read(path: &Path, options: &Options) -> Done<Self> {
         let subject = Self::read_quietly(path, options)?.about(path)?;
         subject.note_unchecked_signatures(path);
         subject.note_later_evidence(path);
@@ -53,7 +53,7 @@ impl Subject {
     }
 
     /// The inner error is that of a contract, which may have diagnostics to show.
-    pub fn read_quietly(path: &Path, options: &Options) -> Outcome<proof_manifest::Result<Self>> {
+    pub fn read_quietly(path: &Path, options: &Options) -> Done<proof_manifest::Result<Self>> {
         let bytes = files::read(path, MANIFEST_BYTES)?;
         if !looks_like_a_manifest(&bytes) {
             return Ok(Contract::parse(bytes, options).map(Self::Draft));
@@ -93,7 +93,7 @@ impl Subject {
     }
 
     /// Its contract, with the ids that a log needs.
-    pub fn contract_for_logs(&self, path: &Path) -> Outcome<Contract> {
+    pub fn contract_for_logs(&self, path: &Path) -> Done<Contract> {
         match self.manifest() {
             Some(manifest) => Ok(private_ids::attached(manifest, path)?.contract().clone()),
             None => Ok(self.contract().clone()),
@@ -108,13 +108,13 @@ impl Subject {
     }
 
     /// The sealed verdicts, or new ones.
-    pub fn report(&self, path: &Path, options: &Options) -> Outcome<Report> {
+    pub fn report(&self, path: &Path, options: &Options) -> Done<Report> {
         self.manifest()
             .map_or_else(|| prove(self.contract(), path, options), |manifest| Ok(manifest.report().clone()))
     }
 
     /// Like [`Subject::report`], but a build without a prover gives a draft no verdicts, and says so.
-    pub fn report_if_possible(&self, path: &Path, options: &Options) -> Outcome<Report> {
+    pub fn report_if_possible(&self, path: &Path, options: &Options) -> Done<Report> {
         if cfg!(feature = "prove") || self.manifest().is_some() {
             return self.report(path, options);
         }
@@ -129,11 +129,11 @@ pub fn why_no_amendment(old: Option<&Manifest>, new: Option<&Manifest>) -> Optio
     new.follows(old).err().map(|cause| format!("the second manifest does not follow the first: {cause}"))
 }
 
-pub fn read_manifest(path: &Path, options: &Options) -> Outcome<Manifest> {
+pub fn read_manifest(path: &Path, options: &Options) -> Done<Manifest> {
     Manifest::verify(files::read(path, MANIFEST_BYTES)?, options).about(path)
 }
 
-pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
+pub fn read_contract(path: &Path, options: &Options) -> Done<Contract> {
     let bytes = files::read(path, MANIFEST_BYTES)?;
     if looks_like_a_manifest(&bytes) {
         return Err(Failure::at(path, "it is a manifest, and a contract is needed here"));
@@ -142,11 +142,7 @@ pub fn read_contract(path: &Path, options: &Options) -> Outcome<Contract> {
 }
 
 /// For a page, which is still worth having without it.
-pub fn exposure_if_possible(
-    report: &Report,
-    path: &Path,
-    options: &Options,
-) -> Outcome<Option<Vec<Exposure>>> {
+pub fn exposure_if_possible(report: &Report, path: &Path, options: &Options) -> Done<Option<Vec<Exposure>>> {
     match prover::exposure(report, options) {
         Some(Err(error)) if error.kind() == ErrorKind::Limit => {
             terminal::note(format!("{}: exposure is left out: {error}", path.display()));
@@ -157,12 +153,12 @@ pub fn exposure_if_possible(
 }
 
 /// The sealed figures, or new ones.
-pub fn exposure(report: &Report, path: &Path, options: &Options) -> Outcome<Vec<Exposure>> {
+pub fn exposure(report: &Report, path: &Path, options: &Options) -> Done<Vec<Exposure>> {
     prover::exposure(report, options).ok_or_else(|| no_prover(path))?.about(path)
 }
 
 /// Verdicts, and if none blocks, the exposure that a manifest seals.
-pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
     let report = prove(contract, path, options)?;
     #[cfg(feature = "prove")]
     if report.blockers(options).next().is_none() {
@@ -171,7 +167,7 @@ pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) ->
     Ok(report)
 }
 
-pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
     prover::prove(contract, options).ok_or_else(|| no_prover(path))?.about(path)
 }
 
@@ -179,7 +175,7 @@ pub fn find_later_evidence(
     manifest: &Manifest,
     path: &Path,
     options: &Options,
-) -> Outcome<Option<LaterEvidence>> {
+) -> Done<Option<LaterEvidence>> {
     prover::later_evidence(manifest, options).ok_or_else(|| no_prover(path))?.about(path)
 }
 

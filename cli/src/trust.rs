@@ -6,7 +6,7 @@ use clap::Args;
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::{KeyTime, Manifest, RevokedKeys, Signature, Signers};
 
-use crate::failure::{About, Outcome};
+use crate::failure::{About, Done};
 use crate::files;
 
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub struct Trust {
 
 impl Trust {
     /// None without `--signers`.
-    pub fn signers(&self) -> Outcome<Option<Signers>> {
+    pub fn signers(&self) -> Done<Option<Signers>> {
         let Some(path) = &self.signers else { return Ok(None) };
         let mut signers = Signers::parse(files::read(path, SMALL_FILE_BYTES)?).about(path)?;
         if let Some(path) = &self.revoked {
@@ -45,7 +45,7 @@ pub fn signatures(
     manifest: &Manifest,
     previous: Option<&Manifest>,
     path: &Path,
-) -> Outcome<Vec<Signature>> {
+) -> Done<Vec<Signature>> {
     let mut unreadable = None;
     let signatures = signers.check(manifest, previous, |party| {
         let path = files::existing_signature(manifest, path, party)?;

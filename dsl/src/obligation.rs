@@ -80,7 +80,7 @@ impl Property {
 }
 
 #[derive(Clone, Debug)]
-pub struct Obligation {
+pub struct ObligationSpec {
     /// `PROPERTY/SUBJECT`, with a third part where a subject can have several.
     pub id: String,
     pub property: Property,
@@ -97,12 +97,12 @@ pub struct Obligation {
 }
 
 /// Every obligation, by property and then in source order.
-pub fn obligations(contract: &Contract) -> Vec<Obligation> {
+pub fn obligations(contract: &Contract) -> Vec<ObligationSpec> {
     obligations_under(contract, "")
 }
 
 /// The obligations whose ids start with `prefix`.
-pub fn obligations_under(contract: &Contract, prefix: &str) -> Vec<Obligation> {
+pub fn obligations_under(contract: &Contract, prefix: &str) -> Vec<ObligationSpec> {
     let mut list = List { contract, prefix, obligations: Vec::new() };
     list.add_conservation();
     list.add_bounds();
@@ -117,7 +117,7 @@ pub fn obligations_under(contract: &Contract, prefix: &str) -> Vec<Obligation> {
 }
 
 /// The obligations that are judged after each step: conservation, bounds, ceilings, invariants and `possible`.
-pub fn promises(contract: &Contract) -> Vec<Obligation> {
+pub fn promises(contract: &Contract) -> Vec<ObligationSpec> {
     let mut list = List { contract, prefix: "", obligations: Vec::new() };
     list.add_conservation();
     list.add_bounds();
@@ -128,7 +128,7 @@ pub fn promises(contract: &Contract) -> Vec<Obligation> {
 struct List<'c> {
     contract: &'c Contract,
     prefix: &'c str,
-    obligations: Vec<Obligation>,
+    obligations: Vec<ObligationSpec>,
 }
 
 impl List<'_> {
@@ -147,9 +147,9 @@ impl List<'_> {
         part: &str,
         goal: Goal,
         statement: String,
-    ) -> &mut Obligation {
+    ) -> &mut ObligationSpec {
         let separator = if part.is_empty() { "" } else { "/" };
-        self.obligations.push_mut(Obligation {
+        self.obligations.push_mut(ObligationSpec {
             id: format!("{}/{}{separator}{part}", property.name(), subject.name),
             property,
             subject: subject.name.clone(),
@@ -357,7 +357,7 @@ impl List<'_> {
                     (format!("nonlinear-{}", fingerprint(&tokens)), tokens)
                 }
             };
-            self.obligations.push(Obligation {
+            self.obligations.push(ObligationSpec {
                 id: format!("{}/{subject}/{part}", Property::FragmentExits.name()),
                 property: Property::FragmentExits,
                 subject: subject.clone(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::MODEL_VERSION;
-use proof_manifest_checker::{Limits, Outcome};
+use proof_manifest_checker::{Answer, Limits};
 use proof_manifest_dsl::contract::Contract as Checked;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::trace::Trace;
@@ -88,7 +88,7 @@ impl Evidence {
             obligations,
         }));
         if let Some((lowered, certificate)) = rulings.certified() {
-            let model_sha256 = sha256(lowered.model.to_string());
+            let model_sha256 = sha256(crate::text::model_text(&lowered.model));
             self.certificates.push(Certificate {
                 from,
                 model_sha256,
@@ -182,18 +182,18 @@ impl Search {
             goals,
             &Limits { depth, work: budget, enforcement: self.enforcement, ..Limits::default() },
         )?;
-        for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.outcomes) {
+        for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.answers) {
             let (kind, cause) = match (answer, self.depth) {
-                (Outcome::Exhausted { .. }, None) => continue,
-                (Outcome::Exhausted { .. }, Some(depth)) => {
+                (Answer::Exhausted { .. }, None) => continue,
+                (Answer::Exhausted { .. }, Some(depth)) => {
                     judge.narrow(*goal, depth);
                     continue;
                 }
-                (Outcome::Hit(_), _) => {
+                (Answer::Hit(_), _) => {
                     (ErrorKind::Unverified, "finds a run that the manifest says does not exist")
                 }
-                (Outcome::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
-                (Outcome::Complete { depth: reached }, None) if *reached >= depth => {
+                (Answer::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
+                (Answer::Complete { depth: reached }, None) if *reached >= depth => {
                     (ErrorKind::Unverified, "does not run out of states, as the manifest says it does")
                 }
                 _ => (ErrorKind::Limit, "needs more than the budget; raise --budget"),

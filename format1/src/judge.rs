@@ -164,16 +164,16 @@ impl<'c> Judge<'c> {
 
     /// Searches the runs within the limits. Without enforcement there are more runs, so finding no
     /// hit says more and finding one says nothing. Returns what the search found for each goal.
-    pub fn search(&mut self, goals: &[Goal], limits: &checker::Limits) -> Result<checker::Report> {
+    pub fn search(&mut self, goals: &[Goal], limits: &checker::Limits) -> Result<checker::Searched> {
         let report = checker::search(self.contract, &self.start, goals, limits);
         let enforcement = limits.enforcement && enforces_anything(self.contract);
-        for (goal, found) in goals.iter().zip(&report.outcomes) {
+        for (goal, found) in goals.iter().zip(&report.answers) {
             match found {
-                checker::Outcome::Hit(trace) if limits.enforcement => self.replay(*goal, trace.clone())?,
-                checker::Outcome::Exhausted { states } => {
+                checker::Answer::Hit(trace) if limits.enforcement => self.replay(*goal, trace.clone())?,
+                checker::Answer::Exhausted { states } => {
                     self.rule(*goal, Ruling::Exhausted { states: *states, enforcement })?;
                 }
-                checker::Outcome::Complete { depth } if *depth > 0 && !goal.is_reachability() => {
+                checker::Answer::Complete { depth } if *depth > 0 && !goal.is_reachability() => {
                     self.rule(*goal, Ruling::Bounded { depth: *depth, states: report.states, enforcement })?;
                 }
                 _ => {}

@@ -4,7 +4,7 @@ use proof_manifest_dsl::contract::{
     Contract, ExitKind, ExprKind, Place, PlaceKind, SiteKind, StatementKind, Type,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
-use proof_manifest_dsl::obligation::{Obligation, Property};
+use proof_manifest_dsl::obligation::{ObligationSpec, Property};
 use proof_manifest_dsl::{show, tokens_of};
 
 use crate::text::{counted, listed};
@@ -13,7 +13,7 @@ use proof_manifest_seal::verdict::{Method, Verdict};
 
 const DEFAULT_LIST_CAP: usize = 5_000;
 
-pub fn statement(contract: &Contract, owed: &Obligation) -> String {
+pub fn statement(contract: &Contract, owed: &ObligationSpec) -> String {
     let subject = &owed.subject;
     match (owed.goal, owed.exit) {
         (Some(Goal::Conservation(_)), _) => format!("pools and accounts keep their total of {subject}"),

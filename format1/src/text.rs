@@ -29,3 +29,8 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
         _ => items.concat(),
     }
 }
+
+/// A model as format 1 spells it, which has another word for a received id.
+pub fn model_text(model: &proof_manifest_kernel::Model) -> String {
+    model.to_string().replace("\nreceived ", "\nhand ")
+}

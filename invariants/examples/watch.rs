@@ -10,7 +10,7 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::obligations;
 use proof_manifest_dsl::{DEFAULT_LIST_CAP, compile};
 use proof_manifest_invariants::{Problem, Prover};
-use proof_manifest_model::lower;
+use proof_manifest_model::translate;
 
 fn main() -> Result<(), Box<dyn Error>> {
     env_logger::builder().format_timestamp_millis().format_target(false).init();
@@ -23,8 +23,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (began, start) = (Instant::now(), State::first(&contract));
         let owed = obligations(&contract);
         let goals: Vec<_> = owed.iter().filter_map(|each| each.goal).collect();
-        let lowered = lower(&contract, &start, &goals).map_err(|unsupported| unsupported.cause)?;
-        let problem = Problem::new(&contract, &start, &lowered);
+        let translation = translate(&contract, &start, &goals).map_err(|unsupported| unsupported.cause)?;
+        let problem = Problem::new(&contract, &start, &translation);
         let mut prover = Prover::new(&problem, work.parse()?);
         let others = owed.iter().filter(|each| !prefix.split(',').any(|prefix| each.id.starts_with(prefix)));
         let others: BTreeSet<Goal> = others.filter_map(|each| each.goal).collect();
@@ -33,10 +33,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (spent, searched) = (prover.spent(), began.elapsed());
         let findings = prover.finish();
         for lemma in &findings.certificate.lemmas {
-            log::info!("{}", lowered.describe(&contract, lemma));
+            log::info!("{}", proof_manifest_seal::describe::lemma(&contract, &translation, lemma));
         }
         let checking = Instant::now();
-        proof_manifest_kernel::check(&lowered.model, &findings.certificate)?;
+        proof_manifest_kernel::check(&translation.model, &findings.certificate)?;
         let bytes: usize =
             proof_manifest_kernel::text::write(&findings.certificate).iter().map(String::len).sum();
         log::info!("{bytes} bytes of certificate, checked in {:?}", checking.elapsed());

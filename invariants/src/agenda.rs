@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 
 use crate::budget::Budget;
 use crate::guess::Level;
 use crate::induction::Induction;
-use crate::{Hint, Problem};
+use crate::problem::{Hint, Problem};
 
 /// What the contract's author expects to be found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Hope {
 }
 
 pub struct Agenda<'c> {
-    lowered: &'c Lowered,
+    translation: &'c Translation,
     pub induction: Induction<'c>,
     /// Each target that is still open, with the level at which its next proof is tried.
     pub open: Vec<(usize, Level)>,
@@ -35,18 +35,18 @@ pub struct Agenda<'c> {
 
 impl<'c> Agenda<'c> {
     pub fn new(problem: &'c Problem<'c>, enforcement: bool) -> Self {
-        let lowered = problem.lowered;
+        let translation = problem.translation;
         Self {
-            lowered,
+            translation,
             induction: Induction::new(problem, enforcement),
-            open: (0..lowered.goals.len()).map(|target| (target, Level::Claims)).collect(),
+            open: (0..translation.goals.len()).map(|target| (target, Level::Claims)).collect(),
             rounds: 0,
             surveys: 0,
         }
     }
 
     pub fn goals(&self) -> Vec<Goal> {
-        self.open.iter().map(|(target, _)| self.lowered.goals[*target]).collect()
+        self.open.iter().map(|(target, _)| self.translation.goals[*target]).collect()
     }
 
     pub fn hoped_for(&self, hope: Hope) -> Vec<Goal> {
@@ -55,8 +55,8 @@ impl<'c> Agenda<'c> {
 
     /// Strikes out the goals that are proven, and those that are settled in another way.
     pub fn strike_out(&mut self, is_settled: impl Fn(Goal) -> bool) {
-        let Self { lowered, induction, open, .. } = self;
-        open.retain(|(target, _)| !induction.has_proven(*target) && !is_settled(lowered.goals[*target]));
+        let Self { translation, induction, open, .. } = self;
+        open.retain(|(target, _)| !induction.has_proven(*target) && !is_settled(translation.goals[*target]));
     }
 
     pub fn report(&self, after: impl std::fmt::Debug, budget: &Budget) {
@@ -66,7 +66,8 @@ impl<'c> Agenda<'c> {
     pub fn follow(&mut self, hints: Vec<Hint>, goals: &BTreeSet<Goal>, work: u64) {
         let mut guesser = self.induction.begin(Level::Claims, &Budget::of(work));
         hints.into_iter().for_each(|hint| self.induction.suppose(hint, &guesser));
-        for (target, _) in self.open.iter().filter(|(target, _)| goals.contains(&self.lowered.goals[*target]))
+        for (target, _) in
+            self.open.iter().filter(|(target, _)| goals.contains(&self.translation.goals[*target]))
         {
             let _ = self.induction.prove(*target, &mut guesser, &Budget::of(work));
         }
@@ -91,7 +92,7 @@ impl<'c> Agenda<'c> {
     /// Tries the goals that have come to this level. One that runs out of work tries later levels too.
     pub fn prove(&mut self, hope: Hope, level: Level, work: u64, budget: &Budget) {
         let is_due = |(target, own): (usize, Level)| {
-            Hope::of(self.lowered.goals[target]) == hope
+            Hope::of(self.translation.goals[target]) == hope
                 && (own..=own.after(1 + self.rounds)).contains(&level)
         };
         let due: Vec<usize> = (0..self.open.len()).filter(|position| is_due(self.open[*position])).collect();

@@ -5,13 +5,13 @@
 //! have ended. So the result does not depend on the number of cores.
 
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 
-use crate::Problem;
 use crate::agenda::{Agenda, Hope};
 use crate::budget::Budget;
 use crate::guess::Level;
-use crate::nets::{Coverability, Verdict};
+use crate::nets::{Coverability, Settlement};
+use crate::problem::Problem;
 use crate::runs::Runs;
 
 /// What the first round's walks cost. All else is measured by it.
@@ -57,7 +57,7 @@ const SECOND_TURNS: [(Task, u64); 9] = [
 
 /// The search for verdicts on some goals, with or without the run time's refusals.
 pub struct Inquiry<'c> {
-    lowered: &'c Lowered,
+    translation: &'c Translation,
     pub agenda: Agenda<'c>,
     pub runs: Runs<'c>,
     /// Present if the model is a Petri net.
@@ -70,11 +70,11 @@ pub struct Inquiry<'c> {
 impl<'c> Inquiry<'c> {
     pub fn new(problem: &'c Problem<'c>, enforcement: bool, replay_work: u64) -> Self {
         Self {
-            lowered: problem.lowered,
+            translation: problem.translation,
             agenda: Agenda::new(problem, enforcement),
             runs: Runs::new(problem, enforcement, replay_work),
             coverability: None,
-            first_share: first_share(problem.lowered),
+            first_share: first_share(problem.translation),
             last_proving: 0,
         }
     }
@@ -201,18 +201,18 @@ impl<'c> Inquiry<'c> {
     /// Works on the targets that are questions of coverability. Gives by how much the other searches should
     /// hold back: where no other target is open, they seldom add anything.
     fn cover(&mut self, work: u64, budget: &Budget) -> u64 {
-        let Self { coverability: Some(coverability), agenda, runs, lowered, .. } = self else { return 1 };
+        let Self { coverability: Some(coverability), agenda, runs, translation, .. } = self else { return 1 };
         let targets = agenda.open.iter().map(|(target, _)| *target);
         let due: Vec<usize> = targets.filter(|target| coverability.can_decide(*target)).collect();
         budget.at_most(work, || {
             for (rank, target) in due.iter().enumerate() {
-                if budget.check().is_err() || runs.has_hit(lowered.goals[*target]) {
+                if budget.check().is_err() || runs.has_hit(translation.goals[*target]) {
                     continue;
                 }
                 let share = budget.left() / (due.len() - rank).min(2) as u64;
                 match budget.at_most(share, || coverability.work(*target, &agenda.induction, budget)) {
-                    Some(Verdict::Hit(trace)) => runs.replay(&trace),
-                    Some(Verdict::Proven(proof)) => agenda.induction.adopt(*target, proof),
+                    Some(Settlement::Hit(trace)) => runs.replay(&trace),
+                    Some(Settlement::Proven(proof)) => agenda.induction.adopt(*target, proof),
                     None => {}
                 }
             }
@@ -224,7 +224,8 @@ impl<'c> Inquiry<'c> {
     }
 }
 
-fn first_share(lowered: &Lowered) -> u64 {
-    let size = lowered.model.rules.iter().map(|rule| rule.clauses.len()).sum::<usize>() * lowered.state.len();
+fn first_share(translation: &Translation) -> u64 {
+    let size = translation.model.rules.iter().map(|rule| rule.clauses.len()).sum::<usize>()
+        * translation.state.len();
     FIRST_SHARE * (size as u64 / 4_000).clamp(1, MOST_FIRST_SHARES)
 }

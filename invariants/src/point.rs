@@ -26,33 +26,42 @@ impl Point {
         after
     }
 
-    /// The same moment, had the id in this hand been the fixed one.
-    pub fn for_hand(&self, rule: &Rule, hand: usize) -> Self {
+    /// The same moment, had this received id been the fixed one.
+    pub fn for_received_id(&self, rule: &Rule, received_id: usize) -> Self {
         let mut view = self.clone();
-        rule.hands[hand].entries.iter().for_each(|(entry, own)| view.0[entry.0] = self.value(own));
+        rule.received_ids[received_id]
+            .entries
+            .iter()
+            .for_each(|(entry, own)| view.0[entry.0] = self.value(own));
         view
     }
 
-    /// The hands whose ids differ from the fixed id and from each other.
-    pub fn distinct_hands(&self, rule: &Rule) -> Vec<usize> {
+    /// The received ids that differ from the fixed id and from each other.
+    pub fn distinct_received_ids(&self, rule: &Rule) -> Vec<usize> {
         let holds = |claim: &proof_manifest_kernel::Inequality| self.value(claim.term()) >= Int::ZERO;
-        let is_distinct = |hand: &usize| {
-            !holds(&rule.hands[*hand].is_fixed) && !rule.hands[*hand].is_same.values().any(holds)
+        let is_distinct = |received_id: &usize| {
+            !holds(&rule.received_ids[*received_id].is_fixed)
+                && !rule.received_ids[*received_id].is_same.values().any(holds)
         };
-        (0..rule.hands.len()).filter(is_distinct).collect()
+        (0..rule.received_ids.len()).filter(is_distinct).collect()
     }
 
-    /// Each entry that has a total, as if one id held all that is neither fixed nor in hand.
+    /// Each entry that has a total, as if one id held all that is neither fixed nor received.
     pub fn for_the_rest(&self, model: &Model, rule: &Rule) -> Self {
-        let (mut view, hands) = (self.clone(), self.distinct_hands(rule));
+        let (mut view, received_ids) = (self.clone(), self.distinct_received_ids(rule));
         let in_loop = rule.from.iter().flat_map(|head| &model.loops[*head].entries);
         for (variable, entry) in model.entries.iter().chain(in_loop) {
             let Some(total) = &entry.total else { continue };
-            let in_hand = hands.iter().filter_map(|hand| rule.hands[*hand].entries.get(variable));
-            let held = in_hand.map(|own| self.value(own)).chain([self.0[variable.0].clone()]);
+            let received = received_ids
+                .iter()
+                .filter_map(|received_id| rule.received_ids[*received_id].entries.get(variable));
+            let held = received.map(|own| self.value(own)).chain([self.0[variable.0].clone()]);
             let rest = held.fold(self.0[total.variable.0].clone(), |rest, own| rest - own + &total.first);
             view.0[variable.0] = rest + &total.first;
         }
         view
     }
 }
+
+/// A loop's head, or `None` for everywhere.
+pub type Location = Option<usize>;

@@ -4,7 +4,7 @@ use proof_manifest_dsl::contract::{Contract, PlaceKind, Type};
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{Int, Polynomial, Var};
 use proof_manifest_model::{
-    Column, Definition, Interval, Lowered, Origin, Stored, Variable, month_of, rounded,
+    Column, Definition, Interval, Origin, StatePart, Translation, Variable, month_of, rounded,
 };
 
 /// For the state's variables, and then for those of one turn.
@@ -12,24 +12,24 @@ use proof_manifest_model::{
 pub struct Ranges(pub Vec<Interval>);
 
 impl Ranges {
-    pub fn of_the_state(contract: &Contract, lowered: &Lowered) -> Self {
-        Self::default().extended(&lowered.state, |variable| usual(contract, variable))
+    pub fn of_the_state(contract: &Contract, translation: &Translation) -> Self {
+        Self::default().extended(&translation.state, |variable| usual(contract, variable))
     }
 
     /// Only what the types declare, which holds whatever the contract does.
-    pub fn declared(lowered: &Lowered) -> Self {
-        Self::default().extended(&lowered.state, |variable| variable.range.clone())
+    pub fn declared(translation: &Translation) -> Self {
+        Self::default().extended(&translation.state, |variable| variable.range.clone())
     }
 
-    pub fn in_turn(&self, lowered: &Lowered, turn: usize) -> Self {
-        self.clone().extended(&lowered.turns[turn].variables, |variable| variable.range.clone())
+    pub fn in_turn(&self, translation: &Translation, turn: usize) -> Self {
+        self.clone().extended(&translation.turns[turn].variables, |variable| variable.range.clone())
     }
 
     fn extended(mut self, variables: &[Variable], own: impl Fn(&Variable) -> Interval) -> Self {
         for variable in variables {
             let range = match &variable.origin {
                 Origin::Defined(definition) => self.of_definition(definition),
-                Origin::InHand { like, .. } | Origin::Carried(like) => self.0[like.0].clone(),
+                Origin::ReceivedEntry { like, .. } | Origin::Carried(like) => self.0[like.0].clone(),
                 Origin::ListSum { of, .. } if is_non_negative(&self.of_monomial(of)) => Interval::at_least(0),
                 _ => own(variable),
             };
@@ -80,7 +80,7 @@ impl Ranges {
 
 /// A pool or a bucket usually stays between zero and its capacity.
 pub fn usual(contract: &Contract, variable: &Variable) -> Interval {
-    let Origin::Stored(Stored::Cell(Column::Value(place), _)) = variable.origin else {
+    let Origin::Stored(StatePart::Cell(Column::Value(place), _)) = variable.origin else {
         return variable.range.clone();
     };
     match (&contract[place].kind, &contract[place].ty) {

@@ -60,9 +60,9 @@ pub enum Premise {
     Rule(usize),
     Refusal(usize),
     Truth(Truth),
-    /// The truth, said of an id in hand.
-    ForHand(Truth, usize),
-    /// The truth, summed over all ids but the fixed one and those in these hands, which ascend.
+    /// The truth, said of a received id.
+    ForReceivedId(Truth, usize),
+    /// The truth, summed over all ids but the fixed one and these received ids, which ascend.
     ForTheRest(Truth, Vec<usize>),
     /// What holds of each element, summed over a part of its list.
     Sum {

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use dashu_int::ops::{Gcd, RemEuclid};
 
 use crate::clause::{Clause, Inequality};
-use crate::effort::{Effort, cost_of_residue};
+use crate::meter::{Meter, cost_of_residue};
 use crate::model::Model;
 use crate::polynomial::{Int, Polynomial, Var};
-use crate::rejection::{Flaw, Part, Rejection};
+use crate::rejection::{Flaw, Part, Unproven};
 
 /// For some state variables, a number that divides the distance from the first value. Zero if it never moves.
 pub type Moduli = BTreeMap<Var, Int>;
@@ -47,8 +47,8 @@ pub fn congruent(model: &Model, moduli: &Moduli, term: &Polynomial) -> Clause {
 }
 
 /// Each modulus holds in every start, and divides whatever a rule adds where all of them held before.
-pub(crate) fn are_kept(model: &Model, moduli: &Moduli, work: &mut Effort) -> Result<(), Rejection> {
-    let rejected = |variable: &Var, flaw| Err(Rejection { part: Part::Modulus(variable.0), flaw });
+pub(crate) fn are_kept(model: &Model, moduli: &Moduli, work: &mut Meter) -> Result<(), Unproven> {
+    let rejected = |variable: &Var, flaw| Err(Unproven { part: Part::Modulus(variable.0), flaw });
     if let Some(variable) = moduli.keys().find(|variable| !model.is_state(**variable)) {
         return rejected(variable, Flaw::VariableOutOfScope);
     }

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::certificate::{Certificate, Each, Lemma, Refutation};
 use crate::clause::{Clause, denial, variables_of};
 use crate::congruence;
-use crate::effort::{Effort, GLANCES_PER_TERM, MOST_HELD_TERMS, Starts, cost_of_change, size};
+use crate::meter::{GLANCES_PER_TERM, MOST_HELD_TERMS, Meter, Starts, cost_of_change, size};
 use crate::model::Model;
 use crate::premise::{Premises, Uses};
 use crate::refutation::refute;
-use crate::rejection::{Flaw, Part, Rejection};
+use crate::rejection::{Flaw, Part, Unproven};
 
 /// Only [`check`] makes one.
 #[derive(Clone, Debug)]
@@ -44,22 +44,22 @@ impl Checked {
 }
 
 /// Checks the whole certificate: one flaw rejects all of it.
-pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Rejection> {
+pub fn check(model: &Model, certificate: &Certificate) -> Result<Checked, Unproven> {
     check_within(model, certificate, u64::MAX)
 }
 
 /// As [`check`], but gives up once the refutations have handled so many terms.
-pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Result<Checked, Rejection> {
-    let (writers, starts, work) = (Writers::of(model), Starts::of(model), &mut Effort(terms));
+pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Result<Checked, Unproven> {
+    let (writers, starts, work) = (Writers::of(model), Starts::of(model), &mut Meter(terms));
     // The translation answers for the givens, but an opening comes from outside.
     for (position, given) in model.givens.iter().enumerate() {
         holds_at_the_start(model, &starts, given, work)
-            .map_err(|flaw| Rejection { part: Part::Given(position), flaw })?;
+            .map_err(|flaw| Unproven { part: Part::Given(position), flaw })?;
     }
     congruence::are_kept(model, &certificate.moduli, work)?;
     for position in 0..certificate.each.len() {
         holds_of_each(model, certificate, position, work)
-            .map_err(|flaw| Rejection { part: Part::Each(position), flaw })?;
+            .map_err(|flaw| Unproven { part: Part::Each(position), flaw })?;
     }
     let mut checked = Checked { lemmas: Vec::new(), targets: BTreeMap::new() };
     for position in 0..certificate.lemmas.len() {
@@ -71,12 +71,7 @@ pub fn check_within(model: &Model, certificate: &Certificate, terms: u64) -> Res
     Ok(checked)
 }
 
-fn holds_at_the_start(
-    model: &Model,
-    starts: &Starts,
-    clause: &Clause,
-    work: &mut Effort,
-) -> Result<(), Flaw> {
+fn holds_at_the_start(model: &Model, starts: &Starts, clause: &Clause, work: &mut Meter) -> Result<(), Flaw> {
     if !variables_of(clause).all(|variable| model.is_state(variable)) {
         return Err(Flaw::VariableOutOfScope);
     }
@@ -90,7 +85,7 @@ fn holds_at_the_start(
 }
 
 /// No run starts in a loop, so such a lemma only has to speak of what a run holds there.
-fn fits_the_loop(model: &Model, clause: &Clause, within: usize, work: &mut Effort) -> Result<(), Flaw> {
+fn fits_the_loop(model: &Model, clause: &Clause, within: usize, work: &mut Meter) -> Result<(), Flaw> {
     let frame = &model.loops.get(within).ok_or(Flaw::NoSuchLoop)?.frame;
     let glances = size(clause).saturating_mul(frame.len() as u64).saturating_add(model.rules.len() as u64);
     work.spend(glances / GLANCES_PER_TERM, Flaw::OutOfWork)?;
@@ -103,7 +98,7 @@ fn holds_of_each(
     model: &Model,
     certificate: &Certificate,
     position: usize,
-    work: &mut Effort,
+    work: &mut Meter,
 ) -> Result<(), Flaw> {
     let Each { rule, prefix, list, clause, refutation } = &certificate.each[position];
     model.rules.get(*rule).and_then(|rule| rule.lists.get(*list)).ok_or(Flaw::NoSuchList)?;
@@ -119,25 +114,25 @@ fn is_inductive(
     starts: &Starts,
     Certificate { moduli, each, lemmas, .. }: &Certificate,
     position: usize,
-    work: &mut Effort,
-) -> Result<Uses, Rejection> {
+    work: &mut Meter,
+) -> Result<Uses, Unproven> {
     let Lemma { within, clause, kept } = &lemmas[position];
-    let rejected = |flaw| Rejection { part: Part::Lemma(position), flaw };
+    let rejected = |flaw| Unproven { part: Part::Lemma(position), flaw };
     match within {
         None => holds_at_the_start(model, starts, clause, work).map_err(rejected)?,
         Some(within) => fits_the_loop(model, clause, *within, work).map_err(rejected)?,
     }
 
     for rule in writers.that_concern(model, *within, clause) {
-        let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule }, flaw };
+        let rejected = |flaw| Unproven { part: Part::Kept { lemma: position, rule }, flaw };
         let cost = cost_of_change(&model.rules[rule], clause);
-        Effort(MOST_HELD_TERMS).spend(cost, Flaw::TooLarge).map_err(rejected)?;
+        Meter(MOST_HELD_TERMS).spend(cost, Flaw::TooLarge).map_err(rejected)?;
         work.spend(cost, Flaw::OutOfWork).map_err(rejected)?;
     }
     let owing = writers.could_falsify(model, *within, clause);
     let mut uses = Uses::default();
     for &number in &owing {
-        let rejected = |flaw| Rejection { part: Part::Kept { lemma: position, rule: number }, flaw };
+        let rejected = |flaw| Unproven { part: Part::Kept { lemma: position, rule: number }, flaw };
         let refutation = kept.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
         let rule = &model.rules[number];
         let premises =
@@ -153,13 +148,13 @@ fn is_never_hit(
     Certificate { moduli, each, lemmas, .. }: &Certificate,
     target: usize,
     refutations: &BTreeMap<usize, Refutation>,
-    work: &mut Effort,
-) -> Result<Uses, Rejection> {
-    let rejected = |flaw| Rejection { part: Part::Target(target), flaw };
+    work: &mut Meter,
+) -> Result<Uses, Unproven> {
+    let rejected = |flaw| Unproven { part: Part::Target(target), flaw };
     let hits = &model.targets.get(target).ok_or(rejected(Flaw::NoSuchTarget))?.hits;
     let mut uses = Uses::default();
     for (number, hit) in hits.iter().enumerate() {
-        let rejected = |flaw| Rejection { part: Part::Hit { target, hit: number }, flaw };
+        let rejected = |flaw| Unproven { part: Part::Hit { target, hit: number }, flaw };
         let refutation = refutations.get(&number).ok_or(rejected(Flaw::MissingRefutation))?;
         let premises = Premises {
             model,

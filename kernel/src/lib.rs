@@ -10,7 +10,7 @@
 //! 5. `refutation`: the check of one refutation.
 //! 6. `induction`: which refutations are owed, and [`check`].
 //!
-//! `effort` only stops a check that costs too much.
+//! `meter` only stops a check that costs too much.
 //! `text` only spells a model or a certificate: a certificate that it misreads is just a wrong certificate.
 //!
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
@@ -20,8 +20,8 @@ pub mod calendar;
 mod certificate;
 mod clause;
 pub mod congruence;
-mod effort;
 mod induction;
+mod meter;
 mod model;
 mod polynomial;
 mod premise;
@@ -32,10 +32,10 @@ pub mod text;
 
 pub use certificate::{Axiom, Certificate, Each, Lemma, Node, Premise, Refutation, Truth};
 pub use clause::{Clause, Inequality, denial, variables_of};
-pub use effort::{Starts, expansion, size_of};
 pub use induction::{Checked, Support, Writers, check, check_within};
-pub use model::{Entry, Hand, Hit, List, ListPart, Loop, Model, Rule, Target, Total};
+pub use meter::{Starts, expansion, size_of};
+pub use model::{Entry, Hit, List, ListPart, Loop, Model, ReceivedId, Rule, Target, Total};
 pub use polynomial::{Int, Monomial, Polynomial, Var};
-pub use premise::{for_hand, for_the_rest};
-pub use rejection::{Flaw, Part, Rejection};
+pub use premise::{for_received_id, for_the_rest};
+pub use rejection::{Flaw, Part, Unproven};
 pub use sum::summed;

@@ -57,7 +57,7 @@ pub struct Rule {
     pub clauses: Vec<Clause>,
     /// Clauses that hold only because the run time refuses the step otherwise, each with its promise's number.
     pub refusals: Vec<(usize, Clause)>,
-    pub hands: Vec<Hand>,
+    pub received_ids: Vec<ReceivedId>,
     /// As [`Model::months`], for the rule's own variables.
     pub months: BTreeMap<Var, Polynomial>,
     pub lists: Vec<List>,
@@ -65,14 +65,14 @@ pub struct Rule {
     pub changes: BTreeMap<Var, Polynomial>,
 }
 
-/// An id that a rule has in hand. It may be the fixed id, or the same as another in hand.
+/// An id that a rule receives. It may be the fixed id, or the same as another that it receives.
 #[derive(Clone, Debug)]
-pub struct Hand {
+pub struct ReceivedId {
     /// What each entry of the fixed id would be for this id, where the rule starts.
     pub entries: BTreeMap<Var, Polynomial>,
     /// True if this id is the fixed one.
     pub is_fixed: Inequality,
-    /// For earlier hands of its kind: true if this id is that one.
+    /// For earlier received ids of its kind: true if this id is that one.
     pub is_same: BTreeMap<usize, Inequality>,
 }
 

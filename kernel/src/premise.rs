@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use crate::certificate::{Axiom, Each, Lemma, Premise, Truth};
 use crate::clause::{Clause, Inequality, variables_of};
 use crate::congruence::{Moduli, congruent};
-use crate::effort::{
-    Effort, MOST_HELD_TERMS, cost_for_hand, cost_of_residue, cost_of_sum, product_size, size,
+use crate::meter::{
+    MOST_HELD_TERMS, Meter, cost_for_received_id, cost_of_residue, cost_of_sum, product_size, size,
 };
 use crate::model::{Model, Rule};
 use crate::polynomial::{Int, Polynomial};
@@ -34,7 +34,7 @@ pub(crate) struct Premises<'a> {
     /// As in [`crate::Hit::prefix`].
     pub prefix: Option<usize>,
     pub uses: &'a mut Uses,
-    pub work: &'a mut Effort,
+    pub work: &'a mut Meter,
 }
 
 impl<'a> Premises<'a> {
@@ -48,15 +48,21 @@ impl<'a> Premises<'a> {
             Premise::Rule(position) => Cow::Borrowed(self.rule_clause(*position)?),
             Premise::Refusal(position) => Cow::Borrowed(self.refusal(*position)?),
             Premise::Truth(truth) => Cow::Borrowed(self.truth(*truth)?),
-            Premise::ForHand(truth, hand) => {
+            Premise::ForReceivedId(truth, received_id) => {
                 let truth = self.truth(*truth)?;
-                self.afford_to_multiply(rule.hands.get(*hand).map_or(0, |hand| cost_for_hand(hand, truth)))?;
-                Cow::Owned(for_hand(model, rule, truth, *hand)?)
+                self.afford_to_multiply(
+                    rule.received_ids
+                        .get(*received_id)
+                        .map_or(0, |received_id| cost_for_received_id(received_id, truth)),
+                )?;
+                Cow::Owned(for_received_id(model, rule, truth, *received_id)?)
             }
-            Premise::ForTheRest(truth, hands) => {
+            Premise::ForTheRest(truth, received_ids) => {
                 let truth = self.truth(*truth)?;
-                self.afford_to_multiply(size(truth).saturating_mul((hands.len() as u64).saturating_pow(2)))?;
-                Cow::Owned(for_the_rest(model, rule, truth, hands)?)
+                self.afford_to_multiply(
+                    size(truth).saturating_mul((received_ids.len() as u64).saturating_pow(2)),
+                )?;
+                Cow::Owned(for_the_rest(model, rule, truth, received_ids)?)
             }
             Premise::Sum { each, part } => Cow::Owned(self.sum(*each, *part)?),
             Premise::Congruent(term) => {
@@ -76,13 +82,13 @@ impl<'a> Premises<'a> {
     }
 
     /// Counts terms against the work of the whole check, and against the memory of one part of it.
-    pub fn afford(&mut self, terms: u64, room: &mut Effort) -> Result<(), Flaw> {
+    pub fn afford(&mut self, terms: u64, room: &mut Meter) -> Result<(), Flaw> {
         room.spend(terms, Flaw::TooLarge)?;
         self.work.spend(terms, Flaw::OutOfWork)
     }
 
     fn afford_to_multiply(&mut self, terms: u64) -> Result<(), Flaw> {
-        self.afford(terms, &mut Effort(MOST_HELD_TERMS))
+        self.afford(terms, &mut Meter(MOST_HELD_TERMS))
     }
 
     fn sum(&mut self, each: usize, part: usize) -> Result<Clause, Flaw> {
@@ -127,20 +133,30 @@ impl<'a> Premises<'a> {
     }
 }
 
-/// The fixed id is arbitrary, so a `truth` about it holds of the id in `hand` too.
-pub fn for_hand(model: &Model, rule: &Rule, truth: &Clause, hand: usize) -> Result<Clause, Flaw> {
-    let entries = &rule.hands.get(hand).ok_or(Flaw::NoSuchPremise)?.entries;
+/// The fixed id is arbitrary, so a `truth` about it holds of `received_id` too.
+pub fn for_received_id(
+    model: &Model,
+    rule: &Rule,
+    truth: &Clause,
+    received_id: usize,
+) -> Result<Clause, Flaw> {
+    let entries = &rule.received_ids.get(received_id).ok_or(Flaw::NoSuchPremise)?.entries;
     if variables_of(truth)
         .any(|variable| model.entry(rule.from, variable).is_some() && !entries.contains_key(&variable))
     {
-        return Err(Flaw::EntryNotInHand);
+        return Err(Flaw::EntryNotReceived);
     }
     Ok(truth.iter().map(|literal| literal.substitute(|variable| entries.get(&variable))).collect())
 }
 
 /// Where `t >= 0` holds of every id, and `t` is zero for an untouched one, the sum of `t` over all ids less
 /// its value for some distinct ids is at least zero. The clause says: two of those ids are one, or that holds.
-pub fn for_the_rest(model: &Model, rule: &Rule, truth: &Clause, hands: &[usize]) -> Result<Clause, Flaw> {
+pub fn for_the_rest(
+    model: &Model,
+    rule: &Rule,
+    truth: &Clause,
+    received_ids: &[usize],
+) -> Result<Clause, Flaw> {
     let [inequality] = truth.as_slice() else { return Err(Flaw::CannotBeSummed) };
     let term = inequality.term();
     if !term.products().is_empty() {
@@ -160,15 +176,15 @@ pub fn for_the_rest(model: &Model, rule: &Rule, truth: &Clause, hands: &[usize])
 
     let mut rest = &Polynomial::new(totals, Int::ZERO) - term;
     let mut clause = Clause::new();
-    for (position, hand) in hands.iter().enumerate() {
-        let hand = rule.hands.get(*hand).ok_or(Flaw::NoSuchPremise)?;
-        if term.variables().any(|variable| !hand.entries.contains_key(&variable)) {
-            return Err(Flaw::EntryNotInHand);
+    for (position, received_id) in received_ids.iter().enumerate() {
+        let received_id = rule.received_ids.get(*received_id).ok_or(Flaw::NoSuchPremise)?;
+        if term.variables().any(|variable| !received_id.entries.contains_key(&variable)) {
+            return Err(Flaw::EntryNotReceived);
         }
-        rest = &rest - &term.substitute(|variable| hand.entries.get(&variable));
-        clause.push(hand.is_fixed.clone());
-        for earlier in &hands[..position] {
-            clause.push(hand.is_same.get(earlier).ok_or(Flaw::HandsNotApart)?.clone());
+        rest = &rest - &term.substitute(|variable| received_id.entries.get(&variable));
+        clause.push(received_id.is_fixed.clone());
+        for earlier in &received_ids[..position] {
+            clause.push(received_id.is_same.get(earlier).ok_or(Flaw::ReceivedIdsNotApart)?.clone());
         }
     }
     clause.push(Inequality::non_negative(rest));

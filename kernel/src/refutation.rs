@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use crate::certificate::{Node, Premise, Refutation};
 use crate::clause::{Clause, denial};
-use crate::effort::{Effort, MOST_HELD_TERMS, length, size};
+use crate::meter::{MOST_HELD_TERMS, Meter, length, size};
 use crate::polynomial::{Int, Polynomial};
 use crate::premise::Premises;
 use crate::rejection::Flaw;
@@ -32,7 +32,7 @@ pub(crate) fn refute(
     mut premises: Premises,
 ) -> Result<(), Flaw> {
     premises.work.spend(assumed.iter().map(size).sum(), Flaw::OutOfWork)?;
-    let (mut known, mut room) = (Vec::new(), Effort(MOST_HELD_TERMS));
+    let (mut known, mut room) = (Vec::new(), Meter(MOST_HELD_TERMS));
     let mut open = vec![Branch { depth: 0, adds: assumed }];
     for node in refutation {
         let branch = open.pop().ok_or(Flaw::ExtraBranch)?;
@@ -68,7 +68,7 @@ fn split(clause: &Clause) -> Vec<Vec<Clause>> {
 /// Terms that are zero or more, times positive numbers, cannot add up to a negative number.
 fn farkas(multipliers: &[(Premise, Int)], known: &[Clause], premises: &mut Premises) -> Result<(), Flaw> {
     let mut clauses: Vec<(&Int, Cow<Clause>)> = Vec::new();
-    let mut room = Effort(MOST_HELD_TERMS);
+    let mut room = Meter(MOST_HELD_TERMS);
     for (premise, multiplier) in multipliers {
         let clause = premises.clause(premise, known)?;
         if clause.len() != 1 {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rejection {
+pub struct Unproven {
     pub part: Part,
     pub flaw: Flaw,
 }
@@ -45,9 +45,9 @@ pub enum Flaw {
     NoSuchPremise,
     PremiseAfterTheHit,
     LemmaOfAnotherLoop,
-    EntryNotInHand,
+    EntryNotReceived,
     CannotBeSummed,
-    HandsNotApart,
+    ReceivedIdsNotApart,
     NotOneInequality,
     MultiplierNotPositive,
     VariablesDoNotCancel,
@@ -56,7 +56,7 @@ pub enum Flaw {
     OutOfWork,
 }
 
-impl fmt::Display for Rejection {
+impl fmt::Display for Unproven {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.part {
             Part::Given(given) => write!(out, "given {given}: "),
@@ -87,9 +87,9 @@ impl fmt::Display for Rejection {
                 "the refutation assumes something that only happens later in the step"
             }
             Flaw::LemmaOfAnotherLoop => "the refutation uses a lemma that holds elsewhere",
-            Flaw::EntryNotInHand => "the refutation needs an entry that this id does not have",
+            Flaw::EntryNotReceived => "the refutation needs an entry that this id does not have",
             Flaw::CannotBeSummed => "the refutation sums a clause that says nothing about the totals",
-            Flaw::HandsNotApart => "the refutation counts ids that it cannot tell apart",
+            Flaw::ReceivedIdsNotApart => "the refutation counts ids that it cannot tell apart",
             Flaw::NotOneInequality => "a leaf adds up a premise that is not one inequality",
             Flaw::MultiplierNotPositive => "a leaf has a multiplier that is not positive",
             Flaw::VariablesDoNotCancel => "a leaf's variables do not cancel",
@@ -100,4 +100,4 @@ impl fmt::Display for Rejection {
     }
 }
 
-impl std::error::Error for Rejection {}
+impl std::error::Error for Unproven {}

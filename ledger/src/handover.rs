@@ -5,30 +5,13 @@ use std::collections::BTreeSet;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, JoinId, Owner, Place, PlaceId, PlaceKind, RegisterId, Type};
 use proof_manifest_dsl::interpret::{Cell, State};
+use proof_manifest_dsl::moment::Moment;
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 
 use crate::renaming::Renaming;
-
-/// A state, and whether the steps that are due up to its date have run.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Moment {
-    pub state: State,
-    pub is_dated: bool,
-}
-
-impl Moment {
-    /// Before anything has happened.
-    pub fn first(contract: &Contract) -> Self {
-        Self { state: State::first(contract), is_dated: false }
-    }
-
-    pub fn date(&self) -> Option<Day> {
-        self.state.now().filter(|_| self.is_dated)
-    }
-}
 
 /// State that the next version has no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,5 +11,4 @@
 
 pub mod handover;
 mod renaming;
-pub mod rows;
 pub mod unchanged;

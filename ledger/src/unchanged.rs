@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Contract, Heading, Owner, Span, StatementKind};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::obligation::{Obligation, obligations};
+use proof_manifest_dsl::obligation::{ObligationSpec, obligations};
 use proof_manifest_dsl::syntax::lex::{lex, nfc};
 use proof_manifest_dsl::syntax::token::Kind;
 
@@ -76,7 +76,7 @@ fn is_declared_type_or_callee(contract: &Contract, name: &str) -> bool {
     types.chain(contract.actions.iter().map(|each| &each.heading)).any(|heading| heading.name == name)
 }
 
-fn code_of(contract: &Contract, owed: &Obligation) -> Option<Code> {
+fn code_of(contract: &Contract, owed: &ObligationSpec) -> Option<Code> {
     let owner = match owed.goal? {
         Goal::Possible(promise) => Owner::Promise(promise),
         Goal::Taken(step) => step.owner(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_ledger::rows::Ids;
+use proof_manifest_dsl::rows::Ids;
 use proof_manifest_seal::line::write_run;
 
 use crate::error::{ErrorKind, Result};

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proof_manifest_dsl as dsl;
+use proof_manifest_dsl::moment::Moment;
 use proof_manifest_format1 as frozen;
 pub use proof_manifest_format1::MODEL_VERSION;
 use proof_manifest_kernel::Certificate;
-use proof_manifest_ledger::handover::Moment;
 use proof_manifest_seal::document::{Lineage, SealedOptions};
 use proof_manifest_seal::finding::Start;
 

@@ -8,9 +8,9 @@ use proof_manifest_dsl::contract::{PlaceId, PlaceKind};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Machine, Observer, Outcome, StepEnd};
 use proof_manifest_dsl::obligation::obligations;
+use proof_manifest_dsl::rows::citing_rows;
 use proof_manifest_dsl::show;
-use proof_manifest_ledger::rows::citing_rows;
-use proof_manifest_readers::{self as readers, Entry, LogFault, LogFormat};
+use proof_manifest_readers::{self as readers, LogEntry, LogFault, LogFormat};
 use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
@@ -81,7 +81,7 @@ fn read(
     contract: &Contract,
     log: impl Read,
     format: &LogFormat,
-    each: &mut dyn FnMut(Entry) -> Result<()>,
+    each: &mut dyn FnMut(LogEntry) -> Result<()>,
 ) -> Result<()> {
     readers::read(contract.checked(), &contract.start_with_ids(), log, format, |mut entry| {
         contract.resolve_ids(entry.number, &mut entry.line)?;
@@ -105,7 +105,7 @@ pub fn narrate_trace(report: &Report, obligation: &Obligation) -> Result<Vec<Hap
     let mut lines =
         (1..).zip(citing_rows(contract.checked(), rows, obligation.trace.as_deref().unwrap_or_default()));
     run(&contract, Some(Narrator::new(contract.checked(), &mut listener)), |each| {
-        lines.try_for_each(|(number, line)| each(Entry { number, line, expects_refusal: false }))
+        lines.try_for_each(|(number, line)| each(LogEntry { number, line, expects_refusal: false }))
     })?;
     Ok(story)
 }
@@ -143,7 +143,7 @@ impl Observer for Witness<'_, '_> {
 fn run(
     contract: &Contract,
     narrator: Option<Narrator>,
-    for_each_line: impl FnOnce(&mut dyn FnMut(Entry) -> Result<()>) -> Result<()>,
+    for_each_line: impl FnOnce(&mut dyn FnMut(LogEntry) -> Result<()>) -> Result<()>,
 ) -> Result<Replay> {
     let checked = contract.checked();
     let mut machine = Machine::new(checked, contract.start_with_ids());
@@ -151,7 +151,7 @@ fn run(
     let mut replay = Replay::default();
     stop_if_halted(0, &machine.judge_first_state(&mut witness))?;
     witness.narrator.iter_mut().for_each(|narrator| narrator.first_state(&machine));
-    for_each_line(&mut |Entry { number, line, expects_refusal }| {
+    for_each_line(&mut |LogEntry { number, line, expects_refusal }| {
         witness.line = number;
         witness.narrator.iter_mut().for_each(|narrator| narrator.begin(number));
         let outcome = machine.run(&line, &mut witness);

@@ -214,7 +214,7 @@ impl Report {
         budget: u64,
         offer: impl FnOnce(
             &mut proof_manifest_seal::judge::Judge,
-            &[proof_manifest_dsl::obligation::Obligation],
+            &[proof_manifest_dsl::obligation::ObligationSpec],
         ) -> Result<Attempts>,
     ) -> Result<Self> {
         let (checked, prefix) = (contract.checked(), options.only.as_deref().unwrap_or(""));

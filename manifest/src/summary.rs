@@ -11,7 +11,7 @@ use crate::report::{Obligation, Report, Row};
 use crate::text::{counted, listed};
 use crate::verdict::{Method, Verdict};
 
-pub fn statement(owed: &obligation::Obligation) -> String {
+pub fn statement(owed: &obligation::ObligationSpec) -> String {
     let formal = &owed.statement;
     match owed.exit {
         Some(ExitKind::UnlimitedPool | ExitKind::UnboundedRegister | ExitKind::UnboundedVariable) => {

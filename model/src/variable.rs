@@ -1,6 +1,9 @@
 //! What each variable of a model stands for.
 
-use proof_manifest_kernel::{Monomial, Var};
+use std::collections::BTreeMap;
+
+use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_kernel::{Int, Monomial, Var};
 
 use crate::definition::Definition;
 use crate::interval::Interval;
@@ -16,7 +19,7 @@ pub struct Variable {
 
 #[derive(Clone, Debug)]
 pub enum Origin {
-    Stored(Stored),
+    Stored(StatePart),
     Defined(Definition),
     /// A parameter, a field of a list's element, a list's length, the sender or the date.
     Input {
@@ -27,8 +30,8 @@ pub enum Origin {
     Identity {
         name: String,
     },
-    /// An entry of an id in hand, shaped `like` that of the fixed id.
-    InHand {
+    /// An entry of a received id, shaped `like` that of the fixed id.
+    ReceivedEntry {
         like: Var,
         identity: Var,
     },
@@ -44,7 +47,7 @@ pub enum Origin {
 
 /// A part of the contract's state. Numbers are in their own steps, and truth is 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stored {
+pub enum StatePart {
     Cell(Column, Key),
     /// The sum, over all ids of the kind, of what this variable would be less its first value.
     Total(Var, KindId),
@@ -68,7 +71,7 @@ pub enum Column {
 pub enum Key {
     None,
     Variant(usize),
-    /// One of the ids that the model follows. A model for proofs has one of each kind: the fixed id.
+    /// One of the ids that the model follows. The first is the fixed id, and certificates know no other.
     Id(KindId, usize),
 }
 
@@ -95,5 +98,31 @@ impl Dependence {
 
     pub fn touches(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+/// The state variables that depend on which id is the fixed one, each with that id's kind.
+pub(crate) fn kinds_of_entries(state: &[Variable]) -> BTreeMap<Var, KindId> {
+    let mut kinds = BTreeMap::new();
+    for (position, variable) in state.iter().enumerate() {
+        let kind = match &variable.origin {
+            Origin::Stored(StatePart::Cell(_, Key::Id(kind, 0))) => Some(*kind),
+            Origin::Defined(definition) => definition.variables().find_map(|read| kinds.get(&read).copied()),
+            _ => None,
+        };
+        kinds.extend(kind.map(|kind| (Var(position), kind)));
+    }
+    kinds
+}
+
+/// `None` if the value is no whole number of the type's steps.
+pub fn in_steps(value: &Value, ty: &Type) -> Option<Int> {
+    match (value, ty) {
+        (Value::Number(number), Type::Number(numeric)) => {
+            Some(number / &numeric.step).filter(Number::is_int).map(|steps| steps.floor())
+        }
+        (Value::Bool(truth), _) => Some((*truth).into()),
+        (Value::Variant(position), _) => Some((*position).into()),
+        _ => None,
     }
 }

@@ -1,19 +1,18 @@
-//! Short sources that would take hours or gigabytes to translate or describe.
+//! Short sources that would take hours or gigabytes to translate.
 
 #![cfg(test)]
 
 use proof_manifest_dsl::compile;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_kernel::{Inequality, Int, Lemma, Polynomial, Var};
-use proof_manifest_model::{Lowered, Unsupported, lower};
+use proof_manifest_model::{Translation, Unsupported, translate};
 use proof_manifest_testkit::every_goal;
 
-fn translated(declarations: &str) -> (Contract, Result<Lowered, Unsupported>) {
+fn translated(declarations: &str) -> (Contract, Result<Translation, Unsupported>) {
     let source = format!("contract c party p term 2027-01-01 .. 2028-12-31 var n: int = 3 {declarations}");
     let contract = compile(&source, 9).unwrap_or_else(|errors| panic!("{:?}", errors[0]));
-    let lowered = lower(&contract, &State::first(&contract), &every_goal(&contract));
-    (contract, lowered)
+    let translation = translate(&contract, &State::first(&contract), &every_goal(&contract));
+    (contract, translation)
 }
 
 #[track_caller]
@@ -99,36 +98,4 @@ fn ids_are_not_paired_without_end() {
 #[test]
 fn nor_are_timers() {
     assert_too_large(&repeated(4_000, "schedule s# every year {}", " "));
-}
-
-fn described(contract: &Contract, lowered: &Lowered, factors: impl Iterator<Item = usize>) -> String {
-    let term = Polynomial::of_monomials([(factors.map(Var).collect(), Int::ONE)]);
-    let clause = vec![Inequality::non_negative(term)];
-    lowered.describe(contract, &Lemma { within: None, clause, kept: [].into() })
-}
-
-#[test]
-fn a_product_of_many_dates_is_not_spelt_out() {
-    let (contract, lowered) = translated(&repeated(32, "var d#: date = 2027-01-01", " "));
-    let lowered = lowered.unwrap();
-    assert!(described(&contract, &lowered, 1..=2).contains("(d1 - 2027-01-01) * (d2 - 2027-01-01)"));
-    assert_eq!(described(&contract, &lowered, 1..=32), "…");
-}
-
-#[test]
-fn nor_are_wide_terms_inside_one_another() {
-    let level = |level: usize| {
-        let below = if level == 0 { "n".into() } else { repeated(60, &format!("v{}_#", level - 1), " + ") };
-        repeated(60, &format!("let v{level}_# = max({below}, #)"), " ")
-    };
-    let levels = Vec::from_iter((0..8).map(level)).join(" ");
-    let (contract, lowered) =
-        translated(&format!("fn f() -> int {{ {levels} return v7_60 }} invariant i: f() > 0"));
-    let lowered = lowered.unwrap();
-    let last = lowered.state.len() - 1;
-    assert_eq!(described(&contract, &lowered, 1..=1), "max(n, 1) >= 0");
-    assert_eq!(
-        [described(&contract, &lowered, last..=last), lowered.name_in_the_state(&contract, Var(last))],
-        ["…"; 2]
-    );
 }

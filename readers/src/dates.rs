@@ -29,7 +29,7 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 #[derive(Clone, Copy)]
-pub struct Moment {
+pub struct DayAndTime {
     pub day: Day,
     /// It only tells which way a log is sorted.
     pub time: Option<Time>,
@@ -72,11 +72,11 @@ impl Dates {
         Ok(Self { term, stated: format.dates, midnight, shown: None })
     }
 
-    pub fn moment(&mut self, cell: &str) -> Result<Moment, String> {
+    pub fn moment(&mut self, cell: &str) -> Result<DayAndTime, String> {
         if let [_, _, _, _, b'-', _, _, b'-', _, _] = cell.as_bytes()
             && let Ok(day) = iso_date(cell)
         {
-            return Ok(Moment { day, time: None });
+            return Ok(DayAndTime { day, time: None });
         }
         let shown = excerpt(cell);
         let (date, time, zone) = split_off_time(cell).ok_or_else(|| no_date(&shown))?;
@@ -94,9 +94,9 @@ impl Dates {
                     "`{shown}` has a time zone, and its day depends on where a day begins; pass --time-zone with UTC, +01:00, Europe/Paris or as-written"
                 ));
             }
-            _ => return Ok(Moment { day: day_of(date), time }),
+            _ => return Ok(DayAndTime { day: day_of(date), time }),
         };
-        Ok(Moment { day: day_of(local.date()), time: Some(local.time()) })
+        Ok(DayAndTime { day: day_of(local.date()), time: Some(local.time()) })
     }
 
     fn date(&mut self, text: &str, shown: &str) -> Result<Date, String> {

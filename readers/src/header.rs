@@ -9,17 +9,17 @@ use proof_manifest_seal::limits::TITLE_LINES;
 use crate::error::LogFault;
 use crate::lines::Lines;
 use crate::names::folded;
-use crate::records::{DELIMITERS, Record};
+use crate::records::{CsvRecord, DELIMITERS};
 
 pub struct Header {
-    pub record: Record,
+    pub record: CsvRecord,
     pub delimiter: char,
 }
 
 /// Reads up to the end of the first row that has the cells `event` and `by`, under whichever delimiter gives them.
 /// A log in JSON Lines has none, and is left unread.
 pub fn find(contract: &Contract, lines: &mut Lines<impl Read>) -> Result<Option<Header>, LogFault> {
-    let (mut titles, mut record) = (Vec::<(u64, String)>::new(), Record::default());
+    let (mut titles, mut record) = (Vec::<(u64, String)>::new(), CsvRecord::default());
     while titles.len() <= TITLE_LINES {
         lines.mark();
         let line = lines.next_filled()?.map(|(number, text)| (number, text.to_owned()));
@@ -31,7 +31,7 @@ pub fn find(contract: &Contract, lines: &mut Lines<impl Read>) -> Result<Option<
         let Some(line) = line else { break };
         for delimiter in DELIMITERS {
             lines.rewind();
-            let has = |record: &Record, wanted| record.cells().any(|cell| folded(cell) == wanted);
+            let has = |record: &CsvRecord, wanted| record.cells().any(|cell| folded(cell) == wanted);
             match record.read(lines, delimiter) {
                 Ok(_) if has(&record, "event") && has(&record, "by") => {
                     lines.unmark();
@@ -100,7 +100,7 @@ impl DataRows {
     }
 
     /// A later stray quote closes an open one, and the rows between them would be a remark.
-    pub fn refuse_inside(&self, record: &Record) -> Result<(), &'static str> {
+    pub fn refuse_inside(&self, record: &CsvRecord) -> Result<(), &'static str> {
         let is_json = |line: &str| line.contains("\":");
         if record.further_lines().any(|line| !is_json(line) && self.include(line)) {
             return Err("a quote is left open, so that the rows after it are a part of one cell");

@@ -21,7 +21,7 @@ use unicode_normalization::UnicodeNormalization;
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!", "#SPILL!"];
 
-pub struct Ids<'c> {
+pub struct IdSpellings<'c> {
     contract: &'c Contract,
     kinds: Vec<Known>,
     refuses_second_spellings: bool,
@@ -38,7 +38,7 @@ struct Known {
     by_look: HashMap<Box<str>, Arc<str>>,
 }
 
-impl<'c> Ids<'c> {
+impl<'c> IdSpellings<'c> {
     pub fn new(contract: &'c Contract, start: &State) -> Self {
         let kinds = (0..contract.id_kinds.len()).map(KindId).map(|kind| {
             let holders =
@@ -228,7 +228,7 @@ mod tests {
         let settled = |id: &str| {
             let mut call =
                 Call { event: EventId(0), sender: 0, arguments: vec![Value::Id(id.into())], repeat: 1 };
-            Ids::new(&contract, &start).settle(&mut call).map(|()| call.arguments)
+            IdSpellings::new(&contract, &start).settle(&mut call).map(|()| call.arguments)
         };
         assert_eq!(settled("Å-1"), Ok(vec![Value::Id(held.into())]));
         assert!(settled("Å\u{2011}1").unwrap_err().contains("looks like the earlier"));

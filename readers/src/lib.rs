@@ -27,17 +27,17 @@ use proof_manifest_dsl::trace::Line;
 use proof_manifest_seal::line::JsonReader;
 use proof_manifest_seal::spelling;
 
-use dates::{Dates, Moment};
+use dates::{Dates, DayAndTime};
 pub use error::LogFault;
 pub use format::{DateOrder, DecimalMark, LogFormat};
-use ids::Ids;
+use ids::IdSpellings;
 use lines::Lines;
 use order::Order;
-use sheet::{Row, Sheet};
+use sheet::{Sheet, WrittenLine};
 
 /// One line of a log.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct LogEntry {
     /// As an editor shows it.
     pub number: u64,
     pub line: Line,
@@ -53,7 +53,7 @@ pub fn read<E: From<LogFault>>(
     start: &State,
     log: impl Read,
     format: &LogFormat,
-    mut each: impl FnMut(Entry) -> Result<(), E>,
+    mut each: impl FnMut(LogEntry) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut reader = Reader::new(contract, start, log, format)?;
     while let Some(entry) = reader.next_entry()? {
@@ -80,13 +80,13 @@ pub fn faults(contract: &Contract, start: &State, log: impl Read, format: &LogFo
 
 struct Reader<'c, R> {
     lines: Lines<R>,
-    form: Form<'c>,
-    ids: Ids<'c>,
+    form: LogKind<'c>,
+    ids: IdSpellings<'c>,
     order: Order,
     refused_lines: BTreeSet<u64>,
 }
 
-enum Form<'c> {
+enum LogKind<'c> {
     Json(JsonReader<'c>),
     Sheet(Box<Sheet<'c>>),
 }
@@ -95,37 +95,37 @@ impl<'c, R: Read> Reader<'c, R> {
     fn new(contract: &'c Contract, start: &State, log: R, format: &LogFormat) -> Result<Self, LogFault> {
         let (mut lines, dates) = (Lines::new(log, format)?, Dates::new(contract.term, format)?);
         let form = match header::find(contract, &mut lines)? {
-            Some(header) => Form::Sheet(Box::new(Sheet::new(contract, header, dates, format)?)),
-            None => Form::Json(JsonReader::new(contract)),
+            Some(header) => LogKind::Sheet(Box::new(Sheet::new(contract, header, dates, format)?)),
+            None => LogKind::Json(JsonReader::new(contract)),
         };
         Ok(Self {
             lines,
             form,
-            ids: Ids::new(contract, start),
+            ids: IdSpellings::new(contract, start),
             order: Order::new(contract.term),
             refused_lines: format.refused_lines.clone(),
         })
     }
 
-    fn next_entry(&mut self) -> Result<Option<Entry>, LogFault> {
+    fn next_entry(&mut self) -> Result<Option<LogEntry>, LogFault> {
         let row = match &mut self.form {
-            Form::Json(json) => next_json_row(json, &mut self.lines)?,
-            Form::Sheet(sheet) => sheet.next_row(&mut self.lines)?,
+            LogKind::Json(json) => next_json_row(json, &mut self.lines)?,
+            LogKind::Sheet(sheet) => sheet.next_row(&mut self.lines)?,
         };
-        let Some(Row { number, mut line, expects_refusal, moment }) = row else { return Ok(None) };
+        let Some(WrittenLine { number, mut line, expects_refusal, moment }) = row else { return Ok(None) };
         let expects_refusal = expects_refusal || self.refused_lines.contains(&number);
         self.order.note(number, moment, expects_refusal);
         if let Some(call) = &mut line.call {
             self.ids.settle(call).map_err(|cause| LogFault::at(number, cause))?;
         }
-        Ok(Some(Entry { number, line, expects_refusal }))
+        Ok(Some(LogEntry { number, line, expects_refusal }))
     }
 }
 
-fn next_json_row(json: &JsonReader, lines: &mut Lines<impl Read>) -> Result<Option<Row>, LogFault> {
+fn next_json_row(json: &JsonReader, lines: &mut Lines<impl Read>) -> Result<Option<WrittenLine>, LogFault> {
     let Some((number, text)) = lines.next_filled()? else { return Ok(None) };
     let (line, remarks) = json.line_with_remarks(text).map_err(|cause| LogFault::at(number, cause))?;
     let day = line.date.or_else(|| spelling::iso_date(remarks.date?.trim_matches('"')).ok());
-    let moment = day.map(|day| Moment { day, time: None });
-    Ok(Some(Row { number, line, expects_refusal: remarks.expects_refusal, moment }))
+    let moment = day.map(|day| DayAndTime { day, time: None });
+    Ok(Some(WrittenLine { number, line, expects_refusal: remarks.expects_refusal, moment }))
 }

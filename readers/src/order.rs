@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use proof_manifest_dsl::contract::Term;
 
-use crate::dates::{Moment, is_in};
+use crate::dates::{DayAndTime, is_in};
 use crate::error::LogFault;
 
 pub struct Order {
     term: Option<Term>,
-    latest: Option<Moment>,
+    latest: Option<DayAndTime>,
     ever_rises: bool,
     /// The first line that is older than the one before it.
     first_fall: Option<u64>,
@@ -22,9 +22,9 @@ impl Order {
         Self { term, latest: None, ever_rises: false, first_fall: None, is_one_refusal: false }
     }
 
-    pub fn note(&mut self, number: u64, moment: Option<Moment>, expects_refusal: bool) {
+    pub fn note(&mut self, number: u64, moment: Option<DayAndTime>, expects_refusal: bool) {
         let counts =
-            |moment: &Moment| !expects_refusal && self.term.is_none_or(|term| is_in(term, moment.day));
+            |moment: &DayAndTime| !expects_refusal && self.term.is_none_or(|term| is_in(term, moment.day));
         let Some(moment) = moment.filter(counts) else { return };
         let Some(before) = self.latest.replace(moment) else { return };
         let by_time = moment.time.zip(before.time).map_or(Ordering::Equal, |(own, other)| own.cmp(&other));

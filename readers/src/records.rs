@@ -12,14 +12,14 @@ pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
 /// One row, which a quoted cell may spread over several lines.
 #[derive(Default)]
-pub struct Record {
+pub struct CsvRecord {
     /// Of its first line.
     pub number: u64,
     text: String,
     ends: Vec<usize>,
 }
 
-impl Record {
+impl CsvRecord {
     /// Each cell, without its quotes and the spaces around it.
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());

@@ -10,24 +10,24 @@ use proof_manifest_seal::line::{self as json, JsonReader};
 use proof_manifest_seal::spelling;
 use proof_manifest_seal::text::excerpt;
 
-use crate::dates::{Dates, Moment};
+use crate::dates::{Dates, DayAndTime};
 use crate::error::LogFault;
 use crate::format::LogFormat;
 use crate::header::{DataRows, Header};
 use crate::lines::Lines;
 use crate::names::{folded, meant, truth};
 use crate::numbers::Numbers;
-use crate::records::Record;
+use crate::records::CsvRecord;
 
 const OWN_COLUMNS: [&str; 5] = ["date", "event", "by", "repeat", "refused"];
 
 /// A line as it is written, before it is held against the lines before it.
-pub struct Row {
+pub struct WrittenLine {
     pub number: u64,
     pub line: Line,
     pub expects_refusal: bool,
     /// Also where the contract has no term, if it can be read.
-    pub moment: Option<Moment>,
+    pub moment: Option<DayAndTime>,
 }
 
 #[derive(PartialEq)]
@@ -82,8 +82,8 @@ impl<'c> Sheet<'c> {
         })
     }
 
-    pub fn next_row(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Row>, LogFault> {
-        let mut record = Record::default();
+    pub fn next_row(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<WrittenLine>, LogFault> {
+        let mut record = CsvRecord::default();
         while record.read(lines, self.delimiter)? {
             if let Some(row) = self.row(&record).map_err(|cause| LogFault::at(record.number, cause))? {
                 return Ok(Some(row));
@@ -93,7 +93,7 @@ impl<'c> Sheet<'c> {
     }
 
     /// None if it says nothing.
-    fn row(&mut self, record: &Record) -> Result<Option<Row>, String> {
+    fn row(&mut self, record: &CsvRecord) -> Result<Option<WrittenLine>, String> {
         self.data_rows.refuse_inside(record)?;
         let mut cells = Cells(record.cells().collect());
         self.refuse_a_cut_number(&cells.0)?;
@@ -119,7 +119,7 @@ impl<'c> Sheet<'c> {
             None => None,
         };
         let line = Line { date: self.contract.term.and(moment).map(|moment| moment.day), call };
-        Ok(Some(Row { number: record.number, line, expects_refusal, moment }))
+        Ok(Some(WrittenLine { number: record.number, line, expects_refusal, moment }))
     }
 
     /// `1,250.00` without quotes is two cells, and the second may fall into a column that nothing reads.
@@ -219,7 +219,7 @@ fn parameters(contract: &Contract) -> impl Iterator<Item = &Field> + Clone {
     contract.events.iter().flat_map(|event| &event.parameters)
 }
 
-fn columns(contract: &Contract, header: &Record, format: &LogFormat) -> Result<Vec<Column>, String> {
+fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Result<Vec<Column>, String> {
     let names = parameters(contract).map(|parameter| parameter.name.as_str());
     // Logs gave such a parameter this column before they could expect a refusal.
     let refused_is_a_parameter = names.clone().any(|name| folded(name) == "refused")

@@ -8,12 +8,12 @@ use proof_manifest_dsl::obligation::Property;
 use serde::Serialize;
 
 use crate::document::{
-    Document, Exposure, FORMAT, File, Lineage, Matrix, Obligation, Party, Row, SealedOptions, UNKNOWN,
-    allowed,
+    Document, FORMAT, Lineage, ManifestFile, SealedExposure, SealedMatrix, SealedObligation, SealedOptions,
+    SealedParty, SealedRow, UNKNOWN, allowed,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::evidence::OfExposure;
-use crate::exposure::{End, Exposed};
+use crate::exposure::{Exposed, Extreme};
 use crate::finding::Findings;
 use crate::judged::Judged;
 use crate::limits::OPENING_DIGITS;
@@ -38,7 +38,7 @@ pub struct Verified {
 
 /// `text` has LF line ends and no BOM. Searches, replays and the kernel each get so much `budget`.
 pub fn verify(text: &str, budget: u64) -> Result<Verified> {
-    let File { document } = yaml::read(text)?;
+    let ManifestFile { document } = yaml::read(text)?;
     // Every field is named here, so that a new one cannot go unchecked.
     let Document {
         format,
@@ -76,8 +76,8 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
     let contract = compile(&source, options.list_cap)?;
     same("in source", &source, &contract.source)?;
     same("in contract", &name, &contract.heading.name)?;
-    same("in parties", &parties, &Party::all_of(&contract))?;
-    same("in effect-matrix", &effect_matrix, &Matrix::of(&contract))?;
+    same("in parties", &parties, &SealedParty::all_of(&contract))?;
+    same("in effect-matrix", &effect_matrix, &SealedMatrix::of(&contract))?;
     if let Some(step) = contract.opening_step.as_ref().filter(|step| step.sequence != sequence) {
         return Err(refusal(format!(
             "it has sequence {sequence}, but its source has `opening {}`",
@@ -93,7 +93,7 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
     let mut judged = evidence.judge(&contract, opening.as_ref(), options.depth, budget)?;
     check_obligations(obligations, &invariants, &mut judged.findings)?;
     let findings = judged.findings();
-    let rows = Property::ALL.map(|property| Row::of(property, findings));
+    let rows = Property::ALL.map(|property| SealedRow::of(property, findings));
     for (stated, earned) in properties.iter().zip(&rows) {
         same(&format!("in properties, at {}", earned.property), stated, earned)?;
     }
@@ -158,7 +158,11 @@ fn read_opening(contract: &Contract, stated: &SealedOpening) -> Result<Opening> 
 }
 
 /// The order of the obligations and of the invariants means nothing.
-fn check_obligations(stated: Vec<Obligation>, invariants: &[String], findings: &mut Findings) -> Result<()> {
+fn check_obligations(
+    stated: Vec<SealedObligation>,
+    invariants: &[String],
+    findings: &mut Findings,
+) -> Result<()> {
     let mut by_id = BTreeMap::new();
     for each in stated {
         if let Some(twin) = by_id.insert(each.id.clone(), each) {
@@ -177,7 +181,7 @@ fn check_obligations(stated: Vec<Obligation>, invariants: &[String], findings: &
             finding.verdict = stated.verdict;
         }
         let cited = std::mem::take(&mut stated.invariants);
-        same(&place, &stated, &Obligation { invariants: Vec::new(), ..Obligation::of(finding) })?;
+        same(&place, &stated, &SealedObligation { invariants: Vec::new(), ..SealedObligation::of(finding) })?;
 
         let texts = cited.iter().map(|position| {
             uncited.remove(position);
@@ -217,11 +221,11 @@ fn check_exposure(
     contract: &Contract,
     start: &State,
     judged: &Judged,
-    stated: Option<&[Exposure]>,
+    stated: Option<&[SealedExposure]>,
     evidence: Option<&OfExposure>,
     budget: u64,
 ) -> Result<Option<Exposed>> {
-    let (ends, stated, evidence) = match (End::all_of(contract, start), stated, evidence) {
+    let (ends, stated, evidence) = match (Extreme::all_of(contract, start), stated, evidence) {
         (Some(ends), Some(stated), Some(evidence)) => (ends, stated, evidence),
         (None, None, None) => return Ok(None),
         (None, ..) => {
@@ -251,7 +255,7 @@ fn check_exposure(
     {
         return Err(refusal(format!("in exposure, a run breaks {}", each.owed.id)));
     }
-    for (stated, earned) in stated.iter().zip(Exposure::all_of(contract, &exposed)) {
+    for (stated, earned) in stated.iter().zip(SealedExposure::all_of(contract, &exposed)) {
         same(&format!("in exposure, at {}", earned.place), stated, &earned)?;
     }
     Ok(Some(exposed))

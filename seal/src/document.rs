@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::flows::effect_matrix;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::Property;
-use proof_manifest_model::effect_matrix;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ErrorKind, Result};
@@ -80,7 +80,7 @@ mod budget {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct File {
+pub(crate) struct ManifestFile {
     #[serde(rename = "proof-manifest")]
     pub document: Document,
 }
@@ -90,7 +90,7 @@ pub(crate) struct File {
 pub(crate) struct Document {
     pub format: u32,
     pub contract: String,
-    pub parties: Vec<Party>,
+    pub parties: Vec<SealedParty>,
     pub source_sha256: String,
     pub sequence: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -101,20 +101,20 @@ pub(crate) struct Document {
     pub accepted: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opening: Option<SealedOpening>,
-    pub properties: Vec<Row>,
+    pub properties: Vec<SealedRow>,
     /// Absent past the limit on entries.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub exposure: Option<Vec<Exposure>>,
-    pub obligations: Vec<Obligation>,
+    pub exposure: Option<Vec<SealedExposure>>,
+    pub obligations: Vec<SealedObligation>,
     pub invariants: Vec<String>,
-    pub effect_matrix: Matrix,
+    pub effect_matrix: SealedMatrix,
     pub source: String,
     pub evidence: Evidence,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Party {
+pub(crate) struct SealedParty {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub legal_name: Option<String>,
@@ -122,7 +122,7 @@ pub(crate) struct Party {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Row {
+pub(crate) struct SealedRow {
     pub property: String,
     pub verdict: Verdict,
     pub summary: String,
@@ -130,7 +130,7 @@ pub(crate) struct Row {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Obligation {
+pub(crate) struct SealedObligation {
     pub id: String,
     pub statement: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -153,14 +153,14 @@ pub(crate) struct Obligation {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Matrix {
+pub(crate) struct SealedMatrix {
     pub rows: Vec<String>,
     pub columns: Vec<String>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Exposure {
+pub(crate) struct SealedExposure {
     pub place: String,
     pub unit: String,
     pub least: Figures,
@@ -193,7 +193,7 @@ pub fn write(
     let document = Document {
         format: FORMAT,
         contract: contract.heading.name.clone(),
-        parties: Party::all_of(contract),
+        parties: SealedParty::all_of(contract),
         source_sha256: sha256(&contract.source),
         sequence: lineage.sequence,
         previous: lineage.previous.clone(),
@@ -202,16 +202,16 @@ pub fn write(
         options,
         accepted: lineage.accepted.clone(),
         opening: opening.map(|opening| opening.sealed(contract)),
-        properties: Property::ALL.map(|property| Row::of(property, findings)).into(),
-        exposure: exposed.map(|exposed| Exposure::all_of(contract, exposed)),
-        obligations: findings.each.iter().map(Obligation::of).collect(),
+        properties: Property::ALL.map(|property| SealedRow::of(property, findings)).into(),
+        exposure: exposed.map(|exposed| SealedExposure::all_of(contract, exposed)),
+        obligations: findings.each.iter().map(SealedObligation::of).collect(),
         invariants: findings.invariants.clone(),
-        effect_matrix: Matrix::of(contract),
+        effect_matrix: SealedMatrix::of(contract),
         source: contract.source.clone(),
         evidence: Evidence::of(contract, opening, judged, |_| true)?
             .with_exposure(contract, opening, exposed)?,
     };
-    let text = yaml::write(&File { document })?;
+    let text = yaml::write(&ManifestFile { document })?;
     if text.len() > MANIFEST_BYTES {
         return Err(ErrorKind::Limit
             .because(format!("the manifest would be past the limit of {MANIFEST_BYTES} bytes")));
@@ -223,7 +223,7 @@ pub(crate) fn allowed(options: &SealedOptions, findings: &Findings) -> BTreeSet<
     findings.each.iter().filter(|each| options.is_too_weak(each)).map(|each| each.owed.id.clone()).collect()
 }
 
-impl Party {
+impl SealedParty {
     pub fn all_of(contract: &Contract) -> Vec<Self> {
         let parties = contract.parties.iter();
         parties
@@ -232,7 +232,7 @@ impl Party {
     }
 }
 
-impl Row {
+impl SealedRow {
     /// The summary counts the obligations by verdict, worst first: `1 BOUNDED by bounded-events, 3 PROVEN by invariant`.
     pub fn of(property: Property, findings: &Findings) -> Self {
         let mut counts = BTreeMap::<_, usize>::new();
@@ -263,7 +263,7 @@ fn qualifier(finding: &Finding) -> Option<&'static str> {
     }
 }
 
-impl Obligation {
+impl SealedObligation {
     pub fn of(finding: &Finding) -> Self {
         let owed = &finding.owed;
         // Without its keyword it would read as a promise that always holds.
@@ -283,7 +283,7 @@ impl Obligation {
     }
 }
 
-impl Exposure {
+impl SealedExposure {
     pub fn all_of(contract: &Contract, exposed: &Exposed) -> Vec<Self> {
         let figures = |extent: &Extent| {
             let (bound, reached, gap) = extent.figures(contract);
@@ -302,7 +302,7 @@ impl Exposure {
     }
 }
 
-impl Matrix {
+impl SealedMatrix {
     pub fn of(contract: &Contract) -> Self {
         let matrix = effect_matrix(contract);
         let columns = matrix.columns.iter().map(|flow| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use proof_manifest_checker::{Limits, Outcome};
+use proof_manifest_checker::{Answer, Limits};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
@@ -14,7 +14,7 @@ use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{ErrorKind, Result};
-use crate::exposure::{End, Exposed, Offer};
+use crate::exposure::{Exposed, Extreme, Offer};
 use crate::finding::{Finding, Run, Start};
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::judged::Judged;
@@ -28,11 +28,11 @@ use crate::text::{excerpt, sha256};
 pub struct Evidence {
     model_version: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    searches: Vec<Search>,
+    searches: Vec<SealedSearch>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    witnesses: Vec<Witness>,
+    witnesses: Vec<SealedWitness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    certificates: Vec<Certificate>,
+    certificates: Vec<SealedCertificate>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) exposure: Option<OfExposure>,
 }
@@ -40,14 +40,14 @@ pub struct Evidence {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OfExposure {
-    runs: Vec<Log>,
+    runs: Vec<SealedRun>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     certificate: Option<OfBounds>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Log {
+struct SealedRun {
     log: Vec<String>,
 }
 
@@ -60,7 +60,7 @@ struct OfBounds {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Certificate {
+struct SealedCertificate {
     from: Start,
     model_sha256: String,
     steps: Vec<String>,
@@ -68,14 +68,14 @@ struct Certificate {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Witness {
+struct SealedWitness {
     obligations: Vec<String>,
     log: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Search {
+struct SealedSearch {
     /// Absent if the search ran out of states.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     depth: Option<u64>,
@@ -109,9 +109,13 @@ impl Evidence {
         exposed: Option<&Exposed>,
     ) -> Result<Self> {
         self.exposure = exposed.map(|exposed| OfExposure {
-            runs: exposed.runs.iter().map(|run| Log { log: write_run(contract, opening, run) }).collect(),
-            certificate: exposed.certified.as_ref().map(|(lowered, certificate)| OfBounds {
-                model_sha256: sha256(lowered.model.to_string()),
+            runs: exposed
+                .runs
+                .iter()
+                .map(|run| SealedRun { log: write_run(contract, opening, run) })
+                .collect(),
+            certificate: exposed.certified.as_ref().map(|(translation, certificate)| OfBounds {
+                model_sha256: sha256(translation.model.to_string()),
                 steps: kernel::text::write(certificate),
             }),
         });
@@ -142,7 +146,7 @@ impl Evidence {
             }
         }
         let searches = searches.into_iter();
-        self.searches.extend(searches.map(|((depth, enforcement), obligations)| Search {
+        self.searches.extend(searches.map(|((depth, enforcement), obligations)| SealedSearch {
             depth,
             enforcement,
             obligations,
@@ -157,13 +161,18 @@ impl Evidence {
             if waiting.contains_key(&goal) {
                 let ids = reaches.iter().chain([&goal]).filter_map(|goal| waiting.remove(goal));
                 let obligations = ids.map(String::from).collect();
-                self.witnesses.push(Witness { obligations, log: write_run(contract, opening, run) });
+                self.witnesses.push(SealedWitness { obligations, log: write_run(contract, opening, run) });
             }
         }
 
-        if let Some((lowered, certificate)) = rulings.certified().filter(|_| is_certified) {
-            let (model_sha256, steps) = (sha256(lowered.model.to_string()), kernel::text::write(certificate));
-            self.certificates.push(Certificate { from: Start::of(opening.is_some()), model_sha256, steps });
+        if let Some((translation, certificate)) = rulings.certified().filter(|_| is_certified) {
+            let (model_sha256, steps) =
+                (sha256(translation.model.to_string()), kernel::text::write(certificate));
+            self.certificates.push(SealedCertificate {
+                from: Start::of(opening.is_some()),
+                model_sha256,
+                steps,
+            });
         }
     }
 
@@ -211,16 +220,17 @@ impl Evidence {
         chosen_depth: u64,
         budget: u64,
     ) -> Result<()> {
-        if let Some(Certificate { model_sha256, steps, .. }) = self.certificates.first() {
+        if let Some(SealedCertificate { model_sha256, steps, .. }) = self.certificates.first() {
             judge
                 .certify(kernel::text::read(steps).map_err(|error| ErrorKind::Unverified.because(error))?)?;
-            if !judge.model().is_ok_and(|lowered| sha256(lowered.model.to_string()) == *model_sha256) {
+            if !judge.model().is_ok_and(|translation| sha256(translation.model.to_string()) == *model_sha256)
+            {
                 return Err(ErrorKind::Unverified
                     .because("in evidence, a model-sha256 is not that of its source's model"));
             }
         }
         let reader = JsonReader::new(judge.contract());
-        for Witness { obligations, log } in &self.witnesses {
+        for SealedWitness { obligations, log } in &self.witnesses {
             let goals = goals_of(goal_of, obligations)?;
             read_log(judge.contract(), &reader, log)
                 .and_then(|trace| judge.replay_for_all(&goals, trace))
@@ -254,7 +264,7 @@ impl OfExposure {
         contract: &Contract,
         start: &State,
         judged: &Judged,
-        ends: Vec<End>,
+        ends: Vec<Extreme>,
         bounds: Vec<Option<kernel::Int>>,
         budget: u64,
     ) -> Result<Exposed> {
@@ -264,7 +274,8 @@ impl OfExposure {
         let certificate = certificate.map_err(|error| ErrorKind::Unverified.because(error))?;
         let offer = Offer { bounds, certificate, runs: runs.collect::<Result<_>>()? };
         let exposed = Exposed::judge(contract, start, judged, ends, offer, budget)?;
-        let model_sha256 = exposed.certified.as_ref().map(|(lowered, _)| sha256(lowered.model.to_string()));
+        let model_sha256 =
+            exposed.certified.as_ref().map(|(translation, _)| sha256(translation.model.to_string()));
         if model_sha256.as_ref() != self.certificate.as_ref().map(|each| &each.model_sha256) {
             return Err(
                 ErrorKind::Unverified.because("its model-sha256 is not that of the model of its bounds")
@@ -295,7 +306,7 @@ fn read_log(contract: &Contract, reader: &JsonReader, log: &[String]) -> Result<
     lines.collect::<Result<_, String>>().map_err(|cause| ErrorKind::Unverified.because(cause))
 }
 
-impl Search {
+impl SealedSearch {
     /// Returns the work that it took.
     fn repeat(&self, judge: &mut Judge, goals: &[Goal], chosen_depth: u64, budget: u64) -> Result<u64> {
         let depth = self.depth.unwrap_or(chosen_depth);
@@ -307,18 +318,18 @@ impl Search {
             goals,
             &Limits { depth, work: budget, enforcement: self.enforcement, ..Limits::default() },
         )?;
-        for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.outcomes) {
+        for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.answers) {
             let (kind, cause) = match (answer, self.depth) {
-                (Outcome::Exhausted { .. }, None) => continue,
-                (Outcome::Exhausted { .. }, Some(depth)) => {
+                (Answer::Exhausted { .. }, None) => continue,
+                (Answer::Exhausted { .. }, Some(depth)) => {
                     judge.narrow(*goal, depth);
                     continue;
                 }
-                (Outcome::Hit(_), _) => {
+                (Answer::Hit(_), _) => {
                     (ErrorKind::Unverified, "finds a run that the manifest says does not exist")
                 }
-                (Outcome::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
-                (Outcome::Complete { depth: reached }, None) if *reached >= depth => {
+                (Answer::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
+                (Answer::Complete { depth: reached }, None) if *reached >= depth => {
                     (ErrorKind::Unverified, "does not run out of states, as the manifest says it does")
                 }
                 _ => (ErrorKind::Limit, "needs more than the budget; raise --budget"),

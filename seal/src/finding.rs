@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Span;
-use proof_manifest_dsl::obligation::Obligation;
+use proof_manifest_dsl::obligation::ObligationSpec;
 use proof_manifest_dsl::trace::{Line, Trace};
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,7 @@ pub struct Findings {
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub owed: Obligation,
+    pub owed: ObligationSpec,
     pub verdict: Verdict,
     pub method: Method,
     /// For BOUNDED, the last level that was searched completely.
@@ -82,7 +82,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn unjudged(owed: Obligation) -> Self {
+    pub fn unjudged(owed: ObligationSpec) -> Self {
         let (verdict, method) = if owed.goal.is_some() {
             (Verdict::Unknown, Method::None)
         } else {

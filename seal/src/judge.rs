@@ -1,7 +1,7 @@
 //! The one place where evidence becomes a ruling. Proving and verifying both go through it.
 //!
 //! Whoever offers evidence is not trusted. A certificate is checked by the kernel against a model that the
-//! judge lowers itself, a trace is replayed on the interpreter, and a search is run here. [`Rulings`] can be
+//! judge makes itself, a trace is replayed on the interpreter, and a search is run here. [`Rulings`] can be
 //! built nowhere else.
 
 use std::cell::OnceCell;
@@ -14,7 +14,7 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Halt, Machine, Observer, Outcome, State, enforces_anything};
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_kernel as kernel;
-use proof_manifest_model::{Lowered, Unsupported, lower};
+use proof_manifest_model::{Translation, Unsupported, translate};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Run;
@@ -59,7 +59,7 @@ pub struct Judge<'c> {
     start: State,
     goals: Vec<Goal>,
     is_own: BTreeSet<Goal>,
-    model: OnceCell<Result<Lowered, Unsupported>>,
+    model: OnceCell<Result<Translation, Unsupported>>,
     machine: Option<Machine<'c>>,
     /// The work that all replays together may do, and the kernel as much again.
     budget: u64,
@@ -73,7 +73,7 @@ pub struct Judge<'c> {
 #[derive(Debug)]
 pub struct Rulings {
     by_goal: BTreeMap<Goal, Ruling>,
-    certified: Option<(Lowered, kernel::Certificate)>,
+    certified: Option<(Translation, kernel::Certificate)>,
     unsupported: Option<Unsupported>,
 }
 
@@ -83,7 +83,7 @@ impl Rulings {
     }
 
     /// The certificate that passed, and the model that it is about.
-    pub fn certified(&self) -> Option<&(Lowered, kernel::Certificate)> {
+    pub fn certified(&self) -> Option<&(Translation, kernel::Certificate)> {
         self.certified.as_ref()
     }
 
@@ -127,9 +127,9 @@ impl<'c> Judge<'c> {
         self.rulings.get(&goal)
     }
 
-    /// The model, whose target `i` is goal `i`. It is lowered when first asked for.
-    pub fn model(&self) -> Result<&Lowered, &Unsupported> {
-        self.model.get_or_init(|| lower(self.contract, &self.start, &self.goals)).as_ref()
+    /// The model, whose target `i` is goal `i`. It is made when first asked for.
+    pub fn model(&self) -> Result<&Translation, &Unsupported> {
+        self.model.get_or_init(|| translate(self.contract, &self.start, &self.goals)).as_ref()
     }
 
     /// Checks the one certificate. A flaw anywhere in it rejects all of it.
@@ -137,13 +137,13 @@ impl<'c> Judge<'c> {
         if self.certificate.is_some() {
             return Err(ErrorKind::Internal.because("a second certificate was offered"));
         }
-        let lowered = self
+        let translation = self
             .model()
             .map_err(|why| ErrorKind::Unverified.because(format!("there is no model: {}", why.cause)))?;
-        let checked = check(lowered, &certificate, self.budget)?;
+        let checked = check(translation, &certificate, self.budget)?;
         let rulings = self.goals.iter().enumerate().filter_map(|(target, goal)| {
             let kernel::Support { lemmas, refusals } = checked.support(target)?;
-            let refusals = refusals.into_iter().map(|number| lowered.enforced[number]).collect();
+            let refusals = refusals.into_iter().map(|number| translation.enforced[number]).collect();
             Some((*goal, Ruling::Certified { lemmas, refusals }))
         });
         let rulings: Vec<(Goal, Ruling)> = rulings.collect();
@@ -189,16 +189,16 @@ impl<'c> Judge<'c> {
     /// Searches the runs within the limits. Without enforcement there are more runs, so finding no
     /// hit says more and finding one says nothing. One that stops short of its depth rules nothing out.
     /// Returns what the search found for each goal.
-    pub fn search(&mut self, goals: &[Goal], limits: &checker::Limits) -> Result<checker::Report> {
+    pub fn search(&mut self, goals: &[Goal], limits: &checker::Limits) -> Result<checker::Searched> {
         let report = checker::search(self.contract, &self.start, goals, limits);
         let enforcement = limits.enforcement && enforces_anything(self.contract);
-        for (goal, found) in goals.iter().zip(&report.outcomes) {
+        for (goal, found) in goals.iter().zip(&report.answers) {
             match found {
-                checker::Outcome::Hit(trace) if limits.enforcement => self.replay(*goal, trace.clone())?,
-                checker::Outcome::Exhausted { states } => {
+                checker::Answer::Hit(trace) if limits.enforcement => self.replay(*goal, trace.clone())?,
+                checker::Answer::Exhausted { states } => {
                     self.rule(*goal, Ruling::Exhausted { states: *states, enforcement })?;
                 }
-                checker::Outcome::Complete { depth }
+                checker::Answer::Complete { depth }
                     if *depth >= limits.depth.max(1) && !goal.is_reachability() =>
                 {
                     self.rule(
@@ -247,22 +247,22 @@ impl<'c> Judge<'c> {
         for (goal, run) in std::mem::take(&mut self.broken_in_passing) {
             self.rule(goal, Ruling::Hit { run, reaches: Arc::default() })?;
         }
-        let (lowered, unsupported) = match self.model.into_inner() {
-            Some(Ok(lowered)) => (Some(lowered), None),
+        let (translation, unsupported) = match self.model.into_inner() {
+            Some(Ok(translation)) => (Some(translation), None),
             Some(Err(unsupported)) => (None, Some(unsupported)),
             None => (None, None),
         };
-        Ok(Rulings { by_goal: self.rulings, certified: lowered.zip(self.certificate), unsupported })
+        Ok(Rulings { by_goal: self.rulings, certified: translation.zip(self.certificate), unsupported })
     }
 }
 
 pub(crate) fn check(
-    lowered: &Lowered,
+    translation: &Translation,
     certificate: &kernel::Certificate,
     budget: u64,
 ) -> Result<kernel::Checked> {
     let terms = budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
-    kernel::check_within(&lowered.model, certificate, terms).map_err(|why| match why.flaw {
+    kernel::check_within(&translation.model, certificate, terms).map_err(|why| match why.flaw {
         kernel::Flaw::OutOfWork => {
             ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{State, enforces_anything, is_enforced};
-use proof_manifest_dsl::obligation::{self, Obligation};
+use proof_manifest_dsl::obligation::{self, ObligationSpec};
 
 use crate::error::Error;
 use crate::finding::{Finding, Findings};
@@ -25,9 +25,9 @@ impl Judged {
     pub fn of<E: From<Error>>(
         contract: &Contract,
         opening: Option<&Opening>,
-        owed: Vec<Obligation>,
+        owed: Vec<ObligationSpec>,
         budget: u64,
-        offer: impl FnOnce(&mut Judge, &[Obligation]) -> Result<(), E>,
+        offer: impl FnOnce(&mut Judge, &[ObligationSpec]) -> Result<(), E>,
     ) -> Result<Self, E> {
         let start = opening.map_or_else(|| State::first(contract), |opening| opening.state.clone());
         let mut judge =
@@ -79,10 +79,10 @@ fn read_off(findings: &mut Findings, checked: &Contract, rulings: &Rulings) {
             Ruling::Hit { run, .. } => (each.method, each.run) = (Method::Replay, Some(run.clone())),
             Ruling::Certified { lemmas, refusals } => {
                 (each.method, each.assumptions) = (Method::Invariant, ids_of(&mut refusals.iter()));
-                let Some((lowered, certificate)) = rulings.certified() else { continue };
+                let Some((translation, certificate)) = rulings.certified() else { continue };
                 let positions = lemmas.iter().map(|lemma| {
                     *position_of_lemma.entry(*lemma).or_insert_with(|| {
-                        let text = lowered.describe(checked, &certificate.lemmas[*lemma]);
+                        let text = crate::describe::lemma(checked, translation, &certificate.lemmas[*lemma]);
                         *position_of_text.entry(text).or_insert_with_key(|text| {
                             findings.invariants.push(text.clone());
                             findings.invariants.len() - 1

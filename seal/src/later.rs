@@ -17,7 +17,7 @@ use crate::yaml;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct File {
+struct EvidenceFile {
     proof_evidence: Later,
 }
 
@@ -64,7 +64,7 @@ pub fn write(
     }
     let evidence = Evidence::of(contract, opening, judged, |each| added.contains(&each.owed.id))?;
     let later = Later { format: FORMAT, manifest_sha256: manifest_sha256.into(), depth, evidence };
-    yaml::write(&File { proof_evidence: later }).map(Some)
+    yaml::write(&EvidenceFile { proof_evidence: later }).map(Some)
 }
 
 /// The sealed findings, each replaced where the file's evidence says more.
@@ -76,7 +76,7 @@ pub fn verify(
     sealed: &Findings,
     budget: u64,
 ) -> Result<Findings> {
-    let File { proof_evidence: later } = yaml::read(text)?;
+    let EvidenceFile { proof_evidence: later } = yaml::read(text)?;
     if later.format != FORMAT {
         return Err(ErrorKind::Unverified
             .because(format!("it has format {}, which this release does not know", later.format)));

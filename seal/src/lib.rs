@@ -13,6 +13,7 @@
 //! This crate is a part of `proof-manifest`, which is the library to depend on.
 
 pub mod claims;
+pub mod describe;
 pub mod document;
 pub mod error;
 pub mod evidence;

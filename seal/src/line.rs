@@ -5,10 +5,10 @@ use std::fmt;
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, RecordId, Type};
+use proof_manifest_dsl::rows::citing_rows;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
-use proof_manifest_ledger::rows::citing_rows;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -35,7 +35,7 @@ struct RawLine<'a> {
 }
 
 /// What a log says of a line, beside the line itself.
-pub struct Remarks<'a> {
+pub struct LineRemarks<'a> {
     pub expects_refusal: bool,
     /// As written, also where the contract has no term.
     pub date: Option<&'a str>,
@@ -43,7 +43,7 @@ pub struct Remarks<'a> {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an id, or a row of the opening")]
-struct Row {
+struct CitedRow {
     row: u32,
 }
 
@@ -88,13 +88,13 @@ impl<'c> JsonReader<'c> {
         self.line_with_remarks(text).map(|(line, _)| line)
     }
 
-    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, Remarks<'a>), String> {
+    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, LineRemarks<'a>), String> {
         if !text.trim_start().starts_with('{') {
             return Err("a log has one JSON object on each line, with no array around them".into());
         }
         let raw: RawLine = parse(text)?;
         let remarks =
-            Remarks { expects_refusal: raw.refused == Some(true), date: raw.date.map(RawValue::get) };
+            LineRemarks { expects_refusal: raw.refused == Some(true), date: raw.date.map(RawValue::get) };
         Ok((self.line_of(raw)?, remarks))
     }
 
@@ -165,7 +165,9 @@ impl<'c> JsonReader<'c> {
                 let items = parse::<Vec<Object>>(raw.get())?.into_iter();
                 items.map(|item| record(*id, item)).collect::<Result<_, String>>().map(Value::List)
             }
-            Type::Id(_) if raw.get().starts_with('{') => parse(raw.get()).map(|Row { row }| Value::row(row)),
+            Type::Id(_) if raw.get().starts_with('{') => {
+                parse(raw.get()).map(|CitedRow { row }| Value::row(row))
+            }
             _ => spelling::value(self.contract, &scalar(raw)?, ty, LOG_DIGITS),
         }
     }

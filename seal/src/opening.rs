@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_dsl::contract::{Contract, Domain, JoinId, Place, PlaceId, PlaceKind, RegisterId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Cell, Machine, Misstep, State};
+use proof_manifest_dsl::moment::Moment;
+use proof_manifest_dsl::rows;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::{show, tokens_of};
-use proof_manifest_ledger::handover::Moment;
-use proof_manifest_ledger::rows;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::OPENING_DIGITS;
@@ -43,19 +43,19 @@ pub struct SealedOpening {
     pub log_sha256: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refused_lines: Option<usize>,
-    pub entries: Vec<Entry>,
-    pub registers: Vec<Set>,
-    pub joins: Vec<Set>,
+    pub entries: Vec<SealedEntry>,
+    pub registers: Vec<SealedSet>,
+    pub joins: Vec<SealedSet>,
     /// The entries and registers that the opening step changes, as it leaves them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub entries_after_step: Vec<Entry>,
+    pub entries_after_step: Vec<SealedEntry>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub registers_after_step: Vec<Set>,
+    pub registers_after_step: Vec<SealedSet>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct SealedEntry {
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
@@ -69,7 +69,7 @@ pub struct Entry {
 /// A register's members, or the events that a join remembers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Set {
+pub struct SealedSet {
     pub name: String,
     pub members: Vec<String>,
 }
@@ -126,7 +126,7 @@ impl Opening {
             let remembered =
                 join.events.iter().enumerate().filter(|(position, _)| state.remembers(id, *position));
             let members = remembered.map(|(_, event)| contract[*event].heading.name.clone());
-            Set { name: join.heading.name.clone(), members: members.collect() }
+            SealedSet { name: join.heading.name.clone(), members: members.collect() }
         });
         let (entries, registers) = (entries_of(contract, state), registers_of(contract, state));
         // The step can name no id, so both states have the same keys.
@@ -165,7 +165,7 @@ impl Opening {
             state.put(id, key.as_ref(), cell);
         }
         let registers = positions(contract.registers.iter().map(|register| &register.heading.name));
-        for Set { name, members } in &sealed.registers {
+        for SealedSet { name, members } in &sealed.registers {
             let id = RegisterId(position(&registers, name)?);
             for member in members {
                 state.append(
@@ -176,7 +176,7 @@ impl Opening {
             }
         }
         let joins = positions(contract.joins.iter().map(|join| &join.heading.name));
-        for Set { name, members } in &sealed.joins {
+        for SealedSet { name, members } in &sealed.joins {
             let id = JoinId(position(&joins, name)?);
             let events = positions(contract[id].events.iter().map(|event| &contract[*event].heading.name));
             for member in members {
@@ -205,14 +205,14 @@ fn misstep(contract: &Contract, misstep: Misstep) -> String {
     }
 }
 
-fn entries_of(contract: &Contract, state: &State) -> Vec<Entry> {
+fn entries_of(contract: &Contract, state: &State) -> Vec<SealedEntry> {
     let entries = (0..).map(PlaceId).zip(&contract.places).flat_map(|(id, place)| {
         state.keys(id).into_iter().map(move |key| {
             let (cell, text) = (state.cell(id, key.as_ref()), |value: &Value| {
                 show::logged_value(contract, value, &place.ty)
             });
             let total = |total: &Number| place.holds_value().then(|| text(&Value::Number(total.clone())));
-            Entry {
+            SealedEntry {
                 name: place.heading.name.clone(),
                 key: key
                     .as_ref()
@@ -227,11 +227,11 @@ fn entries_of(contract: &Contract, state: &State) -> Vec<Entry> {
     entries.collect()
 }
 
-fn registers_of(contract: &Contract, state: &State) -> Vec<Set> {
+fn registers_of(contract: &Contract, state: &State) -> Vec<SealedSet> {
     let registers = (0..).map(RegisterId).zip(&contract.registers).map(|(id, register)| {
         let members = state.members(id).into_iter();
         let members = members.map(|member| show::logged_value(contract, &member, &register.members.ty()));
-        Set { name: register.heading.name.clone(), members: members.collect() }
+        SealedSet { name: register.heading.name.clone(), members: members.collect() }
     });
     registers.collect()
 }
@@ -252,7 +252,11 @@ fn read_key(contract: &Contract, text: &str, domain: Domain) -> Result<Value, St
     }
 }
 
-fn read_entry(contract: &Contract, place: &Place, entry: &Entry) -> Result<(Option<Value>, Cell), String> {
+fn read_entry(
+    contract: &Contract,
+    place: &Place,
+    entry: &SealedEntry,
+) -> Result<(Option<Value>, Cell), String> {
     let key = match (place.key, &entry.key) {
         (Some(domain), Some(key)) => Some(read_key(contract, key, domain)?),
         (None, None) => None,

@@ -85,7 +85,7 @@ pub fn exhaust(contract: &Contract, start: &State, effort: Effort) -> Truth {
     let machine = Machine::new(contract, start.clone());
     let machine = if effort.enforcement { machine } else { machine.without_enforcement() };
     let hits = machine.standing().map(|goal| (goal, Trace::new())).collect();
-    let mut search = Search { contract, hits, seen: HashSet::new(), lines_left: effort.lines };
+    let mut search = Enumeration { contract, hits, seen: HashSet::new(), lines_left: effort.lines };
     search.is_new(start);
     let is_finite = contract.id_kinds.is_empty() && contract.term.is_none_or(|term| term.last.is_some());
     let is_whole =
@@ -93,18 +93,18 @@ pub fn exhaust(contract: &Contract, start: &State, effort: Effort) -> Truth {
     Truth { hits: search.hits, is_whole, states: search.seen.len() }
 }
 
-type Run<'c> = (Machine<'c>, Trace);
+type Prefix<'c> = (Machine<'c>, Trace);
 
-struct Search<'c> {
+struct Enumeration<'c> {
     contract: &'c Contract,
     hits: BTreeMap<Goal, Trace>,
     seen: HashSet<State>,
     lines_left: usize,
 }
 
-impl<'c> Search<'c> {
+impl<'c> Enumeration<'c> {
     /// `None` if the search was cut short.
-    fn levels(&mut self, first: Run<'c>, calls: &[Call]) -> Option<()> {
+    fn levels(&mut self, first: Prefix<'c>, calls: &[Call]) -> Option<()> {
         let days = self.contract.term.zip(first.0.state().now());
         let last_day = days.map(|(term, today)| term.last.unwrap_or(today + ENDLESS_DAYS));
         // A step may be due on the first day, and then nothing happens before it.
@@ -131,7 +131,7 @@ impl<'c> Search<'c> {
     }
 
     /// The run with one more line, if that leads to a new state.
-    fn extend(&mut self, (machine, trace): &Run<'c>, line: Line) -> Option<Option<Run<'c>>> {
+    fn extend(&mut self, (machine, trace): &Prefix<'c>, line: Line) -> Option<Option<Prefix<'c>>> {
         self.lines_left = self.lines_left.checked_sub(1)?;
         let (mut machine, mut hits) = (machine.clone(), BTreeSet::new());
         let may_be_new = match machine.run(&line, &mut hits) {

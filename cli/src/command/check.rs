@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use proof_manifest::{Engine, Options};
 
 use crate::arguments::{Rigour, name};
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::files::DistinctNames;
 use crate::subject::Subject;
 use crate::view::checked::Checked;
@@ -49,7 +49,7 @@ enum Format {
 }
 
 impl Check {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let mut options = self.rigour.options().inspect_err(|failure| {
             if self.format == Format::Sarif {
                 let log = view::sarif::log(&[], std::slice::from_ref(&failure.message), &Options::default());
@@ -87,7 +87,7 @@ impl Check {
         Ok(status)
     }
 
-    fn check(&self, path: &Path, options: &Options) -> Outcome<Checked> {
+    fn check(&self, path: &Path, options: &Options) -> Done<Checked> {
         let subject = Subject::read_quietly(path, options)?;
         if let Some(rejection) = subject.as_ref().err().and_then(|error| error.rejection()) {
             return Ok(Checked::rejected(path, rejection));
@@ -130,7 +130,7 @@ impl Check {
     }
 }
 
-fn save_traces(checked: &Checked, stem: &Path) -> Outcome<()> {
+fn save_traces(checked: &Checked, stem: &Path) -> Done<()> {
     let (Some(report), Some(folder)) = (&checked.report, stem.parent()) else { return Ok(()) };
     std::fs::create_dir_all(folder).about(folder)?;
     let mut names = DistinctNames::default();

@@ -7,7 +7,7 @@ use proof_manifest::{compare, diff};
 use serde_json::json;
 
 use crate::arguments::Effort;
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Done, Status};
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
 use crate::view::changes::Remarks;
 use crate::view::exposure::{Shift, shifts};
@@ -39,7 +39,7 @@ enum Format {
 }
 
 impl Compare {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let options = self.effort.options()?;
         let (old, new) = (Subject::read(&self.old, &options)?, Subject::read(&self.new, &options)?);
         let stray = why_no_amendment(old.manifest(), new.manifest());

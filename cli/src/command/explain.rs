@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Done, Failure, Status};
 use crate::terminal;
 use crate::view::codes::explanations;
 
@@ -15,7 +15,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let Some(asked) = self.code else {
             terminal::print(&explanations().map(|each| each.heading()).collect::<String>());
             return Ok(Status::AllIsWell);

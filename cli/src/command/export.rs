@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use proof_manifest::internal::{exposure_model, facts, horn_clauses, models, proof_steps};
-use proof_manifest_model::effect_matrix;
+use proof_manifest_dsl::flows::effect_matrix;
 use serde_json::{Value, json};
 
 use crate::arguments::{Effort, name};
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::subject::{Subject, prove_for_sealing};
 use crate::{files, terminal};
 
@@ -48,7 +48,7 @@ enum Form {
 }
 
 impl Export {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         if self.only.is_some() && self.to != Form::Horn {
             return Err(Failure::at(&self.file, "--only goes with --to horn alone"));
         }

@@ -6,7 +6,7 @@ use clap::Args;
 use proof_manifest::Report;
 
 use crate::arguments::{Effort, Format};
-use crate::failure::{Outcome, Status};
+use crate::failure::{Done, Status};
 use crate::subject::{self, Subject};
 use crate::{terminal, view};
 
@@ -24,7 +24,7 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let options = self.effort.options()?;
         let subject = Subject::read(&self.file, &options)?;
         let report = subject

@@ -7,7 +7,7 @@ use clap::Args;
 use proof_manifest::internal::format;
 use proof_manifest_dsl::source_limits::SOURCE_BYTES;
 
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Done, Status};
 use crate::{files, terminal};
 
 /// Put contracts in the standard layout, keeping every comment and the meaning
@@ -23,13 +23,13 @@ pub struct Fmt {
 }
 
 impl Fmt {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let statuses =
             self.files.iter().map(|path| self.format(path).unwrap_or_else(|failure| failure.report()));
         Ok(statuses.max().unwrap_or_default())
     }
 
-    fn format(&self, path: &Path) -> Outcome {
+    fn format(&self, path: &Path) -> Done {
         let (is_piped, mut source) = (path == Path::new("-"), Vec::new());
         if is_piped {
             std::io::stdin().take(SOURCE_BYTES as u64 + 1).read_to_end(&mut source).about(path)?;

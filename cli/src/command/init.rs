@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use proof_manifest::{Contract, Options};
 
-use crate::failure::{Outcome, Status};
+use crate::failure::{Done, Status};
 use crate::files::{self, Secrecy};
 use crate::terminal;
 
@@ -21,7 +21,7 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let path = match self.name.extension() {
             _ if self.name.is_dir() => self.name.join("starter.contract"),
             Some(extension) if extension == "contract" => self.name,

@@ -6,7 +6,7 @@ use clap::Args;
 use proof_manifest::SigningKey;
 
 use crate::arguments::name;
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::files::{self, Secrecy};
 use crate::terminal;
 
@@ -23,7 +23,7 @@ pub struct Keygen {
 }
 
 impl Keygen {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         // Anything else could be a pattern or a second principal in `allowed_signers`.
         if self.party.contains(|each: char| {
             each.is_whitespace() || (each.is_ascii() && !each.is_alphanumeric() && !"_.".contains(each))
@@ -38,7 +38,7 @@ impl Keygen {
     }
 }
 
-pub fn create(path: &Path, party: &str) -> Outcome<SigningKey> {
+pub fn create(path: &Path, party: &str) -> Done<SigningKey> {
     let public = files::with_ending(path, ".pub");
     if let Some(taken) = [path, &public].into_iter().find(|each| each.symlink_metadata().is_ok()) {
         return Err(Failure::at(taken, "it exists, and a key is never overwritten"));
@@ -55,6 +55,6 @@ pub fn create(path: &Path, party: &str) -> Outcome<SigningKey> {
     Ok(key)
 }
 
-pub fn signers_line(key: &SigningKey, party: &str, path: &Path) -> Outcome<String> {
+pub fn signers_line(key: &SigningKey, party: &str, path: &Path) -> Done<String> {
     Ok(format!("{party} {}", key.public_key().about(path)?))
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::arguments::Rigour;
-use crate::failure::{Failure, Outcome, Status};
+use crate::failure::{Done, Failure, Status};
 use crate::lsp;
 
 /// Serve an editor over the Language Server Protocol, on standard input and output
@@ -21,7 +21,7 @@ pub struct Lsp {
 }
 
 impl Lsp {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let options = self.rigour.options()?;
         let ended =
             if self.prover { lsp::prove(&options).map(|()| Status::AllIsWell) } else { lsp::serve(options) };

@@ -18,9 +18,9 @@ pub mod sign;
 pub mod verify;
 
 use crate::arguments::Command;
-use crate::failure::Outcome;
+use crate::failure::Done;
 
-pub fn run(command: Command) -> Outcome {
+pub fn run(command: Command) -> Done {
     match command {
         Command::Check(command) => command.run(),
         Command::Genesis(command) => command.run(),

@@ -7,7 +7,7 @@ use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{LaterEvidence, Options};
 
 use crate::arguments::Effort;
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Done, Status};
 use crate::subject::{find_later_evidence, read_manifest};
 use crate::{files, terminal, view};
 
@@ -22,7 +22,7 @@ pub struct Prove {
 }
 
 impl Prove {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let (path, options) = (&self.manifest, self.effort.options()?);
         // A small budget is for a short try, and should not keep what is known from being checked.
         let mut checking = Options::default();

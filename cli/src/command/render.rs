@@ -7,7 +7,7 @@ use clap::Args;
 use proof_manifest::{Manifest, Options, Signers, compare};
 
 use crate::arguments::{Effort, LogSpelling};
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Done, Status};
 use crate::html::{self, Version};
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
 use crate::trust::{Trust, signatures};
@@ -40,10 +40,10 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let options = self.effort.options()?;
         let signers = self.trust.signers()?;
-        let reader = Reader { options: &options, signers: signers.as_ref() };
+        let reader = Viewer { options: &options, signers: signers.as_ref() };
         let first = reader.version(&self.file, None, self.log.is_none() && self.new.is_none())?;
         let (page, ending, is_finding) = match (&self.new, &self.log) {
             (Some(path), _) => {
@@ -92,13 +92,13 @@ impl Render {
     }
 }
 
-struct Reader<'a> {
+struct Viewer<'a> {
     options: &'a Options,
     signers: Option<&'a Signers>,
 }
 
-impl Reader<'_> {
-    fn version(&self, path: &Path, earlier: Option<&Manifest>, wants_exposure: bool) -> Outcome<Version> {
+impl Viewer<'_> {
+    fn version(&self, path: &Path, earlier: Option<&Manifest>, wants_exposure: bool) -> Done<Version> {
         let subject = Subject::read_quietly(path, self.options)?.about(path)?;
         subject.note_later_evidence(path);
         let manifest = subject.manifest().cloned();

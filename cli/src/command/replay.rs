@@ -8,7 +8,7 @@ use proof_manifest::internal::narrate;
 use proof_manifest::replay;
 
 use crate::arguments::{Effort, Format, LogSpelling};
-use crate::failure::{About, Outcome, Status};
+use crate::failure::{About, Done, Status};
 use crate::subject::Subject;
 use crate::{terminal, view};
 
@@ -33,7 +33,7 @@ pub struct Replay {
 const PIECE_BYTES: usize = 1 << 16;
 
 impl Replay {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let subject = Subject::read(&self.file, &self.effort.options()?)?;
         let (contract, log, format) = (
             &subject.contract_for_logs(&self.file)?,

@@ -8,7 +8,7 @@ use proof_manifest::{Contract, Manifest, Options, Report, compare};
 
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::key::Key;
 use crate::subject::{prove_for_sealing, read_contract, read_manifest};
 use crate::view::checked::Checked;
@@ -73,7 +73,7 @@ struct Signer {
 }
 
 impl Genesis {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let options = self.rigour.options()?;
         let contract = read_contract(&self.file, &options)?;
         self.signer.party.iter().try_for_each(|party| sign::require_party(party, &[&contract]))?;
@@ -84,7 +84,7 @@ impl Genesis {
 }
 
 impl Amend {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let mut options = self.rigour.options()?;
         options.accept.extend(self.accept);
         let previous = private_ids::attached(&read_manifest(&self.previous, &options)?, &self.previous)?;
@@ -120,7 +120,7 @@ impl Amend {
 }
 
 /// Proves, prints the verdicts, and goes on only if none blocks.
-fn checked(contract: &Contract, path: &Path, options: &Options) -> Outcome<Report> {
+fn checked(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
     let checked = Checked::of(path, prove_for_sealing(contract, path, options)?, options).with_advice();
     terminal::print(&format!("{}\n", view::verdicts::full(&checked, options)));
     let is_blocked = checked.is_blocked(options);
@@ -131,7 +131,7 @@ fn checked(contract: &Contract, path: &Path, options: &Options) -> Outcome<Repor
 }
 
 impl Signer {
-    fn write(&self, manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Outcome {
+    fn write(&self, manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Done {
         let Some((party, key_path)) = self.party.as_ref().zip(self.key.as_ref()) else {
             return write_manifest(manifest, output, inputs);
         };
@@ -150,7 +150,7 @@ impl Signer {
     }
 }
 
-fn write_manifest(manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Outcome {
+fn write_manifest(manifest: &Manifest, output: &Path, inputs: &[&Path]) -> Done {
     let verb = if files::write(output, manifest.text().as_bytes(), inputs)? { "wrote" } else { "unchanged:" };
     terminal::say(format!("{verb} {}", output.display()));
     private_ids::write(manifest, output)?;

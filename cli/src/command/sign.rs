@@ -9,9 +9,9 @@ use proof_manifest::text::listed;
 use proof_manifest::{CheckedOpening, Contract, Diff, Manifest, Options, compare};
 
 use crate::arguments::{OpeningCheck, Rigour, name};
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::key::Key;
-use crate::predecessor::{self, Reader};
+use crate::predecessor::{self, Signatory};
 use crate::subject::{Sealed, read_manifest};
 use crate::trust::Trust;
 use crate::view::changes::Remarks;
@@ -47,7 +47,7 @@ pub struct Sign {
 }
 
 impl Sign {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let (path, options) = (&self.manifest, self.rigour.options()?);
         let sealed = Sealed::read(path, &options)?;
         let (manifest, previous) = (&sealed.manifest, self.previous(&sealed.manifest, &options)?);
@@ -56,7 +56,7 @@ impl Sign {
         let key = Key::read(&self.key)?;
         if let Some((previous, previous_path)) = &previous {
             manifest.follows(previous).about(path)?;
-            let reader = Reader { party: &self.party, key: &key, signers: self.trust.signers()? };
+            let reader = Signatory { party: &self.party, key: &key, signers: self.trust.signers()? };
             reader.require_no_rival([(manifest, path), (previous, previous_path)], &options)?;
             reader.require_agreed(previous, previous_path)?;
         }
@@ -80,7 +80,7 @@ impl Sign {
         signed.write().map(|()| Status::AllIsWell)
     }
 
-    fn previous(&self, manifest: &Manifest, options: &Options) -> Outcome<Option<(Manifest, PathBuf)>> {
+    fn previous(&self, manifest: &Manifest, options: &Options) -> Done<Option<(Manifest, PathBuf)>> {
         let path = match (&self.previous, manifest.previous()) {
             (Some(given), _) => given.clone(),
             (None, Some(sha256)) => predecessor::find(sha256, &self.manifest)?,
@@ -102,7 +102,7 @@ impl Sign {
         previous: &Manifest,
         previous_path: &Path,
         options: &Options,
-    ) -> Outcome<(CheckedOpening, Diff)> {
+    ) -> Done<(CheckedOpening, Diff)> {
         terminal::say(format!("it amends {}", previous_path.display()));
         terminal::print(&view::opening::text(manifest.contract()));
         let Some(log) = &self.log else {
@@ -125,7 +125,7 @@ impl Sign {
     }
 
     /// That the drafter has accepted a regression says nothing for the signer.
-    fn require_acceptance(&self, manifest: &Manifest, changes: &Diff) -> Outcome<()> {
+    fn require_acceptance(&self, manifest: &Manifest, changes: &Diff) -> Done<()> {
         let mut open: BTreeSet<&str> =
             changes.regressions().map(|change| &*change.id).chain(manifest.accepted()).collect();
         for id in &self.accept {
@@ -152,7 +152,7 @@ impl Sign {
     }
 }
 
-pub fn require_party(party: &str, versions: &[&Contract]) -> Outcome<()> {
+pub fn require_party(party: &str, versions: &[&Contract]) -> Done<()> {
     let parties: BTreeSet<&str> = versions.iter().flat_map(|contract| contract.parties()).collect();
     if parties.contains(party) {
         return Ok(());

@@ -8,7 +8,7 @@ use proof_manifest::limits::OPENING_LOG_BYTES;
 use proof_manifest::{Manifest, Options, Signers};
 
 use crate::arguments::{Format, OpeningCheck, Rigour, name};
-use crate::failure::{About, Failure, Outcome, Status};
+use crate::failure::{About, Done, Failure, Status};
 use crate::subject::{Sealed, read_contract};
 use crate::trust::{Trust, signatures};
 use crate::view::verified::{Link, Opening, Verified};
@@ -48,7 +48,7 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Done {
         let mut options = self.rigour.options()?;
         options.accept.extend(self.accept.iter().cloned());
         let signers = self.trust.signers()?;
@@ -90,12 +90,7 @@ impl Verify {
         Status::finding_if(!verified.passes())
     }
 
-    fn check_chain(
-        &self,
-        verified: &mut Verified,
-        signers: Option<&Signers>,
-        options: &Options,
-    ) -> Outcome<()> {
+    fn check_chain(&self, verified: &mut Verified, signers: Option<&Signers>, options: &Options) -> Done<()> {
         let chain: Vec<(&Path, &Manifest)> =
             verified.links.iter().map(|link| (link.path, &link.sealed.manifest)).collect();
         for (position, (path, manifest)) in chain.iter().enumerate() {
@@ -132,9 +127,9 @@ impl Verify {
     }
 
     /// A log belongs to the opening that states its SHA-256. Any others are taken in order.
-    fn check_openings(&self, verified: &mut Verified, chain: &[(&Path, &Manifest)]) -> Outcome<()> {
+    fn check_openings(&self, verified: &mut Verified, chain: &[(&Path, &Manifest)]) -> Done<()> {
         let read = |path| Ok((path, files::read(path, OPENING_LOG_BYTES)?));
-        let mut logs = self.log.iter().map(PathBuf::as_path).map(read).collect::<Outcome<Vec<_>>>()?;
+        let mut logs = self.log.iter().map(PathBuf::as_path).map(read).collect::<Done<Vec<_>>>()?;
         let (format, mut known) =
             (self.opening.spelling.format(), Vec::from_iter(chain.iter().map(|_| None)));
         for takes_any_log in [false, true] {

@@ -16,9 +16,9 @@ use proof_manifest::limits::{MANIFEST_BYTES, SMALL_FILE_BYTES};
 use proof_manifest_dsl::show;
 pub use stream::is_stream;
 
-use crate::failure::{About, Failure, Outcome};
+use crate::failure::{About, Done, Failure};
 
-pub fn read(path: &Path, most_bytes: usize) -> Outcome<Vec<u8>> {
+pub fn read(path: &Path, most_bytes: usize) -> Done<Vec<u8>> {
     let file = File::open(path).about(path)?;
     let stated = file.metadata().about(path)?.len();
     let mut bytes = Vec::new();
@@ -57,7 +57,7 @@ fn has_a_signature_among(sorted: &[PathBuf], path: &Path) -> bool {
 /// Writes a result, unless that would replace a key, a contract, a signature, a signed file or one of `inputs`.
 ///
 /// Returns whether anything changed.
-pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
+pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Done<bool> {
     if is_stream(path) {
         return stream::append(path, bytes).about(path).map(|()| true);
     }
@@ -103,7 +103,7 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Outcome<bool> {
 }
 
 /// Only an empty file, or a signature by the same key, may give way to a signature.
-pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Outcome<()> {
+pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Done<()> {
     if path.is_symlink()
         && !PublicKey::named_by(&read(path, SMALL_FILE_BYTES)?).is_some_and(|other| other == *key)
     {
@@ -123,24 +123,24 @@ pub fn refuse_anothers_signature(path: &Path, key: &PublicKey) -> Outcome<()> {
 }
 
 /// Puts new content in place of a file's, all at once, and keeps its owner and permissions.
-pub fn replace(path: &Path, bytes: &[u8]) -> Outcome<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> Done<()> {
     atomic::replace(path, bytes).about(path)
 }
 
 /// Lets only its owner read a file.
-pub fn keep_private(path: &Path) -> Outcome<()> {
+pub fn keep_private(path: &Path) -> Done<()> {
     #[cfg(unix)]
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).about(path)?;
     Ok(())
 }
 
 /// Writes a file that must not exist yet.
-pub fn create(path: &Path, bytes: &[u8], secrecy: Secrecy) -> Outcome<()> {
+pub fn create(path: &Path, bytes: &[u8], secrecy: Secrecy) -> Done<()> {
     create_all(&[(path, bytes, secrecy)])
 }
 
 /// Like [`create`], for files that belong together: all are written, in order, or none.
-pub fn create_all(files: &[(&Path, &[u8], Secrecy)]) -> Outcome<()> {
+pub fn create_all(files: &[(&Path, &[u8], Secrecy)]) -> Done<()> {
     atomic::create(files).map_err(|(path, error)| match error.kind() {
         ErrorKind::AlreadyExists => Failure::at(path, "it exists, and is never overwritten"),
         _ => Failure::at(path, error),

@@ -10,7 +10,7 @@ use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
 use maud::{Markup, html};
 use proof_manifest_dsl::contract::{Contract, PlaceKind};
-use proof_manifest_model::effect_matrix;
+use proof_manifest_dsl::flows::effect_matrix;
 
 /// More arrows than this make no picture.
 const MOST_ARROWS: usize = 40;

@@ -6,8 +6,8 @@ use proof_manifest::Options;
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::{Analysis, DEFAULT_LIST_CAP, Definition, analyse, normalise};
 
-use super::findings::Findings;
-use super::prover::Prover;
+use super::findings::Annotations;
+use super::prover::ProverProcess;
 
 pub struct Document {
     pub uri: Uri,
@@ -18,8 +18,8 @@ pub struct Document {
     pub source: String,
     pub list_cap: usize,
     pub analysis: Analysis,
-    pub findings: Findings,
-    pub prover: Option<Prover>,
+    pub findings: Annotations,
+    pub prover: Option<ProverProcess>,
     lines: LineIndex,
     /// The columns that a BOM takes on the editor's first line.
     hidden_columns: u32,
@@ -29,7 +29,7 @@ impl Document {
     pub fn new(uri: Uri, version: i32, number: u64, text: &str, options: &Options) -> Self {
         let (source, list_cap) = (normalise(text).into_owned(), options.list_cap.unwrap_or(DEFAULT_LIST_CAP));
         let analysis = analyse(&source, list_cap);
-        let findings = Findings::of_diagnostics(analysis.contract.as_ref().err().into_iter().flatten());
+        let findings = Annotations::of_diagnostics(analysis.contract.as_ref().err().into_iter().flatten());
         let (lines, hidden_columns) = (LineIndex::new(&source), text.starts_with('\u{feff}').into());
         Self {
             uri,

@@ -11,9 +11,9 @@ use crate::view::checked::Checked;
 use crate::view::story;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Findings {
-    pub problems: Vec<Problem>,
-    pub rulings: Vec<Ruling>,
+pub struct Annotations {
+    pub problems: Vec<Marker>,
+    pub rulings: Vec<ShownVerdict>,
     /// If it is new, and so worth keeping.
     pub evidence: Option<String>,
 }
@@ -33,7 +33,7 @@ pub struct Remark {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Problem {
+pub struct Marker {
     pub blamed: Remark,
     /// A diagnostic's code, or an obligation's id.
     pub code: Option<String>,
@@ -44,7 +44,7 @@ pub struct Problem {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Ruling {
+pub struct ShownVerdict {
     /// What is claimed, and its verdict in words.
     pub claim: Remark,
     pub verdict: Verdict,
@@ -58,10 +58,10 @@ fn with_help(message: String, help: &Option<String>) -> String {
     help.iter().fold(message, |message, help| format!("{message}\nhelp: {help}"))
 }
 
-impl Findings {
+impl Annotations {
     pub fn failure(text: String) -> Self {
         let blamed = Remark { span: Span::default(), text };
-        let problem = Problem {
+        let problem = Marker {
             blamed,
             code: None,
             severity: DiagnosticSeverity::WARNING,
@@ -72,7 +72,7 @@ impl Findings {
     }
 
     pub fn of_diagnostics<'d>(diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
-        let problem = |each: &Diagnostic| Problem {
+        let problem = |each: &Diagnostic| Marker {
             blamed: Remark { span: each.span, text: with_help(each.message.clone(), &each.help) },
             code: Some(each.code.into()),
             severity: if each.severity == Severity::Error {
@@ -100,8 +100,8 @@ impl Findings {
     }
 }
 
-fn ruling(report: &Report, obligation: &Obligation) -> Ruling {
-    Ruling {
+fn ruling(report: &Report, obligation: &Obligation) -> ShownVerdict {
+    ShownVerdict {
         claim: Remark {
             span: obligation.span,
             text: in_plain_words(report.contract().checked(), obligation),
@@ -118,14 +118,14 @@ fn ruling(report: &Report, obligation: &Obligation) -> Ruling {
     }
 }
 
-fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Problem {
+fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Marker {
     let contract = report.contract().checked();
     let explanation = checked.explanations.get(&obligation.id).cloned().unwrap_or_default();
     let mut text = format!("{}: {}\n", obligation.verdict, in_plain_words(contract, obligation));
     text.extend(explanation.notes.iter().map(|note| format!("note: {note}\n")));
     text += &anstream::adapter::strip_str(&story::run(contract, &explanation.run)).to_string();
     let labels = explanation.labels.iter().filter(|(_, label)| !label.is_empty());
-    Problem {
+    Marker {
         blamed: Remark {
             span: explanation.labels.first().map_or(obligation.span, |(span, _)| *span),
             text: with_help(text.trim_end().into(), &explanation.help),

@@ -21,9 +21,9 @@ use serde_json::{Value, json};
 
 use crate::failure::Status;
 use document::Document;
-use findings::Findings;
+use findings::Annotations;
 pub use prover::prove;
-use prover::{Job, Prover};
+use prover::{Job, ProverProcess};
 use uris::Spellings;
 
 type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -41,7 +41,7 @@ struct Server<'c> {
     /// Keys and evidence, the newest first.
     kept: VecDeque<(String, String)>,
     /// Where provers send what they find, with the number of the text that it is about.
-    results: Sender<(u64, Findings)>,
+    results: Sender<(u64, Annotations)>,
     texts_seen: u64,
     requests_sent: i32,
 }
@@ -247,10 +247,10 @@ impl Server<'_> {
             let evidence =
                 self.kept.iter().find(|(kept, _)| *kept == key).map(|(_, evidence)| evidence.clone());
             let job = Job { source: document.source.clone(), evidence };
-            match Prover::start(&job, document.number, self.results.clone()) {
+            match ProverProcess::start(&job, document.number, self.results.clone()) {
                 Ok(prover) => document.prover = Some(prover),
                 Err(error) => {
-                    document.findings = Findings::failure(format!("cannot start the prover: {error}"))
+                    document.findings = Annotations::failure(format!("cannot start the prover: {error}"))
                 }
             }
         }
@@ -259,7 +259,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn take_result(&mut self, (number, mut findings): (u64, Findings)) -> Ended {
+    fn take_result(&mut self, (number, mut findings): (u64, Annotations)) -> Ended {
         let Some(document) = self.documents.values_mut().find(|each| each.number == number) else {
             return Ok(());
         };

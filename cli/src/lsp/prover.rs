@@ -1,6 +1,6 @@
 //! Proving in a process of its own, so that the next edit can end it at any point and gets its memory back.
 //!
-//! The server writes one [`Job`] and keeps the pipe open. The prover answers with a line of [`Findings`] each time
+//! The server writes one [`Job`] and keeps the pipe open. The prover answers with a line of [`Annotations`] each time
 //! it knows more, and leaves as soon as the pipe is closed, also if the server has died.
 
 use std::io::{self, BufRead, BufReader, Write};
@@ -13,7 +13,7 @@ use proof_manifest::{Contract, Options};
 use serde::{Deserialize, Serialize};
 
 use super::Ended;
-use super::findings::Findings;
+use super::findings::Annotations;
 use crate::subject::Subject;
 use crate::view::checked::Checked;
 
@@ -25,7 +25,7 @@ pub struct Job {
 }
 
 /// Dropping it ends the process.
-pub struct Prover {
+pub struct ProverProcess {
     _lifeline: ChildStdin,
 }
 
@@ -34,8 +34,8 @@ fn send(mut pipe: impl Write, message: &impl Serialize) -> io::Result<()> {
     pipe.flush()
 }
 
-impl Prover {
-    pub fn start(job: &Job, number: u64, results: Sender<(u64, Findings)>) -> io::Result<Self> {
+impl ProverProcess {
+    pub fn start(job: &Job, number: u64, results: Sender<(u64, Annotations)>) -> io::Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         command.args(std::env::args_os().skip(1)).arg("--prover");
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
@@ -50,7 +50,7 @@ impl Prover {
             if let Some(status) = child.wait().ok().filter(|status| !status.success()) {
                 _ = results.send((
                     number,
-                    Findings::failure(format!("the prover failed ({status}), so there are no verdicts")),
+                    Annotations::failure(format!("the prover failed ({status}), so there are no verdicts")),
                 ));
             }
         });
@@ -71,10 +71,10 @@ pub fn prove(options: &Options) -> Ended {
     let is_new = kept.is_none();
     let report = match kept.map_or_else(|| Subject::Draft(contract).report_if_possible(path, options), Ok) {
         Ok(report) => report,
-        Err(failure) => return Ok(send(io::stdout(), &Findings::failure(failure.message))?),
+        Err(failure) => return Ok(send(io::stdout(), &Annotations::failure(failure.message))?),
     };
     let evidence = evidence_of(&report).filter(|_| is_new);
     let checked = Checked::of(path, report, options);
-    send(io::stdout(), &Findings { evidence, ..Findings::of(&checked, options) })?;
-    Ok(send(io::stdout(), &Findings::of(&checked.with_advice(), options))?)
+    send(io::stdout(), &Annotations { evidence, ..Annotations::of(&checked, options) })?;
+    Ok(send(io::stdout(), &Annotations::of(&checked.with_advice(), options))?)
 }

@@ -9,9 +9,9 @@ use lsp_types::{
 use proof_manifest_dsl::contract::Span;
 
 use super::document::Document;
-use super::findings::{Problem, Remark, Ruling};
+use super::findings::{Marker, Remark, ShownVerdict};
 
-fn diagnostic(document: &Document, problem: &Problem) -> Diagnostic {
+fn diagnostic(document: &Document, problem: &Marker) -> Diagnostic {
     let related = |each: &Remark| DiagnosticRelatedInformation {
         location: document.location(document.first_line_of(each.span)),
         message: each.text.clone(),
@@ -38,7 +38,7 @@ fn shares_a_line(one: Range, other: Range) -> bool {
 
 /// A fix is offered on the statement to blame, and on the promise that it breaks.
 pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionOrCommand> {
-    let offer = |problem: &Problem| {
+    let offer = |problem: &Marker| {
         let (title, replacement) = problem.fix.as_ref()?;
         let mut places = problem.related.iter().chain([&problem.blamed]);
         places.any(|each| shares_a_line(document.range(each.span), asked)).then(|| CodeAction {
@@ -54,8 +54,8 @@ pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionOrCommand> {
 }
 
 /// The worst ruling on each promise.
-fn by_promise(document: &Document) -> BTreeMap<Span, &Ruling> {
-    let mut promises: Vec<&Ruling> =
+fn by_promise(document: &Document) -> BTreeMap<Span, &ShownVerdict> {
+    let mut promises: Vec<&ShownVerdict> =
         document.findings.rulings.iter().filter(|each| each.is_promise).collect();
     promises.sort_by_key(|each| each.verdict);
     promises.into_iter().map(|each| (each.claim.span, each)).collect()
@@ -76,7 +76,7 @@ pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
 }
 
 pub fn lenses(document: &Document) -> Vec<CodeLens> {
-    let lens = |(span, ruling): (Span, &Ruling)| CodeLens {
+    let lens = |(span, ruling): (Span, &ShownVerdict)| CodeLens {
         range: document.range(document.first_line_of(span)),
         command: Some(Command::new(ruling.reads.clone(), String::new(), None)),
         data: None,

@@ -7,7 +7,7 @@ use proof_manifest::{CheckedOpening, Diff, Signature, SignatureStatus};
 use serde_json::{Value, json};
 
 use super::{changes, json, later, verdicts};
-use crate::failure::{Outcome, Status};
+use crate::failure::{Done, Status};
 use crate::subject::Sealed;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, printable, styled};
 
@@ -112,7 +112,7 @@ impl<'m> Verified<'m> {
     }
 
     /// A finding becomes a problem, and the checks go on. Any other failure ends them.
-    pub fn record<T>(&mut self, outcome: Outcome<T>) -> Outcome<Option<T>> {
+    pub fn record<T>(&mut self, outcome: Done<T>) -> Done<Option<T>> {
         match outcome {
             Err(failure) if failure.status == Status::Finding => {
                 self.problems.push(failure.message);

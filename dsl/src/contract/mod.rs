@@ -1,6 +1,6 @@
 //! A contract that has passed the static checks: names are resolved, and units and grain are right.
 //!
-//! The interpreter, lowering and the explicit-state checker all read this one form.
+//! The interpreter, the translation and the explicit-state checker all read this one form.
 
 mod body;
 mod types;

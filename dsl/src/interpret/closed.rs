@@ -1,7 +1,7 @@
 //! Evaluates expressions outside any run, so that a constant means what it would mean in a step.
 
 use super::books::Books;
-use super::evaluate::{Run, Stop};
+use super::evaluate::{Evaluation, Stop};
 use super::index::Index;
 use super::{Halt, MOST_STEP_WORK, State};
 use crate::contract::{Aggregate, Contract, Expr, SiteId};
@@ -46,9 +46,9 @@ impl Evaluator {
         &mut self,
         contract: &'c Contract,
         locals: usize,
-        inside: impl FnOnce(&mut Run<'_, 'c>) -> Result<T, Stop<'c>>,
+        inside: impl FnOnce(&mut Evaluation<'_, 'c>) -> Result<T, Stop<'c>>,
     ) -> Result<T, NoValue> {
-        let mut run = Run {
+        let mut run = Evaluation {
             contract,
             index: &Index::new(&NO_CONTRACT),
             books: &mut self.books,

@@ -26,7 +26,7 @@ pub(super) type Evaluated<'c, T> = Result<T, Stop<'c>>;
 const ILL_TYPED: Stop = Stop::Halt(Halt::IllTyped);
 
 /// One step in progress.
-pub(super) struct Run<'m, 'c> {
+pub(super) struct Evaluation<'m, 'c> {
     pub contract: &'c Contract,
     pub index: &'m Index<'c>,
     pub books: &'m mut Books,
@@ -47,7 +47,7 @@ pub(super) struct Run<'m, 'c> {
     pub readings: Option<Vec<Reading<'c>>>,
 }
 
-impl<'c> Run<'_, 'c> {
+impl<'c> Evaluation<'_, 'c> {
     pub fn spend(&mut self, work: usize) -> Evaluated<'c, ()> {
         self.work_left = self.work_left.checked_sub(work as u64).ok_or(Stop::Halt(Halt::StepWork))?;
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Reading;
 use super::books::Change;
-use super::evaluate::{Evaluated, Run, Stop, check_range, number_in};
+use super::evaluate::{Evaluated, Evaluation, Stop, check_range, number_in};
 use super::index::IdSum;
 use super::state::Cell;
 use crate::contract::{
@@ -23,7 +23,7 @@ enum Leg {
     Credit,
 }
 
-impl<'c> Run<'_, 'c> {
+impl<'c> Evaluation<'_, 'c> {
     /// The event's body, then that of each join which it completes.
     pub fn event(&mut self, call: &Call) -> Evaluated<'c, ()> {
         self.sender = call.sender;

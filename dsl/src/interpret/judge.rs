@@ -3,7 +3,7 @@
 //! The books mark what was found before, and that still holds of everything else.
 
 use super::books::{Change, Mark};
-use super::evaluate::{Evaluated, Run, Stop, number_in};
+use super::evaluate::{Evaluated, Evaluation, Stop, number_in};
 use crate::contract::{Domain, PlaceId, PlaceKind, PromiseId, PromiseKind, RegisterId, UnitId};
 use crate::goal::Goal;
 use crate::value::{Number, Value};
@@ -18,7 +18,7 @@ pub(super) type Stale = (PromiseId, Option<Value>);
 /// A goal that is newly hit, and the key to blame if there is one.
 pub(super) type News = Vec<(Goal, Option<Value>)>;
 
-impl<'c> Run<'_, 'c> {
+impl<'c> Evaluation<'_, 'c> {
     /// Computes the sums and judges everything that a first state can break.
     pub fn judge_everything(&mut self) -> Evaluated<'c, ()> {
         let (contract, news) = (self.contract, &mut News::new());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::admit::admit;
 use super::books::Books;
-use super::evaluate::{Evaluated, Run, Stop};
+use super::evaluate::{Evaluated, Evaluation, Stop};
 use super::index::{Index, is_enforced};
 use super::judge::{News, Stale};
 use super::{
@@ -266,8 +266,8 @@ impl<'c> Machine<'c> {
         is_due
     }
 
-    fn with_run<T>(&mut self, explains: bool, inside: impl FnOnce(&mut Run<'_, 'c>) -> T) -> T {
-        let mut run = Run {
+    fn with_run<T>(&mut self, explains: bool, inside: impl FnOnce(&mut Evaluation<'_, 'c>) -> T) -> T {
+        let mut run = Evaluation {
             contract: self.contract,
             index: &self.index,
             began: self.books.journal.len(),
@@ -358,7 +358,7 @@ impl<'c> Machine<'c> {
 
 /// Runs and judges a turn, and returns the promises with `old` that read what it changed.
 fn attempt<'c>(
-    run: &mut Run<'_, 'c>,
+    run: &mut Evaluation<'_, 'c>,
     turn: Turn,
     mut stale: Vec<Stale>,
     news: &mut News,

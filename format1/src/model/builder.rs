@@ -202,7 +202,7 @@ impl<'c> Builder<'c> {
             to,
             clauses: self.terms.facts.iter().map(|fact| fact.clause.clone()).collect(),
             refusals,
-            hands: self.run.hands.iter().map(|hand| hand.for_kernel.clone()).collect(),
+            received_ids: self.run.hands.iter().map(|hand| hand.for_kernel.clone()).collect(),
             changes: changes.filter(|(_, change)| *change != Polynomial::default()).collect(),
             ..Rule::default()
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Hand, Polynomial, Var};
+use proof_manifest_kernel::{Polynomial, ReceivedId, Var};
 
 use crate::model::builder::{Builder, Values};
 use crate::model::formula::Formula;
@@ -16,7 +16,7 @@ pub(crate) struct InHand {
     pub identity: Var,
     /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
     pub own: BTreeMap<Var, Var>,
-    pub for_kernel: Hand,
+    pub for_kernel: ReceivedId,
 }
 
 impl Builder<'_> {
@@ -85,7 +85,12 @@ impl Builder<'_> {
                 is_same.insert(*earlier, self.terms.literal(same));
             }
         }
-        self.run.hands.push(InHand { kind, identity, own, for_kernel: Hand { entries, is_fixed, is_same } });
+        self.run.hands.push(InHand {
+            kind,
+            identity,
+            own,
+            for_kernel: ReceivedId { entries, is_fixed, is_same },
+        });
         self.run.hands.len() - 1
     }
 

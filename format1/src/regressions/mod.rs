@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Contract, SiteId};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::obligation::{Obligation, Property};
+use proof_manifest_dsl::obligation::{ObligationSpec, Property};
 use proof_manifest_seal::finding::{Finding, Findings};
 use proof_manifest_seal::verdict::{Method, Verdict};
 
@@ -40,7 +40,7 @@ pub fn regressions(old: &Version, new: &Version) -> BTreeSet<String> {
 }
 
 impl<'a> Version<'a> {
-    fn owed(&self) -> impl DoubleEndedIterator<Item = &'a Obligation> {
+    fn owed(&self) -> impl DoubleEndedIterator<Item = &'a ObligationSpec> {
         use Property::{CeilingSafety, Claims, Conservation, FragmentExits};
         let all = self.findings.each.iter().map(|each| &each.owed);
         all.filter(|each| matches!(each.property, Conservation | CeilingSafety | Claims | FragmentExits))
@@ -107,7 +107,7 @@ fn of_delegated_claims([before, after]: &[Catalogue; 2]) -> Vec<String> {
 
 /// New fragment exits, units that are no longer conserved, and promises that became vacuous.
 fn of_obligations(old: &Version, new: &Version) -> Vec<String> {
-    let [before, after]: [BTreeMap<&String, &Obligation>; 2] =
+    let [before, after]: [BTreeMap<&String, &ObligationSpec>; 2] =
         [old, new].map(|version| version.owed().map(|each| (&each.id, each)).collect());
     let dropped =
         before.values().filter(|old| old.property == Property::Conservation && !after.contains_key(&old.id));

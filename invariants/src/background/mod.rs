@@ -3,6 +3,7 @@
 
 pub mod calendar;
 pub mod congruences;
+mod products;
 mod sums;
 mod tables;
 
@@ -14,18 +15,18 @@ use proof_manifest_kernel::congruence::{Moduli, congruent};
 use proof_manifest_kernel::{
     Axiom, Clause, Each, Inequality, Model, Monomial, Premise, Rule, Var, variables_of,
 };
-use proof_manifest_model::{Column, Lowered, Origin, Stored};
+use proof_manifest_model::{Column, Origin, StatePart, Translation};
 
-use crate::guess::notable_products;
 use crate::point::Point;
 use crate::ranges::{Ranges, is_non_negative};
+use products::notable_products;
 use sums::Sums;
 
 /// A clause, and the premise by which a refutation names it.
 pub type Fact = (Premise, Clause);
 
 pub struct Background<'m> {
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     pub usual: Ranges,
     pub declared: Ranges,
     pub moduli: Moduli,
@@ -38,23 +39,23 @@ pub struct Background<'m> {
 }
 
 impl<'m> Background<'m> {
-    pub fn of(contract: &Contract, lowered: &'m Lowered) -> Self {
-        let has_products = has_products(&lowered.model);
+    pub fn of(contract: &Contract, translation: &'m Translation) -> Self {
+        let has_products = has_products(&translation.model);
         Self {
-            lowered,
-            usual: Ranges::of_the_state(contract, lowered),
+            translation,
+            usual: Ranges::of_the_state(contract, translation),
             has_products,
-            notable_products: if has_products { notable_products(lowered) } else { Vec::new() },
-            declared: Ranges::declared(lowered),
-            order_of_timers: calendar::order_of_timers(&lowered.model),
-            idle_totals: idle_totals(contract, lowered),
-            moduli: congruences::moduli(&lowered.model),
-            of_rules: lowered.model.rules.iter().map(|_| OnceLock::new()).collect(),
+            notable_products: if has_products { notable_products(translation) } else { Vec::new() },
+            declared: Ranges::declared(translation),
+            order_of_timers: calendar::order_of_timers(&translation.model),
+            idle_totals: idle_totals(contract, translation),
+            moduli: congruences::moduli(&translation.model),
+            of_rules: translation.model.rules.iter().map(|_| OnceLock::new()).collect(),
         }
     }
 
     fn model(&self) -> &'m Model {
-        &self.lowered.model
+        &self.translation.model
     }
 
     fn of_rule(&self, number: usize) -> &(Vec<Fact>, Sums) {
@@ -62,9 +63,9 @@ impl<'m> Background<'m> {
             let rule = &self.model().rules[number];
             let mut facts = calendar::fixed_distances(self.model(), rule);
             let said = |axiom| fact(self.model(), rule, axiom);
-            facts.extend(tables::rows(self.lowered, number).into_iter().filter_map(said));
+            facts.extend(tables::rows(self.translation, number).into_iter().filter_map(said));
             facts.extend(rule.clauses.iter().flatten().filter_map(|literal| self.tightened(literal)));
-            (facts, Sums::of(self.lowered, number, &self.usual))
+            (facts, Sums::of(self.translation, number, &self.usual))
         })
     }
 
@@ -75,7 +76,7 @@ impl<'m> Background<'m> {
 
     /// Whether the types alone make the clause true.
     pub fn is_declared(&self, clause: &Clause) -> bool {
-        let is_stored = |read: Var| matches!(self.lowered.state[read.0].origin, Origin::Stored(_));
+        let is_stored = |read: Var| matches!(self.translation.state[read.0].origin, Origin::Stored(_));
         clause
             .iter()
             .map(Inequality::term)
@@ -102,7 +103,7 @@ impl<'m> Background<'m> {
 
     /// The sums that the point gets wrong.
     pub fn broken_sums(&self, rule: usize, prefix: Option<usize>, point: &Point) -> Vec<Fact> {
-        self.of_rule(rule).1.broken(self.lowered, rule, prefix, point, &self.usual)
+        self.of_rule(rule).1.broken(self.translation, rule, prefix, point, &self.usual)
     }
 
     /// What a [`Premise::Sum`] in this rule names.
@@ -121,10 +122,13 @@ fn conditions(model: &Model) -> impl Iterator<Item = &Clause> {
     model.rules.iter().flat_map(|rule| &rule.clauses).chain(of_hits)
 }
 
-fn idle_totals(contract: &Contract, lowered: &Lowered) -> BTreeSet<Var> {
+fn idle_totals(contract: &Contract, translation: &Translation) -> BTreeSet<Var> {
     let means_nothing = |total: &Var| {
-        let Origin::Stored(Stored::Total(entry, _)) = lowered.state[total.0].origin else { return false };
-        let Origin::Stored(Stored::Cell(Column::Value(place), _)) = lowered.state[entry.0].origin else {
+        let Origin::Stored(StatePart::Total(entry, _)) = translation.state[total.0].origin else {
+            return false;
+        };
+        let Origin::Stored(StatePart::Cell(Column::Value(place), _)) = translation.state[entry.0].origin
+        else {
             return false;
         };
         match &contract[place].ty {
@@ -135,9 +139,9 @@ fn idle_totals(contract: &Contract, lowered: &Lowered) -> BTreeSet<Var> {
             _ => false,
         }
     };
-    let mut idle: BTreeSet<Var> = (0..lowered.state.len()).map(Var).filter(means_nothing).collect();
+    let mut idle: BTreeSet<Var> = (0..translation.state.len()).map(Var).filter(means_nothing).collect();
     if !idle.is_empty() {
-        conditions(&lowered.model).flat_map(variables_of).for_each(|read| _ = idle.remove(&read));
+        conditions(&translation.model).flat_map(variables_of).for_each(|read| _ = idle.remove(&read));
     }
     idle
 }

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use proof_manifest_kernel::{
     Clause, Each, Inequality, Polynomial, Premise, Truth, Var, denial, summed, variables_of,
 };
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 
 use super::Fact;
 use crate::budget::Budget;
@@ -33,14 +33,14 @@ struct Candidate {
 pub struct Sums(Vec<Candidate>);
 
 impl Sums {
-    pub fn of(lowered: &Lowered, number: usize, usual: &Ranges) -> Self {
-        let (rule, mut candidates) = (&lowered.model.rules[number], Vec::new());
+    pub fn of(translation: &Translation, number: usize, usual: &Ranges) -> Self {
+        let (rule, mut candidates) = (&translation.model.rules[number], Vec::new());
         if rule.lists.is_empty() {
             return Self(candidates);
         }
-        let usual = usual.in_turn(lowered, lowered.turn_of_rule[number]);
+        let usual = usual.in_turn(translation, translation.turn_of_rule[number]);
         let hits =
-            lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == number);
+            translation.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == number);
         let prefixes: BTreeSet<usize> = hits.filter_map(|hit| hit.prefix).collect();
         for (list, declared) in rule.lists.iter().enumerate() {
             let (mut seen, mut bounded) = (BTreeSet::new(), BTreeSet::new());
@@ -84,7 +84,7 @@ impl Sums {
 
     pub fn broken(
         &self,
-        lowered: &Lowered,
+        translation: &Translation,
         rule: usize,
         prefix: Option<usize>,
         point: &Point,
@@ -95,9 +95,9 @@ impl Sums {
             let is_broken = candidate.sums.iter().flatten().any(|sum| !point.satisfies(sum));
             if is_broken
                 && prefix.is_none_or(|prefix| candidate.prefix <= prefix)
-                && let Some(each) = candidate.proof.get_or_init(|| candidate.prove(lowered, rule, usual))
+                && let Some(each) = candidate.proof.get_or_init(|| candidate.prove(translation, rule, usual))
             {
-                let list = &lowered.model.rules[rule].lists[each.list];
+                let list = &translation.model.rules[rule].lists[each.list];
                 let sum = |part| {
                     Some((Premise::Sum { each: number, part }, summed(list, part, &each.clause).ok()?))
                 };
@@ -109,9 +109,10 @@ impl Sums {
 }
 
 impl Candidate {
-    fn prove(&self, lowered: &Lowered, number: usize, usual: &Ranges) -> Option<Each> {
-        let (model, budget) = (&lowered.model, Budget::of(MOST_WORK));
-        let (rule, usual) = (&model.rules[number], usual.in_turn(lowered, lowered.turn_of_rule[number]));
+    fn prove(&self, translation: &Translation, number: usize, usual: &Ranges) -> Option<Each> {
+        let (model, budget) = (&translation.model, Budget::of(MOST_WORK));
+        let (rule, usual) =
+            (&model.rules[number], usual.in_turn(translation, translation.turn_of_rule[number]));
         let varies = |read: &Var| rule.lists[self.list].sample.contains(read);
         let beside: BTreeSet<Var> = rule.clauses[..self.prefix]
             .iter()

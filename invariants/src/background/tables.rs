@@ -3,20 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_kernel::{Axiom, Inequality, Int, Monomial, Polynomial, Var};
-use proof_manifest_model::{Definition, Lowered, Origin};
+use proof_manifest_model::{Definition, Origin, Translation};
 
 /// The solver finds its own way through a shorter table, and a longer one would swamp it.
 const ROWS: std::ops::RangeInclusive<usize> = 5..=300;
 
 /// That where the factor has one of its values, the product is that value times the other factors.
-pub fn rows(lowered: &Lowered, number: usize) -> Vec<Axiom> {
-    let rule = &lowered.model.rules[number];
+pub fn rows(translation: &Translation, number: usize) -> Vec<Axiom> {
+    let rule = &translation.model.rules[number];
     let terms = rule.clauses.iter().flatten().map(Inequality::term).chain(rule.changes.values());
     let products: BTreeSet<&Monomial> = terms.flat_map(Polynomial::products).map(|(each, _)| each).collect();
     if products.is_empty() {
         return Vec::new();
     }
-    let (tables, mut axioms) = (tables(lowered, lowered.turn_of_rule[number]), Vec::new());
+    let (tables, mut axioms) = (tables(translation, translation.turn_of_rule[number]), Vec::new());
     for product in products {
         let long = |(position, factor)| {
             Some((position, tables.get(factor).filter(|all| ROWS.contains(&all.len()))?))
@@ -35,9 +35,9 @@ pub fn rows(lowered: &Lowered, number: usize) -> Vec<Axiom> {
 }
 
 /// The turn's variables that choose among constants, each with those constants.
-fn tables(lowered: &Lowered, turn: usize) -> BTreeMap<Var, BTreeSet<Int>> {
+fn tables(translation: &Translation, turn: usize) -> BTreeMap<Var, BTreeSet<Int>> {
     let mut tables = BTreeMap::<Var, BTreeSet<Int>>::new();
-    for (variable, own) in (lowered.state.len()..).map(Var).zip(&lowered.turns[turn].variables) {
+    for (variable, own) in (translation.state.len()..).map(Var).zip(&translation.turns[turn].variables) {
         let of = |term: &Polynomial| match (term.terms(), term.products()) {
             ([], []) => Some(BTreeSet::from([term.constant().clone()])),
             ([(read, weight)], []) => {

@@ -8,8 +8,9 @@ use crate::budget::{Budget, Budgeted};
 use crate::guess::Level;
 use crate::induction::Induction;
 use crate::point::Point;
+use crate::problem::Hint;
+use crate::prover::Prover;
 use crate::runs::Sights;
-use crate::{Hint, Prover};
 
 /// Where no bound is known, the figure to try is this many times the largest in sight.
 const FARTHEST: u32 = 1_000_000;
@@ -101,7 +102,7 @@ impl<'p> Bounds<'p> {
 
     /// Takes in the states and effects of random runs.
     fn walk(&mut self, work: u64) {
-        let (goals, inquiry) = (&self.prover.lowered.goals, &mut self.prover.inquiry);
+        let (goals, inquiry) = (&self.prover.translation.goals, &mut self.prover.inquiry);
         let promises = Vec::from_iter(goals.iter().copied().filter(|goal| !goal.is_reachability()));
         inquiry.runs.walk(&promises, &Budget::of(work));
         inquiry.agenda.induction.observe(inquiry.runs.sights());
@@ -110,7 +111,7 @@ impl<'p> Bounds<'p> {
     /// Gives each end the bound that a given states of it alone. That costs so little that it is always done.
     pub fn take_stated(&mut self, work_for_each: u64) {
         let mut stated = rustc_hash::FxHashMap::<Polynomial, Int>::default();
-        for given in &self.prover.lowered.model.givens {
+        for given in &self.prover.translation.model.givens {
             if let [only] = &given[..] {
                 let bound = only.term().constant();
                 let known = stated.entry((-only.term()).plus(bound.clone())).or_insert_with(|| bound.clone());

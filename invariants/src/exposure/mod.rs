@@ -17,12 +17,13 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Certificate, Int, Polynomial};
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 use rayon::prelude::*;
 
 use crate::budget::Budget;
 use crate::point::Point;
-use crate::{Hint, Problem, Prover};
+use crate::problem::{Hint, Problem};
+use crate::prover::Prover;
 use attempt::Course;
 use bounds::Bounds;
 use climb::Climber;
@@ -53,7 +54,7 @@ pub struct Aim {
 /// What the proofs of the promises have left.
 pub struct Known<'a> {
     /// Their model, with their lemmas among its givens.
-    pub lowered: &'a Lowered,
+    pub translation: &'a Translation,
     /// For each aim, its height as a term.
     pub heights: &'a [Polynomial],
     /// The lemmas that are not given, and the goals that they prove by a refusal.
@@ -84,8 +85,8 @@ pub fn find(
     climbers[0].set_out(witnesses, work / 16);
     share_records(&mut climbers);
 
-    let problem = known.as_ref().map(|known| Problem::new(contract, start, known.lowered));
-    let lowered = known.as_ref().map(|known| known.lowered);
+    let problem = known.as_ref().map(|known| Problem::new(contract, start, known.translation));
+    let translation = known.as_ref().map(|known| known.translation);
     let mut bounds = known.zip(problem.as_ref()).map(|(known, problem)| {
         let mut prover = Prover::new(problem, work);
         prover.follow(known.hints, &known.enforced, work / 16);
@@ -111,8 +112,9 @@ pub fn find(
         if !climbs && prover.is_none() {
             break;
         }
-        let points =
-            lowered.filter(|_| prover.is_some()).map(|lowered| points_at(lowered, &course, &mut climbers[0]));
+        let points = translation
+            .filter(|_| prover.is_some())
+            .map(|translation| points_at(translation, &course, &mut climbers[0]));
         let climb = |climber: &mut Climber| climber.climb(&chosen, &standing.is_endless, share / CLIMBERS);
         // The prover cannot leave its thread.
         rayon::in_place_scope(|scope| {
@@ -154,10 +156,12 @@ fn share_records(climbers: &mut [Climber]) {
 }
 
 /// The states in which the new records were set, for each id that they touch.
-fn points_at(lowered: &Lowered, course: &Course, climber: &mut Climber) -> Vec<Point> {
+fn points_at(translation: &Translation, course: &Course, climber: &mut Climber) -> Vec<Point> {
     let mut points = Vec::new();
-    for (values, others) in
-        climber.take_news().iter().filter_map(|run| lowered.encode(course.contract, &course.state_after(run)))
+    for (values, others) in climber
+        .take_news()
+        .iter()
+        .filter_map(|run| translation.encode(course.contract, &course.state_after(run)))
     {
         for changed in others.into_iter().take(2) {
             let mut view = values.clone();

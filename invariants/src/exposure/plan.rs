@@ -2,10 +2,11 @@
 //!
 //! A plan is short however long its run is, so a small random change to it is often a useful one.
 
-use fastrand::Rng;
 use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, Field, Measure, Numeric, Type};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::{Number, Value};
+
+use crate::random::Rng;
 
 /// A plan may grow to this many phases, and one that was made longer stays so.
 const MOST_PHASES: usize = 8;

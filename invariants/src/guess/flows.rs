@@ -3,30 +3,32 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::flows::{circuits, effect_matrix};
 use proof_manifest_kernel::{Int, Polynomial, Var};
-use proof_manifest_model::{Column, Lowered, Origin, Stored, circuits, effect_matrix};
+use proof_manifest_model::{Column, Origin, StatePart, Translation};
 
 /// In a contract with more pools and accounts, only whole circuits are looked at.
 const MOST_PLACES: usize = 40;
 
 /// Terms that are zero at the start, and that no flow lowers.
-pub fn never_lowered(contract: &Contract, lowered: &Lowered) -> Vec<Polynomial> {
-    let place_of = |variable: Var| match lowered.state[variable.0].origin {
-        Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(place),
+pub fn never_lowered(contract: &Contract, translation: &Translation) -> Vec<Polynomial> {
+    let place_of = |variable: Var| match translation.state[variable.0].origin {
+        Origin::Stored(StatePart::Cell(Column::Value(place), _)) => Some(place),
         _ => None,
     };
     let mut balances = vec![Vec::new(); contract.places.len()];
-    for variable in (0..lowered.state.len()).map(Var).filter(|each| !lowered.model.entries.contains_key(each))
+    for variable in
+        (0..translation.state.len()).map(Var).filter(|each| !translation.model.entries.contains_key(each))
     {
-        let place = match lowered.state[variable.0].origin {
-            Origin::Stored(Stored::Total(entry, _)) => place_of(entry),
+        let place = match translation.state[variable.0].origin {
+            Origin::Stored(StatePart::Total(entry, _)) => place_of(entry),
             _ => place_of(variable),
         };
         place.into_iter().for_each(|place| balances[place.0].push((variable, Int::ONE)));
     }
     let gain = |places: &mut dyn Iterator<Item = usize>| {
         let total = Polynomial::new(places.flat_map(|place| balances[place].clone()).collect(), Int::ZERO);
-        let first = total.evaluate(|variable| &lowered.model.start[variable.0]);
+        let first = total.evaluate(|variable| &translation.model.start[variable.0]);
         total.plus(-first)
     };
     let mut terms: Vec<Polynomial> = Vec::new();

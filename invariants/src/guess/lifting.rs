@@ -7,22 +7,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::ops::Abs;
 use proof_manifest_kernel::{Inequality, Polynomial, Var};
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 
-use super::reader::Reader;
+use crate::turn_view::TurnView;
 
 /// One inequality is said in at most this many ways.
 const MOST_WAYS: usize = 6;
 
 /// `held` gives what stands for a variable once the rule is over, and `first` the value from which a keeper counts.
 pub fn lifted(
-    lowered: &Lowered,
+    translation: &Translation,
     number: usize,
     held: &dyn Fn(Var) -> Option<Var>,
     first: &dyn Fn(Var) -> Option<Polynomial>,
 ) -> BTreeSet<Inequality> {
     let (rule, reader) =
-        (&lowered.model.rules[number], Reader { lowered, turn: lowered.turn_of_rule[number] });
+        (&translation.model.rules[number], TurnView { translation, turn: translation.turn_of_rule[number] });
     let said = |term: &Polynomial| {
         let each = term.summands().map(|(monomial, weight)| {
             Some((monomial.iter().map(|read| held(*read)).collect::<Option<_>>()?, weight.clone()))

@@ -9,8 +9,6 @@ mod hull;
 mod lifting;
 mod paces;
 pub mod preimage;
-mod products;
-mod reader;
 mod reservoir;
 mod vocabulary;
 pub mod weights;
@@ -19,18 +17,17 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Rule, Var, variables_of};
-use proof_manifest_model::Lowered;
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Rule, Var, variables_of};
+use proof_manifest_model::Translation;
 
 use rustc_hash::FxHashSet;
 
 use crate::background::Background;
 use crate::budget::Budget;
-use crate::induction::Location;
+use crate::point::Location;
 use crate::point::{Point, is_wide};
+use crate::turn_view::state_changes;
 use examples::{Examples, Rank};
-pub use products::notable_products;
-pub use reader::Reader;
 use reservoir::Reservoir;
 use vocabulary::Carriers;
 
@@ -82,7 +79,7 @@ pub struct Guess {
 /// The states of real runs, and the vocabulary.
 pub struct Experience<'m> {
     contract: &'m Contract,
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     background: &'m Background<'m>,
     reservoir: Rc<Reservoir>,
     state: Examples,
@@ -92,12 +89,14 @@ pub struct Experience<'m> {
 }
 
 impl<'m> Experience<'m> {
-    pub fn new(contract: &'m Contract, lowered: &'m Lowered, background: &'m Background<'m>) -> Self {
+    pub fn new(contract: &'m Contract, translation: &'m Translation, background: &'m Background<'m>) -> Self {
         let mut state = Examples::default();
-        vocabulary::seeds(contract, lowered, background).into_iter().for_each(|seed| state.add_seed(seed));
+        vocabulary::seeds(contract, translation, background)
+            .into_iter()
+            .for_each(|seed| state.add_seed(seed));
         Self {
             contract,
-            lowered,
+            translation,
             background,
             reservoir: Rc::default(),
             state,
@@ -142,21 +141,22 @@ impl<'m> Experience<'m> {
         self.reservoir.take_the_telling().into_iter().for_each(|point| self.state.add(point));
         if level > Level::Claims {
             // In a very large model it waits for a round that can pay for reading every rule.
-            if !self.has_vocabulary && (self.lowered.model.rules.len() as u64) < 100 + budget.left() / 20 {
+            if !self.has_vocabulary && (self.translation.model.rules.len() as u64) < 100 + budget.left() / 20
+            {
                 self.has_vocabulary = true;
-                vocabulary::of_the_state(self.contract, self.lowered, self.background, &mut self.state);
+                vocabulary::of_the_state(self.contract, self.translation, self.background, &mut self.state);
                 budget.tick(400 * self.state.gauges().count());
             }
             self.state.catch_up(level.rank(), budget);
         }
         budget.tick(60 * self.state.gauges().count());
-        let loops = self.lowered.loops.iter().map(|_| None).collect();
+        let loops = self.translation.loops.iter().map(|_| None).collect();
         let mut state = self.state.clone();
         if level > Level::Causes {
             self.causes.iter().for_each(|cause| state.add_cut(cause, Rank::Speculative));
         }
         Guesser {
-            lowered: self.lowered,
+            translation: self.translation,
             background: self.background,
             reservoir: self.reservoir.clone(),
             allowed: FxHashSet::default(),
@@ -170,7 +170,7 @@ impl<'m> Experience<'m> {
 
 /// The examples of one level. A point that no candidate of this level rules out is taken to be reachable.
 pub struct Guesser<'m> {
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     background: &'m Background<'m>,
     reservoir: Rc<Reservoir>,
     /// Clauses that hold all through the reservoir.
@@ -224,8 +224,8 @@ impl Guesser<'_> {
     fn examples(&mut self, within: Location, budget: &Budget) -> &mut Examples {
         let Some(head) = within else { return &mut self.state };
         let (_, examples) = self.loops[head].get_or_insert_with(|| {
-            let carriers = Carriers::of_loop(self.lowered, head);
-            let examples = carriers.vocabulary(self.lowered, self.background, head, &self.state);
+            let carriers = Carriers::of_loop(self.translation, head);
+            let examples = carriers.vocabulary(self.translation, self.background, head, &self.state);
             budget.tick(600 * examples.gauges().count());
             (carriers, examples)
         });
@@ -270,11 +270,16 @@ impl Guesser<'_> {
         is_near: &dyn Fn(Var) -> bool,
         budget: &Budget,
     ) -> Vec<Guess> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let mut views = vec![point.clone()];
-        views.extend(point.distinct_hands(rule).into_iter().map(|hand| point.for_hand(rule, hand)));
+        views.extend(
+            point
+                .distinct_received_ids(rule)
+                .into_iter()
+                .map(|received_id| point.for_received_id(rule, received_id)),
+        );
         let rest = (!model.entries.is_empty()).then(|| point.for_the_rest(model, rule));
-        let path = |head: &usize| self.lowered.loops[*head].path.as_ref();
+        let path = |head: &usize| self.translation.loops[*head].path.as_ref();
         let in_loop =
             rule.from.filter(|head| path(head).is_none_or(|path| point.value(path.term()) >= Int::ZERO));
         let locations: Vec<Location> = [None].into_iter().chain(in_loop.map(Some)).collect();
@@ -318,7 +323,7 @@ impl Guesser<'_> {
     }
 
     pub fn can_be_a_lemma(&self, within: Location, clause: &Clause) -> bool {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let mut kinds = variables_of(clause).filter_map(|variable| Some(model.entries.get(&variable)?.kind));
         let first = kinds.next();
         let is_doubtful =
@@ -328,9 +333,9 @@ impl Guesser<'_> {
     }
 
     fn shaped(&mut self, within: Location, shape: Shape, point: &Point, budget: &Budget) -> Vec<Clause> {
-        let (rank, lowered, is_choosy) = (
+        let (rank, translation, is_choosy) = (
             self.level.rank(),
-            self.lowered,
+            self.translation,
             (Level::Survey..Level::Pairs).contains(&self.level) && within.is_none(),
         );
         let examples = self.examples(within, budget);
@@ -339,8 +344,9 @@ impl Guesser<'_> {
         }
         // The rules state again all that was known before the loop.
         let is_news = |variable: &Var| {
-            within
-                .is_none_or(|head| lowered.loops[head].carried.iter().any(|(carrier, _)| carrier == variable))
+            within.is_none_or(|head| {
+                translation.loops[head].carried.iter().any(|(carrier, _)| carrier == variable)
+            })
         };
         let mut clauses = match shape {
             Shape::Seed => examples.seeds_against(point, budget),
@@ -408,20 +414,15 @@ impl Shape {
 }
 
 /// How the rule changes the state at this point; for a round of a loop, how it will.
-pub fn effect_of(lowered: &Lowered, number: usize, point: &Point, products: &[Monomial]) -> weights::Effect {
-    let before = Point(point.0[..lowered.state.len()].to_vec());
+pub fn effect_of(
+    translation: &Translation,
+    number: usize,
+    point: &Point,
+    products: &[Monomial],
+) -> weights::Effect {
+    let before = Point(point.0[..translation.state.len()].to_vec());
     let mut after = before.clone();
-    state_changes(lowered, number).for_each(|(variable, change)| after.0[variable.0] += point.value(change));
+    state_changes(translation, number)
+        .for_each(|(variable, change)| after.0[variable.0] += point.value(change));
     weights::effect_between(&before, &after, products)
-}
-
-/// What the rule adds to each state variable, or to what carries it.
-pub fn state_changes(lowered: &Lowered, number: usize) -> impl Iterator<Item = (Var, &Polynomial)> {
-    lowered.model.rules[number].changes.iter().filter_map(move |(variable, change)| {
-        let variable = match lowered.variable(lowered.turn_of_rule[number], *variable).origin {
-            proof_manifest_model::Origin::Carried(of) => of,
-            _ => *variable,
-        };
-        lowered.model.is_state(variable).then_some((variable, change))
-    })
 }

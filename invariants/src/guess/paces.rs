@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Lowered, Origin, Stored};
+use proof_manifest_model::{Origin, StatePart, Translation};
 
-use super::reader::Reader;
 use crate::ranges::ends;
+use crate::turn_view::TurnView;
 
 /// `claimed` are the inequalities that the contract promises.
-pub fn paces(contract: &Contract, lowered: &Lowered, claimed: &[Inequality]) -> Vec<Inequality> {
-    let (model, mut paces) = (&lowered.model, Vec::new());
+pub fn paces(contract: &Contract, translation: &Translation, claimed: &[Inequality]) -> Vec<Inequality> {
+    let (model, mut paces) = (&translation.model, Vec::new());
     let Some(last) = contract.term.and_then(|term| term.last) else { return paces };
-    for (accrued, clock) in accruals(lowered) {
-        let mut rooms = Vec::from_iter(ends(&accrued.into(), &lowered.state[accrued.0].range));
+    for (accrued, clock) in accruals(translation) {
+        let mut rooms = Vec::from_iter(ends(&accrued.into(), &translation.state[accrued.0].range));
         for room in claimed.iter().map(Inequality::term).filter(|room| room.products().is_empty()) {
             // What has accrued and is not yet paid counts against a limit on what is paid.
             let pays = |(paid, _): &&(Var, Int)| {
@@ -44,15 +44,16 @@ pub fn paces(contract: &Contract, lowered: &Lowered, claimed: &[Inequality]) -> 
 }
 
 /// Each variable whose change is worked out from a date that the same step sets to today, with that date.
-fn accruals(lowered: &Lowered) -> BTreeSet<(Var, Var)> {
-    let (model, mut accruals) = (&lowered.model, BTreeSet::new());
-    for (rule, turn) in model.rules.iter().zip(&lowered.turn_of_rule) {
-        let (reader, Some(today)) = (Reader { lowered, turn: *turn }, &lowered.turns[*turn].date) else {
+fn accruals(translation: &Translation) -> BTreeSet<(Var, Var)> {
+    let (model, mut accruals) = (&translation.model, BTreeSet::new());
+    for (rule, turn) in model.rules.iter().zip(&translation.turn_of_rule) {
+        let (reader, Some(today)) = (TurnView { translation, turn: *turn }, &translation.turns[*turn].date)
+        else {
             continue;
         };
         let cells = rule.changes.iter().filter(|(each, _)| {
-            let origin = lowered.state.get(each.0).map(|own| &own.origin);
-            matches!(origin, Some(Origin::Stored(Stored::Cell(..)))) && !model.entries.contains_key(each)
+            let origin = translation.state.get(each.0).map(|own| &own.origin);
+            matches!(origin, Some(Origin::Stored(StatePart::Cell(..)))) && !model.entries.contains_key(each)
         });
         let (clocks, others): (Vec<_>, Vec<_>) = cells.partition(|(each, change)| {
             reader.alternatives(&(&Polynomial::from(**each) + change)).contains(today)

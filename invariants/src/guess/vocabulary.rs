@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, variables_of};
-use proof_manifest_model::{Column, Key, Lowered, Origin, PROBE, Stored};
+use proof_manifest_model::{Column, Key, Origin, PROBE, StatePart, Translation};
 use rustc_hash::FxHashMap;
 
 use super::examples::{Examples, Rank};
 use super::flows::never_lowered;
 use super::lifting::lifted;
 use super::paces::paces;
-use super::reader::Reader;
 use crate::background::Background;
 use crate::ranges::{ends, width};
+use crate::turn_view::TurnView;
 
 /// A variable with at most this many steps from end to end is a stage.
 const MOST_STAGES: usize = 12;
@@ -21,8 +21,9 @@ const MOST_STAGES: usize = 12;
 const MOST_COMPARED: usize = 28;
 
 /// The clauses that the contract itself claims, and what its flows keep.
-pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) -> Vec<Clause> {
-    let hits = lowered.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
+pub fn seeds(contract: &Contract, translation: &Translation, background: &Background) -> Vec<Clause> {
+    let hits =
+        translation.model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
     let denied = hits.filter(|hit| hit.condition.iter().all(|clause| clause.len() == 1));
     let (mut seeds, declared) = (Vec::<Clause>::new(), &background.declared);
     for hit in denied {
@@ -37,17 +38,17 @@ pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) ->
             harm.iter().map(|literal| tightened(literal).as_ref().unwrap_or(literal).negated()).collect(),
         );
     }
-    for ((position, variable), usual) in lowered.state.iter().enumerate().zip(&background.usual.0) {
+    for ((position, variable), usual) in translation.state.iter().enumerate().zip(&background.usual.0) {
         if matches!(variable.origin, Origin::Stored(_)) && *usual != variable.range {
             seeds.extend(ends(&Var(position).into(), usual).map(|end| vec![Inequality::non_negative(end)]));
         }
     }
     let orders = background.order_of_timers.iter().map(|clause| vec![clause[0].clone()]);
-    seeds.extend(orders.filter(|order| lowered.model.starts_with(order)));
+    seeds.extend(orders.filter(|order| translation.model.starts_with(order)));
     seeds.extend(
-        never_lowered(contract, lowered).into_iter().map(|term| vec![Inequality::non_negative(term)]),
+        never_lowered(contract, translation).into_iter().map(|term| vec![Inequality::non_negative(term)]),
     );
-    seeds.retain(|seed| variables_of(seed).all(|variable| lowered.model.is_state(variable)));
+    seeds.retain(|seed| variables_of(seed).all(|variable| translation.model.is_state(variable)));
     seeds.iter_mut().for_each(|seed| seed.sort());
     seeds.sort();
     seeds.dedup();
@@ -57,11 +58,11 @@ pub fn seeds(contract: &Contract, lowered: &Lowered, background: &Background) ->
 /// The vocabulary between steps.
 pub fn of_the_state(
     contract: &Contract,
-    lowered: &Lowered,
+    translation: &Translation,
     background: &Background,
     examples: &mut Examples,
 ) {
-    let model = &lowered.model;
+    let model = &translation.model;
     let is_worth_naming =
         |variable: Var| !model.months.contains_key(&variable) && !background.is_idle(variable);
     // Entries come first, so that an equality among them is stated without other variables, and can be summed.
@@ -79,17 +80,22 @@ pub fn of_the_state(
         {
             (0..=width).for_each(|step| examples.add_level(&term.clone().plus(-low - step), Rank::Stage));
         }
-        let ty = match lowered.state[position].origin {
-            Origin::Stored(Stored::Cell(Column::Value(place), _)) => Some(&contract[place].ty),
-            Origin::Stored(Stored::Cell(Column::Member(_), _) | Stored::Remembers(..)) => Some(&Type::Bool),
+        let ty = match translation.state[position].origin {
+            Origin::Stored(StatePart::Cell(Column::Value(place), _)) => Some(&contract[place].ty),
+            Origin::Stored(StatePart::Cell(Column::Member(_), _) | StatePart::Remembers(..)) => {
+                Some(&Type::Bool)
+            }
             _ => None,
         };
         let is_a_stage = matches!(ty, Some(Type::Bool | Type::Enum(_)))
             && width(range).is_some_and(|width| width <= MOST_STAGES);
         if is_a_stage
-            && !matches!(lowered.state[position].origin, Origin::Stored(Stored::Cell(_, Key::Variant(_))))
+            && !matches!(
+                translation.state[position].origin,
+                Origin::Stored(StatePart::Cell(_, Key::Variant(_)))
+            )
         {
-            examples.stages.push((Var(position), written_beside(lowered, Var(position))));
+            examples.stages.push((Var(position), written_beside(translation, Var(position))));
         }
         let full = background.usual.0[position]
             .high
@@ -99,7 +105,8 @@ pub fn of_the_state(
         let levels =
             Vec::from_iter([term.clone().plus(-&model.start[position]), term].into_iter().chain(full));
         levels.iter().for_each(|level| examples.add_level(level, Rank::Stated));
-        if ty.is_some() || matches!(lowered.state[position].origin, Origin::Stored(Stored::Total(..))) {
+        if ty.is_some() || matches!(translation.state[position].origin, Origin::Stored(StatePart::Total(..)))
+        {
             examples.at_rest.extend(levels);
         }
     }
@@ -112,7 +119,7 @@ pub fn of_the_state(
     }
     let (mut settings, mut hunches) = (Vec::new(), BTreeSet::new());
     for (number, rule) in model.rules.iter().enumerate() {
-        let reader = Reader { lowered, turn: lowered.turn_of_rule[number] };
+        let reader = TurnView { translation, turn: translation.turn_of_rule[number] };
         let refusals = rule.refusals.iter().map(|(_, clause)| clause);
         for atom in rule
             .clauses
@@ -134,30 +141,32 @@ pub fn of_the_state(
             }
         }
         let is_a_place = |variable: &Var| {
-            let origin = lowered.state.get(variable.0).map(|own| &own.origin);
-            matches!(origin, Some(Origin::Stored(Stored::Cell(Column::Value(_), _) | Stored::Total(..))))
-                && !background.is_idle(*variable)
+            let origin = translation.state.get(variable.0).map(|own| &own.origin);
+            matches!(
+                origin,
+                Some(Origin::Stored(StatePart::Cell(Column::Value(_), _) | StatePart::Total(..)))
+            ) && !background.is_idle(*variable)
         };
         let first = |variable: Var| {
             is_a_place(&variable).then(|| Polynomial::number(model.start[variable.0].clone()))
         };
-        hunches.extend(lifted(lowered, number, &|read| reader.counterpart(read), &first));
+        hunches.extend(lifted(translation, number, &|read| reader.counterpart(read), &first));
         settings.extend(assignments(&reader, background, rule, examples));
     }
     hunches.retain(|hunch: &Inequality| {
         // A total is held against other totals, and an entry against its own id's.
         let is_a_total =
-            |read: Var| matches!(lowered.state[read.0].origin, Origin::Stored(Stored::Total(..)));
+            |read: Var| matches!(translation.state[read.0].origin, Origin::Stored(StatePart::Total(..)));
         let variables = || hunch.term().variables();
         !(variables().any(is_a_total)
             && (hunch.term().factors().any(is_a_total)
                 || variables().any(|read| model.entries.contains_key(&read))))
     });
     let claimed = Vec::from_iter(examples.seeds().filter(|seed| seed.len() == 1).flatten().cloned());
-    hunches.extend(paces(contract, lowered, &claimed));
+    hunches.extend(paces(contract, translation, &claimed));
     hunches.into_iter().for_each(|hunch| examples.add_hunch(hunch));
     offsets(settings, examples);
-    differences(contract, lowered, background, examples);
+    differences(contract, translation, background, examples);
 
     // A lemma can be summed over ids only if it is tight at an untouched one.
     let terms: Vec<(Polynomial, Rank)> =
@@ -169,17 +178,18 @@ pub fn of_the_state(
 }
 
 /// What the rules write that read or write this variable.
-fn written_beside(lowered: &Lowered, stage: Var) -> BTreeSet<Var> {
-    let model = &lowered.model;
+fn written_beside(translation: &Translation, stage: Var) -> BTreeSet<Var> {
+    let model = &translation.model;
     let is_about_it = |number: &usize| {
-        let (rule, reader) = (&model.rules[*number], Reader { lowered, turn: lowered.turn_of_rule[*number] });
+        let (rule, reader) =
+            (&model.rules[*number], TurnView { translation, turn: translation.turn_of_rule[*number] });
         let guards = rule.clauses.iter().filter(|clause| {
-            // Those that tie an id in hand to the fixed one say nothing of either.
+            // Those that tie a received id to the fixed one say nothing of either.
             !variables_of(clause).any(|read| model.entries.contains_key(&read))
                 || !model.entries.contains_key(&stage)
         });
         let is_read = guards
-            .filter(|clause| clause.len() > 1 || !is_a_range(lowered, reader.turn, clause))
+            .filter(|clause| clause.len() > 1 || !is_a_range(translation, reader.turn, clause))
             .flat_map(variables_of)
             .any(|read| reader.counterpart(read) == Some(stage));
         is_read || rule.changes.contains_key(&stage)
@@ -190,24 +200,24 @@ fn written_beside(lowered: &Lowered, stage: Var) -> BTreeSet<Var> {
         .collect()
 }
 
-fn is_a_range(lowered: &Lowered, turn: usize, clause: &Clause) -> bool {
+fn is_a_range(translation: &Translation, turn: usize, clause: &Clause) -> bool {
     let mut own =
-        variables_of(clause).flat_map(|read| ends(&read.into(), &lowered.variable(turn, read).range));
+        variables_of(clause).flat_map(|read| ends(&read.into(), &translation.variable(turn, read).range));
     own.any(|end| clause.iter().any(|literal| *literal.term() == end))
 }
 
 /// What is true just after a rule: a variable equals what it was set to, or lies a fixed way from another. Gives
 /// each variable with each value that the rule may set it to.
 fn assignments(
-    reader: &Reader,
+    reader: &TurnView,
     background: &Background,
     rule: &Rule,
     examples: &mut Examples,
 ) -> Vec<(Polynomial, Polynomial)> {
     let written = rule.changes.iter().filter(|(variable, _)| {
-        reader.lowered.model.is_state(**variable)
+        reader.translation.model.is_state(**variable)
             && !background.is_idle(**variable)
-            && !reader.lowered.model.months.contains_key(variable)
+            && !reader.translation.model.months.contains_key(variable)
     });
     let values: Vec<(Polynomial, Polynomial)> = written
         .map(|(variable, change)| (Polynomial::from(*variable), &Polynomial::from(*variable) + change))
@@ -246,13 +256,18 @@ fn offsets(mut settings: Vec<(Polynomial, Polynomial)>, examples: &mut Examples)
     }
 }
 
-fn differences(contract: &Contract, lowered: &Lowered, background: &Background, examples: &mut Examples) {
+fn differences(
+    contract: &Contract,
+    translation: &Translation,
+    background: &Background,
+    examples: &mut Examples,
+) {
     let mut measures: Vec<Option<Measure>> = Vec::new();
     let mut groups: Vec<(Measure, Vec<Var>)> = Vec::new();
-    for (position, variable) in lowered.state.iter().enumerate() {
+    for (position, variable) in translation.state.iter().enumerate() {
         let measure = match &variable.origin {
             _ if background.is_idle(Var(position)) => None,
-            Origin::Stored(Stored::Cell(
+            Origin::Stored(StatePart::Cell(
                 Column::Value(place) | Column::Inflow(place) | Column::Outflow(place),
                 _,
             )) => {
@@ -262,10 +277,10 @@ fn differences(contract: &Contract, lowered: &Lowered, background: &Background, 
                     None
                 }
             }
-            Origin::Stored(Stored::Total(of, _)) => measures[of.0],
-            Origin::Stored(Stored::Now) => Some(Measure::Date),
-            Origin::Stored(Stored::Turns(_)) => Some(Measure::Int),
-            Origin::Defined(_) if lowered.model.months.contains_key(&Var(position)) => None,
+            Origin::Stored(StatePart::Total(of, _)) => measures[of.0],
+            Origin::Stored(StatePart::Now) => Some(Measure::Date),
+            Origin::Stored(StatePart::Turns(_)) => Some(Measure::Int),
+            Origin::Defined(_) if translation.model.months.contains_key(&Var(position)) => None,
             Origin::Defined(definition) => definition.variables().last().and_then(|read| measures[read.0]),
             _ => None,
         };
@@ -283,14 +298,14 @@ fn differences(contract: &Contract, lowered: &Lowered, background: &Background, 
                 .into_iter()
                 .for_each(|day| examples.add_level(&Polynomial::from(*first).plus(-day), Rank::Speculative));
             // One id's entry is seldom held against another kind's, or against a total.
-            let kind_of = |variable: &Var| lowered.model.entries.get(variable).map(|entry| entry.kind);
+            let kind_of = |variable: &Var| translation.model.entries.get(variable).map(|entry| entry.kind);
             let is_comparable = |second: &&Var| {
                 let is_total = |variable: &Var| {
-                    matches!(lowered.state[variable.0].origin, Origin::Stored(Stored::Total(..)))
+                    matches!(translation.state[variable.0].origin, Origin::Stored(StatePart::Total(..)))
                 };
                 let is_a_setting = |variable: &Var| {
                     !is_total(variable)
-                        && (*measure == Measure::Date || lowered.state[variable.0].range.high.is_some())
+                        && (*measure == Measure::Date || translation.state[variable.0].range.high.is_some())
                 };
                 kind_of(first) == kind_of(second)
                     || [first, second].into_iter().any(|own| kind_of(own).is_none() && is_a_setting(own))
@@ -299,7 +314,7 @@ fn differences(contract: &Contract, lowered: &Lowered, background: &Background, 
                 let difference = &Polynomial::from(*second) - &Polynomial::from(*first);
                 examples.add_level(&difference, Rank::Speculative);
                 let is_a_place = |variable: &Var| {
-                    matches!(lowered.state[variable.0].origin, Origin::Stored(Stored::Cell(..)))
+                    matches!(translation.state[variable.0].origin, Origin::Stored(StatePart::Cell(..)))
                 };
                 examples.at_rest.extend(
                     (is_a_place(first) && is_a_place(second) && kind_of(first) == kind_of(second))
@@ -321,11 +336,11 @@ pub struct Carriers {
 }
 
 impl Carriers {
-    pub fn of_loop(lowered: &Lowered, head: usize) -> Self {
-        let (head, mut of, mut sums) = (&lowered.loops[head], FxHashMap::default(), Vec::new());
+    pub fn of_loop(translation: &Translation, head: usize) -> Self {
+        let (head, mut of, mut sums) = (&translation.loops[head], FxHashMap::default(), Vec::new());
         for (carrier, first) in &head.carried {
-            match lowered.variable(head.turn, *carrier).origin {
-                Origin::Carried(variable) if lowered.model.is_state(variable) => {
+            match translation.variable(head.turn, *carrier).origin {
+                Origin::Carried(variable) if translation.model.is_state(variable) => {
                     of.insert(variable, Polynomial::from(*carrier));
                 }
                 Origin::ListSum { .. } => {
@@ -372,12 +387,12 @@ impl Carriers {
     /// The vocabulary at the loop's head, from that between steps.
     pub fn vocabulary(
         &self,
-        lowered: &Lowered,
+        translation: &Translation,
         background: &Background,
         head: usize,
         state: &Examples,
     ) -> Examples {
-        let (mut examples, carried) = (Examples::default(), &lowered.loops[head].carried);
+        let (mut examples, carried) = (Examples::default(), &translation.loops[head].carried);
         examples.order =
             carried.iter().flat_map(|(_, first)| first.variables()).map(|variable| vec![variable]).collect();
         examples.order.sort_unstable();
@@ -402,11 +417,11 @@ impl Carriers {
             examples.add_level(&Polynomial::from(*carrier), Rank::Stated);
             self.add_gain(&Polynomial::from(*carrier), Rank::Stated, &mut examples);
         }
-        let frame = &lowered.model.loops[head].frame;
-        let is_held = |read: &Var| lowered.model.is_state(*read) || frame.contains(read);
-        let rules = lowered.model.rules.iter().enumerate().filter(|(_, rule)| rule.from == Some(head));
+        let frame = &translation.model.loops[head].frame;
+        let is_held = |read: &Var| translation.model.is_state(*read) || frame.contains(read);
+        let rules = translation.model.rules.iter().enumerate().filter(|(_, rule)| rule.from == Some(head));
         for (number, _) in rules.clone().filter(|(_, rule)| rule.to == Some(head)) {
-            let hunches = lifted(lowered, number, &|read| Some(read).filter(is_held), &|carrier| {
+            let hunches = lifted(translation, number, &|read| Some(read).filter(is_held), &|carrier| {
                 self.first.get(&carrier).cloned()
             });
             hunches.into_iter().for_each(|hunch| examples.add_hunch(hunch));

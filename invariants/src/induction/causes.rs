@@ -31,7 +31,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Point>> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let known = || self.experience.points().chain(&self.consequences);
         // Harm that the totals tell of is best said of them, and of no id.
         let mut of_totals = self.harm_in_totals(question, &point, guesser, budget);
@@ -80,7 +80,7 @@ impl Induction<'_> {
     /// Where each turn of the rule comes nearer to the harm and uses up some allowance: that the allowance lasts
     /// until the harm comes. This stands for all the regions that working back turn by turn would meet.
     fn countdowns(&self, question: &Question, point: &Point, region: &[Inequality]) -> Vec<Inequality> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let rule = &model.rules[question.rule];
         let givens = model.givens.iter().filter(|given| given.len() == 1).flatten();
         let paces = |each: &Inequality| (each.term().clone(), point.value(&rule.change_in(each.term())));
@@ -108,7 +108,7 @@ impl Induction<'_> {
         point: &Point,
         budget: &Budget,
     ) -> Vec<Inequality> {
-        let is_state = |variable| self.lowered.model.is_state(variable);
+        let is_state = |variable| self.translation.model.is_state(variable);
         let enabling = project(self.guards(question).into_iter(), point, is_state, budget);
         region.sort_by_cached_key(|literal| {
             let terms = Vec::from_iter(literal.term().monomials());

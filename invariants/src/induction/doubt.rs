@@ -3,23 +3,23 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_kernel::{Clause, Var, denial, variables_of};
-use proof_manifest_model::{Definition, Origin, PROBE, TurnKind};
+use proof_manifest_model::{Definition, Origin, PROBE};
 
 use super::lemmas::Status;
 use super::questions::Reply;
 use super::{Induction, Question};
-use crate::Doubt;
 use crate::budget::{Budget, Budgeted};
+use crate::calls::is_input;
 use crate::guess::Level;
 use crate::point::{Point, is_wide};
+use crate::problem::Doubt;
 
 /// More would not be read.
-const MOST_VALUES: usize = 10;
 const MOST_LIKELY: usize = 3;
 
 impl Induction<'_> {
     pub fn doubt(&mut self, target: usize, budget: &Budget) -> Budgeted<Option<Doubt>> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         self.begin(Level::Claims, budget);
         for question in self.last_steps(target) {
             let Question { rule, prefix, assumed } = &question;
@@ -31,7 +31,7 @@ impl Induction<'_> {
             let mut asked = clauses[..prefix.unwrap_or(clauses.len())].iter().chain(assumed);
             if asked.all(|clause| point.satisfies(clause)) {
                 let likely = self.likely_reasons(&question, budget).unwrap_or_default();
-                return Ok(Some(self.in_words(&question, &point, likely)));
+                return Ok(Some(self.at(&question, &point, likely)));
             }
         }
         Ok(None)
@@ -39,7 +39,7 @@ impl Induction<'_> {
 
     /// The ways to hit the target. For a promise about states, those are the steps that break it first.
     fn last_steps(&self, target: usize) -> Vec<Question> {
-        let (model, mut steps) = (&self.lowered.model, Vec::new());
+        let (model, mut steps) = (&self.translation.model, Vec::new());
         for hit in self.hits_of(target) {
             let is_of_the_state =
                 hit.condition.iter().flat_map(variables_of).all(|each| model.is_state(each));
@@ -74,29 +74,14 @@ impl Induction<'_> {
         Ok(Vec::new())
     }
 
-    fn in_words(&self, question: &Question, point: &Point, likely: Vec<Clause>) -> Doubt {
-        let (contract, lowered) = (self.contract, self.lowered);
-        let turn = lowered.turn_of_rule[question.rule];
-        let shown = |each: Var| lowered.show_value(contract, turn, each, &point.0[each.0]);
-        let is_an_input = |each: &Var| {
-            matches!(lowered.variable(turn, *each).origin, Origin::Input { .. } | Origin::Identity { .. })
-        };
+    fn at(&self, question: &Question, point: &Point, likely: Vec<Clause>) -> Doubt {
+        let (translation, turn) = (self.translation, self.translation.turn_of_rule[question.rule]);
+        let with_value = |each: Var| (each, point.0[each.0].clone());
+        let is_an_input = |each: &Var| is_input(translation.variable(turn, *each));
         let read = self.stored_behind(turn, point, question.assumed.iter().chain(&likely));
-        let mut state = Vec::new();
-        for value in read.into_iter().filter(|each| !is_an_input(each)).filter_map(shown) {
-            state.extend((!state.contains(&value) && state.len() < MOST_VALUES).then_some(value));
-        }
-        let inputs = (lowered.state.len()..point.0.len()).map(Var).filter(is_an_input);
-        Doubt {
-            step: match &lowered.turns[turn].kind {
-                TurnKind::Event(sending) => Some(contract[sending.event].heading.name.clone()),
-                TurnKind::Timer(timer) => Some(contract[*timer].heading.name.clone()),
-                TurnKind::Probe | TurnKind::Day => None,
-            },
-            arguments: inputs.filter_map(shown).take(MOST_VALUES).collect(),
-            state,
-            likely: likely.into_iter().map(|clause| self.said(None, clause)).collect(),
-        }
+        let inputs = (translation.state.len()..point.0.len()).map(Var).filter(is_an_input);
+        let state = read.into_iter().filter(|each| !is_an_input(each)).map(with_value).collect();
+        Doubt { turn, arguments: inputs.map(with_value).collect(), state, likely }
     }
 
     /// The variables without a definition on which the clauses turn at this point, the nearest first.
@@ -110,7 +95,7 @@ impl Induction<'_> {
         let (mut stored, mut next) = (Vec::new(), 0);
         while let Some(variable) = queue.get(next).copied() {
             next += 1;
-            match &self.lowered.variable(turn, variable).origin {
+            match &self.translation.variable(turn, variable).origin {
                 _ if !seen.insert(variable) => {}
                 Origin::Defined(Definition::Choice { condition, then, otherwise }) => {
                     let taken = if condition.holds(|each| &point.0[each.0]) { then } else { otherwise };

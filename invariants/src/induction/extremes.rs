@@ -27,8 +27,12 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Maximum> {
-        let usual =
-            self.background.usual.in_turn(self.lowered, self.lowered.turn_of_rule[under.rule]).of(term).high;
+        let usual = self
+            .background
+            .usual
+            .in_turn(self.translation, self.translation.turn_of_rule[under.rule])
+            .of(term)
+            .high;
         let (mut known, mut wanted, mut corner) = (Maximum::default(), least.clone(), usual);
         for asked in 0..questions {
             let mut assumed = under.assumed.clone();

@@ -10,7 +10,7 @@ use crate::point::Point;
 
 impl Induction<'_> {
     pub(super) fn hits_of(&self, target: usize) -> &[Hit] {
-        let targets = &self.lowered.model.targets;
+        let targets = &self.translation.model.targets;
         targets
             .get(target)
             .map_or_else(|| std::slice::from_ref(&self.further[target - targets.len()]), |own| &own.hits)
@@ -18,7 +18,7 @@ impl Induction<'_> {
 
     pub fn add_target(&mut self, harm: Inequality) -> usize {
         self.further.push(Hit { rule: PROBE, prefix: Some(0), condition: vec![vec![harm]] });
-        self.lowered.model.targets.len() + self.further.len() - 1
+        self.translation.model.targets.len() + self.further.len() - 1
     }
 
     /// A proven target if the proven lemmas rule out the harm, and else a point at which they allow it.

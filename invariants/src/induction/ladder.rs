@@ -20,7 +20,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<bool> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let mut raising = Vec::new();
         for number in self.rules_owing(&vec![Inequality::non_negative(-term)]) {
             let (rule, question) =
@@ -36,7 +36,7 @@ impl Induction<'_> {
         let Some(first) = raising.first() else { return Ok(false) };
         let is_a_counter = |variable: &Var| {
             model.is_state(*variable)
-                && width(&self.lowered.state[variable.0].range)
+                && width(&self.translation.state[variable.0].range)
                     .is_some_and(|width| (1..=MOST_RUNGS).contains(&width))
                 && raising.iter().all(|rule| model.rules[*rule].changes.contains_key(variable))
                 && model
@@ -56,7 +56,7 @@ impl Induction<'_> {
             let within = [(-&Polynomial::from(counter)).plus(count.clone()), (-term).plus(height.clone())]
                 .map(Inequality::non_negative);
             rungs.push(vec![within[0].negated(), within[1].clone()]);
-            if self.lowered.state[counter.0].range.high.as_ref() == Some(&count) {
+            if self.translation.state[counter.0].range.high.as_ref() == Some(&count) {
                 let new = rungs.into_iter().filter(|rung| guesser.can_be_a_lemma(None, rung));
                 return Ok(new.filter_map(|rung| self.lemmas.propose(None, rung, None)).count() > 0);
             }

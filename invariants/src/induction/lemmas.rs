@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_kernel::{Clause, Inequality, Model, Node, Premise, Refutation, Truth, Var, variables_of};
 use rustc_hash::FxHashMap;
 
-/// A loop's head, or `None` for everywhere.
-pub type Location = Option<usize>;
+use crate::point::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -54,7 +53,7 @@ pub fn premises_of(refutation: &mut Refutation) -> impl Iterator<Item = &mut Pre
 fn lemma_of(premise: &mut Premise) -> Option<&mut usize> {
     match premise {
         Premise::Truth(Truth::Lemma(lemma))
-        | Premise::ForHand(Truth::Lemma(lemma), _)
+        | Premise::ForReceivedId(Truth::Lemma(lemma), _)
         | Premise::ForTheRest(Truth::Lemma(lemma), _) => Some(lemma),
         _ => None,
     }

@@ -19,12 +19,10 @@ mod survey;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_kernel::{
-    Clause, Inequality, Lemma, Polynomial, Refutation, Var, Writers, denial, variables_of,
-};
-use proof_manifest_model::{Lowered, PROBE};
+use proof_manifest_kernel::{Clause, Inequality, Polynomial, Refutation, Var, Writers, denial, variables_of};
+use proof_manifest_model::{PROBE, Translation};
 
-pub use lemmas::Location;
+use crate::point::Location;
 pub use publish::certificate;
 
 use crate::background::Background;
@@ -32,8 +30,8 @@ use crate::budget::{Budget, Budgeted, OutOfBudget};
 use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
 use crate::point::{Point, is_wide};
+use crate::problem::{Hint, Problem};
 use crate::runs::Sights;
-use crate::{Hint, Problem};
 use lemmas::{Argument, Lemmas, Status, renumbered};
 use questions::{LEAST_PATIENCE, Questions, Reply};
 
@@ -43,7 +41,7 @@ const WORK_FOR_EACH_DEPTH: u64 = 40_000;
 
 pub struct Induction<'m> {
     contract: &'m Contract,
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     background: &'m Background<'m>,
     writers: Writers,
     lemmas: Lemmas<'m>,
@@ -92,15 +90,18 @@ struct Question {
 }
 
 impl<'m> Induction<'m> {
-    pub fn new(Problem { contract, lowered, background, .. }: &'m Problem<'m>, enforcement: bool) -> Self {
+    pub fn new(
+        Problem { contract, translation, background, .. }: &'m Problem<'m>,
+        enforcement: bool,
+    ) -> Self {
         Self {
             contract,
-            lowered,
+            translation,
             background,
-            writers: Writers::of(&lowered.model),
-            lemmas: Lemmas::new(&lowered.model),
-            questions: Questions::new(lowered, background, enforcement),
-            experience: Experience::new(contract, lowered, background),
+            writers: Writers::of(&translation.model),
+            lemmas: Lemmas::new(&translation.model),
+            questions: Questions::new(translation, background, enforcement),
+            experience: Experience::new(contract, translation, background),
             effects: Vec::new(),
             doubtful_effects: 0,
             weighing_work: 0,
@@ -141,7 +142,7 @@ impl<'m> Induction<'m> {
 
     /// Whether the guesser's candidates are enough to rule out the target.
     pub fn prove(&mut self, target: usize, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         self.weighing_work = match guesser.level {
             Level::Weights => budget.left() / 4 * 3,
             Level::Causes => 0,
@@ -182,7 +183,7 @@ impl<'m> Induction<'m> {
     }
 
     pub fn rules_owing(&self, clause: &Clause) -> Vec<usize> {
-        self.writers.could_falsify(&self.lowered.model, None, clause)
+        self.writers.could_falsify(&self.translation.model, None, clause)
     }
 
     pub fn adopt(&mut self, target: usize, proof: Proof) {
@@ -213,7 +214,8 @@ impl<'m> Induction<'m> {
     }
 
     fn said(&self, within: Location, clause: Clause) -> String {
-        self.lowered.describe(self.contract, &Lemma { within, clause, kept: BTreeMap::new() })
+        let literals = Vec::from_iter(clause.iter().map(ToString::to_string)).join(" or ");
+        within.map_or_else(|| literals.clone(), |head| format!("in loop {head}, {literals}"))
     }
 
     fn argument(&self, duty: Duty) -> Option<&Argument> {
@@ -224,7 +226,7 @@ impl<'m> Induction<'m> {
     }
 
     fn question(&self, duty: Duty) -> Question {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         match duty {
             Duty::Hit { target, hit } => {
                 let hit = &self.hits_of(target)[hit];
@@ -249,7 +251,7 @@ impl<'m> Induction<'m> {
 
     /// The part of that which comes from the rule.
     fn guards(&self, question: &Question) -> Vec<&'m Clause> {
-        let rule = &self.lowered.model.rules[question.rule];
+        let rule = &self.translation.model.rules[question.rule];
         let refusals =
             rule.refusals.iter().filter(|_| self.questions.enforcement && question.prefix.is_none());
         let own = &rule.clauses[..question.prefix.unwrap_or(rule.clauses.len())];
@@ -263,7 +265,7 @@ impl<'m> Induction<'m> {
     fn discharge(&mut self, duty: Duty, guesser: &mut Guesser, budget: &Budget) -> Budgeted<bool> {
         let question = self.question(duty);
         let depth = if let Duty::Kept { lemma, .. } = duty { self.lemmas.all[lemma].depth } else { Some(0) };
-        let rule = &self.lowered.model.rules[question.rule];
+        let rule = &self.translation.model.rules[question.rule];
         let mut tries = 0;
         loop {
             let mut point = match (self.ask(&question, guesser, budget)?, duty) {
@@ -319,7 +321,7 @@ impl<'m> Induction<'m> {
 
     /// Proposes candidates until the question is refuted, or has a point that none rules out.
     fn ask(&mut self, question: &Question, guesser: &mut Guesser, budget: &Budget) -> Budgeted<Reply> {
-        let rule = &self.lowered.model.rules[question.rule];
+        let rule = &self.translation.model.rules[question.rule];
         let mut near: Option<BTreeSet<Var>> = None;
         loop {
             let reply = self.questions.ask(
@@ -357,7 +359,7 @@ impl<'m> Induction<'m> {
     fn admit(&mut self, lemma: usize, mut point: Point, guesser: &mut Guesser, budget: &Budget) {
         let (within, is_wanted) = (self.lemmas.all[lemma].within, self.lemmas.all[lemma].depth.is_some());
         if within.is_none() {
-            point.0.truncate(self.lowered.model.start.len());
+            point.0.truncate(self.translation.model.start.len());
             self.consequences.extend((is_wanted && guesser.level == Level::Causes).then(|| point.clone()));
         }
         // Nobody has worked back from where a mere guess failed, so that point says nothing against a cause.

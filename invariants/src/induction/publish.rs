@@ -76,7 +76,7 @@ pub fn certificate(enforced: &Induction, unenforced: Option<&Induction>) -> Cert
 
 /// Adds the moduli, and what holds of each element of a list, where a refutation leans on them.
 fn add_background(certificate: &mut Certificate, induction: &Induction) {
-    let Induction { lowered, background, .. } = induction;
+    let Induction { translation, background, .. } = induction;
     let Certificate { lemmas, targets, each: all, .. } = certificate;
     let kept =
         lemmas.iter_mut().flat_map(|lemma| &mut lemma.kept).map(|(rule, refutation)| (*rule, refutation));
@@ -99,5 +99,5 @@ fn add_background(certificate: &mut Certificate, induction: &Induction) {
             }
         }
     }
-    certificate.moduli = needed_for(&lowered.model, &background.moduli, congruent);
+    certificate.moduli = needed_for(&translation.model, &background.moduli, congruent);
 }

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{
-    Clause, Int, Polynomial, Premise, Rule, Truth, Var, for_hand, for_the_rest, variables_of,
+    Clause, Int, Polynomial, Premise, Rule, Truth, Var, for_received_id, for_the_rest, variables_of,
 };
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
@@ -34,7 +34,7 @@ pub enum Reply {
 }
 
 pub struct Questions<'m> {
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     background: &'m Background<'m>,
     pub enforcement: bool,
     /// Whether each month has to begin on its very day, which is slower.
@@ -57,16 +57,16 @@ struct RuleSolver<'m> {
 }
 
 impl<'m> Questions<'m> {
-    pub fn new(lowered: &'m Lowered, background: &'m Background<'m>, enforcement: bool) -> Self {
-        let solvers = lowered.model.rules.iter().map(|_| None).collect();
+    pub fn new(translation: &'m Translation, background: &'m Background<'m>, enforcement: bool) -> Self {
+        let solvers = translation.model.rules.iter().map(|_| None).collect();
         Self {
-            lowered,
+            translation,
             background,
             enforcement,
             wants_exact_days: false,
             patience: LEAST_PATIENCE,
             solvers,
-            point: Point(lowered.model.start.clone()),
+            point: Point(translation.model.start.clone()),
             moved: Vec::new(),
         }
     }
@@ -86,12 +86,12 @@ impl<'m> Questions<'m> {
         assumed: &[Clause],
         budget: &Budget,
     ) -> Budgeted<Reply> {
-        let (lowered, model, background) = (self.lowered, &self.lowered.model, self.background);
+        let (translation, model, background) = (self.translation, &self.translation.model, self.background);
         let rule = &model.rules[number];
-        let size = model.start.len() + lowered.turns[lowered.turn_of_rule[number]].variables.len();
+        let size = model.start.len() + translation.turns[translation.turn_of_rule[number]].variables.len();
         self.solvers[number].take_if(|own| own.asked >= QUESTIONS_FOR_EACH_SOLVER);
-        let own =
-            self.solvers[number].get_or_insert_with(|| RuleSolver::new(lowered, background, number, budget));
+        let own = self.solvers[number]
+            .get_or_insert_with(|| RuleSolver::new(translation, background, number, budget));
         own.asked += 1;
         let (mut care, mut corrections, mut patience) = (Care::None, 0, self.patience);
         let refuses = self.enforcement && prefix.is_none();
@@ -99,7 +99,7 @@ impl<'m> Questions<'m> {
             let is_active = match premise {
                 Premise::Rule(_) => continue,
                 Premise::Refusal(_) => refuses,
-                Premise::Truth(truth) | Premise::ForHand(truth, _) | Premise::ForTheRest(truth, _) => {
+                Premise::Truth(truth) | Premise::ForReceivedId(truth, _) | Premise::ForTheRest(truth, _) => {
                     lemmas.status(*truth) != Status::Retired
                 }
                 Premise::Sum { each, .. } => background
@@ -146,7 +146,7 @@ impl<'m> Questions<'m> {
             if !is_sure && care == Care::Pins {
                 // A truth can be a factor of a cut that is needed, though no solution so far has broken it.
                 let (truths, factors) =
-                    (Truths { lowered, lemmas, rule, point: &self.point }, own.solver.factors_in_focus());
+                    (Truths { translation, lemmas, rule, point: &self.point }, own.solver.factors_in_focus());
                 truths
                     .reading(&factors)
                     .for_each(|(premise, clause)| own.add(premise, &clause, &model.start, budget));
@@ -180,7 +180,7 @@ impl<'m> Questions<'m> {
                 }
             }
             let is_new = |(premise, _): &Fact| !own.loaded.contains(premise);
-            let truths = Truths { lowered, lemmas, rule, point };
+            let truths = Truths { translation, lemmas, rule, point };
             let mut broken = truths.broken(moved, &is_new, budget);
             if broken.is_empty() && own.slice.take_in_what_is_broken(point, prefix, budget) {
                 care = Care::None;
@@ -222,17 +222,18 @@ impl<'m> Questions<'m> {
 }
 
 impl<'m> RuleSolver<'m> {
-    fn new(lowered: &'m Lowered, background: &Background, number: usize, budget: &Budget) -> Self {
-        let (rule, start) = (&lowered.model.rules[number], &lowered.model.start);
+    fn new(translation: &'m Translation, background: &Background, number: usize, budget: &Budget) -> Self {
+        let (rule, start) = (&translation.model.rules[number], &translation.model.start);
         let mut own = Self {
-            slice: Slice::of(lowered, number),
+            slice: Slice::of(translation, number),
             solver: Solver::default(),
             premises: Vec::new(),
             loaded: FxHashSet::default(),
             asked: 0,
         };
         if background.has_products {
-            own.solver.expect_within(background.usual.in_turn(lowered, lowered.turn_of_rule[number]).0);
+            own.solver
+                .expect_within(background.usual.in_turn(translation, translation.turn_of_rule[number]).0);
         }
         for (position, clause) in rule.clauses.iter().enumerate() {
             own.add(Premise::Rule(position), clause, start, budget);
@@ -278,27 +279,30 @@ impl<'m> RuleSolver<'m> {
 
 /// What may be assumed where a rule starts, held against one point.
 struct Truths<'a> {
-    lowered: &'a Lowered,
+    translation: &'a Translation,
     lemmas: &'a Lemmas<'a>,
     rule: &'a Rule,
     point: &'a Point,
 }
 
 impl Truths<'_> {
-    /// The narrow ones that read these variables, as they stand or when said of an id in hand.
+    /// The narrow ones that read these variables, as they stand or when said of a received id.
     fn reading(&self, variables: &BTreeSet<Var>) -> impl Iterator<Item = Fact> {
-        let (model, lemmas, rule) = (&self.lowered.model, self.lemmas, self.rule);
+        let (model, lemmas, rule) = (&self.translation.model, self.lemmas, self.rule);
         let readers =
             variables.iter().chain(model.entries.keys()).flat_map(|variable| lemmas.reading(*variable));
         let truths: BTreeSet<Truth> = readers.chain(lemmas.in_loop(rule.from)).copied().collect();
         let instances = truths.into_iter().flat_map(move |truth| {
             let clause = lemmas.clause(truth);
-            let hands = (0..rule.hands.len())
+            let received_ids = (0..rule.received_ids.len())
                 .filter(|_| variables_of(clause).any(|read| model.entry(rule.from, read).is_some()));
-            let of_hands = hands.filter_map(move |hand| {
-                Some((Premise::ForHand(truth, hand), for_hand(model, rule, clause, hand).ok()?))
+            let of_received_ids = received_ids.filter_map(move |received_id| {
+                Some((
+                    Premise::ForReceivedId(truth, received_id),
+                    for_received_id(model, rule, clause, received_id).ok()?,
+                ))
             });
-            of_hands.chain([(Premise::Truth(truth), clause.clone())])
+            of_received_ids.chain([(Premise::Truth(truth), clause.clone())])
         });
         instances.filter(|(_, clause)| {
             !is_wide(clause) && variables_of(clause).any(|read| variables.contains(&read))
@@ -308,14 +312,16 @@ impl Truths<'_> {
     /// The first kind of truths that the point breaks: narrow before wide, and then proven before candidate. A truth
     /// holds at the start, so only one that reads a `moved` variable or an id's entry can be broken.
     fn broken(&self, moved: &[Var], is_new: &dyn Fn(&Fact) -> bool, budget: &Budget) -> Vec<Fact> {
-        let (model, lemmas, rule) = (&self.lowered.model, self.lemmas, self.rule);
+        let (model, lemmas, rule) = (&self.translation.model, self.lemmas, self.rule);
         let reading = moved.iter().chain(model.entries.keys()).flat_map(|variable| lemmas.reading(*variable));
         let mut truths: Vec<Truth> = reading.chain(lemmas.in_loop(rule.from)).copied().collect();
         truths.sort_unstable();
         truths.dedup();
-        budget.tick(20 * truths.len() * (1 + rule.hands.len()));
+        budget.tick(20 * truths.len() * (1 + rule.received_ids.len()));
 
-        let views: Vec<Point> = (0..rule.hands.len()).map(|hand| self.point.for_hand(rule, hand)).collect();
+        let views: Vec<Point> = (0..rule.received_ids.len())
+            .map(|received_id| self.point.for_received_id(rule, received_id))
+            .collect();
         let rest = (!model.entries.is_empty()).then(|| self.point.for_the_rest(model, rule));
         let kinds = [false, true].map(|is_wide| [(is_wide, Status::Proven), (is_wide, Status::Candidate)]);
         for kind in kinds.into_iter().flatten() {
@@ -329,18 +335,21 @@ impl Truths<'_> {
                         continue;
                     }
                 }
-                for (hand, _) in views.iter().enumerate().filter(|(_, view)| !view.satisfies(clause)) {
-                    let instance = for_hand(model, rule, clause, hand);
-                    broken.extend(instance.map(|instance| (Premise::ForHand(truth, hand), instance)));
+                for (received_id, _) in views.iter().enumerate().filter(|(_, view)| !view.satisfies(clause)) {
+                    let instance = for_received_id(model, rule, clause, received_id);
+                    broken.extend(
+                        instance.map(|instance| (Premise::ForReceivedId(truth, received_id), instance)),
+                    );
                 }
                 if rest.as_ref().is_some_and(|rest| !rest.satisfies(clause)) {
-                    let mut hands = self.point.distinct_hands(rule);
-                    hands.retain(|hand| {
-                        variables_of(clause).any(|read| rule.hands[*hand].entries.contains_key(&read))
+                    let mut received_ids = self.point.distinct_received_ids(rule);
+                    received_ids.retain(|received_id| {
+                        variables_of(clause)
+                            .any(|read| rule.received_ids[*received_id].entries.contains_key(&read))
                     });
-                    let instance = for_the_rest(model, rule, clause, &hands).ok();
+                    let instance = for_the_rest(model, rule, clause, &received_ids).ok();
                     let unmet = instance.filter(|instance| !self.point.satisfies(instance));
-                    broken.extend(unmet.map(|instance| (Premise::ForTheRest(truth, hands), instance)));
+                    broken.extend(unmet.map(|instance| (Premise::ForTheRest(truth, received_ids), instance)));
                 }
             }
             broken.retain(is_new);

@@ -4,7 +4,7 @@
 //! values are worked out afterwards. Only where those break a guard do they come into the question.
 
 use proof_manifest_kernel::{Clause, Var, variables_of};
-use proof_manifest_model::{Definition, Lowered, Origin};
+use proof_manifest_model::{Definition, Origin, Translation};
 
 use crate::budget::Budget;
 use crate::point::Point;
@@ -26,9 +26,9 @@ struct Members {
 }
 
 impl<'m> Slice<'m> {
-    pub fn of(lowered: &'m Lowered, rule: usize) -> Self {
-        let (clauses, state_size) = (&lowered.model.rules[rule].clauses, lowered.state.len());
-        let variables = &lowered.turns[lowered.turn_of_rule[rule]].variables;
+    pub fn of(translation: &'m Translation, rule: usize) -> Self {
+        let (clauses, state_size) = (&translation.model.rules[rule].clauses, translation.state.len());
+        let variables = &translation.turns[translation.turn_of_rule[rule]].variables;
         let definition = |origin: &'m Origin| {
             if let Origin::Defined(own) = origin { Some((own, Vec::new())) } else { None }
         };

@@ -4,16 +4,17 @@ use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::SiteKind;
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_hand, for_the_rest};
-use proof_manifest_model::{Definition, Origin, Stored};
+use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_received_id, for_the_rest};
+use proof_manifest_model::{Definition, Origin, StatePart};
 
 use super::{Duty, Induction, Question};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::preimage::project;
 use crate::guess::weights::{Effect, Weighing, difference, gain, products_among};
-use crate::guess::{Guesser, Level, Reader, effect_of, state_changes};
+use crate::guess::{Guesser, Level, effect_of};
 use crate::point::{Point, is_wide};
 use crate::ranges::ends;
+use crate::turn_view::{TurnView, state_changes};
 
 /// One duty gets at most this many candidates of its own.
 const MOST_TRIES: usize = 6;
@@ -41,7 +42,7 @@ impl Induction<'_> {
         if guesser.level < Level::Weights || tries > MOST_TRIES {
             return Ok(false);
         }
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let rule = &model.rules[question.rule];
         let all = self.conditions(question);
         let clauses = || all.iter();
@@ -95,7 +96,7 @@ impl Induction<'_> {
 
     /// Where the duty is that one term stays within an end: that the term has passed it.
     pub(super) fn ends_at_stake(&self, duty: Duty, point: &Point) -> Option<Inequality> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let harm: Vec<Inequality> = match duty {
             Duty::Kept { lemma, .. } if self.lemmas.all[lemma].within.is_none() => {
                 self.lemmas.all[lemma].clause.iter().map(Inequality::negated).collect()
@@ -106,22 +107,27 @@ impl Induction<'_> {
                 let after = point.after(&model.rules[hit.rule]);
                 let written =
                     model.rules[hit.rule].changes.keys().filter(|variable| model.is_state(**variable));
-                let ends = written
-                    .flat_map(|variable| ends(&(*variable).into(), &self.lowered.state[variable.0].range));
+                let ends = written.flat_map(|variable| {
+                    ends(&(*variable).into(), &self.translation.state[variable.0].range)
+                });
                 let passed = ends.map(|end| Inequality::non_negative(end).negated());
-                let reader = Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[hit.rule] };
+                let reader =
+                    TurnView { translation: self.translation, turn: self.translation.turn_of_rule[hit.rule] };
                 let stated: Vec<Polynomial> = hit
                     .condition
                     .iter()
                     .flatten()
                     .map(|literal| reader.about_the_state(literal.term()))
                     .collect();
-                // For an id in hand, the fixed id's entry may not have moved.
+                // For a received id, the fixed id's entry may not have moved.
                 let is_stated = |passed: &Inequality| {
                     after.value(passed.term()) >= Int::ZERO || stated.contains(passed.term())
                 };
                 let is_a_range = |goal| matches!(goal, Goal::NoFault(_, site) if self.contract[site].kind == SiteKind::VariableRange);
-                return passed.into_iter().find(is_stated).filter(|_| is_a_range(self.lowered.goals[target]));
+                return passed
+                    .into_iter()
+                    .find(is_stated)
+                    .filter(|_| is_a_range(self.translation.goals[target]));
             }
         };
         if let [only] = &harm[..] { Some(only.clone()) } else { None }
@@ -130,7 +136,7 @@ impl Induction<'_> {
     /// Months differ in length, so a count of turns makes a better clock than the day of the next.
     pub(super) fn reads_a_due_day(&self, inequality: &Inequality) -> bool {
         inequality.term().variables().any(|variable| {
-            matches!(self.lowered.state[variable.0].origin, Origin::Defined(Definition::FirstDay(_)))
+            matches!(self.translation.state[variable.0].origin, Origin::Defined(Definition::FirstDay(_)))
         })
     }
 
@@ -147,7 +153,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Option<Vec<Inequality>> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         (!model.entries.is_empty()).then(|| {
             let about_ids = self.bounds_of_each_id(&model.rules[question.rule], point, guesser, budget);
             let is_shared = |variable| model.is_state(variable) && !model.entries.contains_key(&variable);
@@ -155,7 +161,7 @@ impl Induction<'_> {
         })
     }
 
-    /// The likely bounds on one id's entries, said of each id at hand and of all the rest. They tie an entry to
+    /// The likely bounds on one id's entries, said of each received id and of all the rest. They tie an entry to
     /// its total.
     fn bounds_of_each_id(
         &self,
@@ -164,15 +170,19 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Vec<Clause> {
-        let (model, mut said) = (&self.lowered.model, Vec::new());
+        let (model, mut said) = (&self.translation.model, Vec::new());
         for bound in guesser.bounds(budget) {
             let Some(entry) = bound.term().variables().find(|read| model.entries.contains_key(read)) else {
                 continue;
             };
-            let (bound, mut hands) = (vec![bound], point.distinct_hands(rule));
-            hands.retain(|hand| rule.hands[*hand].entries.contains_key(&entry));
-            said.extend(hands.iter().filter_map(|hand| for_hand(model, rule, &bound, *hand).ok()));
-            said.extend(for_the_rest(model, rule, &bound, &hands).ok().into_iter().chain([bound]));
+            let (bound, mut received_ids) = (vec![bound], point.distinct_received_ids(rule));
+            received_ids.retain(|received_id| rule.received_ids[*received_id].entries.contains_key(&entry));
+            said.extend(
+                received_ids
+                    .iter()
+                    .filter_map(|received_id| for_received_id(model, rule, &bound, *received_id).ok()),
+            );
+            said.extend(for_the_rest(model, rule, &bound, &received_ids).ok().into_iter().chain([bound]));
         }
         said
     }
@@ -186,21 +196,22 @@ impl Induction<'_> {
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
         budget.check()?;
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let mut near: BTreeSet<Var> = harm.iter().flat_map(|each| each.term().variables()).collect();
         let resetting = self.rules_that_reset(&near);
         // Nearly every step moves the date.
         let is_a_link = |each: &Var| {
             matches!(
-                self.lowered.state[each.0].origin,
-                Origin::Stored(Stored::Cell(..) | Stored::Total(..) | Stored::Remembers(..))
+                self.translation.state[each.0].origin,
+                Origin::Stored(StatePart::Cell(..) | StatePart::Total(..) | StatePart::Remembers(..))
             )
         };
         // Few variables give plain weights, and soon.
         for _ in 0..MOST_WIDENINGS {
             let known = near.len();
-            let together = (0..model.rules.len())
-                .map(|rule| Vec::from_iter(state_changes(self.lowered, rule).map(|(variable, _)| variable)));
+            let together = (0..model.rules.len()).map(|rule| {
+                Vec::from_iter(state_changes(self.translation, rule).map(|(variable, _)| variable))
+            });
             let together: Vec<Vec<Var>> = together
                 .filter(|written| written.iter().any(|each| near.contains(each) && is_a_link(each)))
                 .collect();
@@ -226,7 +237,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Vec<Inequality> {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         let has_entries = harm
             .iter()
             .flat_map(|each| each.term().variables())
@@ -235,7 +246,7 @@ impl Induction<'_> {
             near.contains(&read)
                 && !self.background.is_idle(read)
                 && (has_entries || !model.entries.contains_key(&read))
-                && !matches!(self.lowered.state[read.0].origin, Origin::Stored(Stored::TurnsToday))
+                && !matches!(self.translation.state[read.0].origin, Origin::Stored(StatePart::TurnsToday))
         };
         let claimed = self.experience.claimed_inequalities().chain(self.lemmas.proven_inequalities());
         let mut columns = guesser.bounds(budget);
@@ -267,20 +278,20 @@ impl Induction<'_> {
     fn rules_that_reset(&self, variables: &BTreeSet<Var>) -> Vec<usize> {
         let resets = |number: &usize| {
             let (rule, reader) = (
-                &self.lowered.model.rules[*number],
-                Reader { lowered: self.lowered, turn: self.lowered.turn_of_rule[*number] },
+                &self.translation.model.rules[*number],
+                TurnView { translation: self.translation, turn: self.translation.turn_of_rule[*number] },
             );
             let written =
                 variables.iter().filter_map(|variable| Some((*variable, rule.changes.get(variable)?)));
             let mut places = written.filter(|(variable, _)| {
-                matches!(self.lowered.state[variable.0].origin, Origin::Stored(Stored::Cell(..)))
+                matches!(self.translation.state[variable.0].origin, Origin::Stored(StatePart::Cell(..)))
             });
             rule.to.is_none()
                 && places.any(|(variable, change)| {
                     reader.sources(change).iter().any(|source| reader.counterpart(*source) == Some(variable))
                 })
         };
-        (0..self.lowered.model.rules.len()).filter(resets).collect()
+        (0..self.translation.model.rules.len()).filter(resets).collect()
     }
 
     /// A `resetting` rule may raise the sum, so long as it leaves it low enough.
@@ -291,7 +302,7 @@ impl Induction<'_> {
         guesser: &mut Guesser,
         budget: &Budget,
     ) -> Budgeted<Option<Inequality>> {
-        let (model, products) = (&self.lowered.model, self.experience.products());
+        let (model, products) = (&self.translation.model, self.experience.products());
         // The effects that are known may be those of resets.
         let (mut weighing, mut own) = (Weighing::of(columns, &model.start), Vec::new());
         let mut tried = Vec::<Inequality>::new();
@@ -357,8 +368,8 @@ impl Induction<'_> {
     ) -> Budgeted<Option<Effect>> {
         let weighted = |(variable, change): (Var, _)| Some((term.coefficient(variable)?, change));
         let loss = match term.products() {
-            [] => -&Polynomial::weighted_sum(state_changes(self.lowered, rule).filter_map(weighted)),
-            _ => -&self.lowered.model.rules[rule].change_in(term),
+            [] => -&Polynomial::weighted_sum(state_changes(self.translation, rule).filter_map(weighted)),
+            _ => -&self.translation.model.rules[rule].change_in(term),
         };
         budget.tick(30);
         if loss.as_number().is_some_and(|loss| *loss <= Int::ZERO) {
@@ -366,7 +377,7 @@ impl Induction<'_> {
         }
         let anywhere = Question { rule, prefix: None, assumed: Vec::new() };
         let worst = self.maximum(&anywhere, (&loss, &Int::ONE), MOST_WORSENINGS, guesser, budget)?.reached;
-        Ok(worst.map(|(point, _)| effect_of(self.lowered, rule, &point, self.experience.products())))
+        Ok(worst.map(|(point, _)| effect_of(self.translation, rule, &point, self.experience.products())))
     }
 }
 

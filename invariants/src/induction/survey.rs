@@ -66,7 +66,8 @@ impl Induction<'_> {
         let mut duties = Vec::new();
         for lemma in self.lemmas.candidates() {
             let proposal = &self.lemmas.all[lemma];
-            let owing = self.writers.could_falsify(&self.lowered.model, proposal.within, &proposal.clause);
+            let owing =
+                self.writers.could_falsify(&self.translation.model, proposal.within, &proposal.clause);
             budget.tick(100 + 60 * owing.len());
             let is_open = |rule: &usize| {
                 !proposal.kept.get(rule).is_some_and(|argument| self.lemmas.supports(argument))

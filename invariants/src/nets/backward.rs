@@ -4,10 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::fences::{Fences, Sighting};
-use super::net::{Marking, Net, Place, covers};
-use super::{MOST_STORED, Outcome};
+use super::separators::{Separators, Sighting};
+use super::{Coverage, MOST_STORED};
 use crate::budget::{Budget, Budgeted};
+use crate::net::{Marking, Net, Place, covers};
 
 /// Markings of which none covers an earlier one.
 pub struct Basis {
@@ -80,11 +80,11 @@ impl Backward {
         Self { demands, basis, links: Vec::new(), waiting, nearest: None }
     }
 
-    pub fn search(&mut self, net: &Net, fences: &mut Fences, budget: &Budget) -> Budgeted<Outcome> {
+    pub fn search(&mut self, net: &Net, separators: &mut Separators, budget: &Budget) -> Budgeted<Coverage> {
         while let Some(&Reverse((guess, own_size, link))) = self.waiting.peek() {
             budget.spend(3)?;
             if self.waiting.len() + 8 * self.links.len() > MOST_STORED {
-                return Ok(Outcome::GivenUp);
+                return Ok(Coverage::GivenUp);
             }
             let marking = match link {
                 Link::Demand(number) => self.demands[number].clone(),
@@ -95,9 +95,9 @@ impl Backward {
             if covers(&net.start, &marking) {
                 return Ok(self.run_from(link));
             }
-            let sighting = match self.is_excluded(&marking, fences, budget) {
+            let sighting = match self.is_excluded(&marking, separators, budget) {
                 true => None,
-                false => Some(fences.sight(&marking, matches!(link, Link::Demand(_)), budget)?),
+                false => Some(separators.sight(&marking, matches!(link, Link::Demand(_)), budget)?),
             };
             self.waiting.pop();
             let Some(Sighting::Open(distance, firings)) = sighting else { continue };
@@ -118,28 +118,28 @@ impl Backward {
             for transition in producers {
                 let before = net.transitions[transition].before(&self.basis.markings[member]);
                 budget.tick(30 + 4 * before.len());
-                if !self.is_excluded(&before, fences, budget) {
+                if !self.is_excluded(&before, separators, budget) {
                     let is_planned = firings.iter().any(|(fired, _)| *fired == transition);
                     let guess = distance.saturating_sub(u32::from(is_planned));
                     self.waiting.push(Reverse((guess, size(&before), Link::Step { member, transition })));
                 }
             }
         }
-        Ok(Outcome::Never)
+        Ok(Coverage::Never)
     }
 
-    fn is_excluded(&self, marking: &[(Place, i32)], fences: &mut Fences, budget: &Budget) -> bool {
+    fn is_excluded(&self, marking: &[(Place, i32)], separators: &mut Separators, budget: &Budget) -> bool {
         budget.tick(marking.len() * marking.len());
-        fences.company.never(marking).next().is_some()
-            || fences.known(marking, budget).is_some()
+        separators.concurrency.never(marking).next().is_some()
+            || separators.known(marking, budget).is_some()
             || self.basis.below(marking, budget).next().is_some()
     }
 
-    fn run_from(&self, mut link: Link) -> Outcome {
+    fn run_from(&self, mut link: Link) -> Coverage {
         let mut transitions = Vec::new();
         loop {
             match link {
-                Link::Demand(demand) => return Outcome::Covered { transitions, demand },
+                Link::Demand(demand) => return Coverage::Covered { transitions, demand },
                 Link::Step { member, transition } => {
                     transitions.push(transition);
                     link = self.links[member];

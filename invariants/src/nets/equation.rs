@@ -4,8 +4,8 @@
 //! basis. It works in floating point, and only ever proposes: a distance orders a search, and weights count once
 //! they have been checked in whole numbers.
 
-use super::net::{Marking, Net, Place};
 use crate::budget::{Budget, Budgeted};
+use crate::net::{Marking, Net, Place};
 
 const NEGLIGIBLE: f64 = 1e-7;
 /// Rounding errors add up, so the basis is given up after this many pivots.

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::equation::{Equation, Estimate, surplus};
-use super::net::{Marking, Net, Place, amount, covers, merged};
-use super::{MOST_STORED, Outcome};
+use super::{Coverage, MOST_STORED};
 use crate::budget::{Budget, Budgeted};
+use crate::net::{Marking, Net, Place, amount, covers, merged};
 
 struct Node {
     marking: Arc<[(Place, i32)]>,
@@ -54,7 +54,7 @@ impl Forward {
         }
     }
 
-    pub fn search(&mut self, net: &Net, equation: &mut Equation, budget: &Budget) -> Budgeted<Outcome> {
+    pub fn search(&mut self, net: &Net, equation: &mut Equation, budget: &Budget) -> Budgeted<Coverage> {
         while let Some(&(Reverse(guess), node)) =
             self.waiting.peek().filter(|_| self.stored < 4 * MOST_STORED)
         {
@@ -65,7 +65,7 @@ impl Forward {
                     std::iter::successors(self.nodes[node].link, |(before, _)| self.nodes[*before].link);
                 let mut transitions: Vec<usize> = links.map(|(_, transition)| transition).collect();
                 transitions.reverse();
-                return Ok(Outcome::Covered { transitions, demand: self.demand });
+                return Ok(Coverage::Covered { transitions, demand: self.demand });
             }
             let estimate = if self.is_led {
                 equation.estimate(&surplus(&marking, &self.wanted), budget)?
@@ -101,7 +101,7 @@ impl Forward {
                 }
             }
         }
-        Ok(Outcome::GivenUp)
+        Ok(Coverage::GivenUp)
     }
 
     /// Enabled transitions such that, if any run covers the wanted marking, one begins with one of them.

@@ -4,12 +4,11 @@
 //! the result does not depend on the number of threads.
 
 mod backward;
-mod company;
+mod concurrency;
 mod equation;
-mod fences;
 mod forward;
-mod net;
 mod proof;
+mod separators;
 #[cfg(test)]
 mod tests;
 
@@ -18,17 +17,16 @@ use std::collections::BTreeMap;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
-use proof_manifest_model::{Lowered, PROBE, TurnKind};
-
-pub use net::Net;
+use proof_manifest_model::{PROBE, Translation};
 
 use crate::budget::Budget;
+use crate::calls::Calls;
 use crate::induction::{Induction, Proof};
+use crate::net::{Marking, Net, Role};
 use backward::Backward;
 use equation::Equation;
-use fences::Fences;
 use forward::Forward;
-use net::{Marking, Role};
+use separators::Separators;
 
 /// One search keeps about this many entries at most, of some tens of bytes each.
 const MOST_STORED: usize = 8_000_000;
@@ -37,18 +35,18 @@ const MOST_SEARCHES: usize = 4;
 /// How long the two searches work before they compare notes.
 const TURN: u64 = 200_000;
 
-enum Outcome {
+enum Coverage {
     Covered { transitions: Vec<usize>, demand: usize },
     Never,
     GivenUp,
 }
 
-pub enum Verdict {
+pub enum Settlement {
     Hit(Trace),
     Proven(Proof),
 }
 
-struct Search {
+struct CoverSearch {
     /// The target's hits that need only places which can be marked, each with what it needs.
     demands: Vec<(usize, Marking)>,
     backward: Backward,
@@ -57,20 +55,20 @@ struct Search {
 
 pub struct Coverability<'c> {
     contract: &'c Contract,
-    lowered: &'c Lowered,
+    translation: &'c Translation,
     net: &'c Net,
-    fences: Fences<'c>,
+    separators: Separators<'c>,
     forward_equation: Equation<'c>,
-    searches: BTreeMap<usize, Search>,
+    searches: BTreeMap<usize, CoverSearch>,
 }
 
 impl<'c> Coverability<'c> {
-    pub fn new(contract: &'c Contract, lowered: &'c Lowered, net: &'c Net) -> Self {
+    pub fn new(contract: &'c Contract, translation: &'c Translation, net: &'c Net) -> Self {
         Self {
             contract,
-            lowered,
+            translation,
             net,
-            fences: Fences::new(net),
+            separators: Separators::new(net),
             forward_equation: Equation::new(net),
             searches: BTreeMap::new(),
         }
@@ -78,12 +76,12 @@ impl<'c> Coverability<'c> {
 
     /// Whether the target only asks that pools hold enough.
     pub fn can_decide(&self, target: usize) -> bool {
-        let model = &self.lowered.model;
+        let model = &self.translation.model;
         model.targets[target].hits.iter().all(|hit| self.net.demands(model, hit).is_some())
     }
 
-    fn begin(&self, target: usize) -> Search {
-        let (net, model) = (self.net, &self.lowered.model);
+    fn begin(&self, target: usize) -> CoverSearch {
+        let (net, model) = (self.net, &self.translation.model);
         let demands = model.targets[target].hits.iter().enumerate().filter_map(|(number, hit)| {
             let demand = net.demands(model, hit)?;
             demand
@@ -93,15 +91,16 @@ impl<'c> Coverability<'c> {
         });
         let demands: Vec<(usize, Marking)> = demands.collect();
         let backward = Backward::new(net, demands.iter().map(|(_, demand)| demand.clone()).collect());
-        Search { demands, backward, forward: Vec::new() }
+        CoverSearch { demands, backward, forward: Vec::new() }
     }
 
     /// Goes on with a target that it can decide, for as long as the budget lasts.
-    pub fn work(&mut self, target: usize, induction: &Induction, budget: &Budget) -> Option<Verdict> {
+    pub fn work(&mut self, target: usize, induction: &Induction, budget: &Budget) -> Option<Settlement> {
         let net = self.net;
-        // Fences make shorter proofs, so pairs wait until a search has stalled. Then searches begin again.
+        // Separators make shorter proofs, so pairs wait until a search has stalled. Then searches begin again.
         if self.searches.contains_key(&target)
-            && budget.at_most(budget.left() / 2, || self.fences.company.settle(net, budget)) == Ok(true)
+            && budget.at_most(budget.left() / 2, || self.separators.concurrency.settle(net, budget))
+                == Ok(true)
         {
             self.searches.clear();
         }
@@ -111,18 +110,18 @@ impl<'c> Coverability<'c> {
         // Short turns, since neither side can stop the other without making the result a matter of timing.
         while outcome.is_none() && budget.check().is_ok() {
             let turn = budget.left().min(TURN);
-            let (fences, equation, Search { demands, backward, forward }) =
-                (&mut self.fences, &mut self.forward_equation, &mut search);
+            let (separators, equation, CoverSearch { demands, backward, forward }) =
+                (&mut self.separators, &mut self.forward_equation, &mut search);
             let ((back, spent), forth) = rayon::join(
                 || {
                     let own = Budget::of(turn);
-                    (backward.search(net, fences, &own), own.spent())
+                    (backward.search(net, separators, &own), own.spent())
                 },
                 || {
                     let count = forward.len() as u64;
                     let mut each =
                         forward.iter_mut().map(|each| each.search(net, equation, &Budget::of(turn / count)));
-                    each.find(|outcome| matches!(outcome, Ok(Outcome::Covered { .. })))
+                    each.find(|outcome| matches!(outcome, Ok(Coverage::Covered { .. })))
                 },
             );
             let _ = budget.spend(if forward.is_empty() { spent } else { turn }.max(1));
@@ -130,7 +129,7 @@ impl<'c> Coverability<'c> {
                 .into_iter()
                 .flatten()
                 .flatten()
-                .find(|each| !matches!(each, Outcome::GivenUp));
+                .find(|each| !matches!(each, Coverage::GivenUp));
             if let Some((_, nearest)) = backward
                 .nearest
                 .filter(|(_, nearest)| forward.first().is_none_or(|each| each.demand != *nearest))
@@ -141,27 +140,27 @@ impl<'c> Coverability<'c> {
             }
         }
         log::debug!(
-            "{} markings in the basis, {} fences",
+            "{} markings in the basis, {} separators",
             search.backward.basis.markings.len(),
-            self.fences.all.len()
+            self.separators.all.len()
         );
         match outcome {
-            Some(Outcome::Covered { transitions, demand }) => {
-                let last = self.lowered.model.targets[target].hits[search.demands[demand].0].rule;
+            Some(Coverage::Covered { transitions, demand }) => {
+                let last = self.translation.model.targets[target].hits[search.demands[demand].0].rule;
                 let rules = transitions
                     .into_iter()
                     .map(|each| net.transitions[each].rule)
                     .chain((last != PROBE).then_some(last));
-                rules.map(|rule| self.line(rule)).collect::<Option<Trace>>().map(Verdict::Hit)
+                rules.map(|rule| self.line(rule)).collect::<Option<Trace>>().map(Settlement::Hit)
             }
             Some(_) => {
-                let (model, basis) = (&self.lowered.model, &search.backward.basis);
-                let proof = proof::Writer { model, net, fences: &mut self.fences, basis, budget }
+                let (model, basis) = (&self.translation.model, &search.backward.basis);
+                let proof = proof::Writer { model, net, separators: &mut self.separators, basis, budget }
                     .proof(target, induction);
-                if proof.is_none() && self.fences.company.dismiss() {
+                if proof.is_none() && self.separators.concurrency.dismiss() {
                     self.searches.clear();
                 }
-                proof.map(Verdict::Proven)
+                proof.map(Settlement::Proven)
             }
             None => {
                 self.searches.extend((self.searches.len() < MOST_SEARCHES).then_some((target, search)));
@@ -171,14 +170,13 @@ impl<'c> Coverability<'c> {
     }
 
     fn line(&self, rule: usize) -> Option<Line> {
-        let TurnKind::Event(sending) = &self.lowered.turns[self.lowered.turn_of_rule[rule]].kind else {
-            return None;
-        };
         // These events have no arguments, so no value is read and no id is named.
-        let call =
-            sending.call(self.contract, &|variable| &self.lowered.model.start[variable.0], &mut |_, _| {
-                Value::Bool(false)
-            });
+        let Self { contract, translation, .. } = *self;
+        let call = Calls { contract, translation, breadth: 0 }.of(
+            translation.turn_of_rule[rule],
+            &|variable| &translation.model.start[variable.0],
+            &mut |_, _| Value::Bool(false),
+        );
         Some(Line { date: None, call: Some(call?) })
     }
 }

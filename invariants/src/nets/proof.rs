@@ -8,11 +8,11 @@ use proof_manifest_kernel::{
 use rustc_hash::FxHashMap;
 
 use super::backward::Basis;
-use super::company::pair;
-use super::fences::Fences;
-use super::net::{Marking, Net, Place, Role, lower_bound};
+use super::concurrency::pair;
+use super::separators::Separators;
 use crate::budget::Budget;
 use crate::induction::{Induction, Proof};
+use crate::net::{Marking, Net, Place, Role, lower_bound};
 
 /// One pair's lemma leans on others, and on a wide net the chain takes in most of the table.
 const MOST_PAIRS: usize = 4_096;
@@ -27,7 +27,7 @@ enum Claim {
     /// No run marks both places, or puts two in the one.
     Apart(Place, Place),
     NeverMarked(Var),
-    Fence(usize),
+    Separator(usize),
 }
 
 /// For each variable: the most that it is known to be at least, and why.
@@ -36,7 +36,7 @@ type Floors = BTreeMap<Var, (i32, Premise)>;
 pub struct Writer<'a, 'n> {
     pub model: &'a Model,
     pub net: &'a Net,
-    pub fences: &'a mut Fences<'n>,
+    pub separators: &'a mut Separators<'n>,
     pub basis: &'a Basis,
     pub budget: &'a Budget,
 }
@@ -87,7 +87,7 @@ impl Writer<'_, '_> {
                             clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
                         self.refute_marking(&self.floors(rule, None, &denial(&after)), &mut claims)?
                     }
-                    (None, Claim::NeverMarked(_) | Claim::Fence(_)) => {
+                    (None, Claim::NeverMarked(_) | Claim::Separator(_)) => {
                         self.refute_marking(own, &mut claims)?
                     }
                 };
@@ -106,8 +106,8 @@ impl Writer<'_, '_> {
         let terms = match claim {
             Claim::NotNegative(variable) => vec![variable.into()],
             Claim::NeverMarked(variable) => vec![-&Polynomial::from(variable)],
-            Claim::Trap(trap) => vec![sum(&self.fences.traps[trap]).plus(-1)],
-            Claim::Fence(fence) => vec![self.room(fence)],
+            Claim::Trap(trap) => vec![sum(&self.separators.traps[trap]).plus(-1)],
+            Claim::Separator(separator) => vec![self.room(separator)],
             Claim::Member(_) | Claim::Apart(..) => {
                 let below =
                     |(place, least): &(Place, i32)| (-&Polynomial::from(variable(place))).plus(least - 1);
@@ -126,14 +126,13 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// How much less the fence's places and traps hold than at the start.
-    fn room(&self, fence: usize) -> Polynomial {
-        let fence = &self.fences.all[fence];
-        let in_traps = fence
-            .traps
-            .iter()
-            .flat_map(|(trap, weight)| self.fences.traps[*trap].iter().map(move |place| (*place, *weight)));
-        let weights = fence.places.iter().copied().chain(in_traps);
+    /// How much less the separator's places and traps hold than at the start.
+    fn room(&self, separator: usize) -> Polynomial {
+        let separator = &self.separators.all[separator];
+        let in_traps = separator.traps.iter().flat_map(|(trap, weight)| {
+            self.separators.traps[*trap].iter().map(move |place| (*place, *weight))
+        });
+        let weights = separator.places.iter().copied().chain(in_traps);
         let held = Polynomial::new(
             weights.map(|(place, weight)| (self.net.variables[place as usize], Int::from(-weight))).collect(),
             Int::ZERO,
@@ -170,8 +169,8 @@ impl Writer<'_, '_> {
             .net
             .on_places(&floors.iter().map(|(variable, (least, _))| (*variable, *least)).collect::<Vec<_>>());
         let mut grounds: Vec<Claim> = self.basis.below(&marking, self.budget).map(Claim::Member).collect();
-        grounds.extend(self.fences.known(&marking, self.budget).map(Claim::Fence));
-        grounds.extend(self.fences.company.never(&marking).map(|(first, second)| match second {
+        grounds.extend(self.separators.known(&marking, self.budget).map(Claim::Separator));
+        grounds.extend(self.separators.concurrency.never(&marking).map(|(first, second)| match second {
             Some(second) => Claim::Apart(first, second),
             None => Claim::NeverMarked(self.net.variables[first as usize]),
         }));
@@ -179,7 +178,7 @@ impl Writer<'_, '_> {
         let claim = grounds.into_iter().max_by_key(|claim| (claims.numbers.contains_key(claim), *claim))?;
         match claim {
             Claim::NeverMarked(variable) => by_emptiness(variable, floors, claims),
-            Claim::Fence(fence) => Some(self.by_fence(fence, floors, claims)),
+            Claim::Separator(separator) => Some(self.by_separator(separator, floors, claims)),
             _ => self.by_cases(claim, floors, claims),
         }
     }
@@ -196,16 +195,19 @@ impl Writer<'_, '_> {
         Some(refutation)
     }
 
-    fn by_fence(&self, number: usize, floors: &Floors, claims: &mut Claims) -> Refutation {
-        let fence = &self.fences.all[number];
-        self.budget.tick(20 * fence.places.len());
+    fn by_separator(&self, number: usize, floors: &Floors, claims: &mut Claims) -> Refutation {
+        let separator = &self.separators.all[number];
+        self.budget.tick(20 * separator.places.len());
         // The lemma is in lowest terms.
-        let scale = if fence.traps.is_empty() { Int::ONE } else { self.room(number).common_divisor() };
-        let mut weighted = vec![(claims.cite(Claim::Fence(number)), scale)];
+        let scale = if separator.traps.is_empty() { Int::ONE } else { self.room(number).common_divisor() };
+        let mut weighted = vec![(claims.cite(Claim::Separator(number)), scale)];
         weighted.extend(
-            fence.traps.iter().map(|(trap, weight)| (claims.cite(Claim::Trap(*trap)), Int::from(*weight))),
+            separator
+                .traps
+                .iter()
+                .map(|(trap, weight)| (claims.cite(Claim::Trap(*trap)), Int::from(*weight))),
         );
-        let places = fence
+        let places = separator
             .places
             .iter()
             .map(|(place, weight)| (self.net.variables[*place as usize], Int::from(*weight)));

@@ -2,7 +2,7 @@
 
 use proof_manifest_dsl::interpret::{State, hits};
 use proof_manifest_dsl::obligation::obligations_under;
-use proof_manifest_model::lower;
+use proof_manifest_model::translate;
 use proof_manifest_testkit::{nets, seeds};
 
 use super::*;
@@ -16,21 +16,22 @@ fn a_search_that_leans_on_pairs_is_right_and_its_proof_passes_the_kernel() {
         let contract = proof_manifest_dsl::compile(&known.contract_never_covering(&tokens), 2).unwrap();
         let (start, goal) =
             (State::first(&contract), obligations_under(&contract, "claims")[0].goal.unwrap());
-        let lowered = lower(&contract, &start, &[goal]).map_err(|unsupported| unsupported.cause).unwrap();
-        let (net, budget) = (Net::of(&lowered).unwrap(), Budget::of(1_000_000));
-        let mut coverability = Coverability::new(&contract, &lowered, &net);
-        let problem = crate::Problem::new(&contract, &start, &lowered);
+        let translation =
+            translate(&contract, &start, &[goal]).map_err(|unsupported| unsupported.cause).unwrap();
+        let (net, budget) = (Net::of(&translation).unwrap(), Budget::of(1_000_000));
+        let mut coverability = Coverability::new(&contract, &translation, &net);
+        let problem = crate::problem::Problem::new(&contract, &start, &translation);
         let mut induction = Induction::new(&problem, true);
-        assert_eq!(coverability.fences.company.settle(&net, &budget), Ok(true));
+        assert_eq!(coverability.separators.concurrency.settle(&net, &budget), Ok(true));
         match coverability.work(0, &induction, &budget).unwrap() {
-            Verdict::Hit(trace) => {
+            Settlement::Hit(trace) => {
                 assert!(hits(&contract, &start, &trace).unwrap().contains(&goal), "seed {seed}");
                 runs += 1;
             }
-            Verdict::Proven(proof) => {
+            Settlement::Proven(proof) => {
                 induction.adopt(0, proof);
                 let checked =
-                    proof_manifest_kernel::check(&lowered.model, &certificate(&induction, None)).unwrap();
+                    proof_manifest_kernel::check(&translation.model, &certificate(&induction, None)).unwrap();
                 assert!(checked.support(0).is_some() && !known.can_cover(&tokens), "seed {seed}");
                 proofs += 1;
             }

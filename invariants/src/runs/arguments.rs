@@ -2,7 +2,6 @@
 //! neighbours.
 
 use dashu_int::ops::{Abs, BitTest, UnsignedAbs};
-use fastrand::Rng;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{
     Contract, Domain, EventId, ExprKind, Field, KindId, Measure, Numeric, Owner, PlaceId, PlaceKind, Type,
@@ -12,6 +11,8 @@ use proof_manifest_dsl::trace::{Call, Trace};
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Int;
 
+use crate::random::Rng;
+
 /// Under a term with no end, time jumps by at most this many days.
 const LONGEST_JUMP: Day = 800;
 
@@ -19,7 +20,7 @@ const LONGEST_JUMP: Day = 800;
 const RECENT_LINES: usize = 12;
 
 /// The id with this number among those that a search makes up.
-pub fn made_up_id(contract: &Contract, kind: KindId, number: usize) -> Value {
+pub fn made_up_id(contract: &Contract, kind: KindId, number: u64) -> Value {
     Value::Id(format!("{}-{}", contract[kind].name.to_lowercase(), number + 1).into())
 }
 
@@ -45,7 +46,7 @@ pub struct Arguments<'c> {
     first_ids: Vec<Vec<Value>>,
     /// By kind: the ids of this run. The last is the one that it is busy with.
     ids: Vec<Vec<Value>>,
-    fresh_ids: usize,
+    fresh_ids: u64,
     appetite: Appetite,
     /// Whether the next id may be any of the run's.
     is_straying: bool,

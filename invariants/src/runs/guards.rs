@@ -3,17 +3,17 @@
 //! Where a clause is false, one argument is moved until it just holds. So asking for the most gives the most that
 //! is accepted, an amount that must equal a balance comes out equal, and a wait ends on the first day that will do.
 
-use fastrand::Rng;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, Type};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Var, variables_of};
-use proof_manifest_model::{Lowered, Origin, TurnKind, Variable, in_steps};
+use proof_manifest_model::{Origin, StatePart, Translation, TurnKind, Variable, cell, in_steps};
 
 use crate::budget::Budget;
 use crate::point::Point;
+use crate::random::Rng;
 
 /// What a value changes with: a bit for each of the first parameters, and these two.
 type Reads = u32;
@@ -60,23 +60,29 @@ struct Trial<'a> {
 
 impl<'m> Guards<'m> {
     /// For each event.
-    pub fn of_events(contract: &Contract, lowered: &'m Lowered) -> Vec<Self> {
-        let mut hits = vec![Vec::new(); lowered.model.rules.len()];
-        lowered.model.targets.iter().flat_map(|target| &target.hits).for_each(|hit| hits[hit.rule].push(hit));
-        let each = lowered.turns.iter().enumerate().filter_map(|(turn, own)| {
-            let TurnKind::Event(sending) = &own.kind else { return None };
-            let rule = lowered.turn_of_rule.partition_point(|earlier| *earlier < turn);
-            let names = contract[sending.event].parameters.iter().take(30).map(|parameter| &*parameter.name);
-            Some(Self::new(lowered, rule, &Vec::from_iter(names), std::mem::take(&mut hits[rule])))
+    pub fn of_events(contract: &Contract, translation: &'m Translation) -> Vec<Self> {
+        let mut hits = vec![Vec::new(); translation.model.rules.len()];
+        translation
+            .model
+            .targets
+            .iter()
+            .flat_map(|target| &target.hits)
+            .for_each(|hit| hits[hit.rule].push(hit));
+        let each = translation.turns.iter().enumerate().filter_map(|(turn, own)| {
+            let TurnKind::Event { event, .. } = &own.kind else { return None };
+            let rule = translation.turn_of_rule.partition_point(|earlier| *earlier < turn);
+            let names = contract[*event].parameters.iter().take(30).map(|parameter| &*parameter.name);
+            Some(Self::new(translation, rule, &Vec::from_iter(names), std::mem::take(&mut hits[rule])))
         });
         each.collect()
     }
 
-    fn new(lowered: &'m Lowered, number: usize, parameters: &[&str], hits: Vec<&'m Hit>) -> Self {
-        let (rule, turn) = (&lowered.model.rules[number], &lowered.turns[lowered.turn_of_rule[number]]);
+    fn new(translation: &'m Translation, number: usize, parameters: &[&str], hits: Vec<&'m Hit>) -> Self {
+        let (rule, turn) =
+            (&translation.model.rules[number], &translation.turns[translation.turn_of_rule[number]]);
         let (reads, dials, clauses, turnable) = Default::default();
         let mut guards = Self {
-            state_size: lowered.state.len(),
+            state_size: translation.state.len(),
             variables: &turn.variables,
             reads,
             dials,
@@ -84,13 +90,13 @@ impl<'m> Guards<'m> {
             hits,
             turnable,
         };
-        for (variable, own) in (lowered.state.len()..).map(Var).zip(&turn.variables) {
+        for (variable, own) in (translation.state.len()..).map(Var).zip(&turn.variables) {
             let bit_of =
                 |name: &str| parameters.iter().position(|own| *own == name).map_or(UNKNOWN, |at| 1 << at);
             let reads = match &own.origin {
                 _ if turn.date == Some(variable.into()) => DATE,
                 Origin::Input { name, .. } | Origin::Identity { name } => bit_of(name),
-                Origin::InHand { identity, .. } => guards.reads_of([*identity]),
+                Origin::ReceivedEntry { identity, .. } => guards.reads_of([*identity]),
                 Origin::Defined(definition) => guards.reads_of(definition.variables()),
                 _ => UNKNOWN,
             };
@@ -139,7 +145,7 @@ impl<'m> Guards<'m> {
     /// `point` is the `state` in the model's terms. Where it `explores`, it first turns one inequality at random.
     pub fn fit(
         &self,
-        (contract, lowered): (&Contract, &Lowered),
+        (contract, translation): (&Contract, &Translation),
         (state, point): (&State, &Point),
         call: &mut Call,
         explores: bool,
@@ -158,7 +164,10 @@ impl<'m> Guards<'m> {
                 Origin::Identity { .. } => {
                     call.arguments.iter().position(|own| Some(own) == argument).map(|at| Int::from(at + 1))
                 }
-                Origin::InHand { like, .. } => lowered.entry(contract, state, *like, argument),
+                Origin::ReceivedEntry { like, .. } => match translation.state[like.0].origin {
+                    Origin::Stored(StatePart::Cell(column, _)) => cell(contract, state, column, argument),
+                    _ => None,
+                },
                 Origin::Defined(definition) => Some(definition.evaluate(&|read| trial.value(read))),
                 _ => None,
             };

@@ -1,7 +1,7 @@
 //! One taking of a rule, in a solver that holds several.
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Lowered, Origin};
+use proof_manifest_model::{Origin, Translation};
 
 use crate::background::calendar;
 use crate::budget::Budget;
@@ -46,20 +46,21 @@ pub fn value_in(solver: &Solver, term: &Polynomial) -> Int {
 
 #[derive(Clone)]
 pub struct Instance<'m> {
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     pub rule: usize,
     /// What stands for each variable of the state and of the turn.
     terms: Vec<Polynomial>,
 }
 
 impl<'m> Instance<'m> {
-    pub fn new(lowered: &'m Lowered, rule: usize, state: &[Polynomial], fresh: &mut Fresh) -> Self {
-        let own = lowered.turns[lowered.turn_of_rule[rule]].variables.iter().map(|_| fresh.variable());
-        Self { lowered, rule, terms: state.iter().cloned().chain(own).collect() }
+    pub fn new(translation: &'m Translation, rule: usize, state: &[Polynomial], fresh: &mut Fresh) -> Self {
+        let own =
+            translation.turns[translation.turn_of_rule[rule]].variables.iter().map(|_| fresh.variable());
+        Self { translation, rule, terms: state.iter().cloned().chain(own).collect() }
     }
 
     fn origin(&self, position: usize) -> &'m Origin {
-        &self.lowered.variable(self.lowered.turn_of_rule[self.rule], Var(position)).origin
+        &self.translation.variable(self.translation.turn_of_rule[self.rule], Var(position)).origin
     }
 
     /// The same call once more, where the stored variables have gained so much, with the clauses that define the
@@ -78,7 +79,7 @@ impl<'m> Instance<'m> {
                 _ => *term = fresh.variable(),
             }
         }
-        let givens = again.said(&self.lowered.model.givens, budget);
+        let givens = again.said(&self.translation.model.givens, budget);
         (again, givens)
     }
 
@@ -98,14 +99,14 @@ impl<'m> Instance<'m> {
 
     /// What has to hold for the rule to get as far as `prefix`.
     pub fn clauses(&self, prefix: Option<usize>, enforcement: bool, budget: &Budget) -> Vec<Clause> {
-        let rule = &self.lowered.model.rules[self.rule];
+        let rule = &self.translation.model.rules[self.rule];
         let refusals =
             rule.refusals.iter().filter(|_| enforcement && prefix.is_none()).map(|(_, clause)| clause);
         self.said(rule.clauses[..prefix.unwrap_or(rule.clauses.len())].iter().chain(refusals), budget)
     }
 
     pub fn change(&self, variable: Var) -> Polynomial {
-        self.lowered.model.rules[self.rule]
+        self.translation.model.rules[self.rule]
             .changes
             .get(&variable)
             .map(|change| self.term(change))
@@ -122,7 +123,7 @@ impl<'m> Instance<'m> {
 
     /// For each month that the solution has begin on the wrong day: clauses that are right about it.
     pub fn corrections(&self, solver: &Solver, budget: &Budget) -> Vec<Clause> {
-        let (model, rule) = (&self.lowered.model, &self.lowered.model.rules[self.rule]);
+        let (model, rule) = (&self.translation.model, &self.translation.model.rules[self.rule]);
         if model.months.is_empty() && rule.months.is_empty() {
             return Vec::new();
         }

@@ -3,9 +3,10 @@
 //! Every run is taken on the interpreter, so nothing here depends on the model being exact.
 
 mod arguments;
-mod compass;
+mod distance;
 mod guards;
 mod instance;
+mod narrow;
 mod novelty;
 mod outposts;
 mod run;
@@ -22,9 +23,9 @@ use proof_manifest_dsl::trace::Trace;
 
 pub use walk::Sights;
 
-use crate::Problem;
 use crate::budget::Budget;
-use run::{Hits, Run};
+use crate::problem::Problem;
+use run::{Hits, LiveRun};
 use shrink::Shrinking;
 use symbolic::Symbolic;
 use walk::Walker;
@@ -36,7 +37,7 @@ const SHRINKING_SHARE: u64 = 100;
 
 pub struct Runs<'c> {
     contract: &'c Contract,
-    first: Run<'c>,
+    first: LiveRun<'c>,
     hits: Hits,
     walker: Walker<'c>,
     symbolic: Symbolic<'c>,
@@ -46,17 +47,18 @@ pub struct Runs<'c> {
 impl<'c> Runs<'c> {
     /// Replaying the runs that are solved for may cost `replay_work` in all.
     pub fn new(problem: &'c Problem<'c>, enforcement: bool, replay_work: u64) -> Self {
-        let &Problem { contract, start, lowered, .. } = problem;
+        let &Problem { contract, start, translation, .. } = problem;
         let machine = Machine::new(contract, start.clone());
-        let mut hits = Hits::wanted(lowered.goals.iter().copied());
-        let first = Run::begin(if enforcement { machine } else { machine.without_enforcement() }, &mut hits);
+        let mut hits = Hits::wanted(translation.goals.iter().copied());
+        let first =
+            LiveRun::begin(if enforcement { machine } else { machine.without_enforcement() }, &mut hits);
         let walker = Walker::new(problem, first.clone());
         Self {
             contract,
             first,
             hits,
             walker,
-            symbolic: Symbolic::new(contract, lowered, enforcement, replay_work),
+            symbolic: Symbolic::new(contract, translation, enforcement, replay_work),
             most_shrinking_work: replay_work / SHRINKING_SHARE,
         }
     }

@@ -20,7 +20,7 @@ pub struct Novelty<'m> {
     start: &'m [Int],
     usual: &'m [Interval],
     /// For each way in which a variable can stand, those that it has been seen with.
-    company: Vec<Bits>,
+    concurrency: Vec<Bits>,
 }
 
 /// From the most new to the least.
@@ -33,7 +33,7 @@ pub enum News {
 
 impl<'m> Novelty<'m> {
     pub fn new(start: &'m [Int], usual: &'m [Interval]) -> Self {
-        Self { start, usual, company: vec![Bits::default(); WAYS * start.len()] }
+        Self { start, usual, concurrency: vec![Bits::default(); WAYS * start.len()] }
     }
 
     fn way(&self, position: usize, value: &Int) -> usize {
@@ -55,12 +55,12 @@ impl<'m> Novelty<'m> {
         ways.iter().filter(|_| ways.len() <= MOST_PAIRED).for_each(|way| all.insert(*way));
         budget.tick(ways.len() * (8 + ways.len().min(MOST_PAIRED) / 16));
         for way in ways {
-            let company = &mut self.company[way];
-            if company.is_empty() {
+            let concurrency = &mut self.concurrency[way];
+            if concurrency.is_empty() {
                 news = News::Single;
-                company.insert(0);
+                concurrency.insert(0);
             }
-            if company.absorb(&all) {
+            if concurrency.absorb(&all) {
                 news = news.min(News::Pair);
             }
         }

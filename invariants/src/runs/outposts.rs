@@ -1,14 +1,14 @@
 //! The runs from whose ends walks set out: those that showed something new, and the nearest to each goal.
 
-use fastrand::Rng;
 use proof_manifest_dsl::goal::Goal;
 
-use super::compass::Compass;
+use super::distance::GoalDistance;
 use super::guards::Guards;
 use super::novelty::News;
-use super::run::Run;
+use super::run::LiveRun;
 use crate::budget::Budget;
 use crate::point::Point;
+use crate::random::Rng;
 
 /// Together they hold at most about this many values and lines.
 const MOST_KEPT: usize = 400_000;
@@ -18,7 +18,7 @@ const TRUST_IN_THE_NEAREST: u32 = 12;
 
 #[derive(Clone)]
 pub struct Outpost<'c> {
-    pub run: Run<'c>,
+    pub run: LiveRun<'c>,
     /// Where it ends, with an untouched id as the fixed one.
     pub point: Point,
 }
@@ -26,7 +26,7 @@ pub struct Outpost<'c> {
 /// A goal that walks are steered towards.
 pub struct Aim {
     pub goal: Goal,
-    pub compass: Compass,
+    pub goal_distance: GoalDistance,
     /// The outpost that is nearest to it, and how far that is.
     pub nearest: usize,
     distance: u64,
@@ -55,11 +55,18 @@ impl<'c> Outposts<'c> {
         self.aims.len() < MOST_AIMS
     }
 
-    pub fn aim_at(&mut self, goal: Goal, compass: Compass, budget: &Budget) {
-        budget.tick(compass.cost() * self.all.len());
-        let each = self.all.iter().map(|outpost| compass.distance(&outpost.point)).zip(0..);
+    pub fn aim_at(&mut self, goal: Goal, goal_distance: GoalDistance, budget: &Budget) {
+        budget.tick(goal_distance.cost() * self.all.len());
+        let each = self.all.iter().map(|outpost| goal_distance.distance(&outpost.point)).zip(0..);
         let (distance, nearest) = each.min().unwrap_or_default();
-        self.aims.push(Aim { goal, compass, nearest, distance, latest: distance, has_own_outpost: false });
+        self.aims.push(Aim {
+            goal,
+            goal_distance,
+            nearest,
+            distance,
+            latest: distance,
+            has_own_outpost: false,
+        });
     }
 
     /// Keeps the end of the run if it is worth it, and says whether it was. `views` are its state for each of some ids.
@@ -67,8 +74,9 @@ impl<'c> Outposts<'c> {
         let mut is_nearer = false;
         let size = 10 + at.point.0.len() + 2 * at.run.trace.len();
         for aim in &mut self.aims {
-            budget.tick(aim.compass.cost() * views.len());
-            let distance = views.iter().map(|view| aim.compass.distance(view)).min().unwrap_or(u64::MAX);
+            budget.tick(aim.goal_distance.cost() * views.len());
+            let distance =
+                views.iter().map(|view| aim.goal_distance.distance(view)).min().unwrap_or(u64::MAX);
             aim.latest = distance;
             let is_shorter = || at.run.trace.len() < self.all[aim.nearest].run.trace.len();
             if distance < aim.distance || (distance == aim.distance && aim.has_own_outpost && is_shorter()) {
@@ -104,23 +112,26 @@ impl<'c> Outposts<'c> {
     /// The nearest to this aim. Since that may be a dead end, else a near one, or one where few of the events that
     /// bear on it are shut out.
     pub fn choose_for(&self, aim: usize, guards: &[Guards], rng: &mut Rng, budget: &Budget) -> usize {
-        let Aim { compass, nearest, .. } = &self.aims[aim];
+        let Aim { goal_distance, nearest, .. } = &self.aims[aim];
         if rng.u32(..TRUST_IN_THE_NEAREST + self.wear[*nearest]) < TRUST_IN_THE_NEAREST {
             return *nearest;
         }
         let (count, goes_by_distance) = (4 << rng.u8(..3), rng.bool());
         let drawback = |outpost: &usize| {
             let point = &self.all[*outpost].point;
-            budget.tick(compass.cost());
+            budget.tick(goal_distance.cost());
             let shut_out = || {
-                compass
+                goal_distance
                     .events
                     .iter()
                     .take(16)
                     .filter(|event| guards[event.0].is_hopeless(point, budget))
                     .count()
             };
-            (if goes_by_distance { compass.distance(point) } else { shut_out() as u64 }, self.wear[*outpost])
+            (
+                if goes_by_distance { goal_distance.distance(point) } else { shut_out() as u64 },
+                self.wear[*outpost],
+            )
         };
         (0..count).map(|_| rng.usize(..self.all.len())).min_by_key(drawback).unwrap_or(0)
     }

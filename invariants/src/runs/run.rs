@@ -40,7 +40,7 @@ impl Hits {
 }
 
 #[derive(Clone)]
-pub struct Run<'c> {
+pub struct LiveRun<'c> {
     pub machine: Machine<'c>,
     pub trace: Trace,
     /// A halt can come between a timer's falling due and its turn, so the run must end there.
@@ -76,7 +76,7 @@ impl Observer for Progress {
     }
 }
 
-impl<'c> Run<'c> {
+impl<'c> LiveRun<'c> {
     pub fn begin(machine: Machine<'c>, hits: &mut Hits) -> Self {
         machine.standing().for_each(|goal| hits.offer(goal, 0, Trace::new));
         Self { machine, trace: Trace::new(), has_halted: false }
@@ -130,7 +130,7 @@ mod tests {
         let (goal, last_day) =
             (Goal::Holds(PromiseId(0)), Line { date: contract.term.unwrap().last, call: None });
         let mut hits = Hits::wanted([goal]);
-        let mut run = Run::begin(Machine::new(&contract, State::first(&contract)), &mut hits);
+        let mut run = LiveRun::begin(Machine::new(&contract, State::first(&contract)), &mut hits);
         assert!(!run.push(&last_day, &mut hits, &Budget::of(0)));
         run.push(&last_day, &mut hits, &Budget::of(1_000));
         assert_eq!(hits.of(goal), None);

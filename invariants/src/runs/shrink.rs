@@ -10,12 +10,12 @@ use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Int;
 
 use super::arguments::made_up_id;
-use super::run::{Hits, Run};
+use super::run::{Hits, LiveRun};
 use crate::budget::{Budget, Budgeted};
 
 pub struct Shrinking<'a, 'c> {
     pub contract: &'c Contract,
-    pub first: &'a Run<'c>,
+    pub first: &'a LiveRun<'c>,
     pub goal: Goal,
     pub trace: Trace,
 }
@@ -160,7 +160,7 @@ impl Shrinking<'_, '_> {
             let is_known = |id: &Value| known[kind.0].binary_search(id).is_ok();
             let unused = || {
                 counts[kind.0] += 1;
-                Some(made_up_id(contract, kind, counts[kind.0] - 1))
+                Some(made_up_id(contract, kind, counts[kind.0] as u64 - 1))
             };
             let new = || std::iter::from_fn(unused).find(|id| !is_known(id)).unwrap_or_else(|| id.clone());
             if is_known(id) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proof_manifest_dsl::contract::Type;
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Lowered, Origin, PROBE, TurnKind};
+use proof_manifest_model::{Origin, PROBE, Translation, TurnKind};
 
 use super::instance::{Fresh, Instance, equal, value_in};
 use crate::budget::{Budget, Budgeted};
@@ -25,12 +25,17 @@ pub struct Stride {
 }
 
 /// For each rule: its largest and its most lasting effect, by its arguments and towards each of the `aims`.
-pub fn strides(lowered: &Lowered, usual: &Ranges, aims: &[Polynomial], budget: &Budget) -> Vec<Stride> {
-    let rules = &lowered.model.rules;
+pub fn strides(
+    translation: &Translation,
+    usual: &Ranges,
+    aims: &[Polynomial],
+    budget: &Budget,
+) -> Vec<Stride> {
+    let rules = &translation.model.rules;
     let mut strides = Vec::new();
     for (number, rule) in rules.iter().enumerate().filter(|(number, _)| *number != PROBE) {
-        let turn = &lowered.turns[lowered.turn_of_rule[number]];
-        let own = (lowered.state.len()..).map(Var).zip(&turn.variables);
+        let turn = &translation.turns[translation.turn_of_rule[number]];
+        let own = (translation.state.len()..).map(Var).zip(&turn.variables);
         let amounts = own.filter(|(variable, each)| {
             matches!(each.origin, Origin::Input { ty: Type::Number(_), .. })
                 && turn.date != Some((*variable).into())
@@ -44,7 +49,7 @@ pub fn strides(lowered: &Lowered, usual: &Ranges, aims: &[Polynomial], budget: &
         let first = strides.len();
         for direction in directions.iter().filter(|_| !matches!(turn.kind, TurnKind::Day)) {
             let found = budget.at_most(budget.left() / (rules.len() - number) as u64, || {
-                towards(lowered, usual, number, direction, budget)
+                towards(translation, usual, number, direction, budget)
             });
             for effect in found.unwrap_or_default() {
                 let stride = Stride { rule: number, effect };
@@ -62,18 +67,20 @@ pub fn strides(lowered: &Lowered, usual: &Ranges, aims: &[Polynomial], budget: &
 }
 
 fn towards(
-    lowered: &Lowered,
+    translation: &Translation,
     usual: &Ranges,
     rule: usize,
     direction: &Polynomial,
     budget: &Budget,
 ) -> Budgeted<Vec<BTreeMap<Var, Int>>> {
     let mut effects = Vec::new();
-    let (mut solver, first) = repeated(lowered, usual, rule, FEW_TIMES, budget);
+    let (mut solver, first) = repeated(translation, usual, rule, FEW_TIMES, budget);
     let gain = first.term(direction);
     let at_least = |least: &Int| [vec![Inequality::non_negative(gain.clone().plus(-least))]];
     let effect = |first: &Instance, solver: &Solver| {
-        stored(lowered, rule).map(|variable| (variable, value_in(solver, &first.change(variable)))).collect()
+        stored(translation, rule)
+            .map(|variable| (variable, value_in(solver, &first.change(variable))))
+            .collect()
     };
     let (mut reached, mut beyond, mut largest) = (Int::ZERO, None::<Int>, None);
     while beyond.as_ref().is_none_or(|beyond| beyond - &reached > Int::ONE) && reached < Int::from(u64::MAX) {
@@ -92,7 +99,7 @@ fn towards(
     }
     effects.extend(largest);
     for times in MANY_TIMES.into_iter().filter(|_| reached > Int::ZERO && direction.as_number().is_none()) {
-        let (mut solver, first) = repeated(lowered, usual, rule, times, budget);
+        let (mut solver, first) = repeated(translation, usual, rule, times, budget);
         let gains = [vec![Inequality::non_negative(first.term(direction).plus(-1))]];
         if matches!(solver.solve(&gains, budget)?, Answer::Solved) {
             effects.push(effect(&first, &solver));
@@ -102,32 +109,32 @@ fn towards(
     Ok(effects)
 }
 
-fn stored(lowered: &Lowered, rule: usize) -> impl Iterator<Item = Var> {
-    let written = lowered.model.rules[rule].changes.keys().copied();
-    written.filter(|variable| matches!(lowered.state[variable.0].origin, Origin::Stored(_)))
+fn stored(translation: &Translation, rule: usize) -> impl Iterator<Item = Var> {
+    let written = translation.model.rules[rule].changes.keys().copied();
+    written.filter(|variable| matches!(translation.state[variable.0].origin, Origin::Stored(_)))
 }
 
 /// The first and the last of so many repetitions with one effect, from any state that is within its usual range.
 fn repeated<'m>(
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     usual: &Ranges,
     rule: usize,
     times: u32,
     budget: &Budget,
 ) -> (Solver, Instance<'m>) {
     let mut fresh = Fresh::default();
-    let state: Vec<Polynomial> = lowered.state.iter().map(|_| fresh.variable()).collect();
-    let first = Instance::new(lowered, rule, &state, &mut fresh);
+    let state: Vec<Polynomial> = translation.state.iter().map(|_| fresh.variable()).collect();
+    let first = Instance::new(translation, rule, &state, &mut fresh);
     let (last, mut clauses) =
         first.again(|variable| first.change(variable).times(&(times - 1).into()), &mut fresh, budget);
-    clauses.extend(first.said(&lowered.model.givens, budget));
+    clauses.extend(first.said(&translation.model.givens, budget));
     clauses.extend([&first, &last].into_iter().flat_map(|each| each.clauses(None, true, budget)));
-    for variable in stored(lowered, rule) {
+    for variable in stored(translation, rule) {
         clauses.extend(equal(&first.change(variable), &last.change(variable)));
         let usual = &usual.0[variable.0];
         // A pool gets no fuller than it starts, as a rule, so this keeps to effects that it can pay for.
         let high = usual.high.clone().or_else(|| {
-            let start = &lowered.model.start[variable.0];
+            let start = &translation.model.start[variable.0];
             (usual.low.is_some() && *start > Int::ZERO).then(|| start.clone())
         });
         let ends = usual

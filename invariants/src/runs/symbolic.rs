@@ -8,46 +8,54 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial};
-use proof_manifest_model::{Lowered, Narrowing, PROBE, lower_for_search};
+use proof_manifest_model::{PROBE, Translation};
 
 use super::arguments::made_up_id;
+use super::narrow;
 use super::outposts::Outposts;
 use super::run::Hits;
 use super::strides::{Stride, strides};
 use super::unroll::Unrolling;
 use super::walk::Walker;
 use crate::budget::{Budget, Budgeted};
+use crate::calls::Calls;
 use crate::ranges::Ranges;
 
 /// From a state that a walk has reached, so many moves are solved for.
 const MOVES_FROM_AN_OUTPOST: usize = 2;
 /// Ids that are used once are numbered from here, clear of those that walks make up.
-const FIRST_PASSING_ID: usize = 1 << 40;
+const FIRST_PASSING_ID: u64 = 1 << 40;
 
 pub struct Symbolic<'c> {
     contract: &'c Contract,
-    lowered: &'c Lowered,
+    translation: &'c Translation,
     enforcement: bool,
     replays: Budget,
-    passing_ids: usize,
+    passing_ids: u64,
     searched: BTreeMap<Goal, usize>,
     /// How many outposts have been set out from.
     outposts_tried: usize,
 }
 
 /// A model for searching, and the goals that are its targets.
-struct Search<'a> {
-    lowered: Lowered,
+struct NarrowModel<'a> {
+    translation: Translation,
     usual: Ranges,
     goals: &'a [Goal],
+    breadth: usize,
 }
 
 impl<'c> Symbolic<'c> {
-    pub fn new(contract: &'c Contract, lowered: &'c Lowered, enforcement: bool, replay_work: u64) -> Self {
+    pub fn new(
+        contract: &'c Contract,
+        translation: &'c Translation,
+        enforcement: bool,
+        replay_work: u64,
+    ) -> Self {
         let (replays, searched) = (Budget::of(replay_work), BTreeMap::new());
         Self {
             contract,
-            lowered,
+            translation,
             enforcement,
             replays,
             passing_ids: FIRST_PASSING_ID,
@@ -66,13 +74,18 @@ impl<'c> Symbolic<'c> {
         start: &State,
         breadth: usize,
         budget: &Budget,
-    ) -> Option<Search<'a>> {
-        let rules = &self.lowered.model.rules;
+    ) -> Option<NarrowModel<'a>> {
+        let rules = &self.translation.model.rules;
         let cost = 20 * rules.iter().map(|rule| 2 + rule.clauses.len() as u64).sum::<u64>();
         budget.spend(Some(cost).filter(|cost| *cost < budget.left())?).ok()?;
-        let narrowing = Narrowing { ids: self.ids_to_follow(start, breadth), longest_list: breadth };
-        let lowered = lower_for_search(self.contract, start, goals, narrowing).ok()?;
-        Some(Search { usual: Ranges::of_the_state(self.contract, &lowered), lowered, goals })
+
+        let translation = narrow::translate(self.contract, start, goals, breadth)?;
+        Some(NarrowModel {
+            usual: Ranges::of_the_state(self.contract, &translation),
+            translation,
+            goals,
+            breadth,
+        })
     }
 
     /// Some that the state has touched, and at least one that it has not.
@@ -95,22 +108,20 @@ impl<'c> Symbolic<'c> {
         budget: &Budget,
     ) {
         let first = &walker.outposts.all[0].run;
-        let Some(mut search) = self.model(goals, first.machine.state(), (2 + round / 2).min(4), budget)
-        else {
+        let Some(search) = self.model(goals, first.machine.state(), (2 + round / 2).min(4), budget) else {
             return;
         };
         let is_done = |hits: &Hits| goals.iter().all(|goal| hits.of(*goal).is_some());
         let share = budget.left() / 4;
-        let _ =
-            budget.at_most(share, || self.deepen(&mut search, (walker, 0), &[], usize::MAX, hits, budget));
+        let _ = budget.at_most(share, || self.deepen(&search, (walker, 0), &[], usize::MAX, hits, budget));
         if is_done(hits) {
             return;
         }
         let strides = budget
-            .at_most(share / 2, || strides(&search.lowered, &search.usual, &aims(&search, hits), budget));
+            .at_most(share / 2, || strides(&search.translation, &search.usual, &aims(&search, hits), budget));
         if !strides.is_empty() {
             let _ = budget
-                .at_most(share, || self.deepen(&mut search, (walker, 0), &strides, usize::MAX, hits, budget));
+                .at_most(share, || self.deepen(&search, (walker, 0), &strides, usize::MAX, hits, budget));
         }
         for outpost in most_promising(goals, &walker.outposts) {
             if is_done(hits) || budget.check().is_err() {
@@ -119,9 +130,8 @@ impl<'c> Symbolic<'c> {
             self.outposts_tried += 1;
             let strides = if self.outposts_tried.is_multiple_of(2) { &strides[..] } else { &[] };
             let moves = MOVES_FROM_AN_OUTPOST + round / 3;
-            let _ = budget.at_most(share / 4, || {
-                self.deepen(&mut search, (walker, outpost), strides, moves, hits, budget)
-            });
+            let _ = budget
+                .at_most(share / 4, || self.deepen(&search, (walker, outpost), strides, moves, hits, budget));
         }
     }
 
@@ -134,16 +144,15 @@ impl<'c> Symbolic<'c> {
         budget: &Budget,
     ) {
         let goals = [goal];
-        if let Some(mut search) = self.model(&goals, walker.outposts.all[0].run.machine.state(), 2, budget) {
+        if let Some(search) = self.model(&goals, walker.outposts.all[0].run.machine.state(), 2, budget) {
             let moves = known.len() - 1;
-            let _ = budget.at_most(budget.left() / 2, || {
-                self.deepen(&mut search, (walker, 0), &[], moves, hits, budget)
-            });
+            let _ = budget
+                .at_most(budget.left() / 2, || self.deepen(&search, (walker, 0), &[], moves, hits, budget));
             if hits.of(goal).is_none() {
                 let strides = budget.at_most(budget.left() / 3, || {
-                    strides(&search.lowered, &search.usual, &aims(&search, hits), budget)
+                    strides(&search.translation, &search.usual, &aims(&search, hits), budget)
                 });
-                let _ = self.deepen(&mut search, (walker, 0), &strides, moves, hits, budget);
+                let _ = self.deepen(&search, (walker, 0), &strides, moves, hits, budget);
             }
         }
     }
@@ -151,7 +160,7 @@ impl<'c> Symbolic<'c> {
     /// Tries for each open goal with no move after the run, then with one, and so on.
     fn deepen(
         &mut self,
-        search: &mut Search,
+        search: &NarrowModel,
         (walker, outpost): (&mut Walker<'c>, usize),
         strides: &[Stride],
         most_moves: usize,
@@ -160,12 +169,10 @@ impl<'c> Symbolic<'c> {
     ) -> Budgeted<()> {
         let at = walker.outposts.all[outpost].clone();
         let (contract, run, state) = (self.contract, &at.run, at.run.machine.state());
-        let Some(narrowing) = &mut search.lowered.narrowing else { return Ok(()) };
-        let ids = self.ids_to_follow(state, narrowing.longest_list);
-        narrowing.ids = ids.clone();
-        let lowered = &search.lowered;
-        let Some((values, _)) = lowered.encode(contract, state) else { return Ok(()) };
-        let mut unrolling = Unrolling::from(lowered, values, self.enforcement);
+        let (ids, translation) = (self.ids_to_follow(state, search.breadth), &search.translation);
+        let Some((values, _)) = translation.encode_following(&ids, contract, state) else { return Ok(()) };
+        let calls = Calls { contract, translation, breadth: search.breadth };
+        let mut unrolling = Unrolling::from(translation, values, self.enforcement);
         let mut open: Vec<usize> = (0..search.goals.len()).collect();
         for moves in 0..=most_moves {
             open.retain(|target| hits.of(search.goals[*target]).is_none());
@@ -174,7 +181,7 @@ impl<'c> Symbolic<'c> {
             }
             if moves > 0 {
                 unrolling.extend(
-                    (0..lowered.model.rules.len()).filter(|rule| *rule != PROBE),
+                    (0..translation.model.rules.len()).filter(|rule| *rule != PROBE),
                     strides,
                     budget,
                 )?;
@@ -185,7 +192,7 @@ impl<'c> Symbolic<'c> {
                 // A goal that is hard to decide must leave something for the others.
                 let share = budget.left() / (open.len() - position).min(3) as u64;
                 let outcome = budget.at_most(share, || {
-                    for hit in &lowered.model.targets[target].hits {
+                    for hit in &translation.model.targets[target].hits {
                         if hits.of(goal).is_some() {
                             break;
                         }
@@ -196,7 +203,7 @@ impl<'c> Symbolic<'c> {
                                 |at| ids[kind.0][at].clone(),
                             )
                         };
-                        if let Some(lines) = unrolling.reach(contract, hit, &mut name, budget)? {
+                        if let Some(lines) = unrolling.reach(&calls, hit, &mut name, budget)? {
                             self.replays.at_most(self.replays.left() / 2, || {
                                 walker.follow(at.clone(), &lines, hits, &self.replays)
                             });
@@ -243,8 +250,8 @@ fn most_promising(goals: &[Goal], outposts: &Outposts) -> Vec<usize> {
 }
 
 /// The terms over the state that have to grow for an open goal to be hit.
-fn aims(search: &Search, hits: &Hits) -> Vec<Polynomial> {
-    let model = &search.lowered.model;
+fn aims(search: &NarrowModel, hits: &Hits) -> Vec<Polynomial> {
+    let model = &search.translation.model;
     let open = model.targets.iter().zip(search.goals).filter(|(_, goal)| hits.of(**goal).is_none());
     let literals = open.flat_map(|(target, _)| &target.hits).flat_map(|hit| hit.condition.iter().flatten());
     let mut aims = Vec::new();

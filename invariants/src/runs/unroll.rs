@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Contract, KindId};
+use proof_manifest_dsl::contract::KindId;
 use proof_manifest_dsl::interpret::MOST_REPEATS;
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Lowered, PROBE, TurnKind};
+use proof_manifest_model::{PROBE, Translation, TurnKind};
 
 use super::instance::{Fresh, Instance, equal, simplified, value_in};
 use super::strides::Stride;
 use crate::budget::{Budget, Budgeted};
+use crate::calls::Calls;
 use crate::solver::{Answer, Solver};
 
 /// Products and month ends are put right this many times before a solution is given up.
@@ -29,7 +30,7 @@ struct Move<'m> {
 }
 
 pub struct Unrolling<'m> {
-    lowered: &'m Lowered,
+    translation: &'m Translation,
     enforcement: bool,
     solver: Solver,
     fresh: Fresh,
@@ -43,10 +44,10 @@ pub trait Namer: FnMut(KindId, Option<usize>) -> Value {}
 impl<T: FnMut(KindId, Option<usize>) -> Value> Namer for T {}
 
 impl<'m> Unrolling<'m> {
-    pub fn from(lowered: &'m Lowered, state: Vec<Int>, enforcement: bool) -> Self {
+    pub fn from(translation: &'m Translation, state: Vec<Int>, enforcement: bool) -> Self {
         let state = state.into_iter().map(Polynomial::number).collect();
         Self {
-            lowered,
+            translation,
             enforcement,
             solver: Solver::default(),
             fresh: Fresh::default(),
@@ -78,7 +79,7 @@ impl<'m> Unrolling<'m> {
         let chosen = |each: &Move| Inequality::non_negative(each.is_chosen.clone().plus(-1));
         let mut all: Vec<Clause> = vec![moves.iter().map(|(each, _)| chosen(each)).collect()];
         let written =
-            moves.iter().flat_map(|(each, _)| self.lowered.model.rules[each.first.rule].changes.keys());
+            moves.iter().flat_map(|(each, _)| self.translation.model.rules[each.first.rule].changes.keys());
         for variable in written.copied().collect::<BTreeSet<Var>>() {
             let after =
                 |each: &Move| each.repeated.as_ref().map_or(&each.first, |(last, _)| last).after(variable);
@@ -118,7 +119,7 @@ impl<'m> Unrolling<'m> {
         effect: Option<&BTreeMap<Var, Int>>,
         budget: &Budget,
     ) -> (Move<'m>, Vec<Clause>) {
-        let first = Instance::new(self.lowered, rule, &self.state, &mut self.fresh);
+        let first = Instance::new(self.translation, rule, &self.state, &mut self.fresh);
         let mut clauses = first.clauses(None, self.enforcement, budget);
         let repeated = effect.map(|effect| {
             let times = self.fresh.variable();
@@ -148,18 +149,18 @@ impl<'m> Unrolling<'m> {
     /// to date.
     pub fn reach(
         &mut self,
-        contract: &Contract,
+        calls: &Calls,
         hit: &Hit,
         name: &mut impl Namer,
         budget: &Budget,
     ) -> Budgeted<Option<Vec<Line>>> {
-        let end = Instance::new(self.lowered, hit.rule, &self.state, &mut self.fresh);
+        let end = Instance::new(self.translation, hit.rule, &self.state, &mut self.fresh);
         let mut assumed = end.said(&hit.condition, budget);
         assumed.extend(end.clauses(hit.prefix, self.enforcement, budget));
         if assumed.iter().any(Vec::is_empty) || !self.solve(&end, &mut assumed, budget)? {
             return Ok(None);
         }
-        let mut lines = self.lines(contract, &end, name);
+        let mut lines = self.lines(calls, &end, name);
         // The solver has no wish for few repetitions, and each has to be replayed.
         assumed.extend(
             self.chosen().map(|each| vec![Inequality::non_negative(each.is_chosen.clone().plus(-1))]),
@@ -173,9 +174,7 @@ impl<'m> Unrolling<'m> {
                 [&assumed[..], &[vec![Inequality::at_most(&times, &Polynomial::number(middle.clone()))]]]
                     .concat();
             match self.solve(&end, &mut fewer, budget) {
-                Ok(true) => {
-                    (enough, lines) = (value_in(&self.solver, &times), self.lines(contract, &end, name))
-                }
+                Ok(true) => (enough, lines) = (value_in(&self.solver, &times), self.lines(calls, &end, name)),
                 Ok(false) => too_few = middle,
                 Err(_) => break,
             }
@@ -200,37 +199,36 @@ impl<'m> Unrolling<'m> {
         Ok(false)
     }
 
-    fn lines(&self, contract: &Contract, end: &Instance, name: &mut impl Namer) -> Option<Vec<Line>> {
+    fn lines(&self, calls: &Calls, end: &Instance, name: &mut impl Namer) -> Option<Vec<Line>> {
         let mut lines = Vec::new();
         let moves = self.chosen().map(|each| match &each.repeated {
             Some((last, times)) => (last, value_in(&self.solver, times)),
             None => (&each.first, Int::ONE),
         });
         for (instance, times) in moves.chain((end.rule != PROBE).then_some((end, Int::ONE))) {
-            let (turn, values) = (
-                &self.lowered.turns[self.lowered.turn_of_rule[instance.rule]],
-                instance.values(&self.solver),
-            );
+            let (number, values) =
+                (self.translation.turn_of_rule[instance.rule], instance.values(&self.solver));
+            let turn = &self.translation.turns[number];
             let value = |variable: Var| &values[variable.0];
             let date = turn.date.as_ref().and_then(|date| date.evaluate(value).try_into().ok());
-            let TurnKind::Event(sending) = &turn.kind else {
+            let TurnKind::Event { .. } = turn.kind else {
                 lines.push(Line { date, call: None });
                 continue;
             };
             let times = u64::try_from(times).ok()?;
             for _ in 0..times.min(MOST_LINES) {
                 let mut new_ids = BTreeMap::new();
-                let mut call = sending.call(contract, &value, &mut |kind, identity| {
-                    let followed =
-                        self.lowered.narrowing.as_ref().map_or(0, |narrowing| narrowing.ids[kind.0].len());
-                    match usize::try_from(identity).ok().filter(|position| *position < followed) {
+                let mut call =
+                    calls.of(number, &value, &mut |kind, identity| match usize::try_from(identity)
+                        .ok()
+                        .filter(|position| *position < calls.breadth)
+                    {
                         Some(position) => name(kind, Some(position)),
                         None => new_ids
                             .entry((kind, identity.clone()))
                             .or_insert_with(|| name(kind, None))
                             .clone(),
-                    }
-                })?;
+                    })?;
                 call.repeat = if new_ids.is_empty() { times } else { 1 };
                 lines.push(Line { date, call: Some(call) });
                 if new_ids.is_empty() {

@@ -7,7 +7,7 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Observer, State, StepEnd, Turn};
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_kernel::{Int, Polynomial, Rule, Var};
-use proof_manifest_model::{Lowered, Narrowing, Origin, PROBE, Stored, TurnKind};
+use proof_manifest_model::{Origin, PROBE, StatePart, Translation, TurnKind};
 use proof_manifest_testkit::wander::{IDS, id};
 
 use super::Views;
@@ -54,9 +54,7 @@ fn take(scene: &Scene, path: &mut Path, rule: &Rule) {
 
 pub struct Follower<'c> {
     contract: &'c Contract,
-    lowered: &'c Lowered,
-    /// For each choice of the fixed id, what encodes a state with it.
-    encoders: Vec<Lowered>,
+    translation: &'c Translation,
     before: Views,
     now: Views,
     /// The model's turn for the interpreter's latest, its day, and its call.
@@ -70,18 +68,11 @@ pub struct Follower<'c> {
 }
 
 impl<'c> Follower<'c> {
-    pub fn new(contract: &'c Contract, lowered: &'c Lowered, start: &State) -> Self {
-        let encoder = |fixed| {
-            let narrowing =
-                Narrowing { ids: vec![vec![id(fixed)]; contract.id_kinds.len()], longest_list: 0 };
-            Lowered { narrowing: Some(narrowing), state: lowered.state.clone(), ..Lowered::default() }
-        };
-        let encoders = (0..=IDS).map(encoder).collect();
+    pub fn new(contract: &'c Contract, translation: &'c Translation, start: &State) -> Self {
         let (before, now, turn, day, call, model_day, turns_followed, objections) = Default::default();
         let mut follower = Self {
             contract,
-            lowered,
-            encoders,
+            translation,
             before,
             now,
             turn,
@@ -93,7 +84,7 @@ impl<'c> Follower<'c> {
         };
         follower.now = follower.encode(start);
         for view in follower.now.clone() {
-            let model = &lowered.model;
+            let model = &translation.model;
             let changed = (0..view.len()).filter(|each| view[*each] != model.start[*each]);
             let changed = changed.map(|each| (Var(each), view[each].clone())).collect();
             if view != model.start && !model.other_starts.contains(&changed) {
@@ -105,7 +96,10 @@ impl<'c> Follower<'c> {
     }
 
     fn encode(&self, state: &State) -> Views {
-        self.encoders.iter().map(|each| each.encode(self.contract, state).unwrap().0).collect()
+        let followed = |fixed| vec![vec![id(fixed)]; self.contract.id_kinds.len()];
+        let view =
+            |fixed| self.translation.encode_following(&followed(fixed), self.contract, state).unwrap().0;
+        (0..=IDS).map(view).collect()
     }
 
     fn choices_of_the_fixed_id(&self) -> std::ops::RangeInclusive<usize> {
@@ -113,7 +107,7 @@ impl<'c> Follower<'c> {
     }
 
     fn check_state(&mut self, view: &[Int]) {
-        let (model, value) = (&self.lowered.model, |of: Var| &view[of.0]);
+        let (model, value) = (&self.translation.model, |of: Var| &view[of.0]);
         if !model.givens.iter().all(|given| given.iter().any(|literal| literal.holds(value))) {
             self.objections.push(format!("a given is false in {view:?}"));
         }
@@ -125,9 +119,10 @@ impl<'c> Follower<'c> {
     /// The turn's day, if the model keeps it.
     fn dated(&self) -> Option<(&Polynomial, i64)> {
         let turn = self.turn?;
-        let date = self.lowered.turns[turn].date.as_ref()?;
-        let is_now =
-            |each: Var| matches!(self.lowered.variable(turn, each).origin, Origin::Stored(Stored::Now));
+        let date = self.translation.turns[turn].date.as_ref()?;
+        let is_now = |each: Var| {
+            matches!(self.translation.variable(turn, each).origin, Origin::Stored(StatePart::Now))
+        };
         (!date.variables().any(is_now)).then_some((date, self.day?))
     }
 
@@ -137,8 +132,8 @@ impl<'c> Follower<'c> {
         fixed: usize,
         wanted: &impl Fn(&Scene, usize, Path) -> Result<(), Miss>,
     ) -> Result<(), Miss> {
-        let (model, turn) = (&self.lowered.model, self.turn.ok_or(Miss::NotAllowed)?);
-        let mut scene = Scene::new(self.lowered, turn, &self.before, fixed);
+        let (model, turn) = (&self.translation.model, self.turn.ok_or(Miss::NotAllowed)?);
+        let mut scene = Scene::new(self.translation, turn, &self.before, fixed);
         self.call.iter().for_each(|call| scene.add_call(self.contract, call));
         let mut first = scene.first_path();
         if let Some((date, day)) = self.dated() {
@@ -149,11 +144,11 @@ impl<'c> Follower<'c> {
         let (mut paths, mut worst) = (VecDeque::from([(None, first, 0)]), Miss::NotAllowed);
         while let Some((location, path, length)) = paths.pop_front() {
             let rules = model.rules.iter().enumerate();
-            for (number, rule) in rules
-                .filter(|(number, rule)| rule.from == location && self.lowered.turn_of_rule[*number] == turn)
-            {
+            for (number, rule) in rules.filter(|(number, rule)| {
+                rule.from == location && self.translation.turn_of_rule[*number] == turn
+            }) {
                 let mut path = path.clone();
-                scene.fill_hands(&mut path, rule);
+                scene.fill_received_ids(&mut path, rule);
                 let Err(miss) = wanted(&scene, number, path.clone()) else { return Ok(()) };
                 worst = worst.max(miss);
                 let Some(head) = rule.to else { continue };
@@ -170,8 +165,8 @@ impl<'c> Follower<'c> {
     }
 
     fn begin(&mut self, turn: Turn, day: Option<i64>) {
-        self.turn = self.lowered.turns.iter().position(|each| match (&each.kind, turn) {
-            (TurnKind::Event(sending), Turn::Event(call)) => sending.event == call.event,
+        self.turn = self.translation.turns.iter().position(|each| match (&each.kind, turn) {
+            (TurnKind::Event { event, .. }, Turn::Event(call)) => *event == call.event,
             (TurnKind::Timer(own), Turn::Timed(timer)) => *own == timer,
             (kind, turn) => matches!((kind, turn), (TurnKind::Day, Turn::Day)),
         });
@@ -182,12 +177,12 @@ impl<'c> Follower<'c> {
     /// The model keeps its own clock, since the interpreter's also moves between turns.
     fn set_clock(&self, view: &mut [Int], turn: Turn) {
         let timer = if let Turn::Timed(timer) = turn { Some(timer) } else { None };
-        for (position, variable) in self.lowered.state.iter().enumerate() {
+        for (position, variable) in self.translation.state.iter().enumerate() {
             let before = &self.before[0][position];
             view[position] = match &variable.origin {
-                Origin::Stored(Stored::Now) => self.dated().map_or(before.clone(), |(_, day)| day.into()),
-                Origin::Stored(Stored::Turns(own)) => before + u8::from(timer == Some(*own)),
-                Origin::Stored(Stored::TurnsToday) => {
+                Origin::Stored(StatePart::Now) => self.dated().map_or(before.clone(), |(_, day)| day.into()),
+                Origin::Stored(StatePart::Turns(own)) => before + u8::from(timer == Some(*own)),
+                Origin::Stored(StatePart::TurnsToday) => {
                     timer.map_or(self.contract.timers.len(), |own| own.0 + 1).into()
                 }
                 Origin::Defined(definition) => definition.evaluate(&|read| &view[read.0]),
@@ -199,9 +194,9 @@ impl<'c> Follower<'c> {
     /// Whether all is as before, apart from how many timers have been passed over today.
     fn is_where_it_was(&self, after: &Views) -> bool {
         after.iter().zip(&self.before).all(|(after, before)| {
-            let mut each = self.lowered.state.iter().zip(after.iter().zip(before));
+            let mut each = self.translation.state.iter().zip(after.iter().zip(before));
             each.all(|(of, (after, before))| {
-                after == before || matches!(of.origin, Origin::Stored(Stored::TurnsToday))
+                after == before || matches!(of.origin, Origin::Stored(StatePart::TurnsToday))
             })
         })
     }
@@ -223,7 +218,7 @@ impl<'c> Follower<'c> {
             let view = &after[fixed];
             self.check_state(view);
             let ends_there = |scene: &Scene, number: usize, mut path: Path| {
-                let rule = &self.lowered.model.rules[number];
+                let rule = &self.translation.model.rules[number];
                 if rule.to.is_some() {
                     return Err(Miss::NotAllowed);
                 }
@@ -258,8 +253,8 @@ impl Observer for Follower<'_> {
     }
 
     fn hit(&mut self, goal: Goal) {
-        let model = &self.lowered.model;
-        let hits = &model.targets[self.lowered.goals.iter().position(|each| *each == goal).unwrap()].hits;
+        let model = &self.translation.model;
+        let hits = &model.targets[self.translation.goals.iter().position(|each| *each == goal).unwrap()].hits;
         let is_hit = |scene: &Scene, number: usize, path: Path| {
             any(hits.iter().filter(|hit| hit.rule == number).map(|hit| {
                 let (mut path, rule) = (path.clone(), &model.rules[number]);
@@ -272,7 +267,7 @@ impl Observer for Follower<'_> {
             }))
         };
         let with_fixed_id = |fixed| {
-            let scene = Scene::new(self.lowered, self.lowered.turn_of_rule[PROBE], &self.now, fixed);
+            let scene = Scene::new(self.translation, self.translation.turn_of_rule[PROBE], &self.now, fixed);
             is_hit(&scene, PROBE, scene.first_path()).or_else(|_| self.reach(fixed, &is_hit))
         };
         if let Err(miss) = any(self.choices_of_the_fixed_id().map(with_fixed_id)) {

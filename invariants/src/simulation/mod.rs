@@ -13,7 +13,7 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::{Machine, Outcome, State};
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel::{Inequality, Int, Polynomial};
-use proof_manifest_model::{Lowered, lower};
+use proof_manifest_model::{Translation, translate};
 use proof_manifest_testkit::wander::wander;
 use proof_manifest_testkit::{Forms, every_goal, random_contract, seeds, whole_corpus};
 
@@ -26,9 +26,14 @@ const WITHOUT_A_MODEL: [&str; 0] = [];
 type Views = Vec<Vec<Int>>;
 
 /// Runs the trace on the contract, and follows it in the model. Gives the number of turns, or the first objection.
-fn simulate(contract: &Contract, start: &State, lowered: &Lowered, trace: &Trace) -> Result<usize, String> {
+fn simulate(
+    contract: &Contract,
+    start: &State,
+    translation: &Translation,
+    trace: &Trace,
+) -> Result<usize, String> {
     let (mut machine, mut follower) =
-        (Machine::new(contract, start.clone()), Follower::new(contract, lowered, start));
+        (Machine::new(contract, start.clone()), Follower::new(contract, translation, start));
     machine.judge_first_state(&mut follower);
     for (number, line) in trace.iter().enumerate() {
         if let outcome @ (Outcome::Refused(_) | Outcome::Halted(_)) = machine.run(line, &mut follower) {
@@ -41,8 +46,9 @@ fn simulate(contract: &Contract, start: &State, lowered: &Lowered, trace: &Trace
     follower.objections.pop().map_or(Ok(follower.turns_followed), Err)
 }
 
-fn model_of(contract: &Contract, start: &State) -> Result<Lowered, String> {
-    lower(contract, start, &every_goal(contract)).map_err(|why| format!("{}\n{}", contract.source, why.cause))
+fn model_of(contract: &Contract, start: &State) -> Result<Translation, String> {
+    translate(contract, start, &every_goal(contract))
+        .map_err(|why| format!("{}\n{}", contract.source, why.cause))
 }
 
 /// The first state, or for one seed in four, a state that a random run has reached.
@@ -62,7 +68,9 @@ fn assert_allowed(runs: impl Iterator<Item = (u64, Contract, State)>, tries: usi
     for (seed, contract, start) in runs {
         count += 1;
         let trace = wander(&contract, &start, seed, tries);
-        match model_of(&contract, &start).and_then(|lowered| simulate(&contract, &start, &lowered, &trace)) {
+        match model_of(&contract, &start)
+            .and_then(|translation| simulate(&contract, &start, &translation, &trace))
+        {
             Ok(followed) => turns += followed,
             Err(objection) => {
                 println!("seed {seed}:\n{objection}");
@@ -107,7 +115,7 @@ fn the_model_allows_the_runs_of_the_corpus() {
 }
 
 /// The objection to a model, which has been damaged or is of an edited source, if the true one meets none.
-fn objection(source: &str, (old, new): (&str, &str), damage: impl Fn(&mut Lowered)) -> String {
+fn objection(source: &str, (old, new): (&str, &str), damage: impl Fn(&mut Translation)) -> String {
     let (contract, edited) = (compile(source, 2).unwrap(), compile(&source.replace(old, new), 2).unwrap());
     let start = State::first(&contract);
     let (trace, mut wrong) = (wander(&contract, &start, 0, 30), model_of(&edited, &start).unwrap());
@@ -128,7 +136,7 @@ fn the_model_of_a_slightly_different_contract_does_not() {
 fn nor_does_one_that_lets_no_day_pass() {
     let source =
         "contract c party p term 2027-01-01 .. 2027-03-01 event e {} possible late: now > 2027-09-01";
-    let without_days = |lowered: &mut Lowered| drop(lowered.turns.pop());
+    let without_days = |translation: &mut Translation| drop(translation.turns.pop());
     assert!(objection(source, ("", ""), without_days).contains("no rule for Day"));
 }
 
@@ -137,9 +145,10 @@ fn nor_one_that_names_the_wrong_month() {
     let source = "contract c party p term 2027-01-31 .. 2027-12-31 var due: date = 2027-01-31
         schedule s every month {} event e { set due = add_months(now, 1) }";
     let later = |month: &mut Polynomial| *month = month.clone().plus(1);
-    let in_the_state = |lowered: &mut Lowered| lowered.model.months.values_mut().for_each(later);
+    let in_the_state = |translation: &mut Translation| translation.model.months.values_mut().for_each(later);
     assert!(objection(source, ("", ""), in_the_state).contains("begins on the wrong day"));
-    let in_a_rule = |lowered: &mut Lowered| lowered.model.rules[2].months.values_mut().for_each(later);
+    let in_a_rule =
+        |translation: &mut Translation| translation.model.rules[2].months.values_mut().for_each(later);
     assert!(objection(source, ("", ""), in_a_rule).contains("NotAllowed: no rule for Event"));
 }
 
@@ -160,7 +169,8 @@ fn nor_one_that_is_wrong_about_a_list() {
         },
     ];
     for damage in damages {
-        let in_each_rule = |lowered: &mut Lowered| lowered.model.rules[1..].iter_mut().for_each(damage);
+        let in_each_rule =
+            |translation: &mut Translation| translation.model.rules[1..].iter_mut().for_each(damage);
         assert!(objection(source, ("", ""), in_each_rule).contains("NotAllowed: no rule for"));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proof_manifest_dsl::calendar::add_months;
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
-use proof_manifest_model::{Lowered, Origin};
+use proof_manifest_model::{Origin, Translation};
 
 use crate::budget::Budget;
 use crate::solver::{Answer, Solver};
@@ -22,7 +22,7 @@ pub fn differ(a: &Polynomial, b: &Polynomial) -> [Inequality; 2] {
 
 #[derive(Clone)]
 pub struct Path<'l> {
-    lowered: &'l Lowered,
+    translation: &'l Translation,
     turn: usize,
     /// The value of each variable that the run holds or the last rule chose.
     pub values: BTreeMap<Var, Polynomial>,
@@ -33,13 +33,13 @@ pub struct Path<'l> {
 }
 
 impl<'l> Path<'l> {
-    pub fn new(lowered: &'l Lowered, turn: usize, state: &[Int]) -> Self {
+    pub fn new(translation: &'l Translation, turn: usize, state: &[Int]) -> Self {
         let values = (0..).map(Var).zip(state.iter().cloned().map(Polynomial::number)).collect();
-        Self { lowered, turn, values, clauses: Vec::new(), months: Vec::new(), unknowns: 0 }
+        Self { translation, turn, values, clauses: Vec::new(), months: Vec::new(), unknowns: 0 }
     }
 
     pub fn origin(&self, variable: Var) -> &'l Origin {
-        &self.lowered.variable(self.turn, variable).origin
+        &self.translation.variable(self.turn, variable).origin
     }
 
     fn unknown(&mut self) -> Polynomial {

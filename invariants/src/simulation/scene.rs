@@ -6,7 +6,7 @@ use proof_manifest_dsl::contract::{Contract, Field, Type};
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Clause, Int, List, Polynomial, Rule, Var};
-use proof_manifest_model::{Lowered, Origin, in_steps};
+use proof_manifest_model::{Origin, Translation, in_steps};
 use proof_manifest_testkit::wander::{IDS, id};
 
 use super::Views;
@@ -16,7 +16,7 @@ use super::path::{Path, differ};
 type Inputs = BTreeMap<String, Int>;
 
 pub struct Scene<'a> {
-    lowered: &'a Lowered,
+    translation: &'a Translation,
     turn: usize,
     views: &'a Views,
     fixed: usize,
@@ -30,8 +30,8 @@ fn name_of(origin: &Origin) -> Option<&String> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(lowered: &'a Lowered, turn: usize, views: &'a Views, fixed: usize) -> Self {
-        Self { lowered, turn, views, fixed, arguments: Inputs::new(), lists: BTreeMap::new() }
+    pub fn new(translation: &'a Translation, turn: usize, views: &'a Views, fixed: usize) -> Self {
+        Self { translation, turn, views, fixed, arguments: Inputs::new(), lists: BTreeMap::new() }
     }
 
     pub fn add_call(&mut self, contract: &Contract, call: &Call) {
@@ -64,9 +64,9 @@ impl<'a> Scene<'a> {
 
     /// Gives each of the inputs to the first variable from `first` on that has its name.
     fn fill(&self, path: &mut Path, first: usize, inputs: &Inputs) {
-        let (turn, mut inputs) = (&self.lowered.turns[self.turn], inputs.clone());
+        let (turn, mut inputs) = (&self.translation.turns[self.turn], inputs.clone());
         let is_the_date = |variable: &Var| turn.date == Some((*variable).into());
-        for variable in (first..self.lowered.state.len() + turn.variables.len()).map(Var) {
+        for variable in (first..self.translation.state.len() + turn.variables.len()).map(Var) {
             let name = name_of(path.origin(variable)).filter(|_| !is_the_date(&variable));
             let value = name.and_then(|name| inputs.remove(name));
             path.values.extend(value.map(|value| (variable, Polynomial::number(value))));
@@ -74,16 +74,16 @@ impl<'a> Scene<'a> {
     }
 
     pub fn first_path(&self) -> Path<'a> {
-        let mut path = Path::new(self.lowered, self.turn, &self.views[self.fixed]);
-        self.fill(&mut path, self.lowered.state.len(), &self.arguments);
+        let mut path = Path::new(self.translation, self.turn, &self.views[self.fixed]);
+        self.fill(&mut path, self.translation.state.len(), &self.arguments);
         path
     }
 
     /// At a loop's head, the run holds its frame, and the next element is the list's own.
     pub fn arrive(&self, path: &mut Path, head: usize) {
-        let (model, frame) = (&self.lowered.model, &self.lowered.model.loops[head].frame);
+        let (model, frame) = (&self.translation.model, &self.translation.model.loops[head].frame);
         path.values.retain(|held, _| model.is_state(*held) || frame.contains(held));
-        for (carrier, _) in &self.lowered.loops[head].carried {
+        for (carrier, _) in &self.translation.loops[head].carried {
             if let Origin::Carried(of) = path.origin(*carrier)
                 && let Some(elements) = name_of(path.origin(*of)).and_then(|name| self.lists.get(name))
                 && let Some(left) = path.number(*carrier).and_then(|left| usize::try_from(left).ok())
@@ -94,16 +94,16 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// What the kernel takes for granted of hands: each is a real id, and the rule knows which ids are one.
-    pub fn fill_hands(&self, path: &mut Path, rule: &Rule) {
+    /// What the kernel takes for granted of received ids: each is a real id, and the rule knows which ids are one.
+    pub fn fill_received_ids(&self, path: &mut Path, rule: &Rule) {
         let mut ids = Vec::<Polynomial>::new();
-        for hand in &rule.hands {
-            let stored = hand.entries.range(..Var(self.lowered.state.len()));
+        for received_id in &rule.received_ids {
+            let stored = received_id.entries.range(..Var(self.translation.state.len()));
             let mut number = None;
             for (entry, own) in
                 stored.clone().filter_map(|(entry, own)| Some((entry, own.variables().next()?)))
             {
-                if let Origin::InHand { like, identity } = path.origin(own)
+                if let Origin::ReceivedEntry { like, identity } = path.origin(own)
                     && like == entry
                     && let Some(identity) = path.number(*identity).and_then(|own| usize::try_from(own).ok())
                 {
@@ -118,8 +118,9 @@ impl<'a> Scene<'a> {
                     path.equate(own, &Polynomial::number(view[entry.0].clone()), &is_another);
                 }
             }
-            let others = hand.is_same.iter().map(|(earlier, is_same)| (ids[*earlier].clone(), is_same));
-            for (other, is_same) in others.chain([(Polynomial::number(self.fixed), &hand.is_fixed)]) {
+            let others =
+                received_id.is_same.iter().map(|(earlier, is_same)| (ids[*earlier].clone(), is_same));
+            for (other, is_same) in others.chain([(Polynomial::number(self.fixed), &received_id.is_fixed)]) {
                 let clause = differ(&which, &other).into_iter().chain([path.literal(is_same)]).collect();
                 path.require(clause);
             }

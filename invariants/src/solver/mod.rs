@@ -24,7 +24,7 @@ pub use rational::Rational;
 
 use crate::budget::{Budget, Budgeted};
 use products::Products;
-use search::{Conflict, Search};
+use search::{Assignment, Conflict};
 use simplex::{Side, Simplex, Terms};
 
 /// The column whose form is empty. It stands in inequalities that have no variables.
@@ -59,7 +59,7 @@ pub struct Solver {
     is_active: Vec<bool>,
     /// Whether fractions count as solutions.
     is_relaxed: bool,
-    search: Search,
+    search: Assignment,
 }
 
 pub enum Answer<'a> {
@@ -85,7 +85,7 @@ impl Default for Solver {
             clauses,
             is_active,
             is_relaxed: false,
-            search: Search::default(),
+            search: Assignment::default(),
         }
     }
 }

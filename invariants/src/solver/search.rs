@@ -59,7 +59,7 @@ pub struct Lesson {
 }
 
 #[derive(Default)]
-pub struct Search {
+pub struct Assignment {
     pub facts: Vec<Fact>,
     pub additions: Vec<Addition>,
     /// The numbers of the clauses that are axioms.

@@ -122,12 +122,12 @@ fn premise(text: &str) -> Option<Premise> {
     if let Some((name, operands)) = text.strip_suffix(']').and_then(|text| text.split_once('[')) {
         return by_rule(name, &Vec::from_iter(operands.split(',')));
     }
-    if let Some((text, hand)) = text.split_once('@') {
-        return Some(Premise::ForHand(truth(text)?, hand.parse().ok()?));
+    if let Some((text, received_id)) = text.split_once('@') {
+        return Some(Premise::ForReceivedId(truth(text)?, received_id.parse().ok()?));
     }
-    if let Some((text, hands)) = text.split_once('/') {
-        let hands = hands.split_terminator('.').map(|hand| hand.parse().ok());
-        return Some(Premise::ForTheRest(truth(text)?, hands.collect::<Option<_>>()?));
+    if let Some((text, received_ids)) = text.split_once('/') {
+        let received_ids = received_ids.split_terminator('.').map(|received_id| received_id.parse().ok());
+        return Some(Premise::ForTheRest(truth(text)?, received_ids.collect::<Option<_>>()?));
     }
     match text.split_at_checked(1)? {
         ("r", position) => position.parse().ok().map(Premise::Rule),

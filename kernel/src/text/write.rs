@@ -97,8 +97,8 @@ impl Display for Premise {
             Self::Rule(position) => write!(out, "r{position}"),
             Self::Refusal(position) => write!(out, "e{position}"),
             Self::Truth(truth) => truth.fmt(out),
-            Self::ForHand(truth, hand) => write!(out, "{truth}@{hand}"),
-            Self::ForTheRest(truth, hands) => write!(out, "{truth}/{}", joined(hands, ".")),
+            Self::ForReceivedId(truth, received_id) => write!(out, "{truth}@{received_id}"),
+            Self::ForTheRest(truth, received_ids) => write!(out, "{truth}/{}", joined(received_ids, ".")),
             Self::Sum { each, part } => write!(out, "sum[{each},{part}]"),
             Self::Congruent(term) => write!(out, "congruent[{term}]"),
             Self::Axiom(axiom) => axiom.fmt(out),
@@ -148,9 +148,12 @@ impl Display for Rule {
         for (promise, literals) in &self.refusals {
             writeln!(out, "refusal {promise} {}", clause(literals))?;
         }
-        for hand in &self.hands {
-            writeln!(out, "hand {} {}", hand.is_fixed, assignments(&hand.entries))?;
-            hand.is_same.iter().try_for_each(|(earlier, same)| writeln!(out, "same {earlier} {same}"))?;
+        for received_id in &self.received_ids {
+            writeln!(out, "received {} {}", received_id.is_fixed, assignments(&received_id.entries))?;
+            received_id
+                .is_same
+                .iter()
+                .try_for_each(|(earlier, same)| writeln!(out, "same {earlier} {same}"))?;
         }
         months(out, &self.months)?;
         for list in &self.lists {

@@ -1,14 +1,14 @@
-//! Cards with balances, and a step that has two of them in hand.
+//! Cards with balances, and a step that receives two of them.
 //!
 //! | Variable | Is |
 //! |---|---|
 //! | `x0`, `x1` | the fixed card's balance, and the total of all balances |
 //! | `x2` | an entry of another kind of id |
-//! | `x3`, `x4` | the balances in hand |
+//! | `x3`, `x4` | the balances of those two |
 //! | `x5`, `x6`, `x7` | 1 if the first is the fixed card, if the second is, and if the two are one |
 
 use proof_manifest_kernel::Flaw::*;
-use proof_manifest_kernel::{Entry, Hand, Model, Part, Total, Var, check};
+use proof_manifest_kernel::{Entry, Model, Part, ReceivedId, Total, Var, check};
 
 use crate::{HIT, assert_near_misses, certificate, inequality, rejection, rule, target, terms};
 
@@ -17,9 +17,9 @@ const OVERDRAWN: &str = "-1-1x1+1x3+1x4";
 
 fn cards(guards: &[&str], hit: &str) -> Model {
     let mut step = rule(guards, &[]);
-    step.hands = vec![
-        Hand { entries: terms(&[(0, "0+1x3")]), is_fixed: inequality("-1+1x5"), is_same: [].into() },
-        Hand {
+    step.received_ids = vec![
+        ReceivedId { entries: terms(&[(0, "0+1x3")]), is_fixed: inequality("-1+1x5"), is_same: [].into() },
+        ReceivedId {
             entries: terms(&[(0, "0+1x4")]),
             is_fixed: inequality("-1+1x6"),
             is_same: [(0, inequality("-1+1x7"))].into(),
@@ -36,20 +36,20 @@ fn cards(guards: &[&str], hit: &str) -> Model {
 }
 
 #[test]
-fn a_truth_about_the_fixed_id_holds_of_one_in_hand() {
+fn a_truth_about_the_fixed_id_holds_of_a_received_one() {
     let edits = [
         ("l0@1", "l0", HIT, VariablesDoNotCancel),
         ("l0@1", "l0@0", HIT, VariablesDoNotCancel),
         ("l0@1", "l0@2", HIT, NoSuchPremise),
-        ("(0+1x0)", "(0+1x2)", HIT, EntryNotInHand),
+        ("(0+1x0)", "(0+1x2)", HIT, EntryNotReceived),
         ("(0+1x0)", "(0+1x0+1x2)", Part::Lemma(0), TwoKindsOfId),
     ];
     assert_near_misses(&cards(&[], "-1-1x4"), "lemma (0+1x0)\ntarget 0\nhit 0 0+l0@1", &edits);
 }
 
 #[test]
-fn a_truth_holds_of_an_id_in_hand_before_the_step_and_not_after() {
-    // The step takes 1 from the fixed card, which is the first in hand.
+fn a_truth_holds_of_a_received_id_before_the_step_and_not_after() {
+    // The step takes 1 from the fixed card, which is the first that it receives.
     let mut model = cards(&["0+1x0-1x3"], "0");
     model.rules[0].changes = terms(&[(0, "-1")]);
     let proof = "lemma (0+1x0)\nrule 0 0+r0+l0@0";
@@ -61,8 +61,8 @@ const APART: &str = "lemma (0+1x0)\ntarget 0\nhit 0 ?l0/0.1 0+r0 0+r1 0+r2 0+1+l
 #[test]
 fn a_truth_about_every_id_holds_of_the_total_less_distinct_ids() {
     let edits = [
-        ("l0/0.1", "l0/0.0", HIT, HandsNotApart),
-        ("l0/0.1", "l0/1.0", HIT, HandsNotApart),
+        ("l0/0.1", "l0/0.0", HIT, ReceivedIdsNotApart),
+        ("l0/0.1", "l0/1.0", HIT, ReceivedIdsNotApart),
         ("l0/0.1", "l0/0.2", HIT, NoSuchPremise),
         ("?l0/0.1 0+r0 0+r1 0+r2", "?l0/0 0+r0", HIT, VariablesDoNotCancel),
         // A constant, shared state, an entry with no total, and a choice of two.
@@ -105,19 +105,19 @@ fn entries_are_summed_from_their_first_values() {
 }
 
 #[test]
-fn a_product_is_said_of_an_id_in_hand_factor_by_factor() {
+fn a_product_is_said_of_a_received_id_factor_by_factor() {
     let mut model = cards(&[], "-1-1x4x4");
     let edits = [
         ("l0@1", "l0", HIT, VariablesDoNotCancel),
         ("l0@1", "l0@0", HIT, VariablesDoNotCancel),
         // The entry stands only in a product.
-        ("(0+1x0x0)", "(0+1x1x2)", HIT, EntryNotInHand),
+        ("(0+1x0x0)", "(0+1x1x2)", HIT, EntryNotReceived),
         ("(0+1x0x0)", "(0+1x0x2)", Part::Lemma(0), TwoKindsOfId),
     ];
     assert_near_misses(&model, "lemma (0+1x0x0)\ntarget 0\nhit 0 0+l0@1", &edits);
 
     // With a sum for the entry, the product has a middle term.
-    model.rules[0].hands[1].entries = terms(&[(0, "1+1x4")]);
+    model.rules[0].received_ids[1].entries = terms(&[(0, "1+1x4")]);
     model.targets = vec![target(0, None, "-2-2x4-1x4x4")];
     assert!(check(&model, &certificate("lemma (0+1x0x0)\ntarget 0\nhit 0 0+l0@1")).is_ok());
 }

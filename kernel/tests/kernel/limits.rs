@@ -2,7 +2,7 @@
 
 use proof_manifest_kernel::Flaw::{self, *};
 use proof_manifest_kernel::text::{MAX_DEGREE, MAX_DIGITS};
-use proof_manifest_kernel::{Entry, Hand, Int, List, ListPart, Loop, Model, Part, Var, check_within};
+use proof_manifest_kernel::{Entry, Int, List, ListPart, Loop, Model, Part, ReceivedId, Var, check_within};
 
 use crate::{HIT, certificate, inequality, polynomial, rejection, rule, target, terms};
 
@@ -50,10 +50,10 @@ fn a_lemma_is_measured_before_a_rule_changes_it() {
 }
 
 #[test]
-fn a_truth_is_measured_before_it_is_said_of_a_hand() {
+fn a_truth_is_measured_before_it_is_said_of_a_received_id() {
     let (mut model, entries) = (changing(&[]), terms(&[(0, &wide_sum(1_000))]));
     model.entries.insert(Var(0), Entry { kind: 0, total: None });
-    model.rules[0].hands.push(Hand { entries, is_fixed: inequality("0"), is_same: [].into() });
+    model.rules[0].received_ids.push(ReceivedId { entries, is_fixed: inequality("0"), is_same: [].into() });
     let many = vec![format!("0+{}x0+1x1", long_number()); 40].join("|");
     for (lemma, premise) in
         [("0+1x0x0x0", "l0@0"), (&many, "l0@0"), (&many, &format!("l0/{}", ["0"; 30].join(".")))]

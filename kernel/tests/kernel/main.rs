@@ -19,8 +19,8 @@ use std::collections::BTreeMap;
 
 use proof_manifest_kernel::text::read;
 use proof_manifest_kernel::{
-    Certificate, Clause, Flaw, Hit, Inequality, Model, Node, Part, Polynomial, Premise, Rejection, Rule,
-    Target, Var, check,
+    Certificate, Clause, Flaw, Hit, Inequality, Model, Node, Part, Polynomial, Premise, Rule, Target,
+    Unproven, Var, check,
 };
 
 const HIT: Part = Part::Hit { target: 0, hit: 0 };
@@ -73,7 +73,7 @@ fn target(rule: usize, prefix: Option<usize>, condition: &str) -> Target {
 }
 
 fn rejection(model: &Model, text: &str) -> (Part, Flaw) {
-    let Rejection { part, flaw } = check(model, &certificate(text)).expect_err(text);
+    let Unproven { part, flaw } = check(model, &certificate(text)).expect_err(text);
     (part, flaw)
 }
 

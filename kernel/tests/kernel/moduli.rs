@@ -1,4 +1,4 @@
-//! Fees `x0` start at 5 and come in lots of 40. `x1` grows by twice the fees, and `x2` never moves.
+//! Fees `x0` start at 5 and come in multiples of 40. `x1` grows by twice the fees, and `x2` never moves.
 
 use proof_manifest_kernel::Flaw::*;
 use proof_manifest_kernel::congruence::congruent;

@@ -19,7 +19,7 @@ fn every_form_is_read_and_written_back() {
             (Premise::Rule(1), 3.into()),
             (Premise::Refusal(2), 1.into()),
         ]),
-        Node::Farkas(vec![(Premise::ForHand(Truth::Lemma(0), 1), 1.into())]),
+        Node::Farkas(vec![(Premise::ForReceivedId(Truth::Lemma(0), 1), 1.into())]),
     ];
     assert_eq!((&read.lemmas[0].kept[&2][..], read.lemmas[1].within), (&nodes[..], Some(1)));
 }

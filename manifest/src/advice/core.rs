@@ -67,7 +67,7 @@ pub fn name_the_core(report: &Report, dead: &Obligation, explanation: &mut Expla
             Some(Verdict::Violated) => {
                 "its conditions contradict each other or the declared ranges, whatever the state".into()
             }
-            // Lowering reasons about lots by itself, so such a proof names no invariant.
+            // A proof by congruences alone names no invariant.
             Some(Verdict::Proven) => {
                 "no reachable state lets it through: what it reads changes only by fixed amounts, \
                  which step over the values that it needs"

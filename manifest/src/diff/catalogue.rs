@@ -12,14 +12,14 @@ use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
 
-use super::footing::lateness;
+use super::form::{Form, Forms};
 use super::ids::{name_in, owner_id, stored_id};
 use super::influence::is_step;
+use super::lateness::lateness;
 use super::lines;
-use super::meaning::Reader;
+use super::meaning::Normaliser;
 use super::payments::{Payments, without_claims};
 use super::routes::{Route, Routes};
-use super::term::{Term, Terms};
 use proof_manifest_ledger::handover::shape;
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ pub struct Written {
 pub struct Declaration {
     /// `the event invoice`.
     pub title: String,
-    pub meaning: Term,
+    pub meaning: Form,
     pub legal_name: Option<String>,
     pub text: String,
     /// The lines of a body, its head first, or else all of it.
@@ -54,27 +54,27 @@ pub struct Conduct {
     pub senders: BTreeSet<String>,
     /// An event's parameters, with their ranges.
     pub inputs: String,
-    pub guard: Term,
+    pub guard: Form,
     /// Those of a step, with the actions that it runs.
     pub routes: Rc<BTreeSet<Route>>,
     /// Likewise the ids of the variables, buckets and registers that it writes.
     pub writes: BTreeSet<String>,
     /// The part that decides payments, with what sets it off.
-    pub payments: Option<Term>,
+    pub payments: Option<Form>,
     /// Its meaning as long as its claims hold.
-    pub behaviour: Term,
+    pub behaviour: Form,
     /// The same, apart from its head and its outermost guards.
-    pub effect: Term,
-    pub claims: Vec<(SiteId, Term)>,
+    pub effect: Form,
+    pub claims: Vec<(SiteId, Form)>,
     /// The actions and functions with claims that it calls, by id, each with where a `do` stands.
-    pub delegated: BTreeSet<(String, Option<Term>)>,
+    pub delegated: BTreeSet<(String, Option<Form>)>,
     /// Its own, or those of what it calls.
     pub has_claims: bool,
 }
 
 pub struct Promise {
     pub title: String,
-    pub condition: Term,
+    pub condition: Form,
     /// A `possible` claim is no version of an invariant.
     pub is_possible: bool,
     pub is_enforced: bool,
@@ -85,9 +85,9 @@ pub struct Promise {
     pub text: String,
 }
 
-pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
+pub fn catalogue(contract: &Contract, forms: &mut Forms) -> Catalogue {
     let (reaches, routes, payments) = (Reaches::new(contract), Routes::new(contract), Payments::of(contract));
-    let mut writer = Writer { contract, terms, reaches, routes, payments, catalogue: Catalogue::default() };
+    let mut writer = Writer { contract, forms, reaches, routes, payments, catalogue: Catalogue::default() };
     writer.add_vocabulary();
     writer.add_state();
     contract.owners().for_each(|owner| writer.add_owner(owner));
@@ -96,7 +96,7 @@ pub fn catalogue(contract: &Contract, terms: &mut Terms) -> Catalogue {
 
 struct Writer<'a> {
     contract: &'a Contract,
-    terms: &'a mut Terms,
+    forms: &'a mut Forms,
     reaches: Reaches<'a>,
     routes: Routes<'a>,
     payments: Payments<'a>,
@@ -108,13 +108,13 @@ impl Writer<'_> {
         tokens_of(&self.contract.source, span)
     }
 
-    fn add(&mut self, kind: &str, heading: &Heading, facts: String, body: Option<Term>) -> &mut Declaration {
+    fn add(&mut self, kind: &str, heading: &Heading, facts: String, body: Option<Form>) -> &mut Declaration {
         let (id, title) = (format!("{kind}/{}", heading.name), format!("the {kind} {}", heading.name));
         self.note_where(&id, &title, heading.span);
         let text = self.tokens(heading.span);
         let declaration = Declaration {
             title,
-            meaning: self.terms.other(facts, Vec::from_iter(body)),
+            meaning: self.forms.other(facts, Vec::from_iter(body)),
             legal_name: None,
             parts: vec![text.clone()],
             text,
@@ -134,7 +134,7 @@ impl Writer<'_> {
         id: String,
         title: String,
         heading: &Heading,
-        condition: Term,
+        condition: Form,
         is_enforced: bool,
     ) -> &mut Promise {
         let text = self.tokens(heading.span);
@@ -220,8 +220,8 @@ impl Writer<'_> {
             let (heading, name, shape) = (&place.heading, &place.heading.name, shape(contract, place));
             let mut at_most = |what: &str, limit: &Number| {
                 let (level, limit) =
-                    (self.terms.other(format!("{what} of {shape}"), []), self.terms.number(limit.clone()));
-                self.terms.at_most(level, limit, false)
+                    (self.forms.other(format!("{what} of {shape}"), []), self.forms.number(limit.clone()));
+                self.forms.at_most(level, limit, false)
             };
             let mut first = match &place.first {
                 Value::Number(number) => number.to_string(),
@@ -257,7 +257,7 @@ impl Writer<'_> {
                         at_most("level", capacity),
                         at_most(&format!("refill {:?}", refills.get(&position)), refill),
                     ];
-                    let limits = self.terms.and(limits);
+                    let limits = self.forms.and(limits);
                     self.add_promise(
                         format!("ceiling-safety/{name}"),
                         format!("the allowance {name}"),
@@ -279,8 +279,8 @@ impl Writer<'_> {
             self.add("register", heading, self.type_facts(&register.members.ty()), None);
             if let Some(capacity) = &register.capacity {
                 let (count, capacity) =
-                    (self.terms.other("members", []), self.terms.number(capacity.clone().into()));
-                let limit = self.terms.at_most(count, capacity, false);
+                    (self.forms.other("members", []), self.forms.number(capacity.clone().into()));
+                let limit = self.forms.at_most(count, capacity, false);
                 self.add_promise(
                     format!("pool-safety/{name}"),
                     format!("the capacity of the register {name}"),
@@ -292,8 +292,8 @@ impl Writer<'_> {
         }
     }
 
-    fn footing(&mut self, lateness: Option<&usize>, path: impl Into<Vec<Term>>) -> Term {
-        self.terms.other(format!("before {} writes", lateness.unwrap_or(&0)), path)
+    fn lateness(&mut self, lateness: Option<&usize>, path: impl Into<Vec<Form>>) -> Form {
+        self.forms.other(format!("before {} writes", lateness.unwrap_or(&0)), path)
     }
 
     fn add_owner(&mut self, owner: Owner) {
@@ -308,7 +308,7 @@ impl Writer<'_> {
         let (kind, facts, parameters) = match owner {
             Owner::Promise(id) => {
                 let promise = &contract[id];
-                let condition = Reader::new(contract, self.terms, &promise.locals, Vec::new())
+                let condition = Normaliser::new(contract, self.forms, &promise.locals, Vec::new())
                     .expression(&promise.condition);
                 let kind = match promise.kind {
                     PromiseKind::Ceiling => "ceiling",
@@ -358,31 +358,31 @@ impl Writer<'_> {
             }
         };
         let Some(body) = contract.body_of(owner) else { return };
-        let parameters: Vec<Term> =
-            parameters.iter().map(|name| self.terms.other(format!("parameter {name}"), [])).collect();
-        let mut reader = Reader::new(contract, self.terms, &body.locals, parameters.clone());
+        let parameters: Vec<Form> =
+            parameters.iter().map(|name| self.forms.other(format!("parameter {name}"), [])).collect();
+        let mut reader = Normaliser::new(contract, self.forms, &body.locals, parameters.clone());
         let (meaning, mut claims) = match owner {
             Owner::Function(id) => reader.call(id, parameters.clone()),
             _ => (reader.body(body), reader.claims),
         };
         let (guards, actions, lateness) = (reader.guards, reader.actions, lateness(&mut self.reaches, body));
         for (site, claim) in &mut claims {
-            let footing = self.footing(lateness.of_claims.get(site), []);
-            *claim = self.terms.implies(footing, *claim);
+            let lateness = self.lateness(lateness.of_claims.get(site), []);
+            *claim = self.forms.implies(lateness, *claim);
         }
-        let mut calls: Vec<(Owner, Option<Term>)> =
+        let mut calls: Vec<(Owner, Option<Form>)> =
             contract.called_by(owner).into_iter().map(|callee| (callee, None)).collect();
         for (action, span, path) in actions {
-            calls.push((Owner::Action(action), Some(self.footing(lateness.of_actions.get(&span), [path]))));
+            calls.push((Owner::Action(action), Some(self.lateness(lateness.of_actions.get(&span), [path]))));
         }
         calls.retain(|(callee, _)| self.reaches.of(*callee).has_claims);
-        let named = |(callee, footing)| (owner_id(contract, callee), footing);
+        let named = |(callee, lateness)| (owner_id(contract, callee), lateness);
         let paying = self.payments.part_of(owner);
         // An event's senders and the ranges of its arguments are compared apart.
         let occasion = if matches!(owner, Owner::Join(_) | Owner::Schedule(_)) { &*facts } else { "" };
         let mut meaning_of = |facts: &str, part: &Body| {
-            let meaning = Reader::new(contract, self.terms, &body.locals, parameters.clone()).body(part);
-            self.terms.other(facts, [meaning])
+            let meaning = Normaliser::new(contract, self.forms, &body.locals, parameters.clone()).body(part);
+            self.forms.other(facts, [meaning])
         };
         let payments = (!paying.statements.is_empty()).then(|| meaning_of(occasion, &paying));
         let mut unclaimed = without_claims(body);
@@ -409,7 +409,7 @@ impl Writer<'_> {
             } else {
                 String::new()
             },
-            guard: self.terms.and(guards),
+            guard: self.forms.and(guards),
             routes,
             writes,
             payments,

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Contract, EnumId, SiteId, Type};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::obligation::{Obligation, Property, obligations_under};
+use proof_manifest_dsl::obligation::{ObligationSpec, Property, obligations_under};
 use proof_manifest_dsl::{show, tokens_of};
 
 use super::catalogue::{Catalogue, Declaration, Promise, catalogue};
+use super::form::{Form, Forms};
 use super::ids::{OPENING, name_in, timer_ids};
 use super::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over, relied_on};
-use super::term::{Term, Terms};
 use super::{ChangeKind, Changes, compare_order, conduct, growth, lines, pairs, prose};
 use crate::text::listed;
 
@@ -25,8 +25,8 @@ const STANDING: [&str; 7] = ["action", "var", "pool", "account", "bucket", "regi
 
 /// Gives the payments that the differences can reach. A claim reaches none if `claims_hold` in both versions.
 pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut Changes) -> Influence {
-    let mut terms = Terms::default();
-    let catalogues = [catalogue(old, &mut terms), catalogue(new, &mut terms)];
+    let mut forms = Forms::default();
+    let catalogues = [catalogue(old, &mut forms), catalogue(new, &mut forms)];
     let owed = [old, new].map(|contract| {
         let properties =
             [Property::Conservation, Property::CeilingSafety, Property::Claims, Property::FragmentExits];
@@ -47,7 +47,7 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         relied_on(new, |id| before.declarations.contains_key(id) || before.promises.contains_key(id));
     agreed.extend(before.declarations.keys().cloned());
     let comparison =
-        Comparison { contracts: [old, new], catalogues: &catalogues, claim_ids, agreed, terms: &terms };
+        Comparison { contracts: [old, new], catalogues: &catalogues, claim_ids, agreed, forms: &forms };
     pairs(&before.promises, &after.promises)
         .for_each(|(id, old, new)| comparison.promise(id, old, new, changes));
     for (id, old, new) in pairs(&before.declarations, &after.declarations) {
@@ -90,8 +90,8 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
         id.starts_with("unit/") && after.declarations.get(*id).is_some_and(|new| new.meaning != old.meaning)
     });
     let orders = altered.iter().filter(|id| id.starts_with("order/"));
-    let terms = altered.iter().filter(is_agreed).chain(units.map(|(id, _)| id)).chain(orders);
-    terms.for_each(|id| changes.make_a_regression(id, "a party may have relied on it"));
+    let forms = altered.iter().filter(is_agreed).chain(units.map(|(id, _)| id)).chain(orders);
+    forms.for_each(|id| changes.make_a_regression(id, "a party may have relied on it"));
     let influence = influence([old, new], altered);
     let added = after.declarations.keys().filter(|id| !before.declarations.contains_key(*id));
     for id in added.filter(|id| id.starts_with("party/") && influence.has_parties_as_values) {
@@ -141,7 +141,7 @@ struct Comparison<'a> {
     claim_ids: [BTreeMap<SiteId, &'a str>; 2],
     /// The old declarations, and the new state that stands in for some of them.
     agreed: BTreeSet<String>,
-    terms: &'a Terms,
+    forms: &'a Forms,
 }
 
 impl Comparison<'_> {
@@ -195,8 +195,8 @@ impl Comparison<'_> {
             (None, Some(new)) => note(Improvement, &new.title, "is new"),
             (Some(old), Some(new)) => {
                 match (
-                    self.terms.entails(new.condition, old.condition),
-                    self.terms.entails(old.condition, new.condition),
+                    self.forms.entails(new.condition, old.condition),
+                    self.forms.entails(old.condition, new.condition),
                 ) {
                     _ if old.is_possible != new.is_possible => {
                         note(Regression, &old.title, &format!("becomes {}", new.title))
@@ -255,7 +255,7 @@ impl Comparison<'_> {
                 let mut found = Vec::from_iter(old.is_none().then(|| (Change, "is new".to_owned())));
                 if let Some(conduct) = &new.conduct {
                     let earlier = old.and_then(|old| old.conduct.as_ref());
-                    found.extend(conduct::differences(earlier, conduct, &self.agreed, self.terms));
+                    found.extend(conduct::differences(earlier, conduct, &self.agreed, self.forms));
                 }
                 if old.is_some_and(|old| old.legal_name != new.legal_name) {
                     found.push((Regression, "has another legal name".into()));
@@ -300,15 +300,15 @@ impl Comparison<'_> {
                 .collect::<Vec<_>>()
         });
         let Some(title) = versions.iter().flatten().next().map(|version| &version.title) else { return };
-        let kept: BTreeSet<Term> = claims[1].iter().map(|(_, _, claim)| *claim).collect();
-        let had: BTreeSet<Term> = claims[0].iter().map(|(_, _, claim)| *claim).collect();
+        let kept: BTreeSet<Form> = claims[1].iter().map(|(_, _, claim)| *claim).collect();
+        let had: BTreeSet<Form> = claims[0].iter().map(|(_, _, claim)| *claim).collect();
         let shown = |side: usize, site: SiteId| {
             let contract = self.contracts[side];
             self.explained(side, &tokens_of(&contract.source, contract[site].span))
         };
         let fresh: Vec<_> = claims[1].iter().filter(|(_, _, claim)| !had.contains(claim)).take(100).collect();
         for (id, site, claim) in claims[0].iter().filter(|(_, _, claim)| !kept.contains(claim)) {
-            if !fresh.iter().any(|(_, _, other)| self.terms.entails(*other, *claim)) {
+            if !fresh.iter().any(|(_, _, other)| self.forms.entails(*other, *claim)) {
                 let instead: Vec<String> = fresh.iter().take(3).map(|(_, site, _)| shown(1, *site)).collect();
                 let what = if instead.is_empty() {
                     "drops a claim"
@@ -344,7 +344,7 @@ impl Comparison<'_> {
 }
 
 /// Fragment exits, and promises that no step can affect any longer.
-fn compare_obligations(owed: &[Vec<Obligation>; 2], changes: &mut Changes) {
+fn compare_obligations(owed: &[Vec<ObligationSpec>; 2], changes: &mut Changes) {
     let [old, new] = owed.each_ref().map(|owed| owed.iter().map(|each| (each.id.clone(), each)).collect());
     for (id, old, new) in pairs(&old, &new) {
         let texts = [old, new].map(|each| each.map(|each| crate::summary::statement(each)));

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::ChangeKind::{self, Regression};
 use super::catalogue::Conduct;
+use super::form::Forms;
 use super::ids::name_in;
 use super::routes::Route;
-use super::term::Terms;
 use crate::text::listed;
 
 /// Each way in which they differ, in words that follow the declaration's title. `None` is a version without it.
@@ -15,7 +15,7 @@ pub fn differences(
     old: Option<&Conduct>,
     new: &Conduct,
     agreed: &BTreeSet<String>,
-    terms: &Terms,
+    forms: &Forms,
 ) -> Vec<(ChangeKind, String)> {
     let mut found = Vec::new();
     let had = |route: &Route| old.is_some_and(|old| old.routes.contains(route));
@@ -53,7 +53,7 @@ pub fn differences(
     found.extend(
         (old.inputs != new.inputs).then(|| (Regression, "takes other arguments, or other ranges".into())),
     );
-    match (terms.entails(new.guard, old.guard), terms.entails(old.guard, new.guard)) {
+    match (forms.entails(new.guard, old.guard), forms.entails(old.guard, new.guard)) {
         (true, true) => {}
         (true, false) => found.push((Regression, "has a tighter guard".into())),
         (false, true) => found.push((Regression, "has a looser guard".into())),

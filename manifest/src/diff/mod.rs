@@ -1,6 +1,6 @@
 //! What a counterparty must notice in a new version: a comparison by meaning, not by text.
 //!
-//! `meaning` reduces expressions and bodies to the normal forms of `term`, `catalogue` lists each version's
+//! `meaning` reduces expressions and bodies to the normal forms of `form`, `catalogue` lists each version's
 //! declarations in those forms, and `clauses`, `prose` and `verdicts` compare the two. `influence` says which payments
 //! the differences can reach, and `searched` compares the `exposure` of those.
 
@@ -8,17 +8,17 @@ mod catalogue;
 mod clauses;
 mod conduct;
 mod exposure;
-mod footing;
+pub(crate) mod form;
 mod growth;
 mod ids;
 mod influence;
+mod lateness;
 mod lines;
 pub(crate) mod meaning;
 mod payments;
 mod prose;
 mod routes;
 mod searched;
-pub(crate) mod term;
 mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};

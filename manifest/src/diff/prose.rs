@@ -7,7 +7,7 @@ use proof_manifest_dsl::syntax::lex::lex;
 use proof_manifest_dsl::syntax::token::{Kind, Token};
 
 use super::catalogue::Catalogue;
-use super::term::{Term, Terms};
+use super::form::{Form, Forms};
 use super::{ChangeKind, Changes, compare_order, pairs};
 use crate::text::{excerpt, nfc};
 
@@ -25,12 +25,12 @@ struct Paragraph {
     /// Where the lines break is layout.
     words: String,
     /// Inside a declaration: where it stands, and the text that follows it.
-    place: Option<(Term, String)>,
+    place: Option<(Form, String)>,
 }
 
 pub fn compare(sources: [&str; 2], catalogues: &[Catalogue; 2], changes: &mut Changes) {
-    let mut terms = Terms::default();
-    let [old, new] = [0, 1].map(|side| prose_of(sources[side], &catalogues[side], &mut terms));
+    let mut forms = Forms::default();
+    let [old, new] = [0, 1].map(|side| prose_of(sources[side], &catalogues[side], &mut forms));
     for (id, old, new) in pairs(&old, &new) {
         let paragraphs = [old, new].map(|prose| prose.map_or(&[][..], |prose| &prose.paragraphs));
         let [before, after] = paragraphs.map(|all| Vec::from_iter(all.iter().map(Paragraph::identity)));
@@ -55,7 +55,7 @@ pub fn compare(sources: [&str; 2], catalogues: &[Catalogue; 2], changes: &mut Ch
 }
 
 impl Paragraph {
-    fn identity(&self) -> (&str, Option<Term>) {
+    fn identity(&self) -> (&str, Option<Form>) {
         (&self.words, self.place.as_ref().map(|place| place.0))
     }
 
@@ -65,9 +65,9 @@ impl Paragraph {
     }
 }
 
-fn prose_of<'a>(source: &str, catalogue: &'a Catalogue, terms: &mut Terms) -> BTreeMap<String, Prose<'a>> {
+fn prose_of<'a>(source: &str, catalogue: &'a Catalogue, forms: &mut Forms) -> BTreeMap<String, Prose<'a>> {
     let (lexed, mut all) = (lex(source), BTreeMap::new());
-    let (mut blocks, mut seen, mut read_to) = (Vec::<Term>::new(), HashMap::<Term, usize>::default(), 0);
+    let (mut blocks, mut seen, mut read_to) = (Vec::<Form>::new(), HashMap::<Form, usize>::default(), 0);
     let declaration_of =
         |token: &Token| catalogue.written.range(token.span.end..).next().map(|(_, each)| each);
     let is_first = |token: &Token| {
@@ -84,7 +84,7 @@ fn prose_of<'a>(source: &str, catalogue: &'a Catalogue, terms: &mut Terms) -> BT
         if is_first(&phrase[0]) {
             seen.clear();
         }
-        let named = terms.other(texts.join(" "), Vec::from_iter(blocks.last().copied()));
+        let named = forms.other(texts.join(" "), Vec::from_iter(blocks.last().copied()));
         let earlier = *seen.entry(named).and_modify(|count| *count += 1).or_default();
         for (position, token) in tokens.iter().enumerate() {
             let comments = lexed.comments_between(read_to, token.span.start).iter();
@@ -100,7 +100,7 @@ fn prose_of<'a>(source: &str, catalogue: &'a Catalogue, terms: &mut Terms) -> BT
             let place = (!is_first(token)).then(|| {
                 let following = Vec::from_iter(texts[position..].iter().take(12).map(|text| &**text));
                 (
-                    terms.other(format!("{earlier} {position}"), [named]),
+                    forms.other(format!("{earlier} {position}"), [named]),
                     excerpt(&following.join(" ")).to_string(),
                 )
             });
@@ -109,7 +109,7 @@ fn prose_of<'a>(source: &str, catalogue: &'a Catalogue, terms: &mut Terms) -> BT
         }
         for token in tokens {
             match token.kind {
-                Kind::OpenBrace => blocks.push(terms.other(format!("block {earlier}"), [named])),
+                Kind::OpenBrace => blocks.push(forms.other(format!("block {earlier}"), [named])),
                 Kind::CloseBrace => _ = blocks.pop(),
                 _ => {}
             }

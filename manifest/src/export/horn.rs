@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_dsl::contract::Domain;
 use proof_manifest_dsl::obligation::obligations_under;
 use proof_manifest_kernel::{
-    Axiom, Clause, Int, Model, Polynomial, Rule, Var, for_hand, for_the_rest, summed, variables_of,
+    Axiom, Clause, Int, Model, Polynomial, Rule, Var, for_received_id, for_the_rest, summed, variables_of,
 };
 
 use super::terms::Products::Multiplied;
@@ -34,7 +34,7 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
         let cause = format!("no obligation about runs has an id that starts with `{prefix}`");
         return Err(ErrorKind::Malformed.because(cause));
     }
-    let named = Named::lower(contract, &goals)?;
+    let named = Named::translate(contract, &goals)?;
     let model = &named.model;
     // Every implication spells the whole state, so a wide model can be refused before it is written.
     let hits: usize = model.targets.iter().map(|target| target.hits.len()).sum();
@@ -42,8 +42,8 @@ pub fn horn_clauses(contract: &Contract, only: Option<&str>) -> Result<String> {
         return Err(too_long());
     }
     let is_keyed_by_id = |place: &_| matches!(place, Some(Domain::Id(_)));
-    let follows_hands = contract.checked().places.iter().any(|place| is_keyed_by_id(&place.key));
-    let encoder = Encoder { model, follows_hands };
+    let follows_received_ids = contract.checked().places.iter().any(|place| is_keyed_by_id(&place.key));
+    let encoder = Encoder { model, follows_received_ids };
 
     let mut script = Script::default();
     script
@@ -92,9 +92,9 @@ fn predicate(location: Option<usize>) -> String {
 
 struct Encoder<'m> {
     model: &'m Model,
-    /// Whether what holds of the fixed id is also said of each id in hand. That makes implications non-linear,
+    /// Whether what holds of the fixed id is also said of each received id. That makes implications non-linear,
     /// which solvers find harder, so it is left out where an id has nothing but its place in a register.
-    follows_hands: bool,
+    follows_received_ids: bool,
 }
 
 impl Encoder<'_> {
@@ -117,9 +117,9 @@ impl Encoder<'_> {
         let mut implication = Implication::default();
         let reached = implication.holds(rule.from, self.held_at(rule.from).map(Polynomial::from));
         implication.body.push(reached);
-        for hand in rule.hands.iter().filter(|_| self.follows_hands) {
+        for received_id in rule.received_ids.iter().filter(|_| self.follows_received_ids) {
             let own = self.held_at(rule.from).map(|variable| match self.model.entry(rule.from, variable) {
-                Some(_) => hand.entries.get(&variable).cloned(),
+                Some(_) => received_id.entries.get(&variable).cloned(),
                 None => Some(variable.into()),
             });
             let reached = implication.holds(rule.from, own);
@@ -160,10 +160,16 @@ impl Encoder<'_> {
     fn givens(&self, rule: &Rule) -> Vec<Clause> {
         let mut clauses = self.model.givens.clone();
         for given in &self.model.givens {
-            let hands = 0..rule.hands.len();
-            clauses.extend(hands.clone().filter_map(|hand| for_hand(self.model, rule, given, hand).ok()));
-            let apart = hands.map(|hand| vec![hand]).chain([Vec::new()]);
-            clauses.extend(apart.filter_map(|hands| for_the_rest(self.model, rule, given, &hands).ok()));
+            let received_ids = 0..rule.received_ids.len();
+            clauses.extend(
+                received_ids
+                    .clone()
+                    .filter_map(|received_id| for_received_id(self.model, rule, given, received_id).ok()),
+            );
+            let apart = received_ids.map(|received_id| vec![received_id]).chain([Vec::new()]);
+            clauses.extend(
+                apart.filter_map(|received_ids| for_the_rest(self.model, rule, given, &received_ids).ok()),
+            );
         }
         clauses
     }

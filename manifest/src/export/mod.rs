@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_kernel::{Certificate, Model, Var};
-use proof_manifest_model::{Lowered, TurnKind, lower};
+use proof_manifest_model::{Translation, TurnKind, translate};
 use proof_manifest_seal::exposure::Extent;
 use proof_manifest_seal::finding::Start;
 
@@ -54,11 +54,14 @@ impl<'r> Proof<'r> {
             Grounds::Format1(proofs) => return proofs.for_export(contract),
             Grounds::Judged(judged) => judged,
         };
-        let proof = judged.rulings().certified().map(|(lowered, certificate)| {
+        let proof = judged.rulings().certified().map(|(translation, certificate)| {
             let targets =
                 report.obligations.iter().filter(|each| each.goal.is_some()).map(|each| each.id.clone());
-            let lemmas = certificate.lemmas.iter().map(|lemma| lowered.describe(contract.checked(), lemma));
-            let (from, named) = (Start::of(contract.has_opening()), Named::of(contract, lowered));
+            let lemmas = certificate
+                .lemmas
+                .iter()
+                .map(|lemma| proof_manifest_seal::describe::lemma(contract.checked(), translation, lemma));
+            let (from, named) = (Start::of(contract.has_opening()), Named::of(contract, translation));
             Self { from, named, certificate, lemmas: lemmas.collect(), targets: targets.collect() }
         });
         proof.into_iter().collect()
@@ -66,8 +69,11 @@ impl<'r> Proof<'r> {
 
     fn of_bounds(report: &'r Report) -> Option<Self> {
         let (contract, exposed) = (report.contract(), report.exposed.as_ref()?);
-        let (lowered, certificate) = exposed.certified.as_ref()?;
-        let lemmas = certificate.lemmas.iter().map(|lemma| lowered.describe(contract.checked(), lemma));
+        let (translation, certificate) = exposed.certified.as_ref()?;
+        let lemmas = certificate
+            .lemmas
+            .iter()
+            .map(|lemma| proof_manifest_seal::describe::lemma(contract.checked(), translation, lemma));
         let targets = exposed.extents.iter().map(|Extent { end, .. }| {
             format!(
                 "the bound on the {} of {}",
@@ -77,7 +83,7 @@ impl<'r> Proof<'r> {
         });
         Some(Self {
             from: Start::of(contract.has_opening()),
-            named: Named::of(contract, lowered),
+            named: Named::of(contract, translation),
             certificate,
             lemmas: lemmas.collect(),
             targets: targets.collect(),
@@ -138,22 +144,23 @@ pub(crate) struct Named {
 }
 
 impl Named {
-    fn lower(contract: &Contract, goals: &[Goal]) -> Result<Self> {
-        let lowered = lower(contract.checked(), &contract.start(), goals)
+    fn translate(contract: &Contract, goals: &[Goal]) -> Result<Self> {
+        let translation = translate(contract.checked(), &contract.start(), goals)
             .map_err(|why| ErrorKind::Limit.because(format!("it has no model: {}", why.cause)))?;
-        Ok(Self::of(contract, &lowered))
+        Ok(Self::of(contract, &translation))
     }
 
-    fn of(contract: &Contract, lowered: &Lowered) -> Self {
+    fn of(contract: &Contract, translation: &Translation) -> Self {
         let checked = contract.checked();
-        let state = (0..lowered.state.len()).map(|each| lowered.name_in_the_state(checked, Var(each)));
-        let rules = lowered.turn_of_rule.iter().map(|turn| match &lowered.turns[*turn].kind {
+        let state = (0..translation.state.len())
+            .map(|each| proof_manifest_seal::describe::variable(checked, translation, Var(each)));
+        let rules = translation.turn_of_rule.iter().map(|turn| match &translation.turns[*turn].kind {
             TurnKind::Probe => "any state".into(),
-            TurnKind::Event(sending) => checked[sending.event].heading.name.clone(),
+            TurnKind::Event { event, .. } => checked[*event].heading.name.clone(),
             TurnKind::Timer(timer) => checked[*timer].heading.name.clone(),
             TurnKind::Day => "a day passes".into(),
         });
-        Self { model: lowered.model.clone(), state: state.collect(), rules: rules.collect() }
+        Self { model: translation.model.clone(), state: state.collect(), rules: rules.collect() }
     }
 
     fn list_the_state(&self, script: &mut Script) -> Result<()> {

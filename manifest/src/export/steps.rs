@@ -176,9 +176,11 @@ impl<'a> Steps<'a> {
             Premise::Rule(position) => Some(rule.clauses[*position].clone()),
             Premise::Refusal(position) => Some(rule.refusals[*position].1.clone()),
             Premise::Truth(truth) => Some(clause_of(truth).clone()),
-            Premise::ForHand(truth, hand) => kernel::for_hand(model, rule, clause_of(truth), *hand).ok(),
-            Premise::ForTheRest(truth, hands) => {
-                kernel::for_the_rest(model, rule, clause_of(truth), hands).ok()
+            Premise::ForReceivedId(truth, received_id) => {
+                kernel::for_received_id(model, rule, clause_of(truth), *received_id).ok()
+            }
+            Premise::ForTheRest(truth, received_ids) => {
+                kernel::for_the_rest(model, rule, clause_of(truth), received_ids).ok()
             }
             Premise::Sum { each, part } => {
                 let each = &self.certificate.each[*each];
@@ -209,10 +211,13 @@ fn name(rule: usize, premise: &Premise) -> Option<String> {
         Premise::Rule(position) => format!("rule{rule}.clause{position}"),
         Premise::Refusal(position) => format!("rule{rule}.refusal{position}"),
         Premise::Truth(truth) => name_of(truth),
-        Premise::ForHand(truth, hand) => format!("rule{rule}.{}.hand{hand}", name_of(truth)),
-        Premise::ForTheRest(truth, hands) => {
-            let hands: String = hands.iter().map(|hand| format!(".{hand}")).collect();
-            format!("rule{rule}.{}.rest{hands}", name_of(truth))
+        Premise::ForReceivedId(truth, received_id) => {
+            format!("rule{rule}.{}.id{received_id}", name_of(truth))
+        }
+        Premise::ForTheRest(truth, received_ids) => {
+            let received_ids: String =
+                received_ids.iter().map(|received_id| format!(".{received_id}")).collect();
+            format!("rule{rule}.{}.rest{received_ids}", name_of(truth))
         }
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{Event, Span, Statement, StatementKind, Type};
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
-use proof_manifest_dsl::obligation::Obligation as Owed;
+use proof_manifest_dsl::obligation::ObligationSpec as Owed;
 use proof_manifest_dsl::syntax::lex::lex;
 
 use super::Context;

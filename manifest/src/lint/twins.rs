@@ -5,8 +5,8 @@ use proof_manifest_dsl::contract::{Body, Contract, Event, EventId, Expr, Stateme
 use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
 
 use super::{Context, guards};
-use crate::diff::meaning::Reader;
-use crate::diff::term::{Term, Terms};
+use crate::diff::form::{Form, Forms};
+use crate::diff::meaning::Normaliser;
 
 /// An event is compared with so many earlier ones that have its effects.
 const MOST_RIVALS: usize = 8;
@@ -27,36 +27,36 @@ pub fn guard_of(statement: &Statement) -> Option<&Expr> {
 }
 
 /// What the event does and what it requires first, in normal form.
-fn effects_and_guard(contract: &Contract, event: &Event, terms: &mut Terms) -> (Term, Term) {
+fn effects_and_guard(contract: &Contract, event: &Event, forms: &mut Forms) -> (Form, Form) {
     let (preamble, rest) = event.body.statements.split_at(preamble(event).len());
     let statements = preamble.iter().filter(|each| guard_of(each).is_none()).chain(rest).cloned().collect();
     let unguarded = Body { statements, ..Body::default() };
     let parameters = event.parameters.iter().enumerate();
-    let parameters: Vec<Term> = parameters
-        .map(|(position, each)| terms.other(format!("parameter {position} {:?}", each.ty), []))
+    let parameters: Vec<Form> = parameters
+        .map(|(position, each)| forms.other(format!("parameter {position} {:?}", each.ty), []))
         .collect();
-    let signature = terms.other(format!("by {:?}", event.senders), parameters.clone());
-    let mut reader = Reader::new(contract, terms, &event.body.locals, parameters);
+    let signature = forms.other(format!("by {:?}", event.senders), parameters.clone());
+    let mut reader = Normaliser::new(contract, forms, &event.body.locals, parameters);
     let effects = reader.body(&unguarded);
     let guards = preamble.iter().filter_map(guard_of).map(|guard| reader.expression(guard)).collect();
-    (terms.other("event", [signature, effects]), terms.and(guards))
+    (forms.other("event", [signature, effects]), forms.and(guards))
 }
 
 pub fn events(context: &Context) -> Vec<Diagnostic> {
-    let (contract, mut terms) = (context.contract, Terms::default());
+    let (contract, mut forms) = (context.contract, Forms::default());
     // A join tells its events apart, and an event without effects is a notice, whose name is its content.
     let joined: HashSet<EventId> =
         contract.joins.iter().flat_map(|join| join.events.iter().copied()).collect();
     let events = contract.events.iter().enumerate().filter(|(index, event)| {
         !joined.contains(&EventId(*index)) && preamble(event).len() < event.body.statements.len()
     });
-    let mut by_effects: HashMap<Term, Vec<(&Event, Term)>> = HashMap::default();
+    let mut by_effects: HashMap<Form, Vec<(&Event, Form)>> = HashMap::default();
     let (mut twins, mut undecided) = (Vec::new(), Vec::new());
     for (_, event) in events {
-        let (effects, guard) = effects_and_guard(contract, event, &mut terms);
+        let (effects, guard) = effects_and_guard(contract, event, &mut forms);
         let rivals = by_effects.entry(effects).or_default();
         if let Some((twin, _)) =
-            rivals.iter().find(|(_, other)| terms.entails(guard, *other) && terms.entails(*other, guard))
+            rivals.iter().find(|(_, other)| forms.entails(guard, *other) && forms.entails(*other, guard))
         {
             twins.push([*twin, event]);
             continue;

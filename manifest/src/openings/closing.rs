@@ -1,10 +1,10 @@
 //! Where a log leaves the version that it ran under.
 
 use proof_manifest_dsl::interpret::{Machine, Outcome};
+use proof_manifest_dsl::moment::Moment;
+use proof_manifest_dsl::rows::{Numbering, replace_ids};
 use proof_manifest_dsl::trace::Line;
-use proof_manifest_ledger::handover::Moment;
-use proof_manifest_ledger::rows::{Numbering, replace_ids};
-use proof_manifest_readers::{self as readers, Entry, LogFormat};
+use proof_manifest_readers::{self as readers, LogEntry, LogFormat};
 use proof_manifest_seal::line::write_line;
 
 use super::some_of;
@@ -37,7 +37,7 @@ impl Closing {
         let (mut refused, mut taken_against_the_log) = (Vec::new(), Vec::new());
         let (mut numbering, mut spelled) = (Numbering::default(), String::new());
         let mut is_private = !format.ignored_columns.is_empty();
-        readers::read(checked, &start, log, format, |Entry { number, mut line, expects_refusal }| {
+        readers::read(checked, &start, log, format, |LogEntry { number, mut line, expects_refusal }| {
             let (mut anonymous, mut cites_a_row) = (line.clone(), false);
             replace_ids(checked, &mut anonymous, &mut |kind, id| {
                 (is_private, cites_a_row) = (true, cites_a_row || id.as_row().is_some());

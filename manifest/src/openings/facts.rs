@@ -3,9 +3,9 @@
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::contract::{Domain, JoinId, PlaceId, RegisterId};
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::moment::Moment;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
-use proof_manifest_ledger::handover::Moment;
 
 use crate::contract::Contract;
 use crate::text::{counted, listed};

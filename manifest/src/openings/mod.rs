@@ -8,9 +8,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proof_manifest_dsl::contract::KindId;
+use proof_manifest_dsl::moment::Moment;
+use proof_manifest_dsl::rows::{self, Ids};
 use proof_manifest_dsl::show;
-use proof_manifest_ledger::handover::{self, Carried, Moment};
-use proof_manifest_ledger::rows::{self, Ids};
+use proof_manifest_ledger::handover::{self, Carried};
 use proof_manifest_ledger::unchanged;
 use proof_manifest_readers::LogFormat;
 use proof_manifest_seal::opening::{LogRecord, Opening};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::rows::{Ids, replace_ids};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::Value;
-use proof_manifest_ledger::rows::{Ids, replace_ids};
 use serde::{Deserialize, Serialize};
 
 use crate::contract::Contract;

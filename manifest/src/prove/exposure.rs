@@ -6,7 +6,7 @@ use proof_manifest_dsl::show;
 use proof_manifest_invariants::Hint;
 use proof_manifest_invariants::exposure::{self as finder, Aim, Known};
 use proof_manifest_seal::error::ErrorKind as Refused;
-use proof_manifest_seal::exposure::{End, Exposed, Offer, Premises};
+use proof_manifest_seal::exposure::{Exposed, ExposurePremises, Extreme, Offer};
 use proof_manifest_seal::finding::{Finding, Run};
 use proof_manifest_seal::judge::Ruling;
 use proof_manifest_seal::judged::Judged;
@@ -37,7 +37,7 @@ impl Report {
             return Ok(known);
         }
         let contract = self.contract();
-        let ends = End::all_of(contract.checked(), &contract.start()).ok_or_else(|| {
+        let ends = Extreme::all_of(contract.checked(), &contract.start()).ok_or_else(|| {
             let most = show::count(EXPOSED_ENTRIES);
             ErrorKind::Limit
                 .because(format!("its accounts and pools are past the limit of {most} for exposure"))
@@ -58,7 +58,7 @@ impl Report {
     pub fn with_exposure(self) -> Result<Self> {
         let (contract, judged) = (self.contract(), self.sealable()?);
         let Some(ends) =
-            End::all_of(contract.checked(), &contract.start()).filter(|_| self.exposed.is_none())
+            Extreme::all_of(contract.checked(), &contract.start()).filter(|_| self.exposed.is_none())
         else {
             return Ok(self);
         };
@@ -82,17 +82,17 @@ impl Report {
     }
 }
 
-fn expose(contract: &Contract, judged: &Judged, ends: Vec<End>, options: &Options) -> Result<Exposed> {
+fn expose(contract: &Contract, judged: &Judged, ends: Vec<Extreme>, options: &Options) -> Result<Exposed> {
     let (checked, start, rulings) = (contract.checked(), contract.start(), judged.rulings());
-    let premises = Premises::of(checked, rulings, &ends);
+    let premises = ExposurePremises::of(checked, rulings, &ends);
     let known = premises.as_ref().zip(rulings.certified()).map(|(premises, (_, certificate))| {
         let others = certificate.lemmas.iter().enumerate().filter(|(at, _)| !premises.given_lemmas.contains(at));
         let leans = |goal: &_| matches!(rulings.of(*goal), Some(Ruling::Certified { refusals, .. }) if !refusals.is_empty());
         Known {
-            lowered: &premises.lowered,
+            translation: &premises.translation,
             heights: &premises.heights,
             hints: others.map(|(_, lemma)| Hint { within: lemma.within, clause: lemma.clause.clone() }).collect(),
-            enforced: premises.lowered.goals.iter().copied().filter(leans).collect(),
+            enforced: premises.translation.goals.iter().copied().filter(leans).collect(),
         }
     });
     let aims = Vec::from_iter(ends.iter().map(|end| Aim {

@@ -1,12 +1,34 @@
 //! Tells the reader where the prover got stuck.
 
+use proof_manifest_dsl::contract::Contract;
 use proof_manifest_invariants::Doubt;
+use proof_manifest_kernel::{Int, Var};
+use proof_manifest_model::{Translation, TurnKind};
+use proof_manifest_seal::describe;
 
-use crate::contract::Contract;
 use crate::report::Lead;
 use crate::text::listed;
 
-pub fn from_doubt(contract: &Contract, Doubt { step, arguments, state, likely }: &Doubt) -> Lead {
+/// More would not be read.
+const MOST_VALUES: usize = 10;
+
+pub fn from_doubt(contract: &Contract, translation: &Translation, doubt: &Doubt) -> Lead {
+    let shown = |values: &[(Var, Int)]| {
+        let mut shown = Vec::new();
+        for text in values
+            .iter()
+            .filter_map(|(each, value)| describe::value(contract, translation, doubt.turn, *each, value))
+        {
+            shown.extend((!shown.contains(&text) && shown.len() < MOST_VALUES).then_some(text));
+        }
+        shown
+    };
+    let step = match translation.turns[doubt.turn].kind {
+        TurnKind::Event { event, .. } => Some(contract[event].heading.name.clone()),
+        TurnKind::Timer(timer) => Some(contract[timer].heading.name.clone()),
+        TurnKind::Probe | TurnKind::Day => None,
+    };
+    let (arguments, state) = (shown(&doubt.arguments), shown(&doubt.state));
     let mut words = match step {
         Some(step) => format!("the prover could not rule out `{step}`"),
         None => "the prover could not rule out a day".into(),
@@ -18,17 +40,10 @@ pub fn from_doubt(contract: &Contract, Doubt { step, arguments, state, likely }:
         words += &format!(" in a state where {}", listed(state));
     }
     words += "; it found no run that gets there";
-    Lead { step: Some(words), invariant: declaration(contract, likely) }
-}
-
-/// `None` unless the language can say it: a lemma may count what only the model keeps.
-fn declaration(contract: &Contract, conditions: &[String]) -> Option<String> {
-    let source = contract.source();
-    let name = (1..).map(|number| format!("lemma_{number}")).find(|name| !source.contains(name))?;
-    let bracketed = |each: &String| {
-        if conditions.len() > 1 && each.contains(" or ") { format!("({each})") } else { each.clone() }
-    };
-    let all = conditions.iter().map(bracketed).reduce(|all, next| format!("{all} and {next}"))?;
-    let declaration = format!("invariant {name}: {all}");
-    contract.edited(&format!("{source}\n{declaration}\n")).ok().map(|_| declaration)
+    let name = (1..).map(|number| format!("lemma_{number}")).find(|name| !contract.source.contains(name));
+    let invariant = name.zip(describe::condition(contract, translation, &doubt.likely));
+    Lead {
+        step: Some(words),
+        invariant: invariant.map(|(name, condition)| format!("invariant {name}: {condition}")),
+    }
 }

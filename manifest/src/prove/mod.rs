@@ -1,18 +1,17 @@
 //! Gathers evidence and puts it before the judge. Nothing here is trusted.
 
-mod cones;
-mod excerpt;
 mod exposure;
 mod lead;
-mod parts;
 
 use std::collections::BTreeSet;
 
-use proof_manifest_checker::{self as checker, Limits, Outcome, Stop};
+use proof_manifest_checker::{self as checker, Answer, Limits, Stop};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::enforces_anything;
-use proof_manifest_dsl::obligation::Obligation;
-use proof_manifest_invariants::{Findings, Problem, Prover};
+use proof_manifest_dsl::moment::Moment;
+use proof_manifest_dsl::obligation::ObligationSpec;
+use proof_manifest_invariants::parts::{self, Suggestions};
+use proof_manifest_invariants::{Discoveries, Problem, Prover};
 use proof_manifest_seal::judge::{Judge, Ruling};
 
 use crate::contract::Contract;
@@ -21,9 +20,7 @@ use crate::explanation::OWN_FAULT;
 use crate::options::{Engine, Options};
 use crate::report::{Attempts, Lead, Report};
 use crate::text::counted;
-use excerpt::Excerpts;
 pub use exposure::exposure;
-use parts::{Suggestions, Whole};
 
 /// The prover and the search of states take turns, each longer than the last.
 const FIRST_STINT: u64 = 600_000;
@@ -35,11 +32,11 @@ const PART_SHARE: u64 = 50;
 
 /// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
 pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
-    Report::judged(contract, options, options.budget.max(Options::default().budget), |judge, owed| {
+    Report::judged(contract, options, options.budget.max(Options::default().budget), |judge, _| {
         let mut attempts = Attempts::new();
         if !judge.goals().is_empty() && options.engine != Some(Engine::Search) {
-            let suggestions = from_parts(contract, judge, owed, part_work(options));
-            by_prover(contract, judge, suggestions, options, &mut attempts)?;
+            let suggestions = from_parts(contract, judge, part_work(options));
+            by_prover(judge, suggestions, options, &mut attempts)?;
         }
         if options.engine != Some(Engine::Invariants) {
             by_search(judge, options, &mut attempts)?;
@@ -53,12 +50,12 @@ pub fn plainly(
     contract: &Contract,
     prefix: &str,
     budget: u64,
-    wanted: impl Fn(&Obligation) -> bool,
+    wanted: impl Fn(&ObligationSpec) -> bool,
 ) -> Result<Report> {
     let options = Options { only: Some(prefix.into()), ..Options::default() };
     Report::judged(contract, &options, options.budget, |judge, owed| {
-        if let Ok(lowered) = judge.model() {
-            let problem = Problem::new(judge.contract(), judge.start(), lowered);
+        if let Ok(translation) = judge.model() {
+            let problem = Problem::new(judge.contract(), judge.start(), translation);
             let mut prover = Prover::new(&problem, budget);
             prover.leave(&owed.iter().filter(|each| !wanted(each)).filter_map(|each| each.goal).collect());
             let certificate = prover.plain_proofs();
@@ -74,17 +71,18 @@ fn part_work(options: &Options) -> u64 {
     options.budget.min(Options::default().budget) / PART_SHARE
 }
 
-fn from_parts(contract: &Contract, judge: &Judge, owed: &[Obligation], work: u64) -> Suggestions {
-    let (checked, cones) = (contract.checked(), cones::cones(contract.checked(), judge.goals()));
-    let Some(lowered) = judge.model().ok().filter(|_| !cones.is_empty()) else {
-        return Suggestions::default();
-    };
-    let excerpts = Excerpts::of(checked, contract.list_cap, contract.opening.as_deref());
-    Whole::new(checked, lowered, owed).suggestions(&cones, &excerpts, work)
+fn from_parts(contract: &Contract, judge: &Judge, work: u64) -> Suggestions {
+    let Ok(translation) = judge.model() else { return Suggestions::default() };
+    let is_dated = contract.opening.as_ref().is_some_and(|opening| opening.carried.is_dated);
+    parts::suggestions(
+        contract.checked(),
+        &Moment { state: judge.start().clone(), is_dated },
+        translation,
+        work,
+    )
 }
 
 fn by_prover(
-    source: &Contract,
     judge: &mut Judge,
     suggestions: Suggestions,
     options: &Options,
@@ -95,9 +93,9 @@ fn by_prover(
     for (goal, run) in suggestions.runs {
         hit.extend(judge.replay(goal, run).is_ok().then_some(goal));
     }
-    let Ok(lowered) = judge.model() else { return Ok(()) };
+    let Ok(translation) = judge.model() else { return Ok(()) };
     let (contract, start) = (judge.contract(), judge.start());
-    let problem = Problem::new(contract, start, lowered);
+    let problem = Problem::new(contract, start, translation);
     let mut prover = Prover::new(&problem, options.budget);
     prover.leave(&hit);
     prover.follow(suggestions.lemmas, &suggestions.proven, part_work(options));
@@ -113,11 +111,11 @@ fn by_prover(
             let limits = Limits { depth: options.depth, work: stint / SEARCH_SHARE, ..Limits::default() };
             let report = checker::search(contract, start, &open, &limits);
 
-            for (goal, outcome) in open.iter().zip(report.outcomes) {
+            for (goal, outcome) in open.iter().zip(report.answers) {
                 match outcome {
-                    Outcome::Hit(trace) => searched.push((*goal, trace)),
-                    Outcome::Exhausted { .. } => {}
-                    Outcome::Complete { .. } | Outcome::Unfinished => continue,
+                    Answer::Hit(trace) => searched.push((*goal, trace)),
+                    Answer::Exhausted { .. } => {}
+                    Answer::Complete { .. } | Answer::Unfinished => continue,
                 }
                 prover.leave(&[*goal].into());
             }
@@ -125,10 +123,10 @@ fn by_prover(
         stint = stint.saturating_mul(STINT_GROWTH);
     }
     let doubts = prover.doubts();
-    let Findings { certificate, traces, open } = prover.finish();
+    let Discoveries { certificate, traces, open } = prover.finish();
     open.iter().for_each(|(goal, tried)| note(attempts, *goal, tried));
     for (goal, doubt) in doubts {
-        attempts.entry(goal).or_default().1 = lead::from_doubt(source, &doubt);
+        attempts.entry(goal).or_default().1 = lead::from_doubt(contract, translation, &doubt);
     }
     let claimed: Vec<Goal> = certificate.targets.keys().map(|target| judge.goals()[*target]).collect();
     if !claimed.is_empty() {
@@ -150,7 +148,7 @@ fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> R
     let limits = Limits { depth: options.depth, work: options.budget, reduction, ..Limits::default() };
     match judge.search(&open, &limits) {
         Ok(report) => {
-            for (goal, outcome) in open.iter().zip(&report.outcomes) {
+            for (goal, outcome) in open.iter().zip(&report.answers) {
                 note(attempts, *goal, &(why_the_search_ended(&report) + &how_deep(*goal, outcome, options)));
             }
         }
@@ -165,18 +163,18 @@ fn by_search(judge: &mut Judge, options: &Options, attempts: &mut Attempts) -> R
     Ok(())
 }
 
-fn how_deep(goal: Goal, outcome: &Outcome, options: &Options) -> String {
+fn how_deep(goal: Goal, outcome: &Answer, options: &Options) -> String {
     match outcome {
-        Outcome::Complete { depth } if !goal.is_reachability() => format!(
+        Answer::Complete { depth } if !goal.is_reachability() => format!(
             ", and got to depth {depth} of {} with no run that breaks it (to claim just that, pass --depth {depth})",
             options.depth
         ),
-        Outcome::Complete { depth } => format!(", and got to depth {depth}"),
+        Answer::Complete { depth } => format!(", and got to depth {depth}"),
         _ => ", and finished no depth".into(),
     }
 }
 
-fn why_the_search_ended(report: &checker::Report) -> String {
+fn why_the_search_ended(report: &checker::Searched) -> String {
     let states = counted(report.states, "state");
     match report.stop {
         Stop::TooManyChoices => "the search of states could try only some of the arguments and dates".into(),

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use proof_manifest_dsl::contract::{Contract, EventId, Owner};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, Misstep, Outcome, State};
+use proof_manifest_dsl::moment::Moment;
+use proof_manifest_dsl::rows::anonymise;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
-use proof_manifest_ledger::handover::{Moment, carry_back, carry_over};
-use proof_manifest_ledger::rows::anonymise;
+use proof_manifest_ledger::handover::{carry_back, carry_over};
 use proof_manifest_testkit::wander::{IDS, id, wander};
 use proof_manifest_testkit::{Forms, random_contract, seeds};
 

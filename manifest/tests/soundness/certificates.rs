@@ -6,7 +6,7 @@ use proof_manifest_invariants::{Problem, Prover};
 use proof_manifest_kernel::{
     Axiom, Certificate, Flaw, Inequality, Int, Model, Node, Part, Premise, Refutation, Truth, Var, check,
 };
-use proof_manifest_model::lower;
+use proof_manifest_model::translate;
 use proof_manifest_testkit::{corpus, seeds};
 
 use crate::exports::{MODULI, MONTHS, PRODUCTS, SUMS, parsed};
@@ -24,13 +24,13 @@ fn proofs() -> &'static [Proof] {
         let (checked, start, budget) = (contract.checked(), contract.start(), 4 * crate::BUDGET);
         let goals = obligations(checked).into_iter().filter_map(|each| each.goal);
         let goals = Vec::from_iter(goals.filter(|goal| !goal.is_reachability()));
-        let lowered = lower(checked, &start, &goals).unwrap();
-        let problem = Problem::new(checked, &start, &lowered);
+        let translation = translate(checked, &start, &goals).unwrap();
+        let problem = Problem::new(checked, &start, &translation);
         let mut prover = Prover::new(&problem, budget);
         prover.work_until(budget);
         let certificate = prover.finish().certificate;
-        check(&lowered.model, &certificate).unwrap();
-        Proof { name: contract.name().into(), model: lowered.model, certificate }
+        check(&translation.model, &certificate).unwrap();
+        Proof { name: contract.name().into(), model: translation.model, certificate }
     };
     PROOFS.get_or_init(|| {
         let files = ["", "extensions", "products"].map(corpus).concat().into_iter().map(read);
@@ -124,10 +124,10 @@ fn a_missing_rule_or_hit() {
 }
 
 #[test]
-fn a_truth_about_the_fixed_id_in_place_of_one_in_hand() {
+fn a_truth_about_the_fixed_id_in_place_of_a_received_one() {
     assert_refused(&[Flaw::VariablesDoNotCancel], |nodes| {
         with_premise(nodes, |premise| match premise {
-            Premise::ForHand(truth, _) => Some(Premise::Truth(*truth)),
+            Premise::ForReceivedId(truth, _) => Some(Premise::Truth(*truth)),
             _ => None,
         })
     });
@@ -135,9 +135,11 @@ fn a_truth_about_the_fixed_id_in_place_of_one_in_hand() {
 
 #[test]
 fn an_id_counted_twice() {
-    assert_refused(&[Flaw::HandsNotApart], |nodes| {
+    assert_refused(&[Flaw::ReceivedIdsNotApart], |nodes| {
         with_premise(nodes, |premise| match premise {
-            Premise::ForTheRest(truth, hands) => Some(Premise::ForTheRest(*truth, vec![*hands.first()?; 2])),
+            Premise::ForTheRest(truth, received_ids) => {
+                Some(Premise::ForTheRest(*truth, vec![*received_ids.first()?; 2]))
+            }
             _ => None,
         })
     });

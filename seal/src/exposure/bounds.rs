@@ -8,29 +8,29 @@ use proof_manifest_dsl::contract::{Comparison, Contract, Entry, ExprKind, PlaceI
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Hit, Inequality, Int, Polynomial, Target, Var};
-use proof_manifest_model::{Column, Key, Lowered, Origin, PROBE, Stored};
+use proof_manifest_model::{Column, Key, Origin, PROBE, StatePart, Translation};
 
-use super::End;
+use super::Extreme;
 use crate::judge::{Ruling, Rulings};
 
 /// The model with all that is known of it, before it has any bound to prove.
-pub struct Premises {
-    pub lowered: Lowered,
+pub struct ExposurePremises {
+    pub translation: Translation,
     /// For each end, its height as a term.
     pub heights: Vec<Polynomial>,
     /// The lemmas of the promises' certificate that are among the givens.
     pub given_lemmas: BTreeSet<usize>,
 }
 
-impl Premises {
+impl ExposurePremises {
     /// `None` if no certificate has passed, and so there may be no model.
-    pub fn of(contract: &Contract, rulings: &Rulings, ends: &[End]) -> Option<Self> {
-        let (lowered, certificate) = rulings.certified()?;
-        let heights = heights(lowered, ends)?;
-        let (mut lowered, mut given_lemmas, mut searched) =
-            (lowered.clone(), BTreeSet::<usize>::new(), Vec::new());
+    pub fn of(contract: &Contract, rulings: &Rulings, ends: &[Extreme]) -> Option<Self> {
+        let (translation, certificate) = rulings.certified()?;
+        let heights = heights(translation, ends)?;
+        let (mut translation, mut given_lemmas, mut searched) =
+            (translation.clone(), BTreeSet::<usize>::new(), Vec::new());
         // What leans on a refusal is not given, so that a bound which needs it has to name that refusal.
-        for goal in &lowered.goals {
+        for goal in &translation.goals {
             match rulings.of(*goal) {
                 Some(Ruling::Certified { lemmas, refusals }) if refusals.is_empty() => given_lemmas
                     .extend(lemmas.iter().filter(|lemma| certificate.lemmas[**lemma].within.is_none())),
@@ -40,18 +40,18 @@ impl Premises {
                 _ => {}
             }
         }
-        let givens = &mut lowered.model.givens;
+        let givens = &mut translation.model.givens;
         givens.extend(given_lemmas.iter().map(|lemma| certificate.lemmas[*lemma].clause.clone()));
         for (place, is_most, limit) in searched {
             let own =
                 ends.iter().zip(&heights).filter(|(end, _)| (end.place, end.is_most) == (place, is_most));
             givens.extend(own.filter_map(|(end, height)| Some(vec![at_most(height, &end.height(&limit)?)])));
         }
-        Some(Self { lowered, heights, given_lemmas })
+        Some(Self { translation, heights, given_lemmas })
     }
 
     /// The model whose target `i` is hit where end `i` is past its bound.
-    pub fn with_targets(mut self, bounds: &[Option<Int>]) -> Lowered {
+    pub fn with_targets(mut self, bounds: &[Option<Int>]) -> Translation {
         let targets = self.heights.iter().zip(bounds).map(|(height, bound)| {
             let past = |bound| Hit {
                 rule: PROBE,
@@ -60,8 +60,8 @@ impl Premises {
             };
             Target { hits: bound.iter().map(past).collect() }
         });
-        (self.lowered.model.targets, self.lowered.goals) = (targets.collect(), Vec::new());
-        self.lowered
+        (self.translation.model.targets, self.translation.goals) = (targets.collect(), Vec::new());
+        self.translation
     }
 }
 
@@ -70,17 +70,17 @@ fn at_most(height: &Polynomial, bound: &Int) -> Inequality {
 }
 
 /// The model follows one id, which stands for every id.
-fn heights(lowered: &Lowered, ends: &[End]) -> Option<Vec<Polynomial>> {
+fn heights(translation: &Translation, ends: &[Extreme]) -> Option<Vec<Polynomial>> {
     let balances =
-        lowered.state.iter().enumerate().filter_map(|(position, variable)| match variable.origin {
-            Origin::Stored(Stored::Cell(Column::Value(place), key)) => {
+        translation.state.iter().enumerate().filter_map(|(position, variable)| match variable.origin {
+            Origin::Stored(StatePart::Cell(Column::Value(place), key)) => {
                 let key = if let Key::Variant(variant) = key { Some(Value::Variant(variant)) } else { None };
                 Some(((place, key), Polynomial::from(Var(position))))
             }
             _ => None,
         });
     let balances: BTreeMap<_, _> = balances.collect();
-    let height = |end: &End| {
+    let height = |end: &Extreme| {
         let balance = balances.get(&(end.place, end.key.clone()))?;
         Some(if end.is_most { balance.clone() } else { -balance })
     };

@@ -3,7 +3,7 @@
 //! The truth about each end lies between a bound that the kernel has checked and a run that was replayed here.
 
 mod bounds;
-mod ends;
+mod extremes;
 mod runs;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,10 +12,10 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_kernel::{Certificate, Int};
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 
-pub use bounds::Premises;
-pub use ends::End;
+pub use bounds::ExposurePremises;
+pub use extremes::Extreme;
 
 use crate::error::{ErrorKind, Result};
 use crate::finding::Run;
@@ -33,7 +33,7 @@ pub struct Offer {
 /// What is known of one end.
 #[derive(Clone, Debug)]
 pub struct Extent {
-    pub end: End,
+    pub end: Extreme,
     /// No run gets higher.
     pub bound: Option<Int>,
     /// The ids of the `enforced` promises whose refusals the bound leans on.
@@ -50,19 +50,19 @@ pub struct Exposed {
     /// Each least comes before its most.
     pub extents: Vec<Extent>,
     /// The certificate that passed, and its model, whose target `i` is the bound of extent `i`.
-    pub certified: Option<(Lowered, Certificate)>,
+    pub certified: Option<(Translation, Certificate)>,
     pub runs: Vec<Run>,
     /// The promises that the runs break.
     pub broken: BTreeMap<Goal, Run>,
 }
 
 impl Exposed {
-    /// `ends` are those of [`End::all_of`], and `judged` is about the same contract and start.
+    /// `ends` are those of [`Extreme::all_of`], and `judged` is about the same contract and start.
     pub fn judge(
         contract: &Contract,
         start: &State,
         judged: &Judged,
-        ends: Vec<End>,
+        ends: Vec<Extreme>,
         offer: Offer,
         budget: u64,
     ) -> Result<Self> {
@@ -74,7 +74,7 @@ impl Exposed {
         {
             return Err(ErrorKind::Internal.because(format!("a run hits {goal:?}, which a proof rules out")));
         }
-        let certified = certificate.map(|certificate| match Premises::of(contract, rulings, &ends) {
+        let certified = certificate.map(|certificate| match ExposurePremises::of(contract, rulings, &ends) {
             Some(premises) => Ok((premises.with_targets(&bounds), certificate)),
             None => {
                 Err(ErrorKind::Unverified.because("it has a certificate of bounds, and none of promises"))
@@ -83,7 +83,7 @@ impl Exposed {
         let certified = certified.transpose()?;
         let checked = certified
             .as_ref()
-            .map(|(lowered, certificate)| check(lowered, certificate, budget))
+            .map(|(translation, certificate)| check(translation, certificate, budget))
             .transpose()?;
 
         let (enforced, mut extents) = (enforced_ids(contract), Vec::new());
@@ -97,14 +97,14 @@ impl Exposed {
             if let Some(bound) = &bound {
                 let support =
                     checked.as_ref().and_then(|checked| checked.support(target)).zip(certified.as_ref());
-                let (support, (lowered, _)) = support.ok_or_else(|| {
+                let (support, (translation, _)) = support.ok_or_else(|| {
                     ErrorKind::Unverified.because(format!("no certificate shows its bound on {}", name()))
                 })?;
                 if reached > *bound {
                     return Err(ErrorKind::Internal
                         .because(format!("a run gets past the proven bound on {}", name())));
                 }
-                let refused = support.refusals.iter().map(|number| lowered.enforced[*number]);
+                let refused = support.refusals.iter().map(|number| translation.enforced[*number]);
                 assumptions.extend(
                     refused.map(|goal| enforced.get(&goal).cloned().unwrap_or_else(|| format!("{goal:?}"))),
                 );

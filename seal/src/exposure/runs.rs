@@ -9,7 +9,7 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::Int;
 
-use super::End;
+use super::Extreme;
 use crate::error::Result;
 use crate::finding::Run;
 use crate::judge::taken;
@@ -44,7 +44,7 @@ impl Observer for Seen {
 pub fn replay(
     contract: &Contract,
     start: &State,
-    ends: &[End],
+    ends: &[Extreme],
     runs: &[Run],
     budget: u64,
 ) -> Result<Reached> {

@@ -12,20 +12,20 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::walk::Stored;
-use proof_manifest_model::Lowered;
+use proof_manifest_model::Translation;
 use rustc_hash::FxHashSet;
 
 use super::arguments::Arguments;
-use super::compass::Compass;
+use super::distance::GoalDistance;
 use super::guards::Guards;
 use super::novelty::{News, Novelty};
 use super::outposts::{Outpost, Outposts};
-use super::run::{Hits, Run};
-use crate::Problem;
+use super::run::{Hits, LiveRun};
 use crate::background::Background;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::weights::Effect;
 use crate::point::Point;
+use crate::problem::Problem;
 
 const LEAST_WALK_WORK: u64 = 8_000;
 const MOST_IN_A_ROW: usize = 12;
@@ -40,7 +40,7 @@ pub struct Sights {
 
 pub struct Walker<'c> {
     contract: &'c Contract,
-    lowered: &'c Lowered,
+    translation: &'c Translation,
     background: &'c Background<'c>,
     arguments: Arguments<'c>,
     /// By event.
@@ -81,8 +81,11 @@ enum Manner {
 }
 
 impl<'c> Walker<'c> {
-    pub fn new(Problem { contract, lowered, background, .. }: &'c Problem<'c>, first: Run<'c>) -> Self {
-        let (model, mut reaches) = (&lowered.model, Reaches::new(contract));
+    pub fn new(
+        Problem { contract, translation, background, .. }: &'c Problem<'c>,
+        first: LiveRun<'c>,
+    ) -> Self {
+        let (model, mut reaches) = (&translation.model, Reaches::new(contract));
         let starts = model.other_starts.iter().take(64).map(|changed| {
             let mut start = model.start.clone();
             changed.iter().for_each(|(variable, value)| start[variable.0] = value.clone());
@@ -92,10 +95,10 @@ impl<'c> Walker<'c> {
         let events = (0..contract.events.len()).map(|event| Owner::Event(EventId(event)));
         Self {
             contract,
-            lowered,
+            translation,
             background,
             arguments: Arguments::new(contract, first.machine.state()),
-            guards: Guards::of_events(contract, lowered),
+            guards: Guards::of_events(contract, translation),
             is_a_turning_point: events.map(|event| reaches.of(event).writes.iter().any(is_a_stage)).collect(),
             outposts: Outposts::from(Outpost { run: first, point: Point(model.start.clone()) }),
             novelty: Novelty::new(&model.start, &background.usual.0),
@@ -136,10 +139,10 @@ impl<'c> Walker<'c> {
     fn aim_at(&mut self, goal: Goal, hits: &Hits, budget: &Budget) {
         if hits.of(goal).is_none()
             && self.outposts.aims.iter().all(|aim| aim.goal != goal)
-            && let Some(target) = self.lowered.goals.iter().position(|each| *each == goal)
+            && let Some(target) = self.translation.goals.iter().position(|each| *each == goal)
         {
-            budget.tick(60 * self.lowered.model.rules.len());
-            self.outposts.aim_at(goal, Compass::new(self.lowered, target), budget);
+            budget.tick(60 * self.translation.model.rules.len());
+            self.outposts.aim_at(goal, GoalDistance::new(self.translation, target), budget);
         }
     }
 
@@ -202,7 +205,7 @@ impl<'c> Walker<'c> {
             if is_new { (8, 6) } else { ([3, 4, 6, 8][rng.usize(..4)], [0, 2, 4, 8][rng.usize(..4)]) };
         let is_narrow = !is_new && rng.u8(..3) == 0;
         let is_used = |event: &EventId| {
-            let share = match aim.map(|aim| &self.outposts.aims[aim].compass.events) {
+            let share = match aim.map(|aim| &self.outposts.aims[aim].goal_distance.events) {
                 Some(events) if events.binary_search(event).is_ok() => share.max(7),
                 Some(_) if is_narrow => 0,
                 _ => share,

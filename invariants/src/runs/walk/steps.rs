@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::EventId;
 use proof_manifest_dsl::trace::{Call, Line};
-use rustc_hash::FxBuildHasher;
 
 use super::{Walk, Walker};
 use crate::guess::weights::effect_between;
@@ -61,7 +61,7 @@ impl Walk<'_, '_> {
     pub(super) fn send(&mut self, event: EventId, appetite: Appetite) -> Option<Call> {
         let mut may_wait = true;
         for attempt in 0..TRIES {
-            let Walker { contract, lowered, arguments, guards, .. } = &mut *self.walker;
+            let Walker { contract, translation, arguments, guards, .. } = &mut *self.walker;
             let (state, guards) = (self.at.run.machine.state(), &guards[event.0]);
             if guards.is_hopeless(&self.at.point, self.budget) {
                 return None;
@@ -75,7 +75,7 @@ impl Walk<'_, '_> {
             let _ = self.budget.spend(2 + 5 * call.arguments.len() as u64);
             let explores = appetite == Appetite::Any && attempt == 0 && arguments.rng.u8(..3) == 0;
             match guards.fit(
-                (contract, lowered),
+                (contract, translation),
                 (state, &self.at.point),
                 &mut call,
                 explores,
@@ -112,17 +112,17 @@ impl Walk<'_, '_> {
     /// Notes the state in which the run ends.
     pub(super) fn look(&mut self, has_reached_a_goal: bool, call: Option<&Call>) {
         let (walker, budget) = (&mut *self.walker, self.budget);
-        let Some((values, others)) = walker.lowered.encode(walker.contract, self.at.run.machine.state())
+        let Some((values, others)) = walker.translation.encode(walker.contract, self.at.run.machine.state())
         else {
             return;
         };
-        let _ =
-            budget.spend((4 + values.len() + others.len() * (4 + walker.lowered.model.entries.len())) as u64);
+        let _ = budget
+            .spend((4 + values.len() + others.len() * (4 + walker.translation.model.entries.len())) as u64);
         let before = std::mem::replace(&mut self.at.point, Point(values));
         if walker.effects_seen < MOST_EFFECTS && call.is_none_or(|call| call.repeat == 1) {
             let effect = effect_between(&before, &self.at.point, &walker.background.notable_products);
             budget.tick(100 + 30 * walker.background.notable_products.len());
-            if walker.hashes.insert(FxBuildHasher.hash_one(&effect)) {
+            if walker.hashes.insert(FixedState::default().hash_one(&effect)) {
                 walker.effects.push(effect);
                 walker.effects_seen += 1;
             }
@@ -147,7 +147,7 @@ impl Walk<'_, '_> {
         walker.seen.extend(
             news.into_iter()
                 .zip(views)
-                .filter(|(_, view)| walker.hashes.insert(FxBuildHasher.hash_one(view))),
+                .filter(|(_, view)| walker.hashes.insert(FixedState::default().hash_one(view))),
         );
         let most = 64 + MOST_SEEN / (1 + before.0.len());
         if walker.seen.len() > 2 * most {

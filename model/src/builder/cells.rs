@@ -1,0 +1,156 @@
+//! Reading and writing an entry whose key may not be known until the step runs.
+
+use proof_manifest_kernel::{Int, Polynomial, Var};
+
+use super::Builder;
+use super::symbol::{Holder, Symbol};
+use crate::formula::Formula;
+use crate::variable::{Column, Key, Origin, StatePart};
+use proof_manifest_dsl::contract::{Domain, Entry, PlaceId, RegisterId};
+
+/// An entry that a key may stand for.
+#[derive(Clone, Copy)]
+pub(super) enum Cell {
+    Plain(Key),
+    OfId(Holder),
+}
+
+/// The entries that a key may stand for, each with its condition. Exactly one holds, if the key is in range.
+pub(super) type Cells = Vec<(Formula, Cell)>;
+
+impl<'c> Builder<'c> {
+    pub(super) fn domain_of(&self, column: Column) -> Option<Domain> {
+        match column {
+            Column::Value(place) | Column::Inflow(place) | Column::Outflow(place) => self.contract[place].key,
+            Column::Member(register) => Some(self.contract[register].members),
+        }
+    }
+
+    pub(super) fn cells_of(&mut self, entry: &'c Entry) -> Cells {
+        let key = entry.key.as_deref().map(|key| self.evaluate(key));
+        self.cells(self.contract[entry.place].key, key)
+    }
+
+    pub(super) fn cells(&mut self, domain: Option<Domain>, key: Option<Symbol>) -> Cells {
+        match (domain, key) {
+            (None, None) => vec![(Formula::TRUE, Cell::Plain(Key::None))],
+            (Some(Domain::Id(_)), Some(Symbol::Id(holders))) => {
+                holders.into_iter().map(|(when, holder)| (when, Cell::OfId(holder))).collect()
+            }
+            (Some(Domain::Enum(id)), Some(Symbol::Variant(position))) => {
+                let count = self.contract[id].variants.len();
+                let variants = match position.as_number().and_then(|known| usize::try_from(known).ok()) {
+                    Some(known) => known..known + 1,
+                    None => 0..count,
+                };
+                self.spend(variants.len());
+                let each =
+                    variants.map(|variant| (self.terms.is_among(&position, &[variant], count), variant));
+                each.filter(|(when, _)| *when != Formula::FALSE)
+                    .map(|(when, key)| (when, Cell::Plain(Key::Variant(key))))
+                    .collect()
+            }
+            _ => self.ill_typed(Vec::new()),
+        }
+    }
+
+    fn variable_of(&self, column: Column, cell: Cell) -> Option<Var> {
+        match (cell, self.domain_of(column)) {
+            (Cell::Plain(key), _) => self.layout.find(StatePart::Cell(column, key)),
+            (Cell::OfId(holder), Some(Domain::Id(kind))) => self.entry_of(holder, column, kind),
+            (Cell::OfId(_), _) => None,
+        }
+    }
+
+    fn read_cell(&mut self, column: Column, cell: Cell) -> Polynomial {
+        if let Some(variable) = self.variable_of(column, cell) {
+            return self.current(variable);
+        }
+        match (cell, self.variable_of(column, Cell::OfId(Holder::Followed(0)))) {
+            // The model knows no more of a loose id's entry than its range.
+            (Cell::OfId(Holder::Loose(identity)), Some(like)) => {
+                let depends = self.step.within_aggregates;
+                self.terms.choose_like(Origin::ReceivedEntry { like, identity }, like, depends).into()
+            }
+            _ => self.ill_typed(Polynomial::default()),
+        }
+    }
+
+    pub(super) fn read(&mut self, column: Column, cells: &Cells) -> Polynomial {
+        let Some(((_, last), others)) = cells.split_last() else {
+            return self.ill_typed(Polynomial::default());
+        };
+        let mut value = self.read_cell(column, *last);
+        for (when, cell) in others.iter().rev() {
+            let then = self.read_cell(column, *cell);
+            value = self.terms.choice(when, &then, &value);
+        }
+        value
+    }
+
+    fn add_to_cell(&mut self, column: Column, cell: Cell, gain: &Polynomial) {
+        match cell {
+            Cell::OfId(Holder::Received(received_id)) => self.add_to_received(received_id, column, gain),
+            Cell::OfId(_) => self.ill_typed(()),
+            Cell::Plain(_) => {
+                self.variable_of(column, cell).into_iter().for_each(|variable| self.add_to(variable, gain))
+            }
+        }
+    }
+
+    /// Credits or debits an amount. The last entry gets what the others leave, so the shares add up by their form.
+    pub(super) fn post(&mut self, place: PlaceId, cells: &Cells, amount: &Polynomial, is_credit: bool) {
+        let path = self.path();
+        let gated = self.terms.only_if(&path, amount);
+        let mut shares = Vec::new();
+        for (position, (when, cell)) in cells.iter().enumerate() {
+            if !self.spend(0) {
+                return;
+            }
+            let share = if position + 1 == cells.len() {
+                &gated - &Polynomial::weighted_sum(std::iter::repeat(&Int::ONE).zip(&shares))
+            } else {
+                self.terms.only_if(when, &gated)
+            };
+            self.add_to_cell(Column::Value(place), *cell, &if is_credit { share.clone() } else { -&share });
+            self.add_to_cell(
+                if is_credit { Column::Inflow(place) } else { Column::Outflow(place) },
+                *cell,
+                &share,
+            );
+            shares.push(share);
+        }
+    }
+
+    pub(super) fn set(&mut self, column: Column, cells: &Cells, value: &Polynomial) {
+        let path = self.path();
+        for (when, cell) in cells {
+            if self.variable_of(column, *cell).is_some() {
+                let before = self.read_cell(column, *cell);
+                let after = self.terms.choice(&Formula::all([path.clone(), when.clone()]), value, &before);
+                self.add_to_cell(column, *cell, &(&after - &before));
+            }
+        }
+    }
+
+    /// The sum of a column over all keys. For a kind of id, it is measured from the first values.
+    pub(super) fn column_total(&mut self, column: Column) -> Polynomial {
+        let domain = self.domain_of(column);
+        let variables =
+            self.keys_of(domain).into_iter().map(|key| self.layout.find(StatePart::Cell(column, key)));
+        let variables: Option<Vec<Var>> = match (domain, variables.collect::<Option<Vec<_>>>()) {
+            (Some(Domain::Id(kind)), Some(followed)) => {
+                self.layout.find(StatePart::Total(followed[0], kind)).map(|total| vec![total])
+            }
+            (_, variables) => variables,
+        };
+        let Some(variables) = variables else { return self.ill_typed(Polynomial::default()) };
+        let sum =
+            Polynomial::new(variables.into_iter().map(|variable| (variable, 1.into())).collect(), 0.into());
+        sum.substitute(|variable| self.step.values.get(&variable))
+    }
+
+    pub(super) fn member_cells(&mut self, register: RegisterId, value: Symbol) -> Cells {
+        self.cells(Some(self.contract[register].members), Some(value))
+    }
+}
