@@ -11,9 +11,9 @@ use std::sync::{Mutex, PoisonError};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use crate::limits::{Limits, Stop};
 use crate::store::{Arrivals, Found, SHARDS, StateId, Store, shard_of};
 use crate::system::{EFFORT_PER_WORK, Pass, Sink, System, TICK, Trouble, Visit};
-use crate::{Limits, Stop};
 
 const TASKS_PER_BATCH: usize = 64;
 const STATES_PER_TASK: usize = 256;

@@ -4,12 +4,14 @@
 //! `explore` searches any `System`. There are two. `words` compiles the rules to machine
 //! words. `exact` runs the interpreter, and takes over where there are ids, fractions or larger numbers.
 //!
-//! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
+//! **Trusted for a verdict by search**: BOUNDED, and what is PROVEN or dead by exhaustion. A run that it finds is
+//! replayed, and so not trusted. It must never know the model, linear programming or manifests.
 
 mod choices;
 mod clock;
 mod exact;
 mod explore;
+mod limits;
 mod space;
 mod store;
 mod system;
@@ -25,32 +27,12 @@ use proof_manifest_dsl::trace::{Line, Trace};
 use choices::Choices;
 use exact::Exact;
 use explore::{Exploration, explore};
+pub use limits::{Limits, Stop};
 use space::Space;
 use words::Words;
 
 /// Trying some arguments only ever finds runs, so it gets this part of the work.
 const SAMPLING_SHARE: u64 = 8;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// In events; under a term with no end, in steps.
-    pub depth: u64,
-    /// A unit is about 0.1 µs of one core.
-    pub work: u64,
-    /// The bytes of stored states.
-    pub memory: u64,
-    /// Whether `enforced` promises refuse events.
-    pub enforcement: bool,
-    /// Whether states are one if they differ only in accounts and variables that nothing reads, or in a date
-    /// that nothing can tell from the day before.
-    pub reduction: bool,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { depth: 10_000, work: 50_000_000, memory: 2 << 30, enforcement: true, reduction: true }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Searched {
@@ -76,19 +58,6 @@ pub enum Answer {
     Complete { depth: u64 },
     /// Not even depth 1 was searched completely.
     Unfinished,
-}
-
-/// Why the search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Exhausted,
-    AllHit,
-    Depth,
-    Work,
-    Memory,
-    /// There are more arguments or dates than the work allows, so only some were tried.
-    TooManyChoices,
-    Halted(Halt),
 }
 
 /// Searches from `start`, on all of rayon's threads. The report does not depend on their number.

@@ -3,8 +3,8 @@
 use proof_manifest_dsl::contract::{Contract, Due, ExprKind, KindId, PlaceKind};
 use proof_manifest_dsl::interpret::State;
 
-use crate::Limits;
 use crate::clock::Clock;
+use crate::limits::Limits;
 
 pub struct Space<'c> {
     pub contract: &'c Contract,

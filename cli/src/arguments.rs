@@ -1,54 +1,14 @@
-//! The commands, and the options that several of them share.
+//! The options that several commands share.
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::text::nfc;
 use proof_manifest::{CheckedOpening, DateOrder, DecimalMark, LogFormat, Options};
 
-use crate::command::{
-    check, completions, diff, explain, export, exposure, fmt, init, keygen, lsp, prove, render, replay, seal,
-    sign, verify,
-};
 use crate::failure::{About, Done};
 use crate::files;
-
-/// Proves that a money contract cannot mint money, overdraw a pool or pass a ceiling, and seals the proofs in a
-/// manifest that the parties sign.
-#[derive(Parser)]
-#[command(name = "manifest", version)]
-#[command(
-    after_help = "Exit status: 0 all is well, 1 a finding, 2 could not run.\n\nExample:\n  manifest init lease\n  manifest check lease.contract"
-)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    /// When to use colour; `auto` honours NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: Colour,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    Check(check::Check),
-    Genesis(seal::Genesis),
-    Keygen(keygen::Keygen),
-    Sign(sign::Sign),
-    Verify(verify::Verify),
-    Prove(prove::Prove),
-    Amend(seal::Amend),
-    Diff(diff::Compare),
-    Replay(replay::Replay),
-    Exposure(exposure::Exposure),
-    Render(render::Render),
-    Export(export::Export),
-    Fmt(fmt::Fmt),
-    Lsp(lsp::Lsp),
-    Explain(explain::Explain),
-    Init(init::Init),
-    Completions(completions::Completions),
-}
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Colour {

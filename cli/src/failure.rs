@@ -1,24 +1,12 @@
-//! The three exit statuses, and what ends a command early.
+//! What ends a command early.
 
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::view::source::File;
-use crate::{terminal, view};
+use proof_manifest_report::source::{Listing, diagnostics};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    #[default]
-    AllIsWell = 0,
-    Finding = 1,
-    CouldNotRun = 2,
-}
-
-impl Status {
-    pub fn finding_if(is_finding: bool) -> Self {
-        if is_finding { Self::Finding } else { Self::AllIsWell }
-    }
-}
+use crate::status::Status;
+use crate::{remedies, terminal};
 
 #[derive(Debug)]
 pub struct Failure {
@@ -69,8 +57,8 @@ impl<T> About<T> for proof_manifest::Result<T> {
     fn about(self, path: &Path) -> Done<T> {
         self.map_err(|error| {
             let snippets = error.rejection().map(|each| {
-                view::source::diagnostics(
-                    &File::new(path, &each.source, Default::default()),
+                diagnostics(
+                    &Listing::new(&path.to_string_lossy(), &each.source, Default::default()),
                     &each.diagnostics,
                 )
             });
@@ -79,7 +67,7 @@ impl<T> About<T> for proof_manifest::Result<T> {
                 proof_manifest::ErrorKind::Internal => {
                     Failure::at(path, format!("this is a fault in manifest, and no verdict: {error}"))
                 }
-                _ => Failure { status, snippets, ..Failure::at(path, error) },
+                _ => Failure { status, snippets, ..Failure::at(path, remedies::in_words(&error)) },
             }
         })
     }

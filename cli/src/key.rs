@@ -68,7 +68,7 @@ impl Key {
         if io::stdin().is_terminal() {
             return rpassword::prompt_password(format!(
                 "Passphrase for {}: ",
-                terminal::printable(&self.path.to_string_lossy())
+                proof_manifest_report::printable(&self.path.to_string_lossy())
             ));
         }
         let line = io::stdin().lines().next();

@@ -1,28 +1,29 @@
-//! The `manifest` command: files in, text out. How anything is proven is the library's business.
+//! The `manifest` command: files in, text out.
+//!
+//! **No verdict trusts it.** It uses the library's face and the report, as any other program could, and must never
+//! know another crate here, or how anything is proven. It alone touches files, and names flags.
 
 mod arguments;
 mod command;
 mod failure;
 mod files;
-mod html;
 mod key;
 mod lsp;
 mod predecessor;
 mod private_ids;
+mod remedies;
+mod sarif;
+mod status;
 mod subject;
 mod terminal;
 mod trust;
-mod view;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::Arguments;
-use failure::Status;
-
-/// Enough for the deepest nesting that the limits allow.
-const STACK_BYTES: usize = 16 << 20;
+use command::Arguments;
+use status::Status;
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -33,7 +34,7 @@ fn main() -> ExitCode {
         ));
     }));
     let run = || command::run(arguments.command).unwrap_or_else(failure::Failure::report);
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let pool = rayon::ThreadPoolBuilder::new().build();
     let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match pool {
         Ok(pool) => pool.install(run),
         Err(error) => failure::Failure::new(format!("cannot start a thread: {error}")).report(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use proof_manifest::internal::log_sha256;
+use proof_manifest::file_sha256;
 use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Manifest, Options, Signature, SignatureStatus, Signers};
 
@@ -32,7 +32,7 @@ pub fn find(sha256: &str, amendment: &Path) -> Done<PathBuf> {
         .into_iter()
         .filter(|other| other.extension().is_some_and(|each| each == "yaml"));
     let mut candidates = files::signed_siblings(amendment).into_iter().chain(yaml).filter_map(with_bytes);
-    candidates.find(|(_, bytes)| log_sha256(bytes) == sha256).map(|(path, _)| path).ok_or_else(|| {
+    candidates.find(|(_, bytes)| file_sha256(bytes) == sha256).map(|(path, _)| path).ok_or_else(|| {
         Failure::at(amendment, "it is an amendment; pass --previous with the manifest that it amends")
     })
 }
@@ -86,7 +86,7 @@ impl Signatory<'_> {
         let names = [manifest, previous].map(|each| each.contract().name());
         let signed =
             [path, previous_path].into_iter().flat_map(files::signed_siblings).filter_map(with_bytes);
-        for (path, bytes) in signed.filter(|(_, bytes)| log_sha256(bytes) != manifest.sha256()) {
+        for (path, bytes) in signed.filter(|(_, bytes)| file_sha256(bytes) != manifest.sha256()) {
             let text = String::from_utf8_lossy(&bytes);
             let may_be_one =
                 text.contains(previous.sha256()) || is_new && names.iter().any(|name| text.contains(name));

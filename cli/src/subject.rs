@@ -2,45 +2,32 @@
 
 use std::path::Path;
 
-use proof_manifest::internal::looks_like_a_manifest;
 use proof_manifest::limits::MANIFEST_BYTES;
-use proof_manifest::{Contract, ErrorKind, Exposure, LaterEvidence, Manifest, Options, Report};
+use proof_manifest::looks_like_a_manifest;
+use proof_manifest::{
+    Cause, Contract, ErrorKind, Exposure, HAS_PROVER, LaterEvidence, Manifest, Options, Report, prove,
+};
+use proof_manifest_report::sealed::Sealed;
 
 use crate::failure::{About, Done, Failure};
-use crate::{files, private_ids, terminal, view};
+use crate::{files, private_ids, remedies, terminal};
+use proof_manifest_report as view;
 
 pub enum Subject {
     Draft(Contract),
     Sealed(Box<Sealed>),
 }
 
-/// A manifest, and the later evidence that lies beside it.
-pub struct Sealed {
-    pub manifest: Manifest,
-    pub later: Option<LaterEvidence>,
+pub fn read_sealed(path: &Path, options: &Options) -> Done<Sealed> {
+    with_evidence_beside(read_manifest(path, options)?, path, options)
 }
 
-impl Sealed {
-    pub fn read(path: &Path, options: &Options) -> Done<Self> {
-        Self::with_evidence_beside(read_manifest(path, options)?, path, options)
-    }
-
-    pub fn with_evidence_beside(manifest: Manifest, path: &Path, options: &Options) -> Done<Self> {
-        let beside = Some(files::evidence_path(path)).filter(|beside| beside.exists());
-        let later = beside.map(|beside| {
-            LaterEvidence::verify(files::read(&beside, MANIFEST_BYTES)?, &manifest, options).about(&beside)
-        });
-        Ok(Self { later: later.transpose()?, manifest })
-    }
-
-    /// Its verdicts, with what later evidence adds.
-    pub fn report(&self) -> &Report {
-        self.later.as_ref().map_or(self.manifest.report(), LaterEvidence::report)
-    }
-
-    pub fn meets(&self, options: &Options) -> proof_manifest::Result<()> {
-        self.later.as_ref().map_or_else(|| self.manifest.meets(options), |later| later.meets(options))
-    }
+fn with_evidence_beside(manifest: Manifest, path: &Path, options: &Options) -> Done<Sealed> {
+    let beside = Some(files::evidence_path(path)).filter(|beside| beside.exists());
+    let later = beside.map(|beside| {
+        LaterEvidence::verify(files::read(&beside, MANIFEST_BYTES)?, &manifest, options).about(&beside)
+    });
+    Ok(Sealed { later: later.transpose()?, manifest })
 }
 
 impl Subject {
@@ -59,7 +46,7 @@ impl Subject {
             return Ok(Contract::parse(bytes, options).map(Self::Draft));
         }
         let manifest = Manifest::verify(bytes, options).about(path)?;
-        Ok(Ok(Self::Sealed(Box::new(Sealed::with_evidence_beside(manifest, path, options)?))))
+        Ok(Ok(Self::Sealed(Box::new(with_evidence_beside(manifest, path, options)?))))
     }
 
     pub fn note_later_evidence(&self, path: &Path) {
@@ -109,13 +96,15 @@ impl Subject {
 
     /// The sealed verdicts, or new ones.
     pub fn report(&self, path: &Path, options: &Options) -> Done<Report> {
-        self.manifest()
-            .map_or_else(|| prove(self.contract(), path, options), |manifest| Ok(manifest.report().clone()))
+        self.manifest().map_or_else(
+            || prove(self.contract(), options).about(path),
+            |manifest| Ok(manifest.report().clone()),
+        )
     }
 
     /// Like [`Subject::report`], but a build without a prover gives a draft no verdicts, and says so.
     pub fn report_if_possible(&self, path: &Path, options: &Options) -> Done<Report> {
-        if cfg!(feature = "prove") || self.manifest().is_some() {
+        if HAS_PROVER || self.manifest().is_some() {
             return self.report(path, options);
         }
         terminal::note(format!("{}: this build has no prover, so it has no verdicts", path.display()));
@@ -143,82 +132,22 @@ pub fn read_contract(path: &Path, options: &Options) -> Done<Contract> {
 
 /// For a page, which is still worth having without it.
 pub fn exposure_if_possible(report: &Report, path: &Path, options: &Options) -> Done<Option<Vec<Exposure>>> {
-    match prover::exposure(report, options) {
-        Some(Err(error)) if error.kind() == ErrorKind::Limit => {
-            terminal::note(format!("{}: exposure is left out: {error}", path.display()));
+    match report.find_exposure(options) {
+        Err(error) if matches!(error.cause(), Cause::NoProver) => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Limit => {
+            terminal::note(format!(
+                "{}: exposure is left out: {}",
+                path.display(),
+                remedies::in_words(&error)
+            ));
             Ok(None)
         }
-        found => found.transpose().about(path),
+        found => found.map(Some).about(path),
     }
-}
-
-/// The sealed figures, or new ones.
-pub fn exposure(report: &Report, path: &Path, options: &Options) -> Done<Vec<Exposure>> {
-    prover::exposure(report, options).ok_or_else(|| no_prover(path))?.about(path)
 }
 
 /// Verdicts, and if none blocks, the exposure that a manifest seals.
 pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
-    let report = prove(contract, path, options)?;
-    #[cfg(feature = "prove")]
-    if report.blockers(options).next().is_none() {
-        return report.with_exposure().about(path);
-    }
-    Ok(report)
-}
-
-pub fn prove(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
-    prover::prove(contract, options).ok_or_else(|| no_prover(path))?.about(path)
-}
-
-pub fn find_later_evidence(
-    manifest: &Manifest,
-    path: &Path,
-    options: &Options,
-) -> Done<Option<LaterEvidence>> {
-    prover::later_evidence(manifest, options).ok_or_else(|| no_prover(path))?.about(path)
-}
-
-fn no_prover(path: &Path) -> Failure {
-    Failure::at(path, "this build has no prover; install one with the default features")
-}
-
-#[cfg(feature = "prove")]
-mod prover {
-    use super::*;
-
-    pub fn prove(contract: &Contract, options: &Options) -> Option<proof_manifest::Result<Report>> {
-        Some(proof_manifest::prove(contract, options))
-    }
-
-    pub fn exposure(report: &Report, options: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
-        Some(report.find_exposure(options))
-    }
-
-    pub fn later_evidence(
-        manifest: &Manifest,
-        options: &Options,
-    ) -> Option<proof_manifest::Result<Option<LaterEvidence>>> {
-        Some(LaterEvidence::find(manifest, options))
-    }
-}
-
-#[cfg(not(feature = "prove"))]
-mod prover {
-    use super::*;
-
-    pub fn prove(_: &Contract, _: &Options) -> Option<proof_manifest::Result<Report>> {
-        None
-    }
-
-    pub fn exposure(report: &Report, _: &Options) -> Option<proof_manifest::Result<Vec<Exposure>>> {
-        report.exposure().map(Ok)
-    }
-
-    pub fn later_evidence(
-        _: &Manifest,
-        _: &Options,
-    ) -> Option<proof_manifest::Result<Option<LaterEvidence>>> {
-        None
-    }
+    let report = prove(contract, options).about(path)?;
+    if report.blockers(options).next().is_none() { report.with_exposure().about(path) } else { Ok(report) }
 }

@@ -1,27 +1,17 @@
-//! Standard output and error. Text from a user's file passes through [`printable`] or [`json`] on its way here.
+//! Standard output and error. Text from a user's file passes through [`printable`] or the report's `json::line` on its way here.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
-use proof_manifest::text::is_deceptive;
-pub use proof_manifest::text::printable;
+use proof_manifest_report::printable;
+use proof_manifest_report::style::{BAD, STRONG, styled};
 use rayon::prelude::*;
 
-use crate::failure::Status;
-
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const STRONG: Style = Style::new().bold();
+use crate::status::Status;
 
 static OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
-
-pub fn styled(style: Style, text: impl Display) -> String {
-    format!("{style}{}{style:#}", printable(&text.to_string()))
-}
 
 /// A reader that has closed the pipe wants no more, but the work and its exit status go on.
 pub fn print(text: &str) {
@@ -71,19 +61,6 @@ pub fn complain(message: &str) {
 /// What became of standard output.
 pub fn status() -> Status {
     if OUTPUT_FAILED.load(Ordering::Relaxed) { Status::CouldNotRun } else { Status::AllIsWell }
-}
-
-/// One line of JSON, with no character that a terminal would act on.
-pub fn json(value: &serde_json::Value) -> String {
-    let mut line = String::new();
-    for character in value.to_string().chars() {
-        if is_deceptive(character) {
-            line += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-    }
-    line + "\n"
 }
 
 /// Works on all cores, with a progress bar if standard error is a terminal. The results keep their order.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::limits::SMALL_FILE_BYTES;
-use proof_manifest::{KeyTime, Manifest, RevokedKeys, Signature, Signers};
+use proof_manifest::{KeyTime, Manifest, RevokedKeys, Signature, Signers, key_time};
 
 use crate::failure::{About, Done};
 use crate::files;
@@ -18,7 +18,7 @@ pub struct Trust {
     #[arg(long, value_name = "FILE", requires = "signers")]
     revoked: Option<PathBuf>,
     /// Judge `valid-after` and `valid-before` as of YYYYMMDD[HHMM[SS]][Z], when you already held the signatures
-    #[arg(long, value_name = "TIME", requires = "signers")]
+    #[arg(long, value_name = "TIME", value_parser = key_time, requires = "signers")]
     #[allow(rustdoc::broken_intra_doc_links, reason = "the brackets are for the help text")]
     verify_time: Option<KeyTime>,
 }

@@ -128,18 +128,18 @@ proof-manifest:
       prose: "Clause 3: nothing is paid out unless the goal was met."
       verdict: PROVEN
       method: invariant
-      invariants: [2, 6, 7, 8, 10, 11, 12, 13, 14]
+      invariants: [6, 7, 8, 10, 11, 12, 13]
     - id: claims/refundable
       statement: "all(stage != funded implies bank[b] + pledged[b] == 0 for b in Backer)"
       prose: "Clause 4: until then, each backer's money is there for that backer."
       verdict: PROVEN
       method: invariant
-      invariants: [10, 15]
+      invariants: [14, 15]
     - id: claims/nobody_profits
       statement: "all(bank[b] <= 0 for b in Backer)"
       verdict: PROVEN
       method: invariant
-      invariants: [3, 10, 16]
+      invariants: [3, 15, 16]
     - id: claims/refunded
       statement: "possible any(stage == failed and inflow(bank[b]) > 0 for b in Backer)"
       verdict: PROVEN
@@ -154,7 +154,7 @@ proof-manifest:
       statement: "ensures bank[backer] == 0"
       verdict: PROVEN
       method: invariant
-      invariants: [10, 15]
+      invariants: [14, 15]
     - id: dead-branches/pledge
       statement: "event pledge"
       verdict: PROVEN
@@ -205,12 +205,12 @@ proof-manifest:
     - "publisher_bank <= 0 EUR or stage != open"
     - "stage == open or stage == failed or turns(close) >= 1"
     - "publisher_bank + sum(pledged[b] for b in Backer) <= 25_000 EUR"
-    - "all(bank[b] + pledged[b] <= 0 EUR or (stage != open and stage != failed) for b in Backer)"
     - "publisher_bank <= 0 EUR or publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR"
-    - "all(bank[b] + pledged[b] <= 0 EUR for b in Backer)"
+    - "publisher_bank >= 0 EUR"
     - "publisher_bank + sum(pledged[b] for b in Backer) >= 18_000 EUR or stage == open or stage == failed"
     - "publisher_bank <= 0 EUR or stage != failed"
     - "all(bank[b] + pledged[b] >= 0 EUR or (stage != open and stage != failed) for b in Backer)"
+    - "all(bank[b] + pledged[b] <= 0 EUR or (stage != open and stage != failed) for b in Backer)"
     - "all(bank[b] <= 0 EUR for b in Backer)"
   effect-matrix:
     rows:
@@ -310,7 +310,7 @@ proof-manifest:
           - '{"event": "call_off", "by": "publisher", "date": "2027-02-01"}'
     certificates:
       - from: first-state
-        model-sha256: c7ce525080985a5e4baade11c4deb69d03b963e74565167c1525e5fae7281885
+        model-sha256: "23d9456c6e78b6678f057e3905f9222f3e97da9e619e0d4c86c7ef9e097931d1"
         steps:
           - "lemma (0-1x1-1x4-1x6)"
           - "lemma (0+1x1+1x4+1x6)"
@@ -331,7 +331,7 @@ proof-manifest:
           - "rule 3 ?g12 0+r1 ?l5 0+3 0+1"
           - "rule 4 ?g14 0+r14 0+r15 0+1"
           - "lemma (2500000-1x4)"
-          - "rule 4 (-1-1x5+1x15) 1+l15+l2/+0 ?r12 0+1 ?l2/0 0+1 l2+3+l15+0"
+          - "rule 4 (-1-1x5+1x15) 1+l15+l2/+0 ?r12 0+1 ?l2/0 0+1 0+3+l15+l2"
           - "lemma (0-1x4|-1800000+1x4+1x6)"
           - "rule 2 ?l7 0+2 r14+1+0"
           - "rule 4 ?l10 0+1 0+r14 0+r15"
@@ -339,10 +339,10 @@ proof-manifest:
           - "lemma (0-1x0)"
           - "rule 2 ?g12 0+r16 ?l5 (-1+1x16-1x17) l2+0+1+3+r14 ?r23 ?r21 0+1 l2+3+5+0 0+1 0+1"
           - "rule 5 ?g13 0+r14 ?l5 (0-1x12) ?r8 ?r19 0+2 1+r21+5+0 0+1 ?r17 0+1 0+2+4+l2 0+1"
-          - "lemma (0-1x0-1x5)"
-          - "rule 4 (-1-1x16) l9+1+0 ?r18 ?r20 0+1 0+l9+3+r16 0+1"
+          - "lemma (0+1x4)"
+          - "rule 4 l9+0+r16"
           - "lemma (-1800000+1x4+1x6|0-1x7|-2+1x7)"
-          - "rule 1 (1799999-1x6|-1+1x0+1x5) 1+l1+l9/+4+0 (-1+1x7) ?g12 0+1 ?l5 ?3 ?r4 0+1 ?r14 0+2 0+5 ?r7 ?r18 0+2 1+9+0 0+2 0+1 0+1 ?r3 0+1 ?r12 0+2 ?l10 0+7 0+3 ?r7 ?r16 2+1+7+0 0+3 0+3"
+          - "rule 1 (1799999-1x6) l9+3+0 ?r4 0+1 ?r7 (0-1x7) ?r12 0+1 ?l10 0+8 0+2 ?r16 1+4+7+0 0+2 ?r14 0+4 0+1 ?r18 0+1 3+6+0 0+1"
           - "rule 2 1+r16"
           - "rule 3 0"
           - "rule 5 0+r14"
@@ -397,7 +397,7 @@ proof-manifest:
             - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "2"}}'
             - '{"event": "collect", "by": "platform", "date": "2027-08-15", "args": {"backer": "3"}}'
       certificate:
-        model-sha256: "204c1c14520405a654633bb3b1a14bd046d4605b54fb2110bc0903bf92466a77"
+        model-sha256: "9b5c65d33b32be2d46518c8b2e9a7f4672a9d8767ad8415b9635b750091e4b09"
         steps:
           - "lemma (1000000+1x0)"
           - "rule 2 ?g12 0+r16 ?g18 ?g18@0 (-1+1x17|-1-1x0+1x13) 0+r14+r17+5+2+1 (-1-1x0+1x13) ?1 ?r20 ?r22 0+1 3+r17+8+5+0 0+1 0+1 ?r7 0+1 ?r20 0+1 0+7+5+g19 0+2 0+1"
@@ -407,7 +407,7 @@ proof-manifest:
           - "target 1"
           - "hit 0 0+g23"
           - "target 2"
-          - "hit 0 g24/+0+g16+g24"
+          - "hit 0 0+g24"
           - "target 3"
           - "hit 0 0+g21"
           - "target 4"

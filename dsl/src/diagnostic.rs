@@ -185,17 +185,5 @@ pub mod codes {
         Determinism {
             UNKNOWN_CALL = "E0701",
         }
-        Lint {
-            UNUSED = "W0001",
-            NEVER_READ = "W0002",
-            TWIN_EVENTS = "W0003",
-            TRIVIAL_PROMISE = "W0004",
-            MISSING_ENSURES = "W0005",
-            IDLE_GUARD = "W0006",
-            ROUNDED_PERCENT = "W0007",
-            LOOKALIKE_NAME = "W0008",
-            OPEN_EVENT = "W0009",
-            UNBOUNDED_ACCOUNT = "W0010",
-        }
     }
 }

@@ -1,6 +1,16 @@
-//! The contract language: what a source means, and what has to be proven of it.
+//! The contract language: what a source means, and what has to be proven of it. `docs/language.md` defines it.
 //!
-//! This crate is a part of `proof-manifest`, which is the library to depend on.
+//! **Trusted.** It must never know models, proofs, lints or files.
+//!
+//! | Read in this order | Job |
+//! |---|---|
+//! | [`contract`], [`value`], [`calendar`] | a contract that has passed the static checks, and its values |
+//! | [`syntax`], `check` | the parser and the static checks, from [`compile`] on |
+//! | [`interpret`], [`trace`] | what a run is: the one definition of meaning |
+//! | [`goal`], [`obligation`] | what has to be proven, and what each such thing is called |
+//! | [`moment`], [`rows`] | a state that an amendment starts from, with ids known only by number |
+//! | [`walk`], [`edit`], [`reach`], [`flows`] | the parts of a contract, what each touches, and the effect matrix |
+//! | [`show`], [`text`], [`diagnostic`] | values as text, bytes as text, and errors |
 
 pub mod calendar;
 mod check;
@@ -8,7 +18,6 @@ pub mod contract;
 pub mod diagnostic;
 pub mod edit;
 pub mod flows;
-mod format;
 pub mod goal;
 pub mod interpret;
 pub mod moment;
@@ -18,6 +27,7 @@ pub mod rows;
 pub mod show;
 pub mod source_limits;
 pub mod syntax;
+pub mod text;
 pub mod trace;
 pub mod value;
 pub mod walk;
@@ -27,5 +37,4 @@ pub use check::{
     analyse, compile,
 };
 pub use diagnostic::Diagnostic;
-pub use format::format;
 pub use syntax::{normalise, tokens_of};

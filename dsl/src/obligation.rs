@@ -9,9 +9,10 @@ use crate::contract::{
     PromiseKind, RegisterId, SiteId, SiteKind, Span, Type, UnitId,
 };
 use crate::goal::{Goal, Step};
+use crate::show;
+use crate::syntax::tokens_of;
 use crate::value::Number;
 use crate::walk::Stored;
-use crate::{show, tokens_of};
 
 /// A row of the manifest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +95,25 @@ pub struct ObligationSpec {
     pub span: Span,
     /// A promise that folds to `true`, or reads nothing that any step writes.
     pub trivial: bool,
+}
+
+impl ObligationSpec {
+    /// The statement, with the words that say what is owed where the syntax alone does not. It is never sealed.
+    pub fn in_words(&self) -> String {
+        let formal = &self.statement;
+        match self.exit {
+            Some(ExitKind::UnlimitedPool | ExitKind::UnboundedRegister | ExitKind::UnboundedVariable) => {
+                format!("{formal} is unbounded")
+            }
+            Some(ExitKind::EndlessTerm) => format!("{formal} needs time, and the term has no end"),
+            Some(ExitKind::KeyedById) => format!("{formal} is keyed by id"),
+            Some(ExitKind::Product | ExitKind::Quotient) => format!("{formal} is not linear"),
+            None if self.property == Property::Conservation => {
+                format!("pools and accounts keep their total of {}", self.subject)
+            }
+            None => formal.clone(),
+        }
+    }
 }
 
 /// Every obligation, by property and then in source order.

@@ -2,8 +2,10 @@
 
 use crate::calendar::Day;
 use crate::contract::EventId;
-use crate::interpret::MOST_REPEATS;
 use crate::value::Value;
+
+/// A line's `repeat`.
+pub const MOST_REPEATS: u64 = 10_000_000;
 
 pub type Trace = Vec<Line>;
 
@@ -23,6 +25,16 @@ pub struct Call {
     pub arguments: Vec<Value>,
     /// At least 1.
     pub repeat: u64,
+}
+
+/// A line, with what its log says of it.
+#[derive(Clone, Debug)]
+pub struct LogEntry {
+    /// As an editor shows it.
+    pub number: u64,
+    pub line: Line,
+    /// Whether the log says that the contract refuses it.
+    pub expects_refusal: bool,
 }
 
 impl Line {

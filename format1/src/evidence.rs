@@ -10,10 +10,10 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{ErrorKind, Result};
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::log::{JsonReader, write_line};
 use crate::text::sha256;
-use proof_manifest_seal::error::{ErrorKind, Result};
 use proof_manifest_seal::finding::{Finding, Start};
 use proof_manifest_seal::limits::CERTIFICATE_BYTES;
 
@@ -196,7 +196,7 @@ impl Search {
                 (Answer::Complete { depth: reached }, None) if *reached >= depth => {
                     (ErrorKind::Unverified, "does not run out of states, as the manifest says it does")
                 }
-                _ => (ErrorKind::Limit, "needs more than the budget; raise --budget"),
+                _ => (ErrorKind::Limit, "needs more than the budget"),
             };
             return Err(kind.because(format!("the search for {id} {cause}")));
         }

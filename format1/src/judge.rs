@@ -15,7 +15,7 @@ use proof_manifest_dsl::interpret::{Halt, Machine, State, enforces_anything};
 use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel as kernel;
 
-use proof_manifest_seal::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 /// The terms that the kernel may handle for each unit of the budget.
 const KERNEL_TERMS_PER_UNIT: u64 = 2;
@@ -125,9 +125,7 @@ impl<'c> Judge<'c> {
         let terms = self.budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
         let checked =
             kernel::check_within(&lowered.model, &certificate, terms).map_err(|why| match why.flaw {
-                kernel::Flaw::OutOfWork => {
-                    ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
-                }
+                kernel::Flaw::OutOfWork => ErrorKind::Limit.because("the budget ran out in its certificate"),
                 _ => ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {why}")),
             })?;
         let rulings = self.goals.iter().enumerate().filter_map(|(target, goal)| {
@@ -152,7 +150,7 @@ impl<'c> Judge<'c> {
             }
             Ok(None) => return Err(ErrorKind::Unverified.because("the contract refuses a line of its run")),
             Err(Halt::Budget) => {
-                return Err(ErrorKind::Limit.because("the budget ran out in its run; raise --budget"));
+                return Err(ErrorKind::Limit.because("the budget ran out in its run"));
             }
             Err(halt) => return Err(ErrorKind::Limit.because(halt)),
         };
@@ -208,7 +206,7 @@ impl<'c> Judge<'c> {
     }
 
     /// A proof and a run disagree, so something trusted is wrong, and no ruling may stand.
-    fn contradiction(&mut self, goal: Goal) -> proof_manifest_seal::error::Error {
+    fn contradiction(&mut self, goal: Goal) -> crate::error::Error {
         (self.rulings, self.certificate) = (BTreeMap::new(), None);
         ErrorKind::Internal.because(format!("a run hits {goal:?}, which a proof rules out"))
     }

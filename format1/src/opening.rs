@@ -10,10 +10,10 @@ use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, ErrorKind};
 use crate::log::{self, LogFormat, spelling};
 use crate::text::sha256;
 use proof_manifest_dsl::trace::Line;
-use proof_manifest_seal::error::{Error, ErrorKind};
 use proof_manifest_seal::limits::OPENING_DIGITS;
 
 #[derive(Debug)]

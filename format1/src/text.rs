@@ -2,7 +2,8 @@
 
 use proof_manifest_dsl::show;
 pub use proof_manifest_dsl::syntax::lex::nfc;
-pub use proof_manifest_seal::text::{excerpt, sha256};
+pub use proof_manifest_dsl::text::excerpt;
+pub use proof_manifest_seal::hash::sha256;
 
 /// A control or bidirectional character, which can make text look like other text.
 pub fn is_deceptive(character: char) -> bool {

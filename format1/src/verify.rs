@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::error::{Error, ErrorKind, Result};
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::obligations;
-use proof_manifest_seal::error::{Error, ErrorKind, Result};
 use proof_manifest_seal::finding::{Finding, Findings, Start};
 use proof_manifest_seal::source::compile;
 
@@ -49,7 +49,8 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         return unverified("only an amendment has an opening or accepted regressions");
     }
 
-    let contract = compile(&document.source, document.options.list_cap)?;
+    let contract = compile(&document.source, document.options.list_cap)
+        .map_err(|cause| ErrorKind::Unverified.because(cause))?;
     let opening = document.opening.as_ref().map(|opening| Opening::read(&contract, opening)).transpose();
     let opening = opening.map_err(|cause| ErrorKind::Unverified.because(format!("its opening: {cause}")))?;
 

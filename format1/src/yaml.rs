@@ -9,8 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
+use crate::error::{ErrorKind, Result};
 use crate::text::{excerpt, is_deceptive};
-use proof_manifest_seal::error::{ErrorKind, Result};
 use proof_manifest_seal::limits::MANIFEST_LINES;
 
 /// The key whose text is written as a block.

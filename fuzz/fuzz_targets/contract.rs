@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use proof_manifest::internal::{format, lints};
+use proof_manifest::authoring::{format, lints};
 use proof_manifest::{Contract, Options, Report, diff};
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {

@@ -4,8 +4,8 @@
 
 use std::sync::LazyLock;
 
-use proof_manifest::internal::narrate;
 use proof_manifest::{Contract, DateOrder, DecimalMark, ErrorKind, LogFormat, Options, log_faults, replay};
+use proof_manifest_report::story::narrate;
 
 static CONTRACT: LazyLock<Contract> = LazyLock::new(|| {
     Contract::parse(include_str!("../seeds/every_type.contract"), &Options::default()).unwrap()

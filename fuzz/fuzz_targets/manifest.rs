@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     match Manifest::verify(bytes, &options) {
         Ok(manifest) => {
-            assert_eq!(manifest.text(), proof_manifest_dsl::normalise(str::from_utf8(bytes).unwrap()))
+            assert_eq!(manifest.text(), proof_manifest::text::normalise(str::from_utf8(bytes).unwrap()))
         }
         Err(error) => assert_ne!(error.kind(), ErrorKind::Internal, "{error}"),
     }

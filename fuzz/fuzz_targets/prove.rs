@@ -1,8 +1,7 @@
-//! Lowering and every engine, on whatever passes the static checks. What is sealed has to verify.
+//! The translation and every engine, on whatever passes the static checks. What is sealed has to verify.
 
 #![no_main]
 
-use proof_manifest::internal::explain;
 use proof_manifest::{Contract, ErrorKind, Manifest, Options, prove};
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
@@ -14,8 +13,7 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
         Err(error) => return assert_eq!(error.kind(), ErrorKind::Limit, "{error}"),
     };
     for obligation in report.obligations() {
-        let notes = explain(&report, obligation).notes;
-        assert!(!notes.iter().any(|note| note.contains("fault in this tool")), "{notes:?}");
+        assert!(!obligation.lead.is_own_fault, "{:?}", obligation.cause);
     }
     if let Ok(manifest) = Manifest::seal(report) {
         Manifest::verify(manifest.text(), &Options::default()).unwrap();

@@ -1,6 +1,6 @@
 //! The prover. It finds invariants with their refutations, and runs that hit goals.
 //!
-//! Nothing here is trusted: a certificate counts once the kernel has checked it, and a trace once the interpreter
+//! **No verdict trusts it**: a certificate counts once the kernel has checked it, and a trace once the interpreter
 //! has replayed it.
 //!
 //! | Module | Job |
@@ -12,9 +12,10 @@
 //! | `runs` | counterexamples and witnesses |
 //! | `nets` | both, for models that are Petri nets |
 //! | `agenda`, `inquiry` | what is open, and who works on it when |
+//! | `parts` | the same for each part of a large contract, as hints for the whole |
 //! | `exposure` | bounds on each balance, and the runs that come nearest |
 //!
-//! This crate is a part of `proof-manifest`, which is the library to depend on. It has no stability of its own.
+//! It must never know manifests, files, or the search of states.
 
 mod agenda;
 mod background;

@@ -13,7 +13,7 @@
 //! `meter` only stops a check that costs too much.
 //! `text` only spells a model or a certificate: a certificate that it misreads is just a wrong certificate.
 //!
-//! This crate is a part of `proof-manifest`, which is the library to depend on.
+//! **Trusted.** It must never know floats, solvers, or any other crate of `proof-manifest`.
 
 mod axiom;
 pub mod calendar;

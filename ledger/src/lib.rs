@@ -1,14 +1,20 @@
-//! The state of a running contract, and how the next version takes it over.
+//! Runs a log of events, and takes the state in which it ends over into the next version.
 //!
-//! This crate is trusted for an opening, and for nothing that is proven from there. It never knows proofs or file
-//! formats. Read the modules in this order:
+//! **Trusted for an opening**, and for nothing that is proven from there. It must never know proofs or file formats.
 //!
-//! 1. `handover`: what carries over, and what may not be lost in silence.
-//! 2. `rows`: ids that are known only by number, so that a manifest holds none.
-//! 3. `unchanged`: the code that an amendment leaves as it was.
-//!
-//! This crate is a part of `proof-manifest`, which is the library to depend on.
+//! | Read in this order | Job |
+//! |---|---|
+//! | [`start`], [`replay`] | where a log begins, and what becomes of each line |
+//! | [`closing`] | where it ends |
+//! | [`handover`] | what carries over from there, and what may not be lost in silence |
+//! | [`unchanged`] | the code that an amendment leaves as it was |
+//! | [`facts`] | a state, fact by fact |
 
+pub mod closing;
+pub mod error;
+pub mod facts;
 pub mod handover;
 mod renaming;
+pub mod replay;
+pub mod start;
 pub mod unchanged;

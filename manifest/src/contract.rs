@@ -1,19 +1,19 @@
-//! A contract that has passed the static checks, or the reasons why it has not.
+//! A contract that has passed the static checks.
 
-use std::fmt;
 use std::sync::Arc;
 
 use proof_manifest_dsl as dsl;
-use proof_manifest_dsl::diagnostic::{Diagnostic, codes};
+use proof_manifest_dsl::diagnostic::codes;
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::moment::Moment;
 use proof_manifest_dsl::rows::Ids;
-use proof_manifest_seal::line::write_run;
+use proof_manifest_dsl::text::Undecodable;
+use proof_manifest_ledger::facts::{self, OpeningFact};
+use proof_manifest_ledger::start::Outset;
+use proof_manifest_seal::opening::Opening;
 
-use crate::error::{ErrorKind, Result};
-use crate::opening::Opening;
-use crate::openings::PreviousEnd;
+use crate::error::{Cause, Rejection, Result};
 use crate::options::Options;
-use crate::text::{self, Positions};
 
 /// A contract that has passed the static checks, with the state that it runs from. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -25,6 +25,14 @@ pub struct Contract {
     pub(crate) ids: Option<Arc<Ids>>,
     /// Known once a log has given the opening.
     pub(crate) closing: Option<Arc<PreviousEnd>>,
+}
+
+/// Where the version before ended, with all that does not carry over.
+#[derive(Debug)]
+pub(crate) struct PreviousEnd {
+    pub manifest_sha256: String,
+    pub source: String,
+    pub moment: Moment,
 }
 
 impl Contract {
@@ -43,7 +51,7 @@ impl Contract {
         let source = decode(source.as_ref())?;
         match dsl::compile(&source, options.list_cap()) {
             Ok(checked) => Ok(Self::new(checked, options.list_cap(), None)),
-            Err(diagnostics) => Err(Rejection { source, diagnostics }.into()),
+            Err(diagnostics) => Err(Cause::Rejected(Rejection { source, diagnostics }).into()),
         }
     }
 
@@ -67,73 +75,57 @@ impl Contract {
         self.opening.is_some()
     }
 
-    /// A run from its start, in JSON Lines.
-    pub(crate) fn log_of(&self, run: &[dsl::trace::Line]) -> String {
-        write_run(self.checked(), self.opening.as_deref(), run).into_iter().map(|line| line + "\n").collect()
+    /// What its opening says, if it has one. No fact holds an id.
+    pub fn opening_facts(&self) -> Option<Vec<OpeningFact>> {
+        let Opening { carried, state, log, .. } = self.opening()?;
+        Some(facts::of_opening(&self.checked, carried, state, log.refused_lines))
     }
 
-    /// Another source from the same start. It must declare the same state, in the same order.
-    #[cfg(feature = "prove")]
-    pub(crate) fn edited(&self, source: &str) -> Result<Self> {
-        let options = Options { list_cap: Some(self.list_cap), ..Options::default() };
-        Ok(Self { opening: self.opening.clone(), ..Self::parse(source, &options)? })
+    /// Whether its opening has anonymous rows, so that a log which names an id needs the private file.
+    pub fn has_rows(&self) -> bool {
+        self.rows().iter().any(|rows| *rows > 0)
     }
 
-    /// A name that no name in the source starts with.
-    #[cfg(feature = "prove")]
-    pub(crate) fn fresh_name(&self) -> String {
-        format!("probe_{}", &text::sha256(self.source())[..16])
+    /// Whether it has an `opening` step, which only an amendment takes.
+    pub fn has_opening_step(&self) -> bool {
+        self.checked.opening_step.is_some()
     }
 
-    /// The checked form, for the command line. No part of the stable interface.
-    #[doc(hidden)]
+    /// Its declarations, for a program that presents them. The type is that of `proof-manifest-dsl`.
     pub fn checked(&self) -> &dsl::contract::Contract {
         &self.checked
     }
 
-    /// The state that promises are proven from. No part of the stable interface.
-    #[doc(hidden)]
+    /// The state that its promises are proven from. The type is that of `proof-manifest-dsl`.
     pub fn start(&self) -> State {
         self.opening.as_ref().map_or_else(|| State::first(&self.checked), |opening| opening.state.clone())
     }
+
+    pub(crate) fn opening(&self) -> Option<&Opening> {
+        self.opening.as_deref()
+    }
+
+    /// How many rows its opening has of each kind of id.
+    pub(crate) fn rows(&self) -> &[usize] {
+        self.opening().map_or(&[], |opening| &opening.rows)
+    }
+
+    /// Where a log begins.
+    pub(crate) fn outset(&self) -> Outset<'_> {
+        Outset::new(&self.checked, self.start(), self.has_rows(), self.ids.as_deref())
+    }
+
+    /// The same contract, from its declared first state.
+    pub(crate) fn unopened(&self) -> Self {
+        Self { opening: None, ids: None, closing: None, ..self.clone() }
+    }
 }
 
-fn decode(source: &[u8]) -> Result<String, Rejection> {
-    text::decode(source, dsl::source_limits::SOURCE_BYTES).map_err(|error| {
-        let code = if error.kind() == ErrorKind::Limit { codes::LIMIT } else { codes::BAD_CHARACTER };
-        Rejection { source: String::new(), diagnostics: vec![code.at(Default::default(), error.to_string())] }
+pub(crate) fn decode(source: &[u8]) -> Result<String> {
+    dsl::text::decode(source, dsl::source_limits::SOURCE_BYTES).map_err(|error| {
+        let code =
+            if matches!(error, Undecodable::TooLong { .. }) { codes::LIMIT } else { codes::BAD_CHARACTER };
+        let diagnostics = vec![code.at(Default::default(), error.to_string())];
+        Cause::Rejected(Rejection { source: String::new(), diagnostics }).into()
     })
-}
-
-/// The source in the standard layout, unless it has a syntax error.
-pub fn format(source: &[u8]) -> Result<String> {
-    let source = decode(source)?;
-    dsl::format(&source).map_err(|diagnostics| Rejection { source, diagnostics }.into())
-}
-
-/// The static errors of a source. It displays as the first of them.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Rejection {
-    #[doc(hidden)]
-    pub source: String,
-    #[doc(hidden)]
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Rejection {
-    /// Each error as `LINE:COLUMN: CODE: MESSAGE`.
-    pub fn messages(&self) -> impl Iterator<Item = String> {
-        let positions = Positions::new(&self.source);
-        self.diagnostics.iter().map(move |diagnostic| {
-            let (line, column) = positions.of(diagnostic.span.start);
-            format!("{line}:{column}: {}: {}", diagnostic.code, diagnostic.message)
-        })
-    }
-}
-
-impl fmt::Display for Rejection {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.messages().next().unwrap_or_default())
-    }
 }

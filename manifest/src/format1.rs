@@ -5,19 +5,28 @@ use std::sync::Arc;
 
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::moment::Moment;
+use proof_manifest_export::{Named, Proof};
 use proof_manifest_format1 as frozen;
-pub use proof_manifest_format1::MODEL_VERSION;
+pub use proof_manifest_format1::{MODEL_VERSION, Version, regressions};
 use proof_manifest_kernel::Certificate;
-use proof_manifest_seal::document::{Lineage, SealedOptions};
-use proof_manifest_seal::finding::Start;
+use proof_manifest_readers::{DateOrder, DecimalMark, LogFormat};
+use proof_manifest_seal::chain::Lineage;
+use proof_manifest_seal::document::SealedOptions;
+use proof_manifest_seal::finding::{Findings, Start};
+use proof_manifest_seal::opening::{LogRecord, Opening};
 
 use crate::contract::Contract;
-use crate::error::{ErrorKind, Result};
-use crate::export::{Named, Proof};
-use crate::manifest::{Contents, Manifest};
-use crate::opening::{LogRecord, Opening};
-use crate::report::Grounds;
-use crate::{DateOrder, DecimalMark, LogFormat};
+use crate::error::{Cause, Result};
+
+/// What a verified manifest of format 1 says, in today's types.
+pub struct Contents {
+    pub contract: Contract,
+    pub options: SealedOptions,
+    pub allowed: BTreeSet<String>,
+    pub lineage: Lineage,
+    pub findings: Arc<Findings>,
+    pub proofs: Arc<Proofs>,
+}
 
 pub fn verify(text: &str, budget: u64) -> Result<Contents> {
     let frozen::Verified {
@@ -34,30 +43,17 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
     } = frozen::verify(text, budget)?;
     let (budget, frozen::SealedOptions { depth, list_cap, strict, least, .. }) = (options.budget(), options);
     if contract.opening_step.is_some() {
-        return Err(
-            ErrorKind::Unverified.because("its source has an `opening`, which format 1 does not know")
-        );
+        return Err(Cause::OpeningStepInFormat1.into());
     }
+    let opening = opening.map(|opening| in_todays_form(&contract, opening));
     Ok(Contents {
-        opening: opening.map(|opening| in_todays_form(&contract, opening)),
-        contract,
+        contract: Contract::new(contract, list_cap, opening),
         options: SealedOptions { depth, budget, list_cap, strict, least },
         allowed,
         lineage: Lineage { sequence, previous, accepted },
-        findings,
-        grounds: Grounds::Format1(Arc::new(Proofs(proofs))),
-        exposed: None,
+        findings: Arc::new(findings),
+        proofs: Arc::new(Proofs(proofs)),
     })
-}
-
-/// What the release of format 1 called the regressions between two of its manifests.
-pub fn regressions(old: &Manifest, new: &Manifest) -> BTreeSet<String> {
-    let [old, new] = [old, new].map(|manifest| frozen::Version {
-        contract: manifest.contract().checked(),
-        findings: &manifest.findings,
-        allowed: manifest.allowed().collect(),
-    });
-    frozen::regressions(&old, &new)
 }
 
 /// The opening that the release of format 1 computed from a log.

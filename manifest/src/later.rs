@@ -1,20 +1,22 @@
 //! Evidence about a manifest that was found after it was sealed.
 
-use proof_manifest_seal::finding::Findings;
-use proof_manifest_seal::later;
+use std::sync::Arc;
 
-use crate::error::{ErrorKind, Result};
+use proof_manifest_dsl::text::decode;
+use proof_manifest_seal::later;
+use proof_manifest_seal::limits::MANIFEST_BYTES;
+
+use crate::error::{Blocked, Result};
 use crate::manifest::Manifest;
 use crate::options::Options;
+use crate::prove::prove;
 use crate::report::{Grounds, Obligation, Report};
-use crate::{limits, text};
 
 /// Checked evidence about a manifest's source and start, such as a proof of what was sealed as BOUNDED, or a run
 /// that breaks it. It needs no signature, and changes no signed byte.
 #[derive(Clone, Debug)]
 pub struct LaterEvidence {
     text: String,
-    findings: Findings,
     report: Report,
     /// The sealed obligations that it says more of, with their positions.
     outdated: Vec<(usize, Obligation)>,
@@ -22,41 +24,36 @@ pub struct LaterEvidence {
 
 impl LaterEvidence {
     /// Proves the manifest's contract again. `None` if that adds nothing to the sealed verdicts.
-    #[cfg(feature = "prove")]
     pub fn find(manifest: &Manifest, options: &Options) -> Result<Option<Self>> {
-        let report = crate::prove(manifest.contract(), options)?;
-        let (contract, judged) = (manifest.contract().checked(), report.sealable()?);
+        let (contract, sealed) = (manifest.contract(), &manifest.report().findings);
+        let report = prove(contract, options)?;
+        let judged = report.sealable()?;
         let text = later::write(
-            contract,
-            manifest.contract().opening.as_deref(),
+            contract.checked(),
+            contract.opening(),
             manifest.sha256(),
-            &manifest.findings,
+            sealed,
             judged,
             options.depth,
         )?;
-        let mut checking = options.clone();
-        checking.budget = options.budget.max(Options::default().budget);
-        text.map(|text| Self::verify(text, manifest, &checking)).transpose()
+        text.map(|text| Self::of(text, manifest, options.effort().for_checking())).transpose()
     }
 
     /// Checks all of the evidence, within the caller's budget.
     pub fn verify(bytes: impl AsRef<[u8]>, manifest: &Manifest, options: &Options) -> Result<Self> {
-        let (text, contract) = (text::decode(bytes.as_ref(), limits::MANIFEST_BYTES)?, manifest.contract());
-        if !text.starts_with("proof-evidence:") {
-            return Err(
-                ErrorKind::Unverified.because("it is no later evidence, which starts with `proof-evidence:`")
-            );
-        }
-        let (sealed, opening) = (&manifest.findings, contract.opening.as_deref());
+        Self::of(decode(bytes.as_ref(), MANIFEST_BYTES)?, manifest, options.budget)
+    }
+
+    fn of(text: String, manifest: &Manifest, budget: u64) -> Result<Self> {
+        let Report { contract, terms, findings: sealed, exposed, obligations, .. } = manifest.report();
         let findings =
-            later::verify(&text, manifest.sha256(), contract.checked(), opening, sealed, options.budget)?;
-        let Report { options, exposed, .. } = manifest.report();
-        let report =
-            Report { exposed: exposed.clone(), ..Report::of(contract, options, &findings, Grounds::None) };
-        let all = manifest.report().obligations().iter().cloned().enumerate();
+            later::verify(&text, manifest.sha256(), contract.checked(), contract.opening(), sealed, budget)?;
+        let all = obligations.iter().cloned().enumerate();
         let outdated =
             all.filter(|(at, _)| later::adds_to(&findings.each[*at], &sealed.each[*at], sealed)).collect();
-        Ok(Self { text, findings, report, outdated })
+        let mut report = Report::of(contract, terms.clone(), Arc::new(findings), Grounds::NotKept);
+        report.exposed.clone_from(exposed);
+        Ok(Self { text, report, outdated })
     }
 
     /// The YAML, to be kept beside the manifest.
@@ -76,21 +73,17 @@ impl LaterEvidence {
 
     /// Whether it says more of some obligation than other evidence about the same manifest does.
     pub fn adds_to(&self, other: &Self) -> bool {
-        self.findings
-            .each
-            .iter()
-            .zip(&other.findings.each)
-            .any(|(own, known)| later::adds_to(own, known, &other.findings))
+        let (own, known) = (&self.report.findings, &other.report.findings);
+        own.each.iter().zip(&known.each).any(|(one, other)| later::adds_to(one, other, known))
     }
 
     /// Like [`Manifest::meets`], with these verdicts. A run that breaks an obligation never passes.
     pub fn meets(&self, options: &Options) -> Result<()> {
         match self.additions().find(|(_, now)| now.has_counterexample()) {
-            Some((sealed, _)) => Err(ErrorKind::Blocked.because(format!(
-                "{} is sealed as {}, but later evidence has a run that breaks it",
-                sealed.id, sealed.verdict
-            ))),
-            None => self.report.meets(options),
+            Some((sealed, _)) => {
+                Err(Blocked::ByLaterEvidence { id: sealed.id.clone(), sealed: sealed.verdict }.into())
+            }
+            None => self.report.meets(&options.policy(), options.list_cap),
         }
     }
 }

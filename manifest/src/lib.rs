@@ -42,78 +42,86 @@
 //! ```
 //!
 //! Without the default feature `prove`, the library has no solver, and still verifies, signs, compares and replays.
-//! It reads no files and prints nothing.
+//!
+//! This crate is the library's face: its names, and the order in which the other crates are called. **No verdict
+//! trusts it**, since `seal` judges all evidence. It must never know files, terminals, or the names of flags.
 
 #![warn(missing_docs)]
 
-#[cfg(feature = "prove")]
-mod advice;
-mod amendment;
-mod contract;
-mod diff;
+// Each module uses only those above it.
 mod error;
-mod explanation;
-mod export;
-mod exposure;
-mod facts;
-mod format1;
-mod later;
-mod lint;
-mod manifest;
-mod openings;
+
 mod options;
-#[cfg(feature = "prove")]
-mod prove;
-mod replay;
+
+mod contract;
+
+mod format1;
+
 mod report;
-mod reuse;
+
+mod finders;
+
+mod prove;
+
+mod compare;
+
+mod manifest;
+
+mod replay;
+
+mod openings;
+
+mod amendment;
+
+mod later;
+
 mod scrutiny;
-mod settings;
+
 mod sign;
-mod story;
-mod summary;
-mod truncation;
 
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod text;
+#[cfg(any(feature = "system", not(target_family = "wasm")))]
+mod system;
 
-use proof_manifest_seal::{opening, verdict};
+pub mod authoring;
+pub mod export;
 
-pub use contract::{Contract, Rejection};
-pub use diff::{Change, ChangeKind, Diff, compare, diff};
-pub use error::{Error, ErrorKind, Result};
-pub use exposure::{End, Exposure};
+pub use amendment::{Proposal, chains};
+pub use compare::{compare, diff};
+pub use contract::Contract;
+pub use error::{
+    BadProfile, Blocked, Cause, CutShort, Error, ErrorKind, FalseOpening, NoAmendment, Rejection, Remedy,
+    Result, Unsealable,
+};
 pub use later::LaterEvidence;
 pub use manifest::Manifest;
-pub use openings::{CheckedOpening, OpeningFact};
+pub use openings::CheckedOpening;
 pub use options::{Engine, Options};
+pub use proof_manifest_diff::{Change, ChangeKind, Diff};
+pub use proof_manifest_dsl::contract::Span;
+pub use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
+pub use proof_manifest_ledger::facts::OpeningFact;
+pub use proof_manifest_ledger::replay::{Listener, Replay, Violation};
 pub use proof_manifest_readers::{DateOrder, DecimalMark, LogFault, LogFormat};
+pub use proof_manifest_seal::exposure::{End, Exposure};
+pub use proof_manifest_seal::format::{Margin, NAMESPACE as SIGNATURE_NAMESPACE, looks_like_a_manifest};
+pub use proof_manifest_seal::hash::{file_sha256, sha256};
+pub use proof_manifest_seal::key_time::KeyTime;
+pub use proof_manifest_seal::sign::{Signature, SignatureStatus};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
-#[cfg(feature = "prove")]
-pub use prove::{exposure, prove};
-pub use replay::{Replay, Violation, log_faults, replay};
-pub use report::{Obligation, Report, Row};
-pub use sign::{
-    KeyTime, NAMESPACE as SIGNATURE_NAMESPACE, PublicKey, RevokedKeys, Signature, SignatureStatus, Signers,
-    SigningKey,
-};
+pub use prove::{HAS_PROVER, exposure, prove};
+pub use replay::{log_faults, replay, replay_aloud};
+pub use report::{Lead, Obligation, Report, Row, StuckStep};
+pub use sign::{PublicKey, RevokedKeys, Signers, SigningKey};
+#[cfg(any(feature = "system", not(target_family = "wasm")))]
+pub use system::key_time;
 
-/// What only the command line needs. No part of the stable interface.
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "prove")]
-    pub use crate::advice::advise;
-    pub use crate::amendment::chains;
-    pub use crate::contract::format;
-    pub use crate::explanation::{Explanation, Fix, explain, in_plain_words};
-    pub use crate::export::{exposure_model, horn_clauses, models, proof_steps};
-    pub use crate::facts::facts;
-    pub use crate::lint::{LINTS, lints};
-    pub use crate::manifest::looks_like_a_manifest;
-    pub use crate::openings::log_sha256;
-    pub use crate::replay::{narrate, narrate_trace};
-    pub use crate::reuse::{evidence_key, evidence_of, judge_again};
-    pub use crate::story::{Breach, Delta, Happening};
+/// How large an input may be, so that a caller need read no more of a file.
+pub mod limits {
+    pub use proof_manifest_dsl::source_limits::SOURCE_BYTES;
+    pub use proof_manifest_seal::limits::{MANIFEST_BYTES, OPENING_LOG_BYTES, SMALL_FILE_BYTES};
+}
+
+/// Text as a contract holds it.
+pub mod text {
+    pub use proof_manifest_dsl::text::{nfc, normalise};
 }

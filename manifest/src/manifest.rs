@@ -3,22 +3,20 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use proof_manifest_dsl as dsl;
+use proof_manifest_dsl::text::decode;
+use proof_manifest_seal::chain::{Lineage, Link};
 use proof_manifest_seal::claims;
-use proof_manifest_seal::document::{self, FORMAT, Lineage, SealedOptions};
-use proof_manifest_seal::exposure::Exposed;
-use proof_manifest_seal::finding::Findings;
+use proof_manifest_seal::document::{self, SealedOptions};
+use proof_manifest_seal::format::{FORMAT, Margin, looks_like_a_manifest, version_of};
+use proof_manifest_seal::hash::sha256;
+use proof_manifest_seal::limits::MANIFEST_BYTES;
+use proof_manifest_seal::policy::Policy;
 
 use crate::contract::Contract;
-use crate::error::{ErrorKind, Result};
-use crate::opening::Opening;
-use crate::options::Options;
-use crate::report::{Grounds, Report, refuse_blockers};
-use crate::{format1, limits, summary, text, truncation};
-
-/// What `allow` names to pass a list cap below the reader's own.
-const LIST_CAP: &str = "list-cap";
-pub(crate) const FIRST_LINE: &str = "proof-manifest:";
+use crate::error::{Blocked, Cause, NoAmendment, Result};
+use crate::format1;
+use crate::options::{Effort, Options, Terms};
+use crate::report::{Grounds, Report};
 
 /// A manifest whose proofs have been checked. That says nothing of who signed it: see [`Signers`](crate::Signers).
 #[derive(Clone, Debug)]
@@ -27,112 +25,71 @@ pub struct Manifest {
     sha256: String,
     format: u32,
     report: Report,
-    pub(crate) findings: Findings,
-    pub(crate) lineage: Lineage,
-}
-
-/// What a verified manifest of any format says.
-pub(crate) struct Contents {
-    pub contract: dsl::contract::Contract,
-    pub opening: Option<Opening>,
-    pub options: SealedOptions,
-    pub allowed: BTreeSet<String>,
-    pub lineage: Lineage,
-    pub findings: Findings,
-    pub grounds: Grounds,
-    pub exposed: Option<Exposed>,
-}
-
-impl From<claims::Verified> for Contents {
-    fn from(
-        claims::Verified { contract, opening, options, allowed, lineage, judged, exposed, .. }: claims::Verified,
-    ) -> Self {
-        let (findings, grounds) = (judged.findings().clone(), Grounds::Judged(Arc::new(judged)));
-        Self { contract, opening, options, allowed, lineage, findings, grounds, exposed }
-    }
+    lineage: Lineage,
 }
 
 impl Manifest {
     /// Seals the first version of a contract with its exposure, unless a verdict blocks that under the report's options.
     pub fn seal(report: Report) -> Result<Self> {
         if report.contract.has_opening() {
-            return Err(
-                ErrorKind::Amendment.because("a contract with an opening can be sealed only as an amendment")
-            );
+            return Err(NoAmendment::GenesisWithOpening.into());
         }
         if let Some(step) = &report.contract.checked().opening_step {
-            let cause =
-                format!("it has `opening {}`, so it can be sealed only as that amendment", step.sequence);
-            return Err(ErrorKind::Amendment.because(cause));
+            return Err(NoAmendment::GenesisWithStep { written_for: step.sequence }.into());
         }
         Self::seal_as(report, Lineage::default())
     }
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
         let unblocked = |report: Report| {
-            refuse_blockers(&report.blockers(&report.options).collect::<Vec<_>>()).map(|()| report)
+            report.refuse(|each| report.terms.policy.blocks(each), Blocked::ForSealing).map(|()| report)
         };
-        let report = unblocked(report)?;
-        #[cfg(feature = "prove")]
-        let report = unblocked(report.with_exposure()?)?;
+        let report = unblocked(unblocked(report)?.with_exposure()?)?;
         let (contract, judged) = (&report.contract, report.sealable()?);
-        let Options { depth, budget, strict, least, .. } = report.options.clone();
+        let Terms { effort: Effort { depth, budget }, policy: Policy { strict, least, .. }, .. } =
+            report.terms.clone();
         let options = SealedOptions { depth, budget, list_cap: contract.list_cap, strict, least };
-        let text = document::write(
-            contract.checked(),
-            contract.opening.as_deref(),
-            options,
-            &lineage,
-            judged,
-            report.exposed.as_deref(),
-        )?;
-        let findings = judged.findings().clone();
-        Ok(Self { sha256: text::sha256(&text), text, format: FORMAT, report, findings, lineage })
+        let exposed = report.exposed.as_deref();
+        let text =
+            document::write(contract.checked(), contract.opening(), options, &lineage, judged, exposed)?;
+        Ok(Self { sha256: sha256(&text), text, format: FORMAT, report, lineage })
     }
 
     /// Checks every proof again, within the caller's budget, and all that the manifest says against them.
     ///
     /// Whether its verdicts are good enough for the caller is for [`Manifest::meets`] to say.
     pub fn verify(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
-        let text = text::decode(bytes.as_ref(), limits::MANIFEST_BYTES)?;
-        let cut_short = |error| truncation::explained(&text, error);
-        let format = format_of(&text).map_err(cut_short)?;
-        let Contents { contract, opening, options, allowed, lineage, findings, grounds, exposed } =
-            match format {
-                1 => format1::verify(&text, options.budget).map_err(cut_short)?,
-                FORMAT => {
-                    claims::verify(&text, options.budget).map_err(|error| cut_short(error.into()))?.into()
-                }
-                _ => {
-                    let cause =
-                        format!("it has format {format}, and this release reads formats 1 and {FORMAT}");
-                    return Err(ErrorKind::Unverified.because(cause));
-                }
-            };
-        let SealedOptions { depth, budget, list_cap, strict, least } = options;
-        let options = Options {
-            depth,
-            budget,
-            list_cap: Some(list_cap),
-            strict,
-            least,
-            allow: allowed,
-            ..Options::default()
+        let text = decode(bytes.as_ref(), MANIFEST_BYTES)?;
+        let format = version_of(&text);
+        let verified = match format {
+            _ if !looks_like_a_manifest(text.as_bytes()) => Err(Cause::NoManifest.into()),
+            1 => of_format_1(&text, options.budget),
+            FORMAT => of_todays_format(&text, options.budget),
+            _ => return Err(Cause::UnknownFormat(format).into()),
         };
-        let contract = Contract::new(contract, list_cap, opening);
-        let report =
-            Report { exposed: exposed.map(Arc::new), ..Report::of(&contract, &options, &findings, grounds) };
-        Ok(Self { sha256: text::sha256(&text), text, format, report, findings, lineage })
+        let (report, lineage) = verified.map_err(|error| error.in_manifest(&text))?;
+        Ok(Self { sha256: sha256(&text), text, format, report, lineage })
+    }
+
+    pub(crate) fn link(&self) -> Link<'_> {
+        Link {
+            contract: self.contract().name(),
+            format: self.format,
+            sha256: &self.sha256,
+            lineage: &self.lineage,
+        }
     }
 
     /// The same manifest, with more known of its contract's opening.
     pub(crate) fn with_contract(&self, contract: Contract) -> Self {
-        Self { report: Report { contract, ..self.report.clone() }, ..self.clone() }
+        let mut same = self.clone();
+        same.report.contract = contract;
+        same
     }
 
     /// Applies the reader's own rigour. Each allowance of the drafter's counts only if the reader repeats it.
     pub fn meets(&self, options: &Options) -> Result<()> {
-        self.report.meets(options)
+        self.report.meets(&options.policy(), options.list_cap)
     }
 
     /// The YAML. These are the bytes that parties sign.
@@ -140,17 +97,9 @@ impl Manifest {
         &self.text
     }
 
-    /// Where its source stands in [`Manifest::text`]. No part of the stable interface.
-    #[doc(hidden)]
-    pub fn margin(&self) -> text::Margin {
-        let mut lines = self.text.lines().enumerate();
-        let found = lines.find_map(|(above, line)| Some((above, line.strip_prefix("  source: ")?)));
-        match found {
-            Some((above, value)) if value.starts_with('|') => {
-                text::Margin { lines: above + 1, columns: 4, is_quoted: false }
-            }
-            _ => text::Margin { lines: found.map_or(0, |(above, _)| above), columns: 0, is_quoted: true },
-        }
+    /// Where its source stands in [`Manifest::text`].
+    pub fn margin(&self) -> Margin {
+        Margin::within(&self.text)
     }
 
     /// The SHA-256 of [`Manifest::text`], in hexadecimal.
@@ -185,7 +134,8 @@ impl Manifest {
 
     /// The ids of the obligations that the drafter let through.
     pub fn allowed(&self) -> impl Iterator<Item = &str> {
-        self.report.too_weak(&self.report.options).map(|each| each.id.as_str())
+        let Report { findings, terms, .. } = &self.report;
+        findings.each.iter().filter(|each| terms.policy.is_too_weak(each)).map(|each| each.owed.id.as_str())
     }
 
     /// The ids of the regressions that the drafter accepted.
@@ -199,47 +149,24 @@ impl Manifest {
     }
 }
 
-impl Report {
-    /// Whether a manifest's verdicts are good enough for a reader with these options.
-    pub(crate) fn meets(&self, options: &Options) -> Result<()> {
-        let contract = self.contract();
-        if options.list_cap.is_some_and(|cap| cap > contract.list_cap)
-            && summary::uses_list_cap(contract.checked())
-            && !options.allow.contains(LIST_CAP)
-        {
-            let cause = format!(
-                "it is proven for lists of at most {}, and your own cap is {}; to accept that, pass --allow {LIST_CAP}",
-                contract.list_cap,
-                options.list_cap()
-            );
-            return Err(ErrorKind::Blocked.because(cause));
-        }
-        let unrepeated = self.too_weak(&self.options).filter(|each| !options.allow.contains(&each.id));
-        let mut blockers: Vec<_> = self.blockers(options).chain(unrepeated).collect();
-        blockers.sort_by_key(|each| &each.id);
-        blockers.dedup_by_key(|each| &each.id);
-        refuse_blockers(&blockers).map_err(|error| {
-            ErrorKind::Blocked.because(format!("{error}; to accept that, pass --allow with each id"))
-        })
-    }
+fn of_todays_format(text: &str, budget: u64) -> Result<(Report, Lineage)> {
+    let claims::Verified { contract, opening, options, allowed, lineage, judged, exposed, .. } =
+        claims::verify(text, budget)?;
+    let (contract, findings) =
+        (Contract::new(contract, options.list_cap, opening), judged.findings().clone());
+    let mut report =
+        Report::of(&contract, terms(&options, allowed), findings, Grounds::Judged(Arc::new(judged)));
+    report.exposed = exposed.map(Arc::new);
+    Ok((report, lineage))
 }
 
-/// Whether these bytes are meant as a manifest, and not as a contract.
-pub fn looks_like_a_manifest(bytes: &[u8]) -> bool {
-    bytes.split(|byte| *byte == b'\n').take(20).any(|line| {
-        line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).starts_with(FIRST_LINE.as_bytes())
-    })
+fn of_format_1(text: &str, budget: u64) -> Result<(Report, Lineage)> {
+    let format1::Contents { contract, options, allowed, lineage, findings, proofs } =
+        format1::verify(text, budget)?;
+    Ok((Report::of(&contract, terms(&options, allowed), findings, Grounds::Format1(proofs)), lineage))
 }
 
-/// A file that does not state its format where it should is read as the latest, which then names the fault.
-fn format_of(text: &str) -> Result<u32> {
-    if !looks_like_a_manifest(text.as_bytes()) {
-        return Err(
-            ErrorKind::Malformed.because(format!("it is no manifest: a manifest starts with `{FIRST_LINE}`"))
-        );
-    }
-    Ok(text
-        .lines()
-        .find_map(|line| line.strip_prefix("  format: ")?.trim_end().parse().ok())
-        .unwrap_or(FORMAT))
+fn terms(sealed: &SealedOptions, allowed: BTreeSet<String>) -> Terms {
+    let effort = Effort { depth: sealed.depth, budget: sealed.budget };
+    Terms { effort, policy: sealed.policy(allowed), accept: BTreeSet::new() }
 }

@@ -1,13 +1,15 @@
 //! What a party checks with its own effort before it signs, whatever the drafter chose.
 
-use crate::contract::Contract;
-use crate::error::{ErrorKind, Result};
+use proof_manifest_dsl::obligation::obligations;
+use proof_manifest_seal::verdict::Verdict;
+
+use crate::error::{Blocked, Result};
+use crate::finders::Case;
 use crate::manifest::Manifest;
 use crate::openings::CheckedOpening;
-use crate::options::Options;
-use crate::report::{Obligation, Report, refuse_blockers};
-use crate::text::counted;
-use crate::verdict::Verdict;
+use crate::options::{Options, Scope};
+use crate::prove::{self, HAS_PROVER};
+use crate::report::{Obligation, Report};
 
 impl Manifest {
     /// Tries to break each obligation that is not proven, with the effort of `options`, and gives what that found.
@@ -23,8 +25,15 @@ impl Manifest {
         if reopened.is_none() && !self.report().obligations().iter().any(is_open) {
             return Ok(None);
         }
-        let options = Options { only: None, engine: None, ..options.clone() };
-        attempt(reopened.unwrap_or(self.contract()), &options).map(Some)
+        let contract = reopened.unwrap_or(self.contract());
+        if HAS_PROVER {
+            return prove::within(contract, options.terms(), Scope::default()).map(Some);
+        }
+        let (checked, opening) = (contract.checked(), contract.opening());
+        let judged =
+            Case { contract: checked, opening, owed: obligations(checked), effort: options.effort() }
+                .searched()?;
+        Ok(Some(Report::of_judged(contract, options.terms(), Scope::default(), judged)))
     }
 }
 
@@ -32,39 +41,20 @@ impl Report {
     /// Like [`Manifest::meets`], for someone who has yet to sign: a depth or a list cap below their own needs their
     /// allowance, and `own`, from [`Manifest::try_to_break`], must have found nothing false.
     pub fn is_fit_to_sign(&self, own: Option<&Report>, options: &Options) -> Result<()> {
-        let found = Vec::from_iter(
-            own.iter().flat_map(|own| own.blockers(options)).filter(|each| each.verdict == Verdict::Violated),
-        );
-        refuse_blockers(&found)
-            .map_err(|error| ErrorKind::Blocked.because(format!("by your own search, {error}")))?;
-        self.meets(&Options { list_cap: Some(options.list_cap()), ..options.clone() })?;
-        let depths = self.obligations().iter().filter(|each| !options.allow.contains(&each.id));
+        let policy = options.policy();
+        if let Some(own) = own {
+            own.refuse(
+                |each| each.verdict == Verdict::Violated && policy.blocks(each),
+                Blocked::ByOwnSearch,
+            )?;
+        }
+        self.meets(&policy, Some(options.list_cap()))?;
+        let depths = self.obligations().iter().filter(|each| !policy.allow.contains(&each.id));
         match depths.filter_map(|each| Some((each.depth?, &each.id))).min() {
-            Some((depth, id)) if depth < options.depth => Err(ErrorKind::Blocked.because(format!(
-                "{id} is checked for runs of {} only, and your own depth is {}; to accept that, pass --allow {id}",
-                counted(depth, "event"),
-                options.depth
-            ))),
+            Some((sealed, id)) if sealed < options.depth => {
+                Err(Blocked::Depth { id: id.clone(), sealed, own: options.depth }.into())
+            }
             _ => Ok(()),
         }
     }
-}
-
-#[cfg(feature = "prove")]
-fn attempt(contract: &Contract, options: &Options) -> Result<Report> {
-    crate::prove(contract, options)
-}
-
-#[cfg(not(feature = "prove"))]
-fn attempt(contract: &Contract, options: &Options) -> Result<Report> {
-    let (checked, opening) = (contract.checked(), contract.opening.as_deref());
-    let owed = proof_manifest_dsl::obligation::obligations(checked);
-    let limits =
-        proof_manifest_checker::Limits { depth: options.depth, work: options.budget, ..Default::default() };
-    let judged =
-        proof_manifest_seal::judged::Judged::of(checked, opening, owed, options.budget, |judge, _| {
-            let goals = judge.goals().to_vec();
-            judge.search(&goals, &limits).map(drop)
-        })?;
-    Ok(Report::of_judged(contract, options, judged))
 }

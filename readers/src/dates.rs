@@ -2,13 +2,13 @@
 
 use jiff::civil::{Date, Time};
 use jiff::fmt::temporal::DateTimeParser;
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 use proof_manifest_dsl::calendar::{Day, day_of};
 use proof_manifest_dsl::contract::Term;
+use proof_manifest_dsl::text::excerpt;
 use proof_manifest_seal::spelling::iso_date;
-use proof_manifest_seal::text::excerpt;
 
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 use crate::format::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 use crate::format::LogFormat;
 
@@ -61,18 +61,16 @@ impl Dates {
             None => Midnight::NotStated,
             Some("as-written") => Midnight::AsWritten,
             Some(name) => Midnight::In(
-                offset(name).map(TimeZone::fixed).or_else(|| TimeZone::get(name).ok()).ok_or_else(|| {
-                    LogFault::at(
-                        0,
-                        format!("`{name}` is no time zone; try UTC, +01:00, Europe/Paris or as-written"),
-                    )
-                })?,
+                offset(name)
+                    .map(TimeZone::fixed)
+                    .or_else(|| TimeZoneDatabase::bundled().get(name).ok())
+                    .ok_or_else(|| LogFault::at(0, Unreadable::UnknownZone(name.into())))?,
             ),
         };
         Ok(Self { term, stated: format.dates, midnight, shown: None })
     }
 
-    pub fn moment(&mut self, cell: &str) -> Result<DayAndTime, String> {
+    pub fn moment(&mut self, cell: &str) -> Result<DayAndTime, Unreadable> {
         if let [_, _, _, _, b'-', _, _, b'-', _, _] = cell.as_bytes()
             && let Ok(day) = iso_date(cell)
         {
@@ -83,23 +81,19 @@ impl Dates {
         let date = self.date(date, &shown)?;
         let local = match (time, &self.midnight) {
             (Some(time), Midnight::In(wanted)) if !zone.is_empty() => {
-                let offset = offset(zone).ok_or_else(|| {
-                    format!("the zone of `{shown}` is no offset such as +01:00; pass --time-zone as-written to take its day as it stands")
-                })?;
+                let offset = offset(zone).ok_or_else(|| Unreadable::NoOffset(shown.to_string()))?;
                 wanted.to_datetime(offset.to_timestamp(date.to_datetime(time)).map_err(|_| no_date(&shown))?)
             }
             // Without a term no day counts.
             (_, Midnight::NotStated) if !zone.is_empty() && self.term.is_some() => {
-                return Err(format!(
-                    "`{shown}` has a time zone, and its day depends on where a day begins; pass --time-zone with UTC, +01:00, Europe/Paris or as-written"
-                ));
+                return Err(Unreadable::HasZone(shown.into()));
             }
             _ => return Ok(DayAndTime { day: day_of(date), time }),
         };
         Ok(DayAndTime { day: day_of(local.date()), time: Some(local.time()) })
     }
 
-    fn date(&mut self, text: &str, shown: &str) -> Result<Date, String> {
+    fn date(&mut self, text: &str, shown: &str) -> Result<Date, Unreadable> {
         let mut parts = parts_of(text);
         let weekday = parts.first().and_then(|first| position_among(&WEEKDAYS, first));
         parts.drain(..usize::from(weekday.is_some()));
@@ -109,9 +103,7 @@ impl Dates {
                 self.on([&digits[..4], &digits[4..6], &digits[6..]], YearMonthDay).pop()
             }
             [digits] | [digits, _] if digits.len() == 5 && digits.parse::<u32>().is_ok() => {
-                return Err(format!(
-                    "`{shown}` looks like a spreadsheet's day number; format the column as dates and save it again"
-                ));
+                return Err(Unreadable::DayNumber(shown.into()));
             }
             [year, month, day] if year.len() == 4 && !is_month(year) => {
                 self.on([year, month, day], YearMonthDay).pop()
@@ -125,7 +117,7 @@ impl Dates {
         };
         let date = date.ok_or_else(|| no_date(shown))?;
         if weekday.is_some_and(|weekday| weekday != date.weekday().to_monday_one_offset()) {
-            return Err(format!("`{shown}` names another weekday than that of {date}"));
+            return Err(Unreadable::OtherWeekday { text: shown.into(), date });
         }
         Ok(date)
     }
@@ -144,12 +136,17 @@ impl Dates {
     }
 
     /// `03/04/2027`, or with a year of two digits.
-    fn in_digits(&mut self, parts: [&str; 3], has_points: bool, shown: &str) -> Result<Option<Date>, String> {
+    fn in_digits(
+        &mut self,
+        parts: [&str; 3],
+        has_points: bool,
+        shown: &str,
+    ) -> Result<Option<Date>, Unreadable> {
         let mut orders = vec![DayMonthYear, MonthDayYear, YearMonthDay];
         orders.retain(|order| !self.on(parts, *order).is_empty());
         if let Some(stated) = self.stated {
             if !orders.is_empty() && !orders.contains(&stated) {
-                return Err(format!("`{shown}` is not in the order that --dates names"));
+                return Err(Unreadable::NotInNamedOrder(shown.into()));
             }
             return only(self.on(parts, stated), shown);
         }
@@ -163,9 +160,7 @@ impl Dates {
         if let [order] = orders[..] {
             let (earlier_order, earlier) = self.shown.get_or_insert_with(|| (order, shown.into()));
             if *earlier_order != order {
-                return Err(format!(
-                    "`{shown}` has day and month in another order than the earlier `{earlier}`; write all dates in one order"
-                ));
+                return Err(Unreadable::TwoOrders { text: shown.into(), earlier: earlier.clone() });
             }
         }
         Ok(date)
@@ -198,17 +193,20 @@ impl Dates {
     }
 }
 
-fn no_date(shown: &str) -> String {
-    format!("`{shown}` is no date; write it as 2027-01-31")
+fn no_date(shown: &str) -> Unreadable {
+    Unreadable::NoDate(shown.into())
 }
 
-fn only(readings: Vec<Date>, shown: &str) -> Result<Option<Date>, String> {
+fn only(readings: Vec<Date>, shown: &str) -> Result<Option<Date>, Unreadable> {
     let Some(first) = readings.first() else { return Ok(None) };
     let Some(other) = readings.iter().find(|other| *other != first) else { return Ok(Some(*first)) };
     let is_century = (first.month(), first.day()) == (other.month(), other.day());
-    let remedy =
-        if is_century { "write the year in full" } else { "pass --dates dmy, mdy or ymd to name the order" };
-    Err(format!("`{shown}` can be read as more than one date, {first} or {other}; {remedy}"))
+    let (text, dates) = (shown.into(), [*first, *other]);
+    Err(if is_century {
+        Unreadable::TwoCenturies { text, dates }
+    } else {
+        Unreadable::TwoDates { text, dates }
+    })
 }
 
 /// Counts from 1. Three letters of a name are enough.

@@ -1,6 +1,12 @@
 //! Why a log, or one of its lines, is not read.
 
-use std::fmt;
+use std::fmt::{self, Write};
+
+use jiff::civil::Date;
+use proof_manifest_dsl::show::count;
+use proof_manifest_dsl::text::excerpt;
+use proof_manifest_seal::error::Misread;
+use proof_manifest_seal::limits::{LOG_LINE_BYTES, TITLE_LINES};
 
 /// What is wrong with a log, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,31 +14,147 @@ use std::fmt;
 pub struct LogFault {
     /// The line's number as an editor shows it, or 0 if the fault is in how the log was to be read.
     pub line: u64,
-    /// What is wrong, and what mends it.
-    pub cause: String,
-    /// Whether it is only past a stated limit.
-    pub is_limit: bool,
+    /// What is wrong.
+    pub cause: Unreadable,
+}
+
+/// What keeps a line from being read. Each `String` is the log's own text, or a name of the contract's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unreadable {
+    #[error("`{name}`: {cause}")]
+    InField { name: String, cause: Box<Unreadable> },
+    #[error(transparent)]
+    Value(#[from] Misread),
+    #[error("{0}")]
+    Input(String),
+
+    #[error("`{0}` is no encoding; try windows-1252 or utf-16le")]
+    UnknownEncoding(String),
+    #[error("it is not {0} text")]
+    NotIn(&'static str),
+    #[error("is past the limit of {} bytes", count(LOG_LINE_BYTES))]
+    LongLine,
+    #[error("starts a row that is past the limit; is a quote left open?")]
+    LongRow,
+
+    #[error("it is not JSON, where a name stands in straight double quotes")]
+    AlmostJson,
+    #[error(
+        "a log is JSON Lines, or CSV with the columns `event` and `by` in a header below at most {TITLE_LINES} other lines"
+    )]
+    NoHeader,
+    #[error(
+        "it is a row of the log, but stands above the header on line {header}; move the header to the top"
+    )]
+    AboveHeader { header: u64 },
+    #[error("two columns are called `{}`", excerpt(.0))]
+    RepeatedColumn(String),
+    #[error("a quote is left open, so that the rows after it are a part of one cell")]
+    RowsInACell,
+    #[error("a quote is never closed")]
+    OpenQuote,
+    #[error("a quote is left open up to line {last}, where {cause}")]
+    OpenQuoteUpTo { last: u64, cause: Box<Unreadable> },
+    #[error("`{}` stands after a closing quote; a quote inside a cell is written twice", excerpt(.0))]
+    AfterQuote(String),
+    #[error("it has more cells than the header; if `{}` is one number, a cell that holds the delimiter needs quotes", excerpt(.0))]
+    CutNumber(String),
+    #[error("`{event}` has no field `{}`, but that column holds `{}`", excerpt(.column), excerpt(.cell))]
+    UnusedColumn { event: String, column: String, cell: String },
+    #[error("`{}` stands in a column without a header; a cell that holds the delimiter needs quotes", excerpt(.0))]
+    WithoutHeader(String),
+    #[error(
+        "it is older than the line before it, and no date rises, so the log has its newest line first; \
+         sort it with the oldest first"
+    )]
+    NewestFirst,
+
+    #[error("`{0}` is no time zone; try UTC, +01:00, Europe/Paris or as-written")]
+    UnknownZone(String),
+    #[error("the zone of `{0}` is no offset such as +01:00")]
+    NoOffset(String),
+    #[error("`{0}` has a time zone, and its day depends on where a day begins")]
+    HasZone(String),
+    #[error("`{0}` is no date; write it as 2027-01-31")]
+    NoDate(String),
+    #[error("`{0}` looks like a spreadsheet's day number; format the column as dates and save it again")]
+    DayNumber(String),
+    #[error("`{text}` names another weekday than that of {date}")]
+    OtherWeekday { text: String, date: Date },
+    #[error("`{0}` is not in the order that was named")]
+    NotInNamedOrder(String),
+    #[error(
+        "`{text}` has day and month in another order than the earlier `{earlier}`; write all dates in one order"
+    )]
+    TwoOrders { text: String, earlier: String },
+    #[error("`{text}` can be read as more than one date, {} or {}; write the year in full", .dates[0], .dates[1])]
+    TwoCenturies { text: String, dates: [Date; 2] },
+    #[error("`{text}` can be read as more than one date, {} or {}", .dates[0], .dates[1])]
+    TwoDates { text: String, dates: [Date; 2] },
+
+    #[error("`{}` is no number", excerpt(.0))]
+    NoNumber(String),
+    #[error("`{}` has an exponent, so a spreadsheet may have dropped digits; write it out", excerpt(.0))]
+    Exponent(String),
+    #[error("`{}` does not have the decimal mark that was named", excerpt(.0))]
+    OtherMark(String),
+    #[error("`{}` has either decimals or thousands", excerpt(.0))]
+    TwoNumbers(String),
+    #[error("`{}` has a decimal comma, so the earlier `{}` has either decimals or thousands", excerpt(.text), excerpt(.earlier))]
+    LaterComma { text: String, earlier: String },
+
+    #[error("the id is empty")]
+    EmptyId,
+    #[error("the id `{}` is a number that a spreadsheet has rounded; export it again with that column as text", excerpt(.0))]
+    RoundedId(String),
+    #[error("the id `{}` is what a spreadsheet shows in place of a value", excerpt(.0))]
+    ErrorForId(String),
+    #[error("the id `{}` has lost a character to a wrong encoding; export it again", excerpt(.0))]
+    GarbledId(String),
+    #[error("the id `{}` looks like the earlier `{}`, but has other characters; spell one id in one way", spelt_out(.id), spelt_out(.earlier))]
+    LookalikeId { id: String, earlier: String },
+}
+
+impl Unreadable {
+    pub(crate) fn in_field(self, name: impl Into<String>) -> Self {
+        Self::InField { name: name.into(), cause: Box::new(self) }
+    }
+
+    /// The cause itself, without the fields that it lies in.
+    pub fn innermost(&self) -> &Self {
+        if let Self::InField { cause, .. } = self { cause.innermost() } else { self }
+    }
 }
 
 impl LogFault {
-    pub(crate) fn at(line: u64, cause: impl fmt::Display) -> Self {
-        Self { line, cause: cause.to_string(), is_limit: false }
+    pub(crate) fn at(line: u64, cause: impl Into<Unreadable>) -> Self {
+        Self { line, cause: cause.into() }
     }
 
-    /// `cause` goes on from the words `line 3`.
-    pub(crate) fn limit(line: u64, cause: impl fmt::Display) -> Self {
-        Self { is_limit: true, ..Self::at(line, cause) }
+    /// Whether it is only past a stated limit.
+    pub fn is_limit(&self) -> bool {
+        matches!(self.cause, Unreadable::LongLine | Unreadable::LongRow)
     }
 }
 
 impl fmt::Display for LogFault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.line {
-            0 => out.write_str(&self.cause),
-            line if self.is_limit => write!(out, "line {line} {}", self.cause),
+            0 => self.cause.fmt(out),
+            line if self.is_limit() => write!(out, "line {line} {}", self.cause),
             line => write!(out, "line {line}: {}", self.cause),
         }
     }
 }
 
 impl std::error::Error for LogFault {}
+
+/// With the code of each character outside ASCII, since the eye cannot tell them apart.
+fn spelt_out(id: &str) -> String {
+    excerpt(id).chars().fold(String::new(), |mut text, each| {
+        let is_clear = each == ' ' || each.is_ascii_graphic();
+        let _ = if is_clear { write!(text, "{each}") } else { write!(text, "{}", each.escape_unicode()) };
+        text
+    })
+}

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_seal::limits::TITLE_LINES;
 
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 use crate::lines::Lines;
 use crate::names::folded;
 use crate::records::{CsvRecord, DELIMITERS};
@@ -38,7 +38,7 @@ pub fn find(contract: &Contract, lines: &mut Lines<impl Read>) -> Result<Option<
                     let header = Header { record, delimiter };
                     return refuse_lost_rows(contract, &titles, &header).map(|()| Some(header));
                 }
-                Err(fault) if fault.is_limit || (has(&record, "event") && has(&record, "by")) => {
+                Err(fault) if fault.is_limit() || (has(&record, "event") && has(&record, "by")) => {
                     return Err(fault);
                 }
                 _ => {}
@@ -49,13 +49,7 @@ pub fn find(contract: &Contract, lines: &mut Lines<impl Read>) -> Result<Option<
         titles.push(line);
     }
     let (number, first) = titles.first().map_or((1, ""), |(number, text)| (*number, text.trim_start()));
-    let cause = if first.starts_with('{') {
-        "it is not JSON, where a name stands in straight double quotes".to_owned()
-    } else {
-        format!(
-            "a log is JSON Lines, or CSV with the columns `event` and `by` in a header below at most {TITLE_LINES} other lines"
-        )
-    };
+    let cause = if first.starts_with('{') { Unreadable::AlmostJson } else { Unreadable::NoHeader };
     Err(LogFault::at(number, cause))
 }
 
@@ -72,10 +66,7 @@ fn refuse_lost_rows(contract: &Contract, titles: &[(u64, String)], header: &Head
     let data = DataRows::new(contract, header);
     data.refuse_inside(&header.record).map_err(|cause| LogFault::at(header.record.number, cause))?;
     let Some((number, _)) = titles.iter().find(|(_, text)| data.include(text)) else { return Ok(()) };
-    let cause = format!(
-        "it is a row of the log, but stands above the header on line {}; move the header to the top",
-        header.record.number
-    );
+    let cause = Unreadable::AboveHeader { header: header.record.number };
     Err(LogFault::at(*number, cause))
 }
 
@@ -100,10 +91,10 @@ impl DataRows {
     }
 
     /// A later stray quote closes an open one, and the rows between them would be a remark.
-    pub fn refuse_inside(&self, record: &CsvRecord) -> Result<(), &'static str> {
+    pub fn refuse_inside(&self, record: &CsvRecord) -> Result<(), Unreadable> {
         let is_json = |line: &str| line.contains("\":");
         if record.further_lines().any(|line| !is_json(line) && self.include(line)) {
-            return Err("a quote is left open, so that the rows after it are a part of one cell");
+            return Err(Unreadable::RowsInACell);
         }
         Ok(())
     }

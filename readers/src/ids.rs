@@ -4,7 +4,6 @@
 //! marks of layout. Where they merely look alike, nobody can tell whether they are one, and that is an error.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -12,10 +11,12 @@ use icu_properties::CodePointSetData;
 use icu_properties::props::{BidiControl, DefaultIgnorableCodePoint};
 use proof_manifest_dsl::contract::{Contract, Domain, Field, KindId, PlaceId, Type};
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::text::nfc;
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_dsl::value::Value;
-use proof_manifest_seal::text::{excerpt, nfc};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::error::Unreadable;
 
 /// What a spreadsheet saves in place of a value.
 const SPREADSHEET_ERRORS: [&str; 8] =
@@ -68,7 +69,7 @@ impl<'c> IdSpellings<'c> {
     }
 
     /// Gives each id among the arguments the one spelling that the state knows it by.
-    pub fn settle(&mut self, call: &mut Call) -> Result<(), String> {
+    pub fn settle(&mut self, call: &mut Call) -> Result<(), Unreadable> {
         for known in self.kinds.iter_mut().filter(|known| !known.is_stored) {
             known.ids.clear();
             known.by_look.clear();
@@ -76,13 +77,13 @@ impl<'c> IdSpellings<'c> {
         self.settle_fields(&self.contract[call.event].parameters, &mut call.arguments)
     }
 
-    fn settle_fields(&mut self, fields: &[Field], values: &mut [Value]) -> Result<(), String> {
+    fn settle_fields(&mut self, fields: &[Field], values: &mut [Value]) -> Result<(), Unreadable> {
         fields.iter().zip(values).try_for_each(|(field, value)| {
-            self.settle_value(&field.ty, value).map_err(|cause| format!("`{}`: {cause}", field.name))
+            self.settle_value(&field.ty, value).map_err(|cause| cause.in_field(&field.name))
         })
     }
 
-    fn settle_value(&mut self, ty: &Type, value: &mut Value) -> Result<(), String> {
+    fn settle_value(&mut self, ty: &Type, value: &mut Value) -> Result<(), Unreadable> {
         match (ty, value) {
             (_, row) if row.as_row().is_some() => Ok(()),
             (Type::Id(kind), Value::Id(id)) => self.kinds[kind.0].settle(id, self.refuses_second_spellings),
@@ -105,7 +106,7 @@ impl Known {
         }
     }
 
-    fn settle(&mut self, id: &mut Arc<str>, refuses_second_spellings: bool) -> Result<(), String> {
+    fn settle(&mut self, id: &mut Arc<str>, refuses_second_spellings: bool) -> Result<(), Unreadable> {
         if self.ids.contains(id) {
             return Ok(());
         }
@@ -116,11 +117,10 @@ impl Known {
         match self.ids.get(&*tidy).or_else(|| self.by_look.get(&*look)).or_else(|| self.ids.get(&*look)) {
             Some(earlier) if tidied(earlier) == tidy && !refuses_second_spellings => *id = earlier.clone(),
             Some(earlier) => {
-                return Err(format!(
-                    "the id `{}` looks like the earlier `{}`, but has other characters; spell one id in one way",
-                    spelt_out(&written),
-                    spelt_out(earlier)
-                ));
+                return Err(Unreadable::LookalikeId {
+                    id: written.to_string(),
+                    earlier: earlier.to_string(),
+                });
             }
             None => {
                 if *tidy != *written && !refuses_second_spellings {
@@ -175,19 +175,18 @@ fn look(id: &str) -> Cow<'_, str> {
 }
 
 /// Each of these may stand for many different ids.
-fn refuse_damaged(id: &str) -> Result<(), String> {
-    let cause = if id.is_empty() {
-        return Err("the id is empty".into());
+fn refuse_damaged(id: &str) -> Result<(), Unreadable> {
+    if id.is_empty() {
+        Err(Unreadable::EmptyId)
     } else if is_rounded_number(id) {
-        "is a number that a spreadsheet has rounded; export it again with that column as text"
+        Err(Unreadable::RoundedId(id.into()))
     } else if id.starts_with('#') && (SPREADSHEET_ERRORS.contains(&id) || id.trim_matches('#').is_empty()) {
-        "is what a spreadsheet shows in place of a value"
+        Err(Unreadable::ErrorForId(id.into()))
     } else if id.contains(char::REPLACEMENT_CHARACTER) {
-        "has lost a character to a wrong encoding; export it again"
+        Err(Unreadable::GarbledId(id.into()))
     } else {
-        return Ok(());
-    };
-    Err(format!("the id `{}` {cause}", excerpt(id)))
+        Ok(())
+    }
 }
 
 /// `2.7441E+19` or `3E+15`, but not `3E15`, which may be hexadecimal.
@@ -200,15 +199,6 @@ fn is_rounded_number(id: &str) -> bool {
         }
         None => is_digits(mantissa) && exponent.strip_prefix('+').is_some_and(is_digits),
     }
-}
-
-/// With the code of each character outside ASCII, since the eye cannot tell them apart.
-fn spelt_out(id: &str) -> String {
-    excerpt(id).chars().fold(String::new(), |mut text, each| {
-        let is_clear = each == ' ' || each.is_ascii_graphic();
-        let _ = if is_clear { write!(text, "{each}") } else { write!(text, "{}", each.escape_unicode()) };
-        text
-    })
 }
 
 #[cfg(test)]
@@ -231,7 +221,7 @@ mod tests {
             IdSpellings::new(&contract, &start).settle(&mut call).map(|()| call.arguments)
         };
         assert_eq!(settled("Å-1"), Ok(vec![Value::Id(held.into())]));
-        assert!(settled("Å\u{2011}1").unwrap_err().contains("looks like the earlier"));
-        assert!(settled("2.7441E+19").unwrap_err().contains("rounded"));
+        assert!(settled("Å\u{2011}1").unwrap_err().to_string().contains("looks like the earlier"));
+        assert!(settled("2.7441E+19").unwrap_err().to_string().contains("rounded"));
     }
 }

@@ -1,9 +1,9 @@
 //! Turns a log into events: JSON Lines, and CSV as spreadsheets save it. `docs/logs.md` has the rules.
 //!
-//! A log is read right or not at all: what could mean two things is a [`LogFault`], never a guess. No proof rests on
-//! this crate, but an opening does. It never knows what an event does.
+//! **Trusted for an opening**, and for no proof. It must never know what an event does, or touch a file.
 //!
-//! This crate is a part of `proof-manifest`, which is the library to depend on.
+//! A log is read right or not at all: what could mean two things is a [`LogFault`], never a guess. Each form of log
+//! is a variant of `LogKind`, which gives lines as they are written; [`read`] then holds them against each other.
 
 mod currency;
 mod dates;
@@ -23,27 +23,17 @@ use std::io::Read;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::State;
-use proof_manifest_dsl::trace::Line;
+use proof_manifest_dsl::trace::LogEntry;
 use proof_manifest_seal::line::JsonReader;
 use proof_manifest_seal::spelling;
 
 use dates::{Dates, DayAndTime};
-pub use error::LogFault;
+pub use error::{LogFault, Unreadable};
 pub use format::{DateOrder, DecimalMark, LogFormat};
 use ids::IdSpellings;
 use lines::Lines;
 use order::Order;
 use sheet::{Sheet, WrittenLine};
-
-/// One line of a log.
-#[derive(Clone, Debug)]
-pub struct LogEntry {
-    /// As an editor shows it.
-    pub number: u64,
-    pub line: Line,
-    /// Whether the log says that the contract refuses it.
-    pub expects_refusal: bool,
-}
 
 /// Hands over each line as it is read. `start` is the state that the log runs from, whose ids it may name again.
 ///

@@ -3,10 +3,9 @@
 use std::io::{ErrorKind, Read};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
-use proof_manifest_dsl::show;
 use proof_manifest_seal::limits::LOG_LINE_BYTES;
 
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 use crate::format::LogFormat;
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -32,9 +31,8 @@ struct Position {
 impl<R: Read> Lines<R> {
     pub fn new(input: R, format: &LogFormat) -> Result<Self, LogFault> {
         let encoding = format.encoding.as_ref().map_or(Ok(UTF_8), |label| {
-            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                LogFault::at(0, format!("`{label}` is no encoding; try windows-1252 or utf-16le"))
-            })
+            Encoding::for_label_no_replacement(label.as_bytes())
+                .ok_or_else(|| LogFault::at(0, Unreadable::UnknownEncoding(label.clone())))
         })?;
         let next = Position { offset: 0, number: 1 };
         Ok(Self {
@@ -83,10 +81,7 @@ impl<R: Read> Lines<R> {
             let ending = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
             self.next = Position { offset: offset + length + ending, number: number + 1 };
             if memchr::memchr(UNDECODED, line.as_bytes()).is_some() {
-                let cause = format!(
-                    "it is not {} text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le",
-                    self.decoder.encoding().name()
-                );
+                let cause = Unreadable::NotIn(self.decoder.encoding().name());
                 return Err(LogFault::at(number, cause));
             }
             if is_wanted(line) {
@@ -102,8 +97,7 @@ impl<R: Read> Lines<R> {
             let rest = &self.text.as_bytes()[self.next.offset..];
             length = memchr::memchr2(b'\n', b'\r', &rest[length..]).map_or(rest.len(), |end| length + end);
             if length > LOG_LINE_BYTES {
-                let cause = format!("is past the limit of {} bytes", show::count(LOG_LINE_BYTES));
-                return Err(LogFault::limit(self.next.number, cause));
+                return Err(LogFault::at(self.next.number, Unreadable::LongLine));
             }
             // A CR at the end of what is read so far may be half of a CRLF.
             if self.input.is_none() || !matches!(rest[length..], [] | [b'\r']) {
@@ -121,7 +115,9 @@ impl<R: Read> Lines<R> {
         let mut chunk = [0; CHUNK_BYTES];
         let count = match self.input.as_mut().map_or(Ok(0), |input| input.read(&mut chunk)) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            read => read.map_err(|error| LogFault::at(self.next.number, error))?,
+            read => {
+                read.map_err(|error| LogFault::at(self.next.number, Unreadable::Input(error.to_string())))?
+            }
         };
         self.input.take_if(|_| count == 0);
         // The decoder touches all of a string's spare room at each call, so it gets one of its own.

@@ -1,6 +1,6 @@
 //! Names as people type them in a sheet.
 
-use proof_manifest_seal::text::nfc;
+use proof_manifest_dsl::text::nfc;
 
 /// A name without its letter case, and without what stands between its words.
 pub fn folded(name: &str) -> String {

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use proof_manifest_dsl::contract::{Contract, Measure, Numeric};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::Number;
-use proof_manifest_seal::text::excerpt;
 
 use crate::currency::{marks_of, simplified};
+use crate::error::Unreadable;
 use crate::format::DecimalMark;
 
 /// Marks that only ever stand between thousands.
@@ -38,14 +38,9 @@ impl<'c> Numbers<'c> {
     }
 
     /// The number in the log format's own spelling. Without a type it is a count.
-    pub fn plain(&mut self, cell: &str, ty: Option<&Numeric>) -> Result<String, String> {
-        let no_number = || format!("`{}` is no number", excerpt(cell));
+    pub fn plain(&mut self, cell: &str, ty: Option<&Numeric>) -> Result<String, Unreadable> {
+        let no_number = || Unreadable::NoNumber(cell.into());
         let (sign, size) = self.sign_and_size(cell, ty).ok_or_else(no_number)?;
-        let ambiguous = |text: &str| {
-            format!(
-                "`{text}` has either decimals or thousands; pass --decimal point or --decimal comma to name the decimal mark"
-            )
-        };
         let plain = match (self.stated, (read_with(size, '.', ','), read_with(size, ',', '.'))) {
             (Some(DecimalMark::Point), (Some(plain), _)) | (Some(DecimalMark::Comma), (_, Some(plain))) => {
                 plain
@@ -53,21 +48,15 @@ impl<'c> Numbers<'c> {
             (_, (None, None))
                 if size.contains(['e', 'E']) && size.replace(',', ".").parse::<f64>().is_ok() =>
             {
-                return Err(format!(
-                    "`{}` has an exponent, so a spreadsheet may have dropped digits; write it out",
-                    excerpt(cell)
-                ));
+                return Err(Unreadable::Exponent(cell.into()));
             }
             (_, (None, None)) => return Err(no_number()),
             (Some(_), _) => {
-                return Err(format!(
-                    "`{}` does not have the decimal mark that --decimal names",
-                    excerpt(cell)
-                ));
+                return Err(Unreadable::OtherMark(cell.into()));
             }
             (None, (Some(point), Some(comma))) if point != comma => {
                 if !(self.point_is_usual && size.contains('.') && ty.is_some_and(has_thousandths)) {
-                    return Err(ambiguous(cell));
+                    return Err(Unreadable::TwoNumbers(cell.into()));
                 }
                 self.read_as_usual.get_or_insert_with(|| cell.to_owned());
                 point
@@ -76,11 +65,7 @@ impl<'c> Numbers<'c> {
             (None, (None, Some(plain))) => {
                 self.point_is_usual = false;
                 if let Some(earlier) = self.read_as_usual.take() {
-                    return Err(format!(
-                        "`{}` has a decimal comma, so the earlier {}",
-                        excerpt(cell),
-                        ambiguous(&earlier)
-                    ));
+                    return Err(Unreadable::LaterComma { text: cell.into(), earlier });
                 }
                 plain
             }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use proof_manifest_dsl::contract::Term;
 
 use crate::dates::{DayAndTime, is_in};
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 
 pub struct Order {
     term: Option<Term>,
@@ -39,9 +39,7 @@ impl Order {
     }
 
     pub fn judge(&self) -> Result<(), LogFault> {
-        let cause = "it is older than the line before it, and no date rises, so the log has its newest line first; \
-                     sort it with the oldest first";
         let fall = self.first_fall.filter(|_| !self.ever_rises && !self.is_one_refusal);
-        fall.map_or(Ok(()), |number| Err(LogFault::at(number, cause)))
+        fall.map_or(Ok(()), |number| Err(LogFault::at(number, Unreadable::NewestFirst)))
     }
 }

@@ -3,9 +3,8 @@
 use std::io::Read;
 
 use proof_manifest_seal::limits::LOG_LINE_BYTES;
-use proof_manifest_seal::text::excerpt;
 
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 use crate::lines::Lines;
 
 pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
@@ -41,23 +40,19 @@ impl CsvRecord {
         while is_open {
             if self.text.len() > LOG_LINE_BYTES {
                 lines.give_up();
-                return Err(LogFault::limit(
-                    number,
-                    "starts a row that is past the limit; is a quote left open?",
-                ));
+                return Err(LogFault::at(number, Unreadable::LongRow));
             }
-            let (last, line) =
-                lines.next()?.ok_or_else(|| LogFault::at(number, "a quote is never closed"))?;
+            let (last, line) = lines.next()?.ok_or_else(|| LogFault::at(number, Unreadable::OpenQuote))?;
             self.text.push('\n');
             is_open = self.add(line, delimiter, true).map_err(|cause| {
-                LogFault::at(number, format!("a quote is left open up to line {last}, where {cause}"))
+                LogFault::at(number, Unreadable::OpenQuoteUpTo { last, cause: cause.into() })
             })?;
         }
         Ok(true)
     }
 
     /// Adds a line's cells. Returns whether it ends inside quotes.
-    fn add(&mut self, mut rest: &str, delimiter: char, mut is_quoted: bool) -> Result<bool, String> {
+    fn add(&mut self, mut rest: &str, delimiter: char, mut is_quoted: bool) -> Result<bool, Unreadable> {
         loop {
             if !is_quoted && let Some(inner) = rest.trim_start_matches(' ').strip_prefix('"') {
                 (rest, is_quoted) = (inner, true);
@@ -78,10 +73,7 @@ impl CsvRecord {
             let (bare, after) =
                 rest.split_once(delimiter).map_or((rest, None), |(bare, after)| (bare, Some(after)));
             if is_quoted && !bare.trim().is_empty() {
-                return Err(format!(
-                    "`{}` stands after a closing quote; a quote inside a cell is written twice",
-                    excerpt(bare)
-                ));
+                return Err(Unreadable::AfterQuote(bare.into()));
             }
             self.text.push_str(bare);
             self.ends.push(self.text.len());

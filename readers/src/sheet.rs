@@ -5,13 +5,13 @@ use std::io::Read;
 use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, Measure, Type};
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
+use proof_manifest_seal::error::Misread;
 use proof_manifest_seal::limits::LOG_DIGITS;
 use proof_manifest_seal::line::{self as json, JsonReader};
 use proof_manifest_seal::spelling;
-use proof_manifest_seal::text::excerpt;
 
 use crate::dates::{Dates, DayAndTime};
-use crate::error::LogFault;
+use crate::error::{LogFault, Unreadable};
 use crate::format::LogFormat;
 use crate::header::{DataRows, Header};
 use crate::lines::Lines;
@@ -93,7 +93,7 @@ impl<'c> Sheet<'c> {
     }
 
     /// None if it says nothing.
-    fn row(&mut self, record: &CsvRecord) -> Result<Option<WrittenLine>, String> {
+    fn row(&mut self, record: &CsvRecord) -> Result<Option<WrittenLine>, Unreadable> {
         self.data_rows.refuse_inside(record)?;
         let mut cells = Cells(record.cells().collect());
         self.refuse_a_cut_number(&cells.0)?;
@@ -107,15 +107,17 @@ impl<'c> Sheet<'c> {
         }
         let moment = match (self.contract.term, cells.take_own(&self.columns, "date")) {
             (None, date) => date.and_then(|date| self.dates.moment(date).ok()),
-            (Some(_), None) => return Err("`date` is missing, and the contract has a term".into()),
+            (Some(_), None) => return Err(Misread::MissingDate.into()),
             (Some(_), Some(date)) => Some(self.dates.moment(date)?),
         };
         let expects_refusal = cells.take_own(&self.columns, "refused").map_or(Ok(false), |cell| {
-            truth(cell).ok_or_else(|| format!("`refused`: `{}` is neither true nor false", excerpt(cell)))
+            truth(cell).ok_or_else(|| Unreadable::from(Misread::NoTruth(cell.into())).in_field("refused"))
         })?;
         let call = match cells.take_own(&self.columns, "event") {
             Some(event) => Some(self.call(event, cells)?),
-            None if self.first_unused(&cells).is_some() => return Err("`event` is missing".into()),
+            None if self.first_unused(&cells).is_some() => {
+                return Err(Misread::Missing("event".into()).into());
+            }
             None => None,
         };
         let line = Line { date: self.contract.term.and(moment).map(|moment| moment.day), call };
@@ -123,7 +125,7 @@ impl<'c> Sheet<'c> {
     }
 
     /// `1,250.00` without quotes is two cells, and the second may fall into a column that nothing reads.
-    fn refuse_a_cut_number(&self, cells: &[&str]) -> Result<(), String> {
+    fn refuse_a_cut_number(&self, cells: &[&str]) -> Result<(), Unreadable> {
         let is_digit = |each: char| each.is_ascii_digit();
         let cut = self.columns.windows(2).zip(cells.windows(2)).find(|(columns, cells)| {
             matches!(columns, [Column::Parameter(_), Column::Ignored])
@@ -131,25 +133,22 @@ impl<'c> Sheet<'c> {
                 && cells[1].starts_with(is_digit)
         });
         match cut.filter(|_| self.delimiter == ',' && cells.len() > self.columns.len()) {
-            Some((_, cells)) => Err(format!(
-                "it has more cells than the header; if `{}` is one number, a cell that holds the delimiter needs quotes",
-                excerpt(&cells.join(","))
-            )),
+            Some((_, cells)) => Err(Unreadable::CutNumber(cells.join(","))),
             None => Ok(()),
         }
     }
 
-    fn call(&mut self, event: &str, mut cells: Cells) -> Result<Call, String> {
+    fn call(&mut self, event: &str, mut cells: Cells) -> Result<Call, Unreadable> {
         let contract = self.contract;
         let event = self.json.event(event).or_else(|_| {
             self.json.event(meant(event, contract.events.iter().map(|each| &*each.heading.name)))
         })?;
-        let sender = cells.take_own(&self.columns, "by").ok_or("`by` is missing")?;
+        let sender = cells.take_own(&self.columns, "by").ok_or_else(|| Misread::Missing("by".into()))?;
         let sender =
             self.json.party(meant(sender, contract[EnumId::PARTY].variants.iter().map(String::as_str)))?;
-        let repeat = cells
-            .take_own(&self.columns, "repeat")
-            .map_or(Ok(1), |count| json::repetitions(&self.numbers.plain(count, None)?))?;
+        let repeat = cells.take_own(&self.columns, "repeat").map_or(Ok(1), |count| {
+            json::repetitions(&self.numbers.plain(count, None)?).map_err(Unreadable::from)
+        })?;
         let given: Vec<(&Field, Option<&str>)> = (contract[event].parameters.iter())
             .map(|field| {
                 let is_own =
@@ -160,23 +159,18 @@ impl<'c> Sheet<'c> {
         self.refuse_unused(&cells, event)?;
         let arguments = given.into_iter().map(|(field, cell)| {
             let (front, name) = (if OWN_COLUMNS.contains(&&*field.name) { "args." } else { "" }, &field.name);
-            let cell = cell.ok_or_else(|| format!("`{front}{name}` is missing"))?;
-            self.value(cell, &field.ty).map_err(|cause| format!("`{front}{name}`: {cause}"))
+            let cell = cell.ok_or_else(|| Misread::Missing(format!("{front}{name}")))?;
+            self.value(cell, &field.ty).map_err(|cause| cause.in_field(format!("{front}{name}")))
         });
         Ok(Call { event, sender, arguments: arguments.collect::<Result<_, _>>()?, repeat })
     }
 
-    fn refuse_unused(&mut self, cells: &Cells, event: EventId) -> Result<(), String> {
+    fn refuse_unused(&mut self, cells: &Cells, event: EventId) -> Result<(), Unreadable> {
         let Some(position) = self.first_unused(cells) else { return Ok(()) };
-        let (cell, event) = (excerpt(cells.0[position]), &self.contract[event].heading.name);
+        let (cell, event) = (cells.0[position].into(), self.contract[event].heading.name.clone());
         Err(match self.columns.get(position) {
-            Some(Column::Parameter(name)) => format!(
-                "`{event}` has no field `{}`, but that column holds `{cell}`; for a column of remarks, pass --ignore-column",
-                excerpt(name)
-            ),
-            _ => format!(
-                "`{cell}` stands in a column without a header; a cell that holds the delimiter needs quotes"
-            ),
+            Some(Column::Parameter(name)) => Unreadable::UnusedColumn { event, column: name.clone(), cell },
+            _ => Unreadable::WithoutHeader(cell),
         })
     }
 
@@ -199,10 +193,10 @@ impl<'c> Sheet<'c> {
         })
     }
 
-    fn value(&mut self, cell: &str, ty: &Type) -> Result<Value, String> {
+    fn value(&mut self, cell: &str, ty: &Type) -> Result<Value, Unreadable> {
         let contract = self.contract;
         let plain = match ty {
-            Type::Record(_) | Type::List { .. } => return self.json.value(json::parse(cell)?, ty),
+            Type::Record(_) | Type::List { .. } => return Ok(self.json.value(json::parse(cell)?, ty)?),
             Type::Number(numeric) if numeric.measure == Measure::Date => {
                 return Ok(Value::Number(self.dates.moment(cell)?.day.into()));
             }
@@ -211,7 +205,7 @@ impl<'c> Sheet<'c> {
             Type::Enum(id) => meant(cell, contract[*id].variants.iter().map(String::as_str)).into(),
             Type::Id(_) => cell.into(),
         };
-        spelling::value(contract, &plain, ty, LOG_DIGITS)
+        Ok(spelling::value(contract, &plain, ty, LOG_DIGITS)?)
     }
 }
 
@@ -219,7 +213,7 @@ fn parameters(contract: &Contract) -> impl Iterator<Item = &Field> + Clone {
     contract.events.iter().flat_map(|event| &event.parameters)
 }
 
-fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Result<Vec<Column>, String> {
+fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Result<Vec<Column>, Unreadable> {
     let names = parameters(contract).map(|parameter| parameter.name.as_str());
     // Logs gave such a parameter this column before they could expect a refusal.
     let refused_is_a_parameter = names.clone().any(|name| folded(name) == "refused")
@@ -239,7 +233,7 @@ fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Resul
             None => Column::Parameter(meant(name, names.clone()).into()),
         };
         if matches!(column, Column::Own(_) | Column::Parameter(_)) && columns.contains(&column) {
-            return Err(format!("two columns are called `{}`", excerpt(cell)));
+            return Err(Unreadable::RepeatedColumn(cell.into()));
         }
         columns.push(column);
     }

@@ -1,26 +1,29 @@
 //! Verifying a manifest: each field is a claim, which the source and the evidence have to earn.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::Property;
 use serde::Serialize;
 
+use crate::chain::Lineage;
 use crate::document::{
-    Document, FORMAT, Lineage, ManifestFile, SealedExposure, SealedMatrix, SealedObligation, SealedOptions,
-    SealedParty, SealedRow, UNKNOWN, allowed,
+    Document, ManifestFile, SealedExposure, SealedMatrix, SealedObligation, SealedOptions, SealedParty,
+    SealedRow, UNKNOWN, allowed,
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{FalseClaim, Field, Result, Within};
 use crate::evidence::OfExposure;
 use crate::exposure::{Exposed, Extreme};
 use crate::finding::Findings;
+use crate::format::FORMAT;
+use crate::hash::sha256;
 use crate::judged::Judged;
 use crate::limits::OPENING_DIGITS;
 use crate::opening::{Opening, SealedOpening};
 use crate::source::compile;
 use crate::spelling;
-use crate::text::{excerpt, sha256};
 use crate::verdict::{Method, Verdict};
 use crate::yaml;
 
@@ -60,29 +63,26 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         source,
         evidence,
     } = document;
-    same("in format", &format, &FORMAT)?;
+    same("format", &format, &FORMAT)?;
     if source_sha256 != sha256(&source) {
-        return Err(refusal("its source does not have the SHA-256 that it states"));
+        return Err(FalseClaim::SourceHash.into());
     }
     let lineage = Lineage { sequence, previous, accepted };
     check_lineage(&lineage, opening.is_some())?;
-    same("in proven-from", &&*proven_from, &lineage.proven_from(opening.is_some()))?;
+    same("proven-from", &&*proven_from, &lineage.proven_from(opening.is_some()))?;
     if let Some(name) =
         options.least.keys().find(|name| Property::ALL.iter().all(|each| each.name() != *name))
     {
-        return Err(refusal(format!("in options, `least` names `{}`, which is no property", excerpt(name))));
+        return Err(FalseClaim::UnknownProperty(name.clone()).into());
     }
 
     let contract = compile(&source, options.list_cap)?;
-    same("in source", &source, &contract.source)?;
-    same("in contract", &name, &contract.heading.name)?;
-    same("in parties", &parties, &SealedParty::all_of(&contract))?;
-    same("in effect-matrix", &effect_matrix, &SealedMatrix::of(&contract))?;
+    same("source", &source, &contract.source)?;
+    same("contract", &name, &contract.heading.name)?;
+    same("parties", &parties, &SealedParty::all_of(&contract))?;
+    same("effect-matrix", &effect_matrix, &SealedMatrix::of(&contract))?;
     if let Some(step) = contract.opening_step.as_ref().filter(|step| step.sequence != sequence) {
-        return Err(refusal(format!(
-            "it has sequence {sequence}, but its source has `opening {}`",
-            step.sequence
-        )));
+        return Err(FalseClaim::OtherOpeningStep { sequence, written_for: step.sequence }.into());
     }
     // That these are as the previous version had them is for the chain to show.
     let lapsed =
@@ -91,36 +91,39 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
     let opening = opening.map(|opening| Opening { may_lapse: lapsed.collect(), ..opening });
 
     let mut judged = evidence.judge(&contract, opening.as_ref(), options.depth, budget)?;
-    check_obligations(obligations, &invariants, &mut judged.findings)?;
+    check_obligations(obligations, &invariants, Arc::make_mut(&mut judged.findings))?;
     let findings = judged.findings();
     let rows = Property::ALL.map(|property| SealedRow::of(property, findings));
     for (stated, earned) in properties.iter().zip(&rows) {
-        same(&format!("in properties, at {}", earned.property), stated, earned)?;
+        same_at("properties", Some(&earned.property), stated, earned)?;
     }
-    same("in the number of properties", &properties.len(), &rows.len())?;
-    let blocker = findings.each.iter().find(|each| {
-        each.has_counterexample() || (options.is_too_weak(each) && !let_through.contains(&each.owed.id))
-    });
-    if let Some(each) = blocker {
-        return Err(refusal(format!("by its own evidence, {} is {}", each.owed.id, each.verdict)));
+    same("the number of properties", &properties.len(), &rows.len())?;
+    let policy = options.policy(let_through.clone());
+    if let Some(each) = findings.each.iter().find(|each| policy.blocks(each)) {
+        return Err(FalseClaim::Blocked { id: each.owed.id.clone(), verdict: each.verdict }.into());
     }
-    same("in allowed", &let_through, &allowed(&options, findings))?;
+    same("allowed", &let_through, &allowed(&options, findings))?;
     let start = opening.as_ref().map_or_else(|| State::first(&contract), |opening| opening.state.clone());
     let exposed =
         check_exposure(&contract, &start, &judged, exposure.as_deref(), evidence.exposure.as_ref(), budget)?;
     Ok(Verified { contract, opening, options, allowed: let_through, lineage, judged, exposed })
 }
 
-fn refusal(cause: impl std::fmt::Display) -> Error {
-    ErrorKind::Unverified.because(cause)
+fn same<T: PartialEq + Serialize>(name: &'static str, stated: &T, earned: &T) -> Result<()> {
+    same_at(name, None, stated, earned)
 }
 
-fn same<T: PartialEq + Serialize>(place: &str, stated: &T, earned: &T) -> Result<()> {
+fn same_at<T: PartialEq + Serialize>(
+    name: &'static str,
+    at: Option<&str>,
+    stated: &T,
+    earned: &T,
+) -> Result<()> {
     if stated == earned {
         return Ok(());
     }
     let (_, [stated, earned]) = yaml::first_difference(&yaml::write(stated)?, &yaml::write(earned)?);
-    Err(refusal(format!("{place}, it has {stated}, but its source and evidence give {earned}")))
+    Err(FalseClaim::Differs { field: Field { name, at: at.map(String::from) }, stated, earned }.into())
 }
 
 fn is_sha256(text: &str) -> bool {
@@ -129,19 +132,19 @@ fn is_sha256(text: &str) -> bool {
 
 fn check_lineage(Lineage { sequence, previous, accepted }: &Lineage, has_opening: bool) -> Result<()> {
     if (*sequence == 0) == previous.is_some() {
-        return Err(refusal("it must name a previous manifest exactly when its sequence is above 0"));
+        return Err(FalseClaim::Previous.into());
     }
     if *sequence == 0 && (has_opening || !accepted.is_empty()) {
-        return Err(refusal("only an amendment has an opening or accepted regressions"));
+        return Err(FalseClaim::NoAmendment.into());
     }
     if *sequence > 0 && !has_opening {
-        return Err(refusal("it is an amendment, but has no opening"));
+        return Err(FalseClaim::NoOpening.into());
     }
     if !previous.as_deref().is_none_or(is_sha256) {
-        return Err(refusal("in previous, it has no SHA-256"));
+        return Err(FalseClaim::PreviousHash.into());
     }
     match accepted.iter().find(|id| id.contains(char::is_whitespace)) {
-        Some(id) => Err(refusal(format!("in accepted, `{}` is no id", excerpt(id)))),
+        Some(id) => Err(FalseClaim::AcceptedId(id.clone()).into()),
         None => Ok(()),
     }
 }
@@ -149,11 +152,10 @@ fn check_lineage(Lineage { sequence, previous, accepted }: &Lineage, has_opening
 /// An opening states all of the state, and each fact once.
 fn read_opening(contract: &Contract, stated: &SealedOpening) -> Result<Opening> {
     if !is_sha256(&stated.log_sha256) {
-        return Err(refusal("in opening, log-sha256 is no SHA-256"));
+        return Err(FalseClaim::LogHash.into());
     }
-    let opening =
-        Opening::read(contract, stated).map_err(|cause| refusal(format!("its opening: {cause}")))?;
-    same("in opening", stated, &opening.sealed(contract))?;
+    let opening = Opening::read(contract, stated).map_err(FalseClaim::Opening)?;
+    same("opening", stated, &opening.sealed(contract))?;
     Ok(opening)
 }
 
@@ -166,53 +168,47 @@ fn check_obligations(
     let mut by_id = BTreeMap::new();
     for each in stated {
         if let Some(twin) = by_id.insert(each.id.clone(), each) {
-            return Err(refusal(format!("in obligations, {} stands twice", excerpt(&twin.id))));
+            return Err(FalseClaim::RepeatedObligation { id: twin.id }.into());
         }
     }
     let mut uncited: BTreeSet<usize> = (1..=invariants.len()).collect();
     for finding in &mut findings.each {
         let id = &finding.owed.id;
-        let place = format!("in obligations, at {id}");
-        let mut stated =
-            by_id.remove(id).ok_or_else(|| refusal(format!("in obligations, {id} is missing")))?;
+
+        let mut stated = by_id.remove(id).ok_or_else(|| FalseClaim::MissingObligation { id: id.clone() })?;
         // Neither promises anything, and a later release may have a model where this one has none.
         if finding.method == Method::None && matches!(stated.verdict, Verdict::Unknown | Verdict::Unsupported)
         {
             finding.verdict = stated.verdict;
         }
         let cited = std::mem::take(&mut stated.invariants);
-        same(&place, &stated, &SealedObligation { invariants: Vec::new(), ..SealedObligation::of(finding) })?;
+        same_at(
+            "obligations",
+            Some(id),
+            &stated,
+            &SealedObligation { invariants: Vec::new(), ..SealedObligation::of(finding) },
+        )?;
 
         let texts = cited.iter().map(|position| {
             uncited.remove(position);
             let text = position.checked_sub(1).and_then(|position| invariants.get(position));
-            text.ok_or_else(|| {
-                refusal(format!("{place}, it cites invariant {position}, which it does not have"))
-            })
+            text.ok_or_else(|| FalseClaim::MissingInvariant { id: id.clone(), position: *position }.into())
         });
         let texts = texts.collect::<Result<BTreeSet<&String>>>()?;
         let earned: BTreeSet<&String> =
             finding.invariants.iter().map(|position| &findings.invariants[*position]).collect();
         if let Some(text) = texts.difference(&earned).next() {
-            return Err(refusal(format!(
-                "in invariants, `{}` is not among those that the proof of {id} rests on",
-                excerpt(text)
-            )));
+            return Err(FalseClaim::ForeignInvariant { id: id.clone(), text: (*text).clone() }.into());
         }
         if let Some(text) = earned.difference(&texts).next() {
-            return Err(refusal(format!(
-                "{place}, it does not cite the invariant `{}`, which its proof rests on",
-                excerpt(text)
-            )));
+            return Err(FalseClaim::UncitedInvariant { id: id.clone(), text: (*text).clone() }.into());
         }
     }
     if let Some(id) = by_id.keys().next() {
-        return Err(refusal(format!("in obligations, {} is no obligation of its source", excerpt(id))));
+        return Err(FalseClaim::AddedObligation { id: id.clone() }.into());
     }
     match uncited.first() {
-        Some(position) => {
-            Err(refusal(format!("in invariants, no proof rests on `{}`", excerpt(&invariants[position - 1]))))
-        }
+        Some(position) => Err(FalseClaim::IdleInvariant { text: invariants[position - 1].clone() }.into()),
         None => Ok(()),
     }
 }
@@ -229,18 +225,18 @@ fn check_exposure(
         (Some(ends), Some(stated), Some(evidence)) => (ends, stated, evidence),
         (None, None, None) => return Ok(None),
         (None, ..) => {
-            return Err(refusal("it has exposure, though its accounts and pools are past the limit"));
+            return Err(FalseClaim::ExposurePastLimit.into());
         }
-        _ => return Err(refusal("its exposure, or the evidence of it, is missing")),
+        _ => return Err(FalseClaim::MissingExposure.into()),
     };
     let entries = Vec::from_iter(ends.iter().step_by(2).map(|end| end.entry(contract)));
-    same("in exposure", &Vec::from_iter(stated.iter().map(|each| each.place.clone())), &entries)?;
+    same("exposure", &Vec::from_iter(stated.iter().map(|each| each.place.clone())), &entries)?;
     let claimed = stated.iter().flat_map(|each| [(each, &each.least.bound), (each, &each.most.bound)]);
     let bounds = claimed.zip(&ends).map(|((each, bound), end)| {
         let height = spelling::decimal(bound, OPENING_DIGITS).ok().and_then(|balance| end.height(&balance));
         match height {
             None if bound != UNKNOWN => {
-                Err(refusal(format!("in exposure, at {}, `{}` is no balance", each.place, excerpt(bound))))
+                Err(FalseClaim::NoBalance { place: each.place.clone(), bound: bound.clone() }.into())
             }
             height => Ok(height),
         }
@@ -248,15 +244,15 @@ fn check_exposure(
     let bounds = bounds.collect::<Result<_>>()?;
     let exposed = evidence
         .judge(contract, start, judged, ends, bounds, budget)
-        .map_err(|error| error.within("in exposure"))?;
+        .map_err(|error| error.within(Within::Exposure))?;
     let mut findings = judged.findings().each.iter();
     if let Some(each) =
         findings.find(|each| each.owed.goal.is_some_and(|goal| exposed.broken.contains_key(&goal)))
     {
-        return Err(refusal(format!("in exposure, a run breaks {}", each.owed.id)));
+        return Err(FalseClaim::BrokenByExposure { id: each.owed.id.clone() }.into());
     }
     for (stated, earned) in stated.iter().zip(SealedExposure::all_of(contract, &exposed)) {
-        same(&format!("in exposure, at {}", earned.place), stated, &earned)?;
+        same_at("exposure", Some(&earned.place), stated, &earned)?;
     }
     Ok(Some(exposed))
 }

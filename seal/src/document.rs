@@ -4,40 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::flows::effect_matrix;
-use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::Property;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ErrorKind, Result};
+use crate::chain::Lineage;
+use crate::error::{PastLimit, Result};
 use crate::evidence::Evidence;
 use crate::exposure::{Exposed, Extent};
 use crate::finding::{Finding, Findings};
+use crate::format::FORMAT;
+use crate::hash::sha256;
 use crate::judged::Judged;
 use crate::limits::MANIFEST_BYTES;
 use crate::opening::{Opening, SealedOpening};
-use crate::text::sha256;
-use crate::verdict::{Method, Verdict, least_for};
+use crate::policy::Policy;
+use crate::verdict::{Method, Verdict};
 use crate::yaml;
-
-pub const FORMAT: u32 = 2;
-
-/// Where a manifest stands in its chain.
-#[derive(Clone, Debug, Default)]
-pub struct Lineage {
-    pub sequence: u64,
-    pub previous: Option<String>,
-    pub accepted: BTreeSet<String>,
-}
-
-impl Lineage {
-    pub fn proven_from(&self, has_opening: bool) -> &'static str {
-        match self.sequence {
-            0 => "the declared first state",
-            _ if has_opening => "the opening",
-            _ => "the declared first state only",
-        }
-    }
-}
 
 /// The options that the drafter says it used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,8 +34,9 @@ pub struct SealedOptions {
 }
 
 impl SealedOptions {
-    pub fn is_too_weak(&self, finding: &Finding) -> bool {
-        finding.verdict > least_for(finding.owed.property.name(), self.strict, &self.least)
+    /// The drafter's, with these allowances.
+    pub fn policy(&self, allow: BTreeSet<String>) -> Policy {
+        Policy { strict: self.strict, least: self.least.clone(), allow }
     }
 }
 
@@ -213,14 +196,14 @@ pub fn write(
     };
     let text = yaml::write(&ManifestFile { document })?;
     if text.len() > MANIFEST_BYTES {
-        return Err(ErrorKind::Limit
-            .because(format!("the manifest would be past the limit of {MANIFEST_BYTES} bytes")));
+        return Err(PastLimit::ManifestBytes.into());
     }
     Ok(text)
 }
 
 pub(crate) fn allowed(options: &SealedOptions, findings: &Findings) -> BTreeSet<String> {
-    findings.each.iter().filter(|each| options.is_too_weak(each)).map(|each| each.owed.id.clone()).collect()
+    let policy = options.policy(BTreeSet::new());
+    findings.each.iter().filter(|each| policy.is_too_weak(each)).map(|each| each.owed.id.clone()).collect()
 }
 
 impl SealedParty {
@@ -252,13 +235,11 @@ impl SealedRow {
     }
 }
 
+/// Where the verdict alone would mislead.
 fn qualifier(finding: &Finding) -> Option<&'static str> {
-    match (finding.verdict, finding.method) {
-        (_, Method::None) if finding.has_lapsed() => Some("no longer shown to be possible"),
-        _ if finding.has_lapsed() => Some("no longer possible"),
-        (Verdict::Proven, _) if matches!(finding.owed.goal, Some(Goal::Possible(_))) => {
-            Some("possible but not promised")
-        }
+    match finding.verdict {
+        _ if finding.has_lapsed() => Some(finding.reads()),
+        Verdict::Proven if finding.is_possible() => Some("possible but not promised"),
         _ => None,
     }
 }
@@ -267,7 +248,7 @@ impl SealedObligation {
     pub fn of(finding: &Finding) -> Self {
         let owed = &finding.owed;
         // Without its keyword it would read as a promise that always holds.
-        let keyword = if matches!(owed.goal, Some(Goal::Possible(_))) { "possible " } else { "" };
+        let keyword = if finding.is_possible() { "possible " } else { "" };
         Self {
             id: owed.id.clone(),
             statement: format!("{keyword}{}", owed.statement),

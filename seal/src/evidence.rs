@@ -13,15 +13,15 @@ use proof_manifest_kernel as kernel;
 use proof_manifest_model::MODEL_VERSION;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{BadEvidence, PastLimit, Result, Within};
 use crate::exposure::{Exposed, Extreme, Offer};
 use crate::finding::{Finding, Run, Start};
+use crate::hash::sha256;
 use crate::judge::{Judge, Ruling, Rulings};
 use crate::judged::Judged;
 use crate::limits::CERTIFICATE_BYTES;
 use crate::line::{JsonReader, write_line, write_run};
 use crate::opening::Opening;
-use crate::text::{excerpt, sha256};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -181,8 +181,7 @@ impl Evidence {
         let bytes: usize =
             self.certificates.iter().flat_map(|each| &each.steps).chain(of_bounds).map(String::len).sum();
         if bytes > CERTIFICATE_BYTES {
-            return Err(ErrorKind::Limit
-                .because(format!("its certificates are past the limit of {CERTIFICATE_BYTES} bytes")));
+            return Err(PastLimit::CertificateBytes.into());
         }
         Ok(())
     }
@@ -196,16 +195,13 @@ impl Evidence {
         budget: u64,
     ) -> Result<Judged> {
         if self.model_version != MODEL_VERSION {
-            let version = self.model_version;
-            return Err(ErrorKind::Unverified
-                .because(format!("it has model version {version}, which this release does not know")));
+            return Err(BadEvidence::ModelVersion(self.model_version).into());
         }
         self.refuse_if_oversized()?;
         if self.certificates.len() > 1
             || self.certificates.iter().any(|each| each.from != Start::of(opening.is_some()))
         {
-            return Err(ErrorKind::Unverified
-                .because("in evidence, it has a certificate beside the one from its start"));
+            return Err(BadEvidence::OtherCertificate.into());
         }
         Judged::of(contract, opening, obligations(contract), budget, |judge, owed| {
             let goal_of = owed.iter().filter_map(|each| Some((&*each.id, each.goal?))).collect();
@@ -221,12 +217,10 @@ impl Evidence {
         budget: u64,
     ) -> Result<()> {
         if let Some(SealedCertificate { model_sha256, steps, .. }) = self.certificates.first() {
-            judge
-                .certify(kernel::text::read(steps).map_err(|error| ErrorKind::Unverified.because(error))?)?;
+            judge.certify(kernel::text::read(steps).map_err(BadEvidence::Misspelt)?)?;
             if !judge.model().is_ok_and(|translation| sha256(translation.model.to_string()) == *model_sha256)
             {
-                return Err(ErrorKind::Unverified
-                    .because("in evidence, a model-sha256 is not that of its source's model"));
+                return Err(BadEvidence::ModelHash.into());
             }
         }
         let reader = JsonReader::new(judge.contract());
@@ -234,9 +228,7 @@ impl Evidence {
             let goals = goals_of(goal_of, obligations)?;
             read_log(judge.contract(), &reader, log)
                 .and_then(|trace| judge.replay_for_all(&goals, trace))
-                .map_err(|error| {
-                    error.within(format!("the witness of {}", excerpt(&obligations.join(", "))))
-                })?;
+                .map_err(|error| error.within(Within::Witness(obligations.clone())))?;
         }
         // Each search of an honest manifest had a budget of its own, and there are at most two.
         let mut work_left = budget.saturating_mul(2);
@@ -271,39 +263,33 @@ impl OfExposure {
         let reader = JsonReader::new(contract);
         let runs = self.runs.iter().map(|run| read_log(contract, &reader, &run.log).map(Run::from));
         let certificate = self.certificate.as_ref().map(|each| kernel::text::read(&each.steps)).transpose();
-        let certificate = certificate.map_err(|error| ErrorKind::Unverified.because(error))?;
+        let certificate = certificate.map_err(BadEvidence::Misspelt)?;
         let offer = Offer { bounds, certificate, runs: runs.collect::<Result<_>>()? };
         let exposed = Exposed::judge(contract, start, judged, ends, offer, budget)?;
         let model_sha256 =
             exposed.certified.as_ref().map(|(translation, _)| sha256(translation.model.to_string()));
         if model_sha256.as_ref() != self.certificate.as_ref().map(|each| &each.model_sha256) {
-            return Err(
-                ErrorKind::Unverified.because("its model-sha256 is not that of the model of its bounds")
-            );
+            return Err(BadEvidence::BoundsModelHash.into());
         }
         Ok(exposed)
     }
 }
 
-fn goals_of(goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> Result<Vec<Goal>> {
-    let refuse = |cause: String| ErrorKind::Unverified.because(format!("it has evidence for {cause}"));
-    let goals = ids.iter().map(|id| {
-        goal_of
-            .get(&**id)
-            .copied()
-            .ok_or_else(|| refuse(format!("{}, which is no obligation of its source", excerpt(id))))
-    });
-    if ids.is_empty() { Err(refuse("no obligation".into())) } else { goals.collect() }
+fn goals_of(goal_of: &BTreeMap<&str, Goal>, ids: &[String]) -> Result<Vec<Goal>, BadEvidence> {
+    let goal = |id: &String| {
+        goal_of.get(&**id).copied().ok_or_else(|| BadEvidence::UnknownObligation { id: id.clone() })
+    };
+    if ids.is_empty() { Err(BadEvidence::NoObligation) } else { ids.iter().map(goal).collect() }
 }
 
 /// A line has one spelling, so that it holds nothing which the run does not use.
 fn read_log(contract: &Contract, reader: &JsonReader, log: &[String]) -> Result<Trace> {
     let lines = log.iter().map(|text| match reader.line(text) {
         Ok(line) if write_line(contract, &line) == *text => Ok(line),
-        Ok(_) => Err(format!("`{}` is not in the format's one spelling", excerpt(text))),
-        Err(cause) => Err(cause),
+        Ok(_) => Err(BadEvidence::LineSpelling { line: text.clone() }.into()),
+        Err(cause) => Err(BadEvidence::Line(cause).into()),
     });
-    lines.collect::<Result<_, String>>().map_err(|cause| ErrorKind::Unverified.because(cause))
+    lines.collect()
 }
 
 impl SealedSearch {
@@ -311,30 +297,24 @@ impl SealedSearch {
     fn repeat(&self, judge: &mut Judge, goals: &[Goal], chosen_depth: u64, budget: u64) -> Result<u64> {
         let depth = self.depth.unwrap_or(chosen_depth);
         if depth != chosen_depth || depth == 0 {
-            return Err(ErrorKind::Unverified
-                .because(format!("it claims depth {depth}, but its options say {chosen_depth}")));
+            return Err(BadEvidence::Depth { claimed: depth, chosen: chosen_depth }.into());
         }
         let report = judge.search(
             goals,
             &Limits { depth, work: budget, enforcement: self.enforcement, ..Limits::default() },
         )?;
         for ((goal, id), answer) in goals.iter().zip(&self.obligations).zip(&report.answers) {
-            let (kind, cause) = match (answer, self.depth) {
-                (Answer::Exhausted { .. }, None) => continue,
-                (Answer::Exhausted { .. }, Some(depth)) => {
-                    judge.narrow(*goal, depth);
-                    continue;
-                }
-                (Answer::Hit(_), _) => {
-                    (ErrorKind::Unverified, "finds a run that the manifest says does not exist")
-                }
-                (Answer::Complete { depth: reached }, Some(_)) if *reached >= depth => continue,
+            let id = id.clone();
+            match (answer, self.depth) {
+                (Answer::Exhausted { .. }, None) => {}
+                (Answer::Exhausted { .. }, Some(depth)) => judge.narrow(*goal, depth),
+                (Answer::Hit(_), _) => return Err(BadEvidence::SearchHits { id }.into()),
+                (Answer::Complete { depth: reached }, Some(_)) if *reached >= depth => {}
                 (Answer::Complete { depth: reached }, None) if *reached >= depth => {
-                    (ErrorKind::Unverified, "does not run out of states, as the manifest says it does")
+                    return Err(BadEvidence::NotExhausted { id }.into());
                 }
-                _ => (ErrorKind::Limit, "needs more than the budget; raise --budget"),
-            };
-            return Err(kind.because(format!("the search for {id} {cause}")));
+                _ => return Err(PastLimit::SearchBudget { id }.into()),
+            }
         }
         Ok(report.work)
     }

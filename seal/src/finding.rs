@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Span;
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::ObligationSpec;
 use proof_manifest_dsl::trace::{Line, Trace};
 use serde::{Deserialize, Serialize};
@@ -62,6 +63,13 @@ pub struct Findings {
     pub reaches_from_first_state: bool,
 }
 
+impl Findings {
+    /// The state that one of them is judged from.
+    pub fn start_of(&self, finding: &Finding, has_opening: bool) -> Start {
+        Start::of(has_opening && !(self.reaches_from_first_state && finding.is_reachability()))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub owed: ObligationSpec,
@@ -95,6 +103,26 @@ impl Finding {
     /// Whether it is unchanged code, or an unchanged `possible`, that no run from the opening is shown to reach.
     pub fn has_lapsed(&self) -> bool {
         self.verdict == Verdict::Declared && self.owed.goal.is_some()
+    }
+
+    /// Whether it claims that some run gets somewhere. Any other claims that no run goes wrong.
+    pub fn is_reachability(&self) -> bool {
+        self.owed.goal.is_some_and(Goal::is_reachability)
+    }
+
+    /// Whether it is a `possible`, which one run makes PROVEN, and which promises nothing of any other run.
+    pub fn is_possible(&self) -> bool {
+        matches!(self.owed.goal, Some(Goal::Possible(_)))
+    }
+
+    /// Its verdict for people: the verdict's own word, unless that would mislead.
+    pub fn reads(&self) -> &'static str {
+        match (self.verdict, self.method) {
+            (_, Method::None) if self.has_lapsed() => "no longer shown to be possible",
+            _ if self.has_lapsed() => "no longer possible",
+            (Verdict::Proven, _) if self.is_possible() => "possible",
+            (verdict, _) => verdict.word(),
+        }
     }
 
     /// Whether it is false, and a run shows that. No allowance lets such an obligation through.

@@ -16,7 +16,7 @@ use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_kernel as kernel;
 use proof_manifest_model::{Translation, Unsupported, translate};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{BadEvidence, Error, OwnFault, PastLimit, Result};
 use crate::finding::Run;
 
 /// The terms that the kernel may handle for each unit of the budget.
@@ -135,11 +135,9 @@ impl<'c> Judge<'c> {
     /// Checks the one certificate. A flaw anywhere in it rejects all of it.
     pub fn certify(&mut self, certificate: kernel::Certificate) -> Result<()> {
         if self.certificate.is_some() {
-            return Err(ErrorKind::Internal.because("a second certificate was offered"));
+            return Err(OwnFault::SecondCertificate.into());
         }
-        let translation = self
-            .model()
-            .map_err(|why| ErrorKind::Unverified.because(format!("there is no model: {}", why.cause)))?;
+        let translation = self.model().map_err(|why| BadEvidence::NoModel { cause: why.cause.clone() })?;
         let checked = check(translation, &certificate, self.budget)?;
         let rulings = self.goals.iter().enumerate().filter_map(|(target, goal)| {
             let kernel::Support { lemmas, refusals } = checked.support(target)?;
@@ -163,7 +161,7 @@ impl<'c> Judge<'c> {
             .get_or_insert_with(|| Machine::new(self.contract, self.start.clone()).with_budget(self.budget));
         let hits = machine.undoing(&trace, |machine| first_hits(machine, &trace))?;
         if !goals.iter().all(|goal| hits.contains_key(goal)) {
-            return Err(ErrorKind::Unverified.because("its run does not show what it is said to"));
+            return Err(BadEvidence::NotShown.into());
         }
         if let Some(refuted) =
             hits.keys().find(|hit| self.ruling(**hit).is_some_and(Ruling::rules_out_every_run))
@@ -240,7 +238,7 @@ impl<'c> Judge<'c> {
     /// A proof and a run disagree, so something trusted is wrong, and no ruling may stand.
     fn contradiction(&mut self, goal: Goal) -> Error {
         (self.rulings, self.certificate) = (BTreeMap::new(), None);
-        ErrorKind::Internal.because(format!("a run hits {goal:?}, which a proof rules out"))
+        OwnFault::Contradiction(goal).into()
     }
 
     pub fn finish(mut self) -> Result<Rulings> {
@@ -263,10 +261,8 @@ pub(crate) fn check(
 ) -> Result<kernel::Checked> {
     let terms = budget.saturating_mul(KERNEL_TERMS_PER_UNIT);
     kernel::check_within(&translation.model, certificate, terms).map_err(|why| match why.flaw {
-        kernel::Flaw::OutOfWork => {
-            ErrorKind::Limit.because("the budget ran out in its certificate; raise --budget")
-        }
-        _ => ErrorKind::Unverified.because(format!("the kernel refuses the certificate: {why}")),
+        kernel::Flaw::OutOfWork => PastLimit::CertificateBudget.into(),
+        _ => BadEvidence::Unproven(why).into(),
     })
 }
 
@@ -296,10 +292,8 @@ fn first_hits(machine: &mut Machine, trace: &[Line]) -> Result<BTreeMap<Goal, us
 pub(crate) fn taken(outcome: Outcome) -> Result<()> {
     match outcome {
         Outcome::Accepted | Outcome::Faulted => Ok(()),
-        Outcome::Refused(_) => Err(ErrorKind::Unverified.because("the contract refuses a line of its run")),
-        Outcome::Halted(Halt::Budget) => {
-            Err(ErrorKind::Limit.because("the budget ran out in its run; raise --budget"))
-        }
-        Outcome::Halted(halt) => Err(ErrorKind::Limit.because(halt)),
+        Outcome::Refused(_) => Err(BadEvidence::RefusedLine.into()),
+        Outcome::Halted(Halt::Budget) => Err(PastLimit::RunBudget.into()),
+        Outcome::Halted(halt) => Err(PastLimit::Halted(halt).into()),
     }
 }

@@ -1,6 +1,7 @@
 //! A verdict for each obligation, from the rulings of a judge.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
@@ -16,7 +17,7 @@ use crate::verdict::{Method, Verdict};
 /// Findings with the checked evidence behind them. Only [`Judged::of`] makes one.
 #[derive(Debug)]
 pub struct Judged {
-    pub(crate) findings: Findings,
+    pub(crate) findings: Arc<Findings>,
     rulings: Rulings,
 }
 
@@ -43,10 +44,10 @@ impl Judged {
                 each.verdict = Verdict::Declared;
             }
         }
-        Ok(Self { findings, rulings })
+        Ok(Self { findings: Arc::new(findings), rulings })
     }
 
-    pub fn findings(&self) -> &Findings {
+    pub fn findings(&self) -> &Arc<Findings> {
         &self.findings
     }
 

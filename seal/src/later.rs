@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::goal::Goal;
 use serde::{Deserialize, Serialize};
 
-use crate::document::FORMAT;
-use crate::error::{ErrorKind, Result};
+use crate::error::{FalseClaim, Result};
 use crate::evidence::Evidence;
 use crate::finding::{Finding, Findings};
+use crate::format::FORMAT;
 use crate::judged::Judged;
 use crate::opening::Opening;
 use crate::verdict::{Method, Verdict};
@@ -34,7 +33,7 @@ struct Later {
 /// Whether `later` says more of an obligation than `known` does, which is one of `sealed`.
 pub fn adds_to(later: &Finding, known: &Finding, sealed: &Findings) -> bool {
     match (&later.run, &known.run) {
-        _ if sealed.reaches_from_first_state && known.owed.goal.is_some_and(Goal::is_reachability) => false,
+        _ if sealed.reaches_from_first_state && known.is_reachability() => false,
         (_, Some(_)) => false,
         // A run is a fact, whatever was claimed.
         (Some(_), None) => true,
@@ -76,16 +75,18 @@ pub fn verify(
     sealed: &Findings,
     budget: u64,
 ) -> Result<Findings> {
+    if !text.starts_with("proof-evidence:") {
+        return Err(FalseClaim::NoLaterEvidence.into());
+    }
     let EvidenceFile { proof_evidence: later } = yaml::read(text)?;
     if later.format != FORMAT {
-        return Err(ErrorKind::Unverified
-            .because(format!("it has format {}, which this release does not know", later.format)));
+        return Err(FalseClaim::UnknownFormat(later.format).into());
     }
     if later.manifest_sha256 != manifest_sha256 {
-        return Err(ErrorKind::Unverified.because("it is evidence for another manifest"));
+        return Err(FalseClaim::OtherManifest.into());
     }
     if later.evidence.exposure.is_some() {
-        return Err(ErrorKind::Unverified.because("it has evidence of exposure, which only a manifest has"));
+        return Err(FalseClaim::LaterExposure.into());
     }
     let judged = later.evidence.judge(contract, opening, later.depth, budget)?;
     let (later, mut merged) = (judged.findings(), sealed.clone());

@@ -14,3 +14,9 @@ pub const OPENING_DIGITS: usize = 20_000;
 pub const EXPOSED_ENTRIES: usize = 500;
 /// The lines that may stand above a spreadsheet's header.
 pub const TITLE_LINES: usize = 50;
+/// Of a profile, a key, a signature or a list of signers.
+pub const SMALL_FILE_BYTES: usize = 1 << 20;
+/// Of a log that an amendment opens from, and of the private file of its ids. A replay takes a log of any length.
+pub const OPENING_LOG_BYTES: usize = 512 << 20;
+/// As in OpenSSH.
+pub const MOST_RSA_BITS: usize = 16_384;

@@ -13,10 +13,11 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::error::Misread;
 use crate::limits::LOG_DIGITS;
 use crate::opening::Opening;
 use crate::spelling;
-use crate::text::{excerpt, nfc};
+use proof_manifest_dsl::text::nfc;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "one JSON object on each line")]
@@ -84,13 +85,13 @@ impl<'c> JsonReader<'c> {
         Self { contract, events: events.zip((0..).map(EventId)).collect() }
     }
 
-    pub fn line(&self, text: &str) -> Result<Line, String> {
+    pub fn line(&self, text: &str) -> Result<Line, Misread> {
         self.line_with_remarks(text).map(|(line, _)| line)
     }
 
-    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, LineRemarks<'a>), String> {
+    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, LineRemarks<'a>), Misread> {
         if !text.trim_start().starts_with('{') {
-            return Err("a log has one JSON object on each line, with no array around them".into());
+            return Err(Misread::NoObject);
         }
         let raw: RawLine = parse(text)?;
         let remarks =
@@ -98,10 +99,10 @@ impl<'c> JsonReader<'c> {
         Ok((self.line_of(raw)?, remarks))
     }
 
-    fn line_of(&self, raw: RawLine) -> Result<Line, String> {
+    fn line_of(&self, raw: RawLine) -> Result<Line, Misread> {
         let date = match (self.contract.term, raw.date) {
             (None, _) => None,
-            (Some(_), None) => return Err("`date` is missing, and the contract has a term".into()),
+            (Some(_), None) => return Err(Misread::MissingDate),
             (Some(_), Some(date)) => Some(spelling::iso_date(&scalar(date)?)?),
         };
         let Some(Text(event)) = raw.event else {
@@ -110,60 +111,57 @@ impl<'c> JsonReader<'c> {
             return if only_passes_time {
                 Ok(Line { date, call: None })
             } else {
-                Err("`event` is missing".into())
+                Err(Misread::Missing("event".into()))
             };
         };
         let event = self.event(&event)?;
         let call = Call {
             event,
-            sender: self.party(&raw.by.ok_or("`by` is missing")?.0)?,
+            sender: self.party(&raw.by.ok_or_else(|| Misread::Missing("by".into()))?.0)?,
             arguments: self.fields(&self.contract[event].parameters, raw.args.unwrap_or_default())?,
             repeat: raw.repeat.map_or(Ok(1), |repeat| repetitions(&scalar(repeat)?))?,
         };
         Ok(Line { date, call: Some(call) })
     }
 
-    pub fn event(&self, name: &str) -> Result<EventId, String> {
-        self.events
-            .get(&*nfc(name))
-            .copied()
-            .ok_or_else(|| format!("the contract has no event `{}`", excerpt(name)))
+    pub fn event(&self, name: &str) -> Result<EventId, Misread> {
+        self.events.get(&*nfc(name)).copied().ok_or_else(|| Misread::UnknownEvent(name.into()))
     }
 
-    pub fn party(&self, name: &str) -> Result<usize, String> {
+    pub fn party(&self, name: &str) -> Result<usize, Misread> {
         match spelling::value(self.contract, name, &Type::Enum(EnumId::PARTY), 0) {
             Ok(Value::Variant(position)) => Ok(position),
-            _ => Err(format!("the contract has no party `{}`", excerpt(name))),
+            _ => Err(Misread::UnknownParty(name.into())),
         }
     }
 
-    fn fields(&self, fields: &[Field], Object(members): Object) -> Result<Vec<Value>, String> {
+    fn fields(&self, fields: &[Field], Object(members): Object) -> Result<Vec<Value>, Misread> {
         if let Some((Text(name), _)) =
             members.iter().find(|(name, _)| fields.iter().all(|field| field.name != nfc(&name.0)))
         {
-            return Err(format!("there is no field `{}`", excerpt(name)));
+            return Err(Misread::UnknownField(name.to_string()));
         }
         let values = fields.iter().map(|field| {
             let mut given = members.iter().filter(|(name, _)| field.name == nfc(&name.0));
             match (given.next(), given.next()) {
-                (Some((_, raw)), None) => {
-                    self.value(raw, &field.ty).map_err(|cause| format!("`{}`: {cause}", field.name))
-                }
-                (None, _) => Err(format!("`{}` is missing", field.name)),
-                _ => Err(format!("`{}` is given twice", field.name)),
+                (Some((_, raw)), None) => self
+                    .value(raw, &field.ty)
+                    .map_err(|cause| Misread::InField { name: field.name.clone(), cause: cause.into() }),
+                (None, _) => Err(Misread::Missing(field.name.clone())),
+                _ => Err(Misread::Repeated(field.name.clone())),
             }
         });
         values.collect()
     }
 
-    pub fn value(&self, raw: &RawValue, ty: &Type) -> Result<Value, String> {
+    pub fn value(&self, raw: &RawValue, ty: &Type) -> Result<Value, Misread> {
         let record =
             |id: RecordId, object| Ok(Value::Record(self.fields(&self.contract[id].fields, object)?.into()));
         match ty {
             Type::Record(id) => record(*id, parse(raw.get())?),
             Type::List { record: id, .. } => {
                 let items = parse::<Vec<Object>>(raw.get())?.into_iter();
-                items.map(|item| record(*id, item)).collect::<Result<_, String>>().map(Value::List)
+                items.map(|item| record(*id, item)).collect::<Result<_, Misread>>().map(Value::List)
             }
             Type::Id(_) if raw.get().starts_with('{') => {
                 parse(raw.get()).map(|CitedRow { row }| Value::row(row))
@@ -173,34 +171,34 @@ impl<'c> JsonReader<'c> {
     }
 }
 
-pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Misread> {
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
-        let cause = excerpt(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause));
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).into();
         if error.is_data() {
-            cause.into()
+            Misread::Shape(cause)
         } else {
-            format!("it is not JSON at column {}: {cause}", error.column())
+            Misread::NoJson { column: error.column(), cause }
         }
     })
 }
 
 /// The text of a string, a number or a truth value.
-fn scalar(raw: &RawValue) -> Result<Cow<'_, str>, String> {
+fn scalar(raw: &RawValue) -> Result<Cow<'_, str>, Misread> {
     match raw.get().as_bytes() {
         [b'"', ..] => parse(raw.get()).map(|Text(text)| text),
-        [b'{' | b'[' | b'n', ..] => Err(format!("`{}` is no single value", excerpt(raw.get()))),
+        [b'{' | b'[' | b'n', ..] => Err(Misread::NoScalar(raw.get().into())),
         _ => Ok(raw.get().into()),
     }
 }
 
-pub fn repetitions(text: &str) -> Result<u64, String> {
+pub fn repetitions(text: &str) -> Result<u64, Misread> {
     match spelling::decimal(text, LOG_DIGITS) {
         // The interpreter refuses a count that is past its limit.
         Ok(count) if count.is_int() && count >= 1.into() => {
             Ok(u64::try_from(count.numerator()).unwrap_or(u64::MAX))
         }
-        _ => Err(format!("`repeat` is `{}`, and must be a whole number of at least 1", excerpt(text))),
+        _ => Err(Misread::NoCount(text.into())),
     }
 }
 
@@ -208,6 +206,11 @@ pub fn repetitions(text: &str) -> Result<u64, String> {
 pub fn write_run(contract: &Contract, opening: Option<&Opening>, run: &[Line]) -> Vec<String> {
     let rows = opening.map_or(&[][..], |opening| &opening.rows);
     citing_rows(contract, rows, run).iter().map(|line| write_line(contract, line)).collect()
+}
+
+/// The same, as JSON Lines.
+pub fn write_log(contract: &Contract, opening: Option<&Opening>, run: &[Line]) -> String {
+    write_run(contract, opening, run).into_iter().map(|line| line + "\n").collect()
 }
 
 /// The line as JSON. Manifests seal it, so its spelling is part of the format.

@@ -11,9 +11,9 @@ use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::{show, tokens_of};
 use serde::{Deserialize, Serialize};
 
+use crate::error::BadOpening;
 use crate::limits::OPENING_DIGITS;
 use crate::spelling;
-use crate::text::excerpt;
 
 #[derive(Clone, Debug)]
 pub struct Opening {
@@ -76,7 +76,7 @@ pub struct SealedSet {
 
 impl Opening {
     /// Takes the opening step. Each value that it leaves must be one that its place can hold.
-    pub fn new(contract: &Contract, carried: Moment, log: LogRecord) -> Result<Self, String> {
+    pub fn new(contract: &Contract, carried: Moment, log: LogRecord) -> Result<Self, BadOpening> {
         let state = match contract.opening_step {
             Some(_) => Machine::new(contract, carried.state.clone())
                 .opened()
@@ -86,15 +86,12 @@ impl Opening {
         for (id, place) in (0..).map(PlaceId).zip(&contract.places) {
             for key in state.keys(id) {
                 check_cell(contract, place, state.cell(id, key.as_ref()))
-                    .map_err(|cause| format!("`{}`: {cause}", place.heading.name))?;
+                    .map_err(|cause| cause.of(&place.heading.name))?;
             }
         }
         for (id, join) in (0..).map(JoinId).zip(&contract.joins) {
             if (0..join.events.len()).filter(|each| state.remembers(id, *each)).count() >= join.needed {
-                return Err(format!(
-                    "the join `{}` would start with all the events that it needs",
-                    join.heading.name
-                ));
+                return Err(BadOpening::FullJoin { join: join.heading.name.clone() });
             }
         }
         Ok(Self { state, log, ..Self::at(contract, carried) })
@@ -146,7 +143,7 @@ impl Opening {
     }
 
     /// What `sealed` leaves out starts as declared. Its rows are numbered afresh.
-    pub fn read(contract: &Contract, sealed: &SealedOpening) -> Result<Self, String> {
+    pub fn read(contract: &Contract, sealed: &SealedOpening) -> Result<Self, BadOpening> {
         let mut state = State::first(contract);
         if let Some(date) = &sealed.date {
             let day = spelling::iso_date(date)?;
@@ -154,14 +151,14 @@ impl Opening {
                 Some(term) if term.first <= day && term.last.is_none_or(|last| day <= last) => {
                     state.open_on(contract, day)
                 }
-                _ => return Err(format!("its date, {date}, lies outside the term")),
+                _ => return Err(BadOpening::OutsideTerm(date.clone())),
             }
         }
         let places = positions(contract.places.iter().map(|place| &place.heading.name));
         for entry in &sealed.entries {
             let id = PlaceId(position(&places, &entry.name)?);
-            let (key, cell) = read_entry(contract, &contract[id], entry)
-                .map_err(|cause| format!("`{}`: {cause}", entry.name))?;
+            let (key, cell) =
+                read_entry(contract, &contract[id], entry).map_err(|cause| cause.of(&entry.name))?;
             state.put(id, key.as_ref(), cell);
         }
         let registers = positions(contract.registers.iter().map(|register| &register.heading.name));
@@ -170,8 +167,7 @@ impl Opening {
             for member in members {
                 state.append(
                     id,
-                    read_key(contract, member, contract[id].members)
-                        .map_err(|cause| format!("`{name}`: {cause}"))?,
+                    read_key(contract, member, contract[id].members).map_err(|cause| cause.of(name))?,
                 );
             }
         }
@@ -189,19 +185,16 @@ impl Opening {
     }
 }
 
-fn misstep(contract: &Contract, misstep: Misstep) -> String {
+fn misstep(contract: &Contract, misstep: Misstep) -> BadOpening {
     match misstep {
         Misstep::Fault(site) => {
-            format!(
-                "the opening step fails at `{}`",
-                excerpt(&tokens_of(&contract.source, contract[site].span))
-            )
+            BadOpening::StepFaults { statement: tokens_of(&contract.source, contract[site].span) }
         }
         Misstep::Breaks(Goal::Holds(promise)) => {
-            format!("the opening step breaks the promise `{}`", contract[promise].heading.name)
+            BadOpening::StepBreaks { promise: contract[promise].heading.name.clone() }
         }
-        Misstep::Breaks(_) => "the opening step makes or loses money".into(),
-        Misstep::Halted(halt) => format!("the opening step stops, as {halt}"),
+        Misstep::Breaks(_) => BadOpening::StepUnbalanced,
+        Misstep::Halted(halt) => BadOpening::StepHalts(halt),
     }
 }
 
@@ -240,15 +233,15 @@ fn positions<'c>(names: impl Iterator<Item = &'c String>) -> BTreeMap<&'c str, u
     names.map(String::as_str).zip(0..).collect()
 }
 
-fn position(positions: &BTreeMap<&str, usize>, name: &str) -> Result<usize, String> {
-    positions.get(name).copied().ok_or_else(|| format!("`{name}` is not declared"))
+fn position(positions: &BTreeMap<&str, usize>, name: &str) -> Result<usize, BadOpening> {
+    positions.get(name).copied().ok_or_else(|| BadOpening::Undeclared(name.into()))
 }
 
-fn read_key(contract: &Contract, text: &str, domain: Domain) -> Result<Value, String> {
+fn read_key(contract: &Contract, text: &str, domain: Domain) -> Result<Value, BadOpening> {
     let row = || text.strip_prefix("row ")?.parse().ok().map(Value::row);
     match domain {
-        Domain::Id(_) => row().ok_or_else(|| "it has an id where a row belongs".into()),
-        Domain::Enum(_) => spelling::value(contract, text, &domain.ty(), 0),
+        Domain::Id(_) => row().ok_or(BadOpening::IdForRow),
+        Domain::Enum(_) => Ok(spelling::value(contract, text, &domain.ty(), 0)?),
     }
 }
 
@@ -256,11 +249,11 @@ fn read_entry(
     contract: &Contract,
     place: &Place,
     entry: &SealedEntry,
-) -> Result<(Option<Value>, Cell), String> {
+) -> Result<(Option<Value>, Cell), BadOpening> {
     let key = match (place.key, &entry.key) {
         (Some(domain), Some(key)) => Some(read_key(contract, key, domain)?),
         (None, None) => None,
-        _ => return Err("its key does not fit its declaration".into()),
+        _ => return Err(BadOpening::Key),
     };
     let read = |text: &str| spelling::stored(contract, text, &place.ty, OPENING_DIGITS);
     let total = |text: &Option<String>| match text
@@ -270,7 +263,7 @@ fn read_entry(
         .transpose()?
     {
         Some(Value::Number(total)) if total >= Number::ZERO => Ok(total),
-        Some(_) => Err("a gross total cannot be negative".to_owned()),
+        Some(_) => Err(BadOpening::NegativeTotal),
         None => Ok(Number::ZERO),
     };
     Ok((
@@ -279,20 +272,20 @@ fn read_entry(
     ))
 }
 
-fn check_cell(contract: &Contract, place: &Place, cell: &Cell) -> Result<(), String> {
+fn check_cell(contract: &Contract, place: &Place, cell: &Cell) -> Result<(), BadOpening> {
     let (Value::Number(number), Type::Number(numeric)) = (&cell.value, &place.ty) else { return Ok(()) };
     let text = |number| show::logged_number(contract, number, numeric.measure);
     if let Some(fine) =
         [number, &cell.inflow, &cell.outflow].into_iter().find(|each| !(*each / &numeric.step).is_int())
     {
-        return Err(format!("{} is finer than its unit's step", text(fine)));
+        return Err(BadOpening::FinerThanStep { amount: text(fine) });
     }
     let high = match &place.kind {
         PlaceKind::Bucket { capacity, .. } => Some(capacity),
         _ => numeric.high.as_ref(),
     };
     if numeric.low.as_ref().is_some_and(|low| number < low) || high.is_some_and(|high| number > high) {
-        return Err(format!("it holds {}, which is outside what it is declared to hold", text(number)));
+        return Err(BadOpening::OutOfRange { amount: text(number) });
     }
     Ok(())
 }

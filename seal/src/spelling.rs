@@ -6,15 +6,14 @@ use proof_manifest_dsl::calendar::{Day, day_of};
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_dsl::value::{Number, Value};
 
-use crate::text::{excerpt, nfc};
+use proof_manifest_dsl::text::nfc;
+
+use crate::error::Misread;
 
 /// A value that is no record or list.
-pub fn value(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> Result<Value, String> {
+pub fn value(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> Result<Value, Misread> {
     match ty {
-        Type::Bool => text
-            .parse()
-            .map(Value::Bool)
-            .map_err(|_| format!("`{}` is neither true nor false", excerpt(text))),
+        Type::Bool => text.parse().map(Value::Bool).map_err(|_| Misread::NoTruth(text.into())),
         Type::Number(numeric) => Ok(Value::Number(match numeric.measure {
             Measure::Date => iso_date(text)?.into(),
             Measure::Percent => decimal(text, most_digits)? / Number::from(100),
@@ -25,16 +24,16 @@ pub fn value(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> 
             let position = variants.iter().position(|variant| *variant == name);
             position
                 .map(Value::Variant)
-                .ok_or_else(|| format!("`{}` is none of {}", excerpt(text), excerpt(&variants.join(", "))))
+                .ok_or_else(|| Misread::NoVariant { text: text.into(), variants: variants.clone() })
         }
-        Type::Id(_) => Value::id(text).ok_or_else(|| "an id cannot start with U+0000".into()),
-        Type::Record(_) => Err("it needs an object".into()),
-        Type::List { .. } => Err("it needs an array of objects".into()),
+        Type::Id(_) => Value::id(text).ok_or(Misread::NoId),
+        Type::Record(_) => Err(Misread::NoRecord),
+        Type::List { .. } => Err(Misread::NoList),
     }
 }
 
 /// A value of the state. A variable can hold dates that no log can name.
-pub fn stored(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> Result<Value, String> {
+pub fn stored(contract: &Contract, text: &str, ty: &Type, most_digits: usize) -> Result<Value, Misread> {
     if !matches!(ty, Type::Number(numeric) if numeric.measure == Measure::Date) {
         return value(contract, text, ty, most_digits);
     }
@@ -46,17 +45,17 @@ pub fn stored(contract: &Contract, text: &str, ty: &Type, most_digits: usize) ->
 }
 
 /// `2027-01-31`.
-pub fn iso_date(text: &str) -> Result<Day, String> {
+pub fn iso_date(text: &str) -> Result<Day, Misread> {
     let has_the_form = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]);
     match text.parse::<Date>() {
         Ok(date) if has_the_form => Ok(day_of(date)),
-        _ => Err(format!("`{}` is no date of the form 2027-01-31", excerpt(text))),
+        _ => Err(Misread::NoDate(text.into())),
     }
 }
 
 /// `-7.50`, or `75e-1` as JSON may write it.
-pub fn decimal(text: &str, most_digits: usize) -> Result<Number, String> {
-    let no_number = || format!("`{}` is no decimal number, such as 1200.50", excerpt(text));
+pub fn decimal(text: &str, most_digits: usize) -> Result<Number, Misread> {
+    let no_number = || Misread::NoNumber(text.into());
     let (mantissa, exponent) = match text.split_once(['e', 'E']) {
         Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().map_err(|_| no_number())?),
         None => (text, 0),
@@ -69,7 +68,7 @@ pub fn decimal(text: &str, most_digits: usize) -> Result<Number, String> {
     }
     let count = whole.len() + fraction.len();
     if count + exponent.unsigned_abs() as usize > most_digits {
-        return Err(format!("`{}` is past the limit of {most_digits} digits", excerpt(text)));
+        return Err(Misread::TooManyDigits { text: text.into(), limit: most_digits });
     }
     let size: IBig = if count < 20 {
         digits.fold(0, |size, digit| size * 10 + u64::from(digit - b'0')).into()

@@ -1,6 +1,5 @@
 //! The closed vocabulary of verdicts, and of the methods behind them.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -32,15 +31,9 @@ pub enum Verdict {
     Violated,
 }
 
-/// The worst verdict that passes without an allowance.
-pub fn least_for(property: &str, is_strict: bool, least: &BTreeMap<String, Verdict>) -> Verdict {
-    let general = if is_strict { Verdict::Declared } else { Verdict::Bounded };
-    least.get(property).map_or(general, |least| general.min(*least))
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(match self {
+impl Verdict {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
             Self::Proven => "PROVEN",
             Self::Declared => "DECLARED",
             Self::Enforced => "ENFORCED",
@@ -48,7 +41,13 @@ impl fmt::Display for Verdict {
             Self::Unknown => "UNKNOWN",
             Self::Unsupported => "UNSUPPORTED",
             Self::Violated => "VIOLATED",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self.word())
     }
 }
 

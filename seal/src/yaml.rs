@@ -9,9 +9,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_yaml::Value;
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{BadYaml, OwnFault, PastLimit, Quoted, Result};
 use crate::limits::MANIFEST_LINES;
-use crate::text::{excerpt, is_deceptive};
+use proof_manifest_dsl::text::is_deceptive;
 
 /// The key whose text is written as a block.
 const BLOCK_KEY: &str = "source";
@@ -19,7 +19,7 @@ const BLOCK_INDENT: &str = "    ";
 const DEEPEST_INDENT: usize = 16;
 
 pub fn write(document: &impl Serialize) -> Result<String> {
-    let value = serde_yaml::to_value(document).map_err(|error| ErrorKind::Internal.because(error))?;
+    let value = serde_yaml::to_value(document).map_err(OwnFault::Unwritable)?;
     let mut text = String::new();
     write_value(&mut text, &value, 0);
     Ok(text)
@@ -148,49 +148,42 @@ pub fn read<T: DeserializeOwned + Serialize>(text: &str) -> Result<T> {
         return Ok(value);
     }
     if text.trim_end().lines().map(str::trim_end).eq(spelt.trim_end().lines().map(str::trim_end)) {
-        return Err(ErrorKind::Unverified.because(
-            "white space was added or lost at the end of a line or of the file, as when an editor saves it; \
-             get the file as it was sealed",
-        ));
+        return Err(BadYaml::WhiteSpace.into());
     }
     let (number, [found, spelt]) = first_difference(text, &spelt);
-    Err(ErrorKind::Unverified
-        .because(format!("line {number} has {found}, where the format's one spelling has {spelt}")))
+    Err(BadYaml::OtherSpelling { line: number, found, spelt }.into())
 }
 
 /// The number of the first line that differs, and what each text has there.
-pub fn first_difference(one: &str, other: &str) -> (usize, [String; 2]) {
+pub fn first_difference(one: &str, other: &str) -> (usize, [Quoted; 2]) {
     let position = one.lines().zip(other.lines()).take_while(|(one, other)| one == other).count();
-    let quoted = |text: &str| match text.lines().nth(position).map(str::trim_start) {
-        None => "no more lines".to_owned(),
-        Some("") => "an empty line".to_owned(),
-        Some(line) => format!("`{}`", excerpt(line)),
-    };
+    let quoted = |text: &str| Quoted(text.lines().nth(position).map(|line| line.trim_start().into()));
     (position + 1, [one, other].map(quoted))
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let (mut in_block, mut lines) = (false, 0);
     for (number, line) in (1..).zip(text.split('\n')) {
-        let refuse = |cause: &str| {
-            ErrorKind::Unverified.because(format!("line {number} {cause}: `{}`", excerpt(line)))
-        };
         if line.contains(|each| needs_escape(each) && each != '\t') {
-            return Err(refuse("has a control or bidirectional character"));
+            return Err(BadYaml::Deceptive { line: number, text: line.into() }.into());
         }
         if in_block && (line.is_empty() || line.starts_with(BLOCK_INDENT)) {
             continue;
         }
         in_block = matches!(line, "  source: |2+" | "  source: |2-");
         if !in_block {
-            screen(line).map_err(|what| refuse(&format!("has {what}, which no manifest has")))?;
+            screen(line).map_err(|what| BadYaml::ForeignForm {
+                line: number,
+                form: what,
+                text: line.into(),
+            })?;
         }
         lines += 1;
         if lines > MANIFEST_LINES {
-            return Err(ErrorKind::Limit.because(format!("it is past the limit of {MANIFEST_LINES} lines")));
+            return Err(PastLimit::ManifestLines.into());
         }
     }
-    serde_yaml::from_str(text).map_err(|error| ErrorKind::Unverified.because(excerpt(&error.to_string())))
+    serde_yaml::from_str(text).map_err(|error| BadYaml::Unparsable(error).into())
 }
 
 /// A line is an indent, at most one `- ` and one key, and one value that ends with it.

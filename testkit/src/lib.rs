@@ -1,7 +1,9 @@
 //! Random contracts, and an oracle that knows the truth about them by trying every run on the interpreter.
 //!
-//! Whatever gives verdicts is tested against the two. The oracle shares no code with it.
+//! Whatever gives verdicts is tested against the two. **No verdict trusts it**, and it must never know a prover, so
+//! that the oracle shares no fault with one.
 
+mod deep;
 mod generate;
 mod mutants;
 pub mod nets;
@@ -12,6 +14,7 @@ pub mod wander;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+pub use deep::deepest_sources;
 pub use generate::{Forms, random_source};
 pub use mutants::{Mutant, mutants};
 pub use opening::{Predecessor, predecessor};

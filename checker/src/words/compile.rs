@@ -2,51 +2,21 @@
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{
-    Body, Comparison, Contract, Due, EventId, Expr, ExprKind, JoinId, PlaceId, PlaceKind, PromiseId,
-    PromiseKind, RegisterId, TimedWork, TimerId, UnitId,
+    Body, Comparison, Due, EventId, Expr, ExprKind, JoinId, PlaceId, PlaceKind, PromiseId, PromiseKind,
+    RegisterId, TimedWork, TimerId, UnitId,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::value::Number;
 
 use super::builder::{Builder, Label, Word};
+use super::compiler::{Bound, Compiler, Faults};
 use super::program::{Op, Program, Register};
 use super::rule::{JoinRule, Rule, Rules, TimerRule};
 use super::slots::{Column, Slots, in_steps, step_of};
 use crate::choices::{Choices, EventChoices, Parameter, Scalar};
 use crate::space::Space;
 use crate::system::Wanted;
-
-/// What a local holds.
-#[derive(Clone)]
-pub enum Bound {
-    Word(Word),
-    Record(Vec<Word>),
-    List { length: Register, elements: Vec<Vec<Word>> },
-}
-
-/// Where a fault leads.
-#[derive(Clone, Copy)]
-pub enum Faults {
-    Of(Step),
-    /// A promise that cannot be evaluated goes on here.
-    To(Label),
-}
-
-pub struct Compiler<'s> {
-    pub contract: &'s Contract,
-    pub wanted: &'s Wanted,
-    pub builder: Builder,
-    pub slots: Slots,
-    pub sender: Register,
-    pub locals: Vec<Option<Bound>>,
-    pub faults: Faults,
-    /// Where the copies that `old` reads are, for the innermost body.
-    pub copies: HashMap<Column, Register>,
-    pub is_in_old: bool,
-    /// For each unit whose conservation is wanted, what the step has added to it.
-    pub minted: Vec<Option<Register>>,
-}
 
 pub fn compile(space: &Space, choices: &Choices, wanted: &Wanted) -> Option<Rules> {
     let (contract, mut builder) = (space.contract, Builder::default());

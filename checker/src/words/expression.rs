@@ -7,7 +7,7 @@ use proof_manifest_dsl::contract::{
 use proof_manifest_dsl::value::{Number, Value};
 
 use super::builder::{Label, Word, common_scale};
-use super::compile::{Bound, Compiler};
+use super::compiler::{Bound, Compiler};
 use super::program::{Indexed, Op, Register, opposite};
 use super::slots::{Column, step_of};
 

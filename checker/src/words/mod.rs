@@ -2,6 +2,7 @@
 
 mod builder;
 mod compile;
+mod compiler;
 mod expression;
 mod layout;
 mod program;

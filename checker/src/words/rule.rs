@@ -5,7 +5,7 @@ use std::ops::Range;
 use proof_manifest_dsl::contract::{Comparison, Expr, ExprKind, Statement, StatementKind};
 use proof_manifest_dsl::value::Value;
 
-use super::compile::Compiler;
+use super::compiler::Compiler;
 use super::program::{Op, Program, Register};
 use super::slots::{Column, in_steps, step_of};
 

@@ -7,7 +7,7 @@ use proof_manifest_dsl::contract::{
 use proof_manifest_dsl::goal::Goal;
 
 use super::builder::Word;
-use super::compile::{Bound, Compiler, Faults};
+use super::compiler::{Bound, Compiler, Faults};
 use super::program::{Indexed, Op, Register};
 use super::slots::{Column, step_of};
 

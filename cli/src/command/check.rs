@@ -6,11 +6,14 @@ use clap::{Args, ValueEnum};
 use proof_manifest::{Engine, Options};
 
 use crate::arguments::{Rigour, name};
-use crate::failure::{About, Done, Failure, Status};
+use crate::failure::{About, Done, Failure};
 use crate::files::DistinctNames;
+use crate::remedies::FLAGS;
+use crate::status::Status;
 use crate::subject::Subject;
-use crate::view::checked::Checked;
-use crate::{files, terminal, view};
+use crate::{files, sarif, terminal};
+use proof_manifest_report as view;
+use proof_manifest_report::checked::Checked;
 
 /// Run the static checks, then find a verdict for every obligation
 #[derive(Args)]
@@ -52,8 +55,8 @@ impl Check {
     pub fn run(self) -> Done {
         let mut options = self.rigour.options().inspect_err(|failure| {
             if self.format == Format::Sarif {
-                let log = view::sarif::log(&[], std::slice::from_ref(&failure.message), &Options::default());
-                terminal::print(&terminal::json(&log));
+                let log = sarif::log(&[], std::slice::from_ref(&failure.message), &Options::default());
+                terminal::print(&view::json::line(&log));
             }
         })?;
         options.only.clone_from(&self.only);
@@ -77,12 +80,12 @@ impl Check {
                     terminal::print(&view::verdicts::brief(&checked, &options))
                 }
                 Format::Text => terminal::print(&view::verdicts::full(&checked, &options)),
-                Format::Json => terminal::print(&terminal::json(&view::json::checked(&checked))),
+                Format::Json => terminal::print(&view::json::line(&view::json::checked(&checked))),
                 Format::Sarif => for_sarif.push(checked),
             }
         }
         if self.format == Format::Sarif {
-            terminal::print(&terminal::json(&view::sarif::log(&for_sarif, &failures, &options)));
+            terminal::print(&view::json::line(&sarif::log(&for_sarif, &failures, &options)));
         }
         Ok(status)
     }
@@ -90,7 +93,7 @@ impl Check {
     fn check(&self, path: &Path, options: &Options) -> Done<Checked> {
         let subject = Subject::read_quietly(path, options)?;
         if let Some(rejection) = subject.as_ref().err().and_then(|error| error.rejection()) {
-            return Ok(Checked::rejected(path, rejection));
+            return Ok(Checked::rejected(path.display(), rejection));
         }
         let subject = subject.about(path)?;
         if subject.manifest().is_some() && (self.only.is_some() || self.engine.is_some()) {
@@ -101,14 +104,14 @@ impl Check {
         }
         subject.note_unchecked_signatures(path);
         subject.note_later_evidence(path);
-        if subject.manifest().is_none() && subject.contract().checked().opening_step.is_some() {
+        if subject.manifest().is_none() && subject.contract().has_opening_step() {
             let rest = "these verdicts are from the declared first state; `amend` takes its `opening` and proves from there";
             terminal::note(format!("{}: {rest}", path.display()));
         }
         let report = subject
             .later()
             .map_or_else(|| subject.report(path, options), |later| Ok(later.report().clone()))?;
-        let mut checked = Checked::of(path, report, options);
+        let mut checked = Checked::of(path.display(), report, options, &FLAGS);
         if let Some(manifest) = subject.manifest() {
             checked = checked.of_manifest(manifest, subject.later());
         }
@@ -125,7 +128,7 @@ impl Check {
         Ok(if self.format == Format::Json || subject.manifest().is_some() {
             checked
         } else {
-            checked.with_advice()
+            checked.with_advice(&FLAGS)
         })
     }
 }

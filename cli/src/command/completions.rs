@@ -1,10 +1,9 @@
 //! `manifest completions`.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::arguments::Arguments;
-use crate::failure::Status;
+use crate::status::Status;
 use crate::terminal;
 
 /// Print a script that completes commands in a shell
@@ -16,9 +15,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Status {
+    pub fn run(self, mut commands: Command) -> Status {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "manifest", &mut script);
+        clap_complete::generate(self.shell, &mut commands, "manifest", &mut script);
         terminal::print(&String::from_utf8_lossy(&script));
         Status::AllIsWell
     }

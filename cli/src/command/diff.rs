@@ -7,11 +7,13 @@ use proof_manifest::{compare, diff};
 use serde_json::json;
 
 use crate::arguments::Effort;
-use crate::failure::{About, Done, Status};
+use crate::failure::{About, Done};
+use crate::status::Status;
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
-use crate::view::changes::Remarks;
-use crate::view::exposure::{Shift, shifts};
-use crate::{terminal, view};
+use crate::terminal;
+use proof_manifest_report as view;
+use proof_manifest_report::changes::Remarks;
+use proof_manifest_report::exposure::{Shift, shifts};
 
 /// Show what a counterparty must notice in a new version
 #[derive(Args)]
@@ -65,7 +67,7 @@ impl Compare {
                 let moved = moved
                     .as_ref()
                     .or((!changes.affects_money() && !self.no_exposure).then_some(&remarks.elapsed));
-                terminal::json(&json!({
+                view::json::line(&json!({
                     "format": 1,
                     "does_not_follow": remarks.stray,
                     "changed_terms": changes.changed_terms(),

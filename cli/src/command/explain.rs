@@ -2,9 +2,10 @@
 
 use clap::Args;
 
-use crate::failure::{Done, Failure, Status};
+use crate::failure::{Done, Failure};
+use crate::status::Status;
 use crate::terminal;
-use crate::view::codes::explanations;
+use proof_manifest_report::codes::explanations;
 
 /// Explain an error or a lint, with a wrong and a right example
 #[derive(Args)]

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use proof_manifest::internal::{exposure_model, facts, horn_clauses, models, proof_steps};
-use proof_manifest_dsl::flows::effect_matrix;
-use serde_json::{Value, json};
+use proof_manifest::export::{exposure_model, facts, horn_clauses, matrix, models, proof_steps};
+use proof_manifest_report::json;
 
 use crate::arguments::{Effort, name};
-use crate::failure::{About, Done, Failure, Status};
+use crate::failure::{About, Done, Failure};
+use crate::status::Status;
 use crate::subject::{Subject, prove_for_sealing};
 use crate::{files, terminal};
 
@@ -61,10 +61,10 @@ impl Export {
         let text = match self.to {
             Form::Smtlib => proof_steps(&as_sealed()?).about(&self.file)?,
             Form::Horn => horn_clauses(subject.contract(), self.only.as_deref()).about(&self.file)?,
-            Form::Model => models(&subject.report(&self.file, &options)?).about(&self.file)?,
+            Form::Model => models(&subject.report(&self.file, &options)?),
             Form::ExposureModel => exposure_model(&as_sealed()?),
-            Form::Matrix => terminal::json(&matrix(&subject)),
-            Form::Facts => terminal::json(&facts(&subject.report(&self.file, &options)?)),
+            Form::Matrix => json::line(&matrix(subject.contract())),
+            Form::Facts => json::line(&facts(&subject.report(&self.file, &options)?)),
         };
         match &self.output {
             Some(output) => drop(files::write(output, text.as_bytes(), &[&self.file])?),
@@ -72,13 +72,4 @@ impl Export {
         }
         Ok(Status::AllIsWell)
     }
-}
-
-fn matrix(subject: &Subject) -> Value {
-    let matrix = effect_matrix(subject.contract().checked());
-    let columns = matrix.columns.iter().map(|flow| {
-        let effects: Value = flow.effects.iter().map(|(row, by)| (matrix.rows[*row].clone(), *by)).collect();
-        json!({"flow": flow.name, "effects": effects})
-    });
-    json!({"format": 1, "contract": subject.contract().name(), "rows": matrix.rows, "columns": columns.collect::<Value>()})
 }

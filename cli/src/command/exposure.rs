@@ -6,9 +6,11 @@ use clap::Args;
 use proof_manifest::Report;
 
 use crate::arguments::{Effort, Format};
-use crate::failure::{Done, Status};
-use crate::subject::{self, Subject};
-use crate::{terminal, view};
+use crate::failure::{About, Done};
+use crate::status::Status;
+use crate::subject::Subject;
+use crate::terminal;
+use proof_manifest_report as view;
 
 /// Show the least and the most that each account and pool can ever hold
 #[derive(Args)]
@@ -30,10 +32,10 @@ impl Exposure {
         let report = subject
             .manifest()
             .map_or_else(|| Report::unchecked(subject.contract()), |manifest| manifest.report().clone());
-        let places = subject::exposure(&report, &self.file, &options)?;
+        let places = report.find_exposure(&options).about(&self.file)?;
         terminal::print(&match self.format {
             Format::Text => view::exposure::text(&places),
-            Format::Json => terminal::json(&view::exposure::json(&places)),
+            Format::Json => view::json::line(&view::exposure::json(&places)),
         });
         Ok(Status::AllIsWell)
     }

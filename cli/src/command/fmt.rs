@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use proof_manifest::internal::format;
-use proof_manifest_dsl::source_limits::SOURCE_BYTES;
+use proof_manifest::authoring::format;
+use proof_manifest::limits::SOURCE_BYTES;
 
-use crate::failure::{About, Done, Status};
+use crate::failure::{About, Done};
+use crate::status::Status;
 use crate::{files, terminal};
 
 /// Put contracts in the standard layout, keeping every comment and the meaning
@@ -39,7 +40,7 @@ impl Fmt {
         let formatted = format(&source).about(path)?;
         // A checkout with CRLF line ends is in the standard layout too.
         let source = String::from_utf8_lossy(&source);
-        let source = proof_manifest_dsl::normalise(&source);
+        let source = proof_manifest::text::normalise(&source);
         let is_tidy = formatted == source;
         if self.check && !is_tidy {
             let line = 1 + source.lines().zip(formatted.lines()).take_while(|(old, new)| old == new).count();

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use proof_manifest::{Contract, Options};
 
-use crate::failure::{Done, Status};
+use crate::failure::Done;
 use crate::files::{self, Secrecy};
+use crate::status::Status;
 use crate::terminal;
 
 const STARTER: &str = include_str!("starter.contract");

@@ -6,8 +6,9 @@ use clap::Args;
 use proof_manifest::SigningKey;
 
 use crate::arguments::name;
-use crate::failure::{About, Done, Failure, Status};
+use crate::failure::{About, Done, Failure};
 use crate::files::{self, Secrecy};
+use crate::status::Status;
 use crate::terminal;
 
 /// Write an OpenSSH Ed25519 key pair, and print its line for `allowed_signers`

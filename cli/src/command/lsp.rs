@@ -3,8 +3,9 @@
 use clap::Args;
 
 use crate::arguments::Rigour;
-use crate::failure::{Done, Failure, Status};
+use crate::failure::{Done, Failure};
 use crate::lsp;
+use crate::status::Status;
 
 /// Serve an editor over the Language Server Protocol, on standard input and output
 #[derive(Args)]

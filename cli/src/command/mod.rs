@@ -17,8 +17,46 @@ pub mod seal;
 pub mod sign;
 pub mod verify;
 
-use crate::arguments::Command;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::arguments::Colour;
 use crate::failure::Done;
+
+/// Proves that a money contract cannot mint money, overdraw a pool or pass a ceiling, and seals the proofs in a
+/// manifest that the parties sign.
+#[derive(Parser)]
+#[command(name = "manifest", version)]
+#[command(
+    after_help = "Exit status: 0 all is well, 1 a finding, 2 could not run.\n\nExample:\n  manifest init lease\n  manifest check lease.contract"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: Colour,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(check::Check),
+    Genesis(seal::Genesis),
+    Keygen(keygen::Keygen),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
+    Prove(prove::Prove),
+    Amend(seal::Amend),
+    Diff(diff::Compare),
+    Replay(replay::Replay),
+    Exposure(exposure::Exposure),
+    Render(render::Render),
+    Export(export::Export),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
+    Explain(explain::Explain),
+    Init(init::Init),
+    Completions(completions::Completions),
+}
 
 pub fn run(command: Command) -> Done {
     match command {
@@ -38,6 +76,6 @@ pub fn run(command: Command) -> Done {
         Command::Lsp(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Init(command) => command.run(),
-        Command::Completions(command) => Ok(command.run()),
+        Command::Completions(command) => Ok(command.run(Arguments::command())),
     }
 }

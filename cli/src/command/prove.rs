@@ -7,9 +7,11 @@ use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{LaterEvidence, Options};
 
 use crate::arguments::Effort;
-use crate::failure::{About, Done, Status};
-use crate::subject::{find_later_evidence, read_manifest};
-use crate::{files, terminal, view};
+use crate::failure::{About, Done};
+use crate::status::Status;
+use crate::subject::read_manifest;
+use crate::{files, terminal};
+use proof_manifest_report as view;
 
 /// Try again what a manifest leaves open, and keep the new evidence beside it
 #[derive(Args)]
@@ -32,7 +34,7 @@ impl Prove {
             LaterEvidence::verify(files::read(&output, MANIFEST_BYTES)?, &manifest, &checking).about(&output)
         });
         let kept = kept.transpose()?;
-        let found = find_later_evidence(&manifest, path, &options)?;
+        let found = LaterEvidence::find(&manifest, &options).about(path)?;
         let found = found.filter(|found| kept.as_ref().is_none_or(|kept| is_worth_more(found, kept)));
         let best = found.as_ref().or(kept.as_ref());
         view::later::sentences(best).into_iter().for_each(terminal::say);

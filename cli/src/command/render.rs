@@ -7,11 +7,14 @@ use clap::Args;
 use proof_manifest::{Manifest, Options, Signers, compare};
 
 use crate::arguments::{Effort, LogSpelling};
-use crate::failure::{About, Done, Status};
-use crate::html::{self, Version};
+use crate::failure::{About, Done};
+use crate::remedies::FLAGS;
+use crate::status::Status;
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
 use crate::trust::{Trust, signatures};
-use crate::{files, terminal, view};
+use crate::{files, terminal};
+use proof_manifest_report as view;
+use proof_manifest_report::html::{self, Version};
 
 /// Write a report for people, as one HTML file
 #[derive(Args)]
@@ -121,6 +124,7 @@ impl Viewer<'_> {
             later_evidence: view::later::sentences(subject.later()),
             signatures: signed.transpose()?,
             exposure: exposure.transpose()?.flatten(),
+            controls: FLAGS,
             follows_the_earlier: previous.is_some(),
             manifest,
         })

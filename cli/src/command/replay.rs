@@ -4,13 +4,15 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use clap::Args;
-use proof_manifest::internal::narrate;
 use proof_manifest::replay;
+use proof_manifest_report::story::narrate;
 
 use crate::arguments::{Effort, Format, LogSpelling};
-use crate::failure::{About, Done, Status};
+use crate::failure::{About, Done};
+use crate::status::Status;
 use crate::subject::Subject;
-use crate::{terminal, view};
+use crate::terminal;
+use proof_manifest_report as view;
 
 /// Run a log of events against a contract or a manifest
 #[derive(Args)]
@@ -42,19 +44,19 @@ impl Replay {
         );
         let result = if self.format == Format::Json {
             let result = replay(contract, log, &format).about(&self.log)?;
-            terminal::print(&terminal::json(&view::json::replayed(&result)));
+            terminal::print(&view::json::line(&view::json::replayed(&result)));
             result
         } else {
             let mut piece = String::new();
             let result = narrate(contract, log, &format, &mut |happening| {
-                piece += &view::story::happening(contract.checked(), &happening);
+                piece += &view::steps::happening(contract.checked(), &happening);
                 if piece.len() > PIECE_BYTES {
                     terminal::print(&std::mem::take(&mut piece));
                 }
             });
             terminal::print(&piece);
             let result = result.about(&self.log)?;
-            terminal::print(&view::story::ending(&result));
+            terminal::print(&view::steps::ending(&result));
             result
         };
         Ok(Status::finding_if(!result.is_as_expected()))

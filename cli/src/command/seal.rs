@@ -4,15 +4,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::limits::OPENING_LOG_BYTES;
-use proof_manifest::{Contract, Manifest, Options, Report, compare};
+use proof_manifest::{Contract, Manifest, Options, Report};
 
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
-use crate::failure::{About, Done, Failure, Status};
+use crate::failure::{About, Done, Failure};
 use crate::key::Key;
+use crate::remedies::FLAGS;
+use crate::status::Status;
 use crate::subject::{prove_for_sealing, read_contract, read_manifest};
-use crate::view::checked::Checked;
-use crate::{files, private_ids, terminal, view};
+use crate::{files, private_ids, terminal};
+use proof_manifest_report as view;
+use proof_manifest_report::checked::Checked;
 
 /// Check a contract, and seal its first manifest
 #[derive(Args)]
@@ -105,12 +108,13 @@ impl Amend {
             .about(log)?;
         terminal::print(&view::opening::text(&contract));
         let report = checked(&contract, &self.file, &options)?;
-        let changes = compare(previous.report(), &report, &options).about(&self.file)?;
-        terminal::print(&format!("{}\n", view::changes::text(&changes)));
+        let proposal = previous.propose(report).about(&self.file)?;
+        let changes = proposal.changes();
+        terminal::print(&format!("{}\n", view::changes::text(changes)));
         for id in options.accept.iter().filter(|id| changes.regressions().all(|change| change.id != **id)) {
             terminal::note(format!("--accept {id} names no regression, and is not recorded"));
         }
-        let manifest = previous.amend_as_compared(report, &changes).about(&self.file)?;
+        let manifest = proposal.seal().about(&self.file)?;
         terminal::say(format!("sequence {} is proven from {}", manifest.sequence(), manifest.proven_from()));
         let output = self.output.unwrap_or_else(|| {
             files::named_after(&self.file, &format!(".{}.manifest.yaml", manifest.sequence()))
@@ -121,7 +125,8 @@ impl Amend {
 
 /// Proves, prints the verdicts, and goes on only if none blocks.
 fn checked(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
-    let checked = Checked::of(path, prove_for_sealing(contract, path, options)?, options).with_advice();
+    let checked = Checked::of(path.display(), prove_for_sealing(contract, path, options)?, options, &FLAGS)
+        .with_advice(&FLAGS);
     terminal::print(&format!("{}\n", view::verdicts::full(&checked, options)));
     let is_blocked = checked.is_blocked(options);
     checked

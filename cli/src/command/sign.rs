@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::limits::OPENING_LOG_BYTES;
-use proof_manifest::text::listed;
 use proof_manifest::{CheckedOpening, Contract, Diff, Manifest, Options, compare};
+use proof_manifest_report::listed;
 
 use crate::arguments::{OpeningCheck, Rigour, name};
-use crate::failure::{About, Done, Failure, Status};
+use crate::failure::{About, Done, Failure};
 use crate::key::Key;
 use crate::predecessor::{self, Signatory};
-use crate::subject::{Sealed, read_manifest};
+use crate::status::Status;
+use crate::subject::{read_manifest, read_sealed};
 use crate::trust::Trust;
-use crate::view::changes::Remarks;
-use crate::{files, private_ids, terminal, view};
+use crate::{files, private_ids, remedies, terminal};
+use proof_manifest_report as view;
+use proof_manifest_report::changes::Remarks;
 
 /// Verify a manifest's proofs, show what it says, and sign it
 #[derive(Args)]
@@ -49,7 +51,7 @@ pub struct Sign {
 impl Sign {
     pub fn run(self) -> Done {
         let (path, options) = (&self.manifest, self.rigour.options()?);
-        let sealed = Sealed::read(path, &options)?;
+        let sealed = read_sealed(path, &options)?;
         let (manifest, previous) = (&sealed.manifest, self.previous(&sealed.manifest, &options)?);
         let earlier = previous.iter().map(|(previous, _)| previous);
         require_party(&self.party, &Vec::from_iter(earlier.chain([manifest]).map(Manifest::contract)))?;
@@ -61,7 +63,7 @@ impl Sign {
             reader.require_agreed(previous, previous_path)?;
         }
 
-        terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, path)));
+        terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, &path.to_string_lossy())));
         let amended = previous.map(|(previous, path)| self.review(manifest, &previous, &path, &options));
         let (opening, changes) = amended.transpose()?.unzip();
         if opening.is_none() {
@@ -144,7 +146,7 @@ impl Sign {
         if open.iter().all(|id| terminal::confirms(&question(id))) {
             return Ok(());
         }
-        let flags = Vec::from_iter(open.iter().map(|id| format!("--accept {id}"))).join(" ");
+        let flags = remedies::accepting(open);
         Err(Failure::finding(format!(
             "{}: it has regressions; if you accept them, pass {flags}",
             self.manifest.display()

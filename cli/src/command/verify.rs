@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use proof_manifest::internal::chains;
+use proof_manifest::chains;
 use proof_manifest::limits::OPENING_LOG_BYTES;
 use proof_manifest::{Manifest, Options, Signers};
 
 use crate::arguments::{Format, OpeningCheck, Rigour, name};
-use crate::failure::{About, Done, Failure, Status};
-use crate::subject::{Sealed, read_contract};
+use crate::failure::{About, Done, Failure};
+use crate::remedies::FLAGS;
+use crate::status::Status;
+use crate::subject::{read_contract, read_sealed};
 use crate::trust::{Trust, signatures};
-use crate::view::verified::{Link, Opening, Verified};
 use crate::{files, private_ids, terminal};
+use proof_manifest_report::json;
+use proof_manifest_report::verified::{Link, Opening, Verified};
 
 /// Check a manifest again, or a chain of amendments in any order
 #[derive(Args)]
@@ -53,8 +56,7 @@ impl Verify {
         options.accept.extend(self.accept.iter().cloned());
         let signers = self.trust.signers()?;
         let (mut status, mut paths, mut manifests) = (Status::AllIsWell, Vec::new(), Vec::new());
-        let results =
-            terminal::in_parallel("verifying", &self.manifests, |path| Sealed::read(path, &options));
+        let results = terminal::in_parallel("verifying", &self.manifests, |path| read_sealed(path, &options));
         for (path, result) in self.manifests.iter().zip(results) {
             match result {
                 Ok(manifest) => {
@@ -62,7 +64,7 @@ impl Verify {
                     manifests.push(manifest);
                 }
                 Err(failure) if failure.status == Status::Finding => {
-                    status = status.max(self.print(&Verified::refused(failure.message)))
+                    status = status.max(self.print(&Verified::refused(failure.message, &FLAGS)))
                 }
                 Err(failure) => status = status.max(failure.report()),
             }
@@ -74,9 +76,14 @@ impl Verify {
             ));
         }
         for chain in chains {
-            let links = chain.iter().map(|position| Link::new(paths[*position], &manifests[*position]));
-            let mut verified = Verified::of(links.collect(), signers.is_some());
-            self.check_chain(&mut verified, signers.as_ref(), &options)?;
+            let links = chain
+                .iter()
+                .map(|position| Link::new(paths[*position].display().to_string(), &manifests[*position]));
+            let mut verified = Verified::of(links.collect(), signers.is_some(), &FLAGS);
+            let chain = Vec::from_iter(
+                chain.iter().map(|position| (paths[*position], &manifests[*position].manifest)),
+            );
+            self.check_chain(&mut verified, &chain, signers.as_ref(), &options)?;
             status = status.max(self.print(&verified));
         }
         Ok(status)
@@ -85,20 +92,24 @@ impl Verify {
     fn print(&self, verified: &Verified) -> Status {
         terminal::print(&match self.format {
             Format::Text => verified.text(),
-            Format::Json => terminal::json(&verified.json()),
+            Format::Json => json::line(&verified.json()),
         });
         Status::finding_if(!verified.passes())
     }
 
-    fn check_chain(&self, verified: &mut Verified, signers: Option<&Signers>, options: &Options) -> Done<()> {
-        let chain: Vec<(&Path, &Manifest)> =
-            verified.links.iter().map(|link| (link.path, &link.sealed.manifest)).collect();
+    fn check_chain(
+        &self,
+        verified: &mut Verified,
+        chain: &[(&Path, &Manifest)],
+        signers: Option<&Signers>,
+        options: &Options,
+    ) -> Done<()> {
         for (position, (path, manifest)) in chain.iter().enumerate() {
             let previous = position.checked_sub(1).map(|before| chain[before].1);
             match previous {
                 Some(previous) => {
                     verified.links[position].changes =
-                        verified.record(manifest.follows_accepting(previous, &options.accept).about(path))?
+                        record(verified, manifest.follows_accepting(previous, &options.accept).about(path))?
                 }
                 None if manifest.sequence() > 0 && signers.is_some() => {
                     let sequence = manifest.sequence();
@@ -109,21 +120,21 @@ impl Verify {
                 }
                 None => {}
             }
-            verified.record(verified.links[position].sealed.meets(options).about(path))?;
+            let is_met = verified.links[position].sealed.meets(options).about(path);
+            record(verified, is_met)?;
             if let Some(signers) = signers {
                 verified.links[position].signatures = signatures(signers, manifest, previous, path)?;
             }
         }
         if let Some((path, (latest_path, latest))) = self.contract.as_ref().zip(chain.last()) {
-            let is_same = verified
-                .record(read_contract(path, options))?
+            let is_same = record(verified, read_contract(path, options))?
                 .map(|given| given.source() == latest.contract().source());
             if is_same == Some(false) {
                 let (path, sealed) = (path.display(), latest_path.display());
                 verified.problems.push(format!("{path}: it is not the contract that {sealed} seals; `manifest diff` shows how they differ"));
             }
         }
-        self.check_openings(verified, &chain)
+        self.check_openings(verified, chain)
     }
 
     /// A log belongs to the opening that states its SHA-256. Any others are taken in order.
@@ -150,13 +161,12 @@ impl Verify {
                 let Some((chosen, checked)) = found else { continue };
                 let checked =
                     checked.and_then(|checked| self.opening.accept(checked)).about(logs.remove(chosen).0);
-                if let Some(checked) = verified.record(checked)? {
+                if let Some(checked) = record(verified, checked)? {
                     verified.links[position].set_opening(&checked);
-                    verified.record(private_ids::require_agreement(
-                        &checked.manifest,
-                        path,
-                        "your log gives",
-                    ))?;
+                    record(
+                        verified,
+                        private_ids::require_agreement(&checked.manifest, path, "your log gives"),
+                    )?;
                     known[position] = Some(checked.manifest).filter(|each| each.private_ids().is_some());
                 }
             }
@@ -170,5 +180,16 @@ impl Verify {
                 .push(format!("{}: no opening is left to check against this log", path.display()));
         }
         Ok(())
+    }
+}
+
+/// A finding becomes a problem, and the checks go on. Any other failure ends them.
+fn record<T>(verified: &mut Verified, outcome: Done<T>) -> Done<Option<T>> {
+    match outcome {
+        Err(failure) if failure.status == Status::Finding => {
+            verified.problems.push(failure.message);
+            Ok(None)
+        }
+        other => other.map(Some),
     }
 }

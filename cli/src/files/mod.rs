@@ -13,7 +13,7 @@ pub use atomic::Secrecy;
 pub use names::*;
 use proof_manifest::PublicKey;
 use proof_manifest::limits::{MANIFEST_BYTES, SMALL_FILE_BYTES};
-use proof_manifest_dsl::show;
+use proof_manifest_report::count;
 pub use stream::is_stream;
 
 use crate::failure::{About, Done, Failure};
@@ -27,7 +27,7 @@ pub fn read(path: &Path, most_bytes: usize) -> Done<Vec<u8>> {
         file.take(most_bytes as u64 + 1).read_to_end(&mut bytes).about(path)?;
     }
     if stated.max(bytes.len() as u64) > most_bytes as u64 {
-        return Err(Failure::at(path, format!("it is past the limit of {} bytes", show::count(most_bytes))));
+        return Err(Failure::at(path, format!("it is past the limit of {} bytes", count(most_bytes))));
     }
     Ok(bytes)
 }
@@ -76,7 +76,7 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Done<bool> {
     let (text, refuse) = (String::from_utf8_lossy(&present), |what| {
         Failure::at(path, format!("it is {what}, and is never overwritten"))
     });
-    if proof_manifest_dsl::normalise(&text).as_bytes() == bytes {
+    if proof_manifest::text::normalise(&text).as_bytes() == bytes {
         return Ok(false);
     }
     if text

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use proof_manifest::Manifest;
-use proof_manifest::text::{nfc, sha256};
+use proof_manifest::text::nfc;
+use proof_manifest::{Manifest, sha256};
 
 /// `path` with `ending` after its whole name.
 pub fn with_ending(path: &Path, ending: &str) -> PathBuf {

@@ -1,10 +1,9 @@
 //! One text of an open file, and the protocol's positions in it.
 
+use gen_lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
-use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
-use proof_manifest::Options;
-use proof_manifest_dsl::contract::Span;
-use proof_manifest_dsl::{Analysis, DEFAULT_LIST_CAP, Definition, analyse, normalise};
+use proof_manifest::authoring::{self, Buffer};
+use proof_manifest::{Options, Span};
 
 use super::findings::Annotations;
 use super::prover::ProverProcess;
@@ -14,10 +13,8 @@ pub struct Document {
     pub version: i32,
     /// No other text in this run of the server has it.
     pub number: u64,
-    /// Normalised, which changes no line or column but for a BOM's.
-    pub source: String,
-    pub list_cap: usize,
-    pub analysis: Analysis,
+    /// Its source is normalised, which changes no line or column but for a BOM's.
+    pub buffer: Buffer,
     pub findings: Annotations,
     pub prover: Option<ProverProcess>,
     lines: LineIndex,
@@ -27,26 +24,10 @@ pub struct Document {
 
 impl Document {
     pub fn new(uri: Uri, version: i32, number: u64, text: &str, options: &Options) -> Self {
-        let (source, list_cap) = (normalise(text).into_owned(), options.list_cap.unwrap_or(DEFAULT_LIST_CAP));
-        let analysis = analyse(&source, list_cap);
-        let findings = Annotations::of_diagnostics(analysis.contract.as_ref().err().into_iter().flatten());
-        let (lines, hidden_columns) = (LineIndex::new(&source), text.starts_with('\u{feff}').into());
-        Self {
-            uri,
-            version,
-            number,
-            source,
-            list_cap,
-            analysis,
-            findings,
-            prover: None,
-            lines,
-            hidden_columns,
-        }
-    }
-
-    pub fn text(&self, span: Span) -> &str {
-        self.source.get(span.start..span.end).unwrap_or_default()
+        let buffer = authoring::buffer(text, options);
+        let findings = Annotations::of_diagnostics(buffer.errors());
+        let (lines, hidden_columns) = (LineIndex::new(&buffer.source), text.starts_with('\u{feff}').into());
+        Self { uri, version, number, buffer, findings, prover: None, lines, hidden_columns }
     }
 
     fn hidden_on(&self, line: u32) -> u32 {
@@ -63,8 +44,8 @@ impl Document {
 
     /// A position past the end of its line is that end, and likewise for the text.
     pub fn offset(&self, Position { line, character }: Position) -> usize {
-        let Some(whole) = self.lines.line(line) else { return self.source.len() };
-        let (start, text) = (usize::from(whole.start()), self.source[whole].trim_end_matches('\n'));
+        let Some(whole) = self.lines.line(line) else { return self.buffer.source.len() };
+        let (start, text) = (usize::from(whole.start()), self.buffer.source[whole].trim_end_matches('\n'));
         let wide =
             WideLineCol { line, col: character.saturating_sub(self.hidden_on(line)).min(whole.len().into()) };
         let column =
@@ -77,7 +58,7 @@ impl Document {
     }
 
     pub fn first_line_of(&self, span: Span) -> Span {
-        Span { end: self.text(span).find('\n').map_or(span.end, |length| span.start + length), ..span }
+        Span { end: self.buffer.text(span).find('\n').map_or(span.end, |length| span.start + length), ..span }
     }
 
     pub fn location(&self, span: Span) -> Location {
@@ -86,22 +67,13 @@ impl Document {
 
     pub fn edit(&self, spans: &[Span], text: &str) -> WorkspaceEdit {
         let edits = spans.iter().map(|span| TextEdit::new(self.range(*span), text.into())).collect();
-        WorkspaceEdit::new([(self.uri.clone(), edits)].into())
-    }
-
-    /// The name under the cursor, and what it names.
-    pub fn name_at(&self, position: Position) -> Option<(Span, &Definition)> {
-        let (offset, Analysis { definitions, references, .. }) = (self.offset(position), &self.analysis);
-        let declared = definitions.iter().map(|each| (each.name_span, each.name_span));
-        let mut names = references.iter().map(|each| (each.span, each.target)).chain(declared);
-        let (span, target) = names.find(|(span, _)| (span.start..=span.end).contains(&offset))?;
-        Some((span, definitions.iter().find(|each| each.name_span == target)?))
+        WorkspaceEdit { changes: Some([(self.uri.clone(), edits)].into()), ..WorkspaceEdit::default() }
     }
 
     /// `None` if it has a syntax error.
     pub fn formatted(&self) -> Option<Vec<TextEdit>> {
-        let formatted = proof_manifest_dsl::format(&self.source).ok()?;
-        let whole = self.range(Span { start: 0, end: self.source.len() });
-        Some(Vec::from_iter((formatted != self.source).then(|| TextEdit::new(whole, formatted))))
+        let formatted = authoring::format(&self.buffer.source).ok()?;
+        let whole = self.range(Span { start: 0, end: self.buffer.source.len() });
+        Some(Vec::from_iter((formatted != self.buffer.source).then(|| TextEdit::new(whole, formatted))))
     }
 }

@@ -1,14 +1,14 @@
 //! What is known of a text, in a form that can pass from the prover's process to the server.
 
-use lsp_types::DiagnosticSeverity;
-use proof_manifest::internal::in_plain_words;
+use gen_lsp_types::DiagnosticSeverity;
+use proof_manifest::Span;
+use proof_manifest::{Diagnostic, Severity};
 use proof_manifest::{Obligation, Options, Report, Verdict};
-use proof_manifest_dsl::contract::Span;
-use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
+use proof_manifest_report::explanation::in_plain_words;
 use serde::{Deserialize, Serialize};
 
-use crate::view::checked::Checked;
-use crate::view::story;
+use proof_manifest_report::checked::Checked;
+use proof_manifest_report::steps;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Annotations {
@@ -64,7 +64,7 @@ impl Annotations {
         let problem = Marker {
             blamed,
             code: None,
-            severity: DiagnosticSeverity::WARNING,
+            severity: DiagnosticSeverity::Warning,
             related: Vec::new(),
             fix: None,
         };
@@ -76,9 +76,9 @@ impl Annotations {
             blamed: Remark { span: each.span, text: with_help(each.message.clone(), &each.help) },
             code: Some(each.code.into()),
             severity: if each.severity == Severity::Error {
-                DiagnosticSeverity::ERROR
+                DiagnosticSeverity::Error
             } else {
-                DiagnosticSeverity::WARNING
+                DiagnosticSeverity::Warning
             },
             related: each
                 .labels
@@ -92,7 +92,7 @@ impl Annotations {
 
     pub fn of(checked: &Checked, options: &Options) -> Self {
         let mut findings = Self::of_diagnostics(&checked.diagnostics);
-        if let Some(report) = &checked.report {
+        if let Some(report) = checked.report.as_ref().filter(|report| report.is_checked()) {
             findings.problems.extend(report.blockers(options).map(|each| blocker(checked, report, each)));
             findings.rulings = report.obligations().iter().map(|each| ruling(report, each)).collect();
         }
@@ -102,10 +102,7 @@ impl Annotations {
 
 fn ruling(report: &Report, obligation: &Obligation) -> ShownVerdict {
     ShownVerdict {
-        claim: Remark {
-            span: obligation.span,
-            text: in_plain_words(report.contract().checked(), obligation),
-        },
+        claim: Remark { span: obligation.span, text: in_plain_words(report, obligation) },
         verdict: obligation.verdict,
         reads: obligation.reads(),
         is_promise: ["conservation", "pool-safety", "ceiling-safety", "claims"]
@@ -121,9 +118,9 @@ fn ruling(report: &Report, obligation: &Obligation) -> ShownVerdict {
 fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Marker {
     let contract = report.contract().checked();
     let explanation = checked.explanations.get(&obligation.id).cloned().unwrap_or_default();
-    let mut text = format!("{}: {}\n", obligation.verdict, in_plain_words(contract, obligation));
+    let mut text = format!("{}: {}\n", obligation.verdict, in_plain_words(report, obligation));
     text.extend(explanation.notes.iter().map(|note| format!("note: {note}\n")));
-    text += &anstream::adapter::strip_str(&story::run(contract, &explanation.run)).to_string();
+    text += &anstream::adapter::strip_str(&steps::run(contract, &explanation.run)).to_string();
     let labels = explanation.labels.iter().filter(|(_, label)| !label.is_empty());
     Marker {
         blamed: Remark {
@@ -132,9 +129,9 @@ fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Marke
         },
         code: Some(obligation.id.clone()),
         severity: if obligation.verdict == Verdict::Violated {
-            DiagnosticSeverity::ERROR
+            DiagnosticSeverity::Error
         } else {
-            DiagnosticSeverity::WARNING
+            DiagnosticSeverity::Warning
         },
         related: labels.map(|(span, label)| Remark { span: *span, text: label.clone() }).collect(),
         fix: explanation.fix.map(|fix| (fix.title, Remark { span: fix.span, text: fix.text })),

@@ -5,28 +5,24 @@ mod document;
 mod findings;
 mod navigate;
 mod prover;
-mod uris;
 mod verdicts;
 
 use std::collections::{BTreeMap, VecDeque};
 
 use crossbeam_channel::{Sender, select_biased};
+use gen_lsp_types::{
+    self as protocol, ClientCapabilities, LspNotificationMethod as Notice, LspRequestMethod as Asked,
+    PublishDiagnosticsParams, TextDocumentContentChangeEvent as Change, TextDocumentIdentifier, Uri,
+};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
-use lsp_types::notification::{self as notice, Notification as _};
-use lsp_types::request::{self, Request as _};
-use lsp_types::{ClientCapabilities, PublishDiagnosticsParams, TextDocumentIdentifier, Uri};
 use proof_manifest::Options;
-use proof_manifest::internal::evidence_key;
 use serde_json::{Value, json};
 
-use crate::failure::Status;
+use crate::status::Status;
 use document::Document;
 use findings::Annotations;
 pub use prover::prove;
-use prover::{Job, ProverProcess};
-use uris::Spellings;
-
-type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use prover::{Ended, Job, ProverProcess};
 
 /// Evidence is kept for so many texts, so that undoing an edit needs no search.
 const KEPT_TEXTS: usize = 32;
@@ -37,7 +33,6 @@ struct Server<'c> {
     options: Options,
     /// By their URIs.
     documents: BTreeMap<String, Document>,
-    spellings: Spellings,
     /// Keys and evidence, the newest first.
     kept: VecDeque<(String, String)>,
     /// Where provers send what they find, with the number of the text that it is about.
@@ -63,33 +58,18 @@ fn run(connection: &Connection, options: Options) -> Ended<Status> {
     let about = json!({"name": "manifest", "version": env!("CARGO_PKG_VERSION")});
     connection.initialize_finish(id, json!({"capabilities": capabilities(&client), "serverInfo": about}))?;
     let (results, finished) = crossbeam_channel::unbounded();
-    let (documents, spellings, kept) = Default::default();
-    let mut server = Server {
-        connection,
-        client,
-        options,
-        documents,
-        spellings,
-        kept,
-        results,
-        texts_seen: 0,
-        requests_sent: 0,
-    };
+    let (documents, kept) = Default::default();
+    let mut server =
+        Server { connection, client, options, documents, kept, results, texts_seen: 0, requests_sent: 0 };
     loop {
         select_biased! {
             recv(connection.receiver) -> message => match message {
-                Ok(Message::Request(request)) if request.method == request::Shutdown::METHOD => {
+                Ok(Message::Request(request)) if Asked::from(&*request.method) == Asked::Shutdown => {
                     drop(server);
                     return shut_down(connection, request.id);
                 }
-                Ok(Message::Request(mut request)) => {
-                    server.spellings.escape(&mut request.params);
-                    connection.sender.send(server.respond(request).into())?
-                }
-                Ok(Message::Notification(mut notification)) => {
-                    server.spellings.escape(&mut notification.params);
-                    server.take_notice(notification)?
-                }
+                Ok(Message::Request(request)) => connection.sender.send(server.respond(request).into())?,
+                Ok(Message::Notification(notification)) => server.take_notice(notification)?,
                 Ok(Message::Response(_)) => {}
                 Err(_) => return Ok(Status::Finding),
             },
@@ -108,7 +88,9 @@ fn shut_down(connection: &Connection, asked: RequestId) -> Ended<Status> {
                     Response::new_err(id, ErrorCode::InvalidRequest as i32, "the server is shut down".into());
                 connection.sender.send(refusal.into())?;
             }
-            Message::Notification(notification) if notification.method == notice::Exit::METHOD => break,
+            Message::Notification(notification) if Notice::from(&*notification.method) == Notice::Exit => {
+                break;
+            }
             Message::Notification(_) | Message::Response(_) => {}
         }
     }
@@ -119,7 +101,7 @@ fn capabilities(client: &ClientCapabilities) -> Value {
     // Verdicts are shown in one way only.
     let has_hints = client.text_document.as_ref().is_some_and(|each| each.inlay_hint.is_some());
     json!({
-        "textDocumentSync": {"openClose": true, "change": lsp_types::TextDocumentSyncKind::FULL},
+        "textDocumentSync": {"openClose": true, "change": protocol::TextDocumentSyncKind::Full},
         "hoverProvider": true,
         "definitionProvider": true,
         "referencesProvider": true,
@@ -134,44 +116,62 @@ fn capabilities(client: &ClientCapabilities) -> Value {
 
 impl Server<'_> {
     fn respond(&self, request: Request) -> Response {
-        use request::*;
-        match &*request.method {
-            HoverRequest::METHOD => self.answer::<HoverRequest>(request, |document, asked| {
+        let method = request.method.clone();
+        match Asked::from(&*method) {
+            Asked::TextDocumentHover => self.answer::<protocol::HoverRequest>(request, |document, asked| {
                 Ok(navigate::hover(document, asked.text_document_position_params.position))
             }),
-            GotoDefinition::METHOD => self.answer::<GotoDefinition>(request, |document, asked| {
-                Ok(navigate::definition(document, asked.text_document_position_params.position)
-                    .map(Into::into))
-            }),
-            References::METHOD => self.answer::<References>(request, |document, asked| {
-                let position = asked.text_document_position.position;
-                Ok(navigate::references(document, position, asked.context.include_declaration))
-            }),
-            PrepareRenameRequest::METHOD => {
-                self.answer::<PrepareRenameRequest>(request, |document, asked| {
-                    let found = document.name_at(asked.position);
-                    Ok(found.map(|(span, _)| lsp_types::PrepareRenameResponse::Range(document.range(span))))
+            Asked::TextDocumentDefinition => {
+                self.answer::<protocol::DefinitionRequest>(request, |document, asked| {
+                    Ok(navigate::definition(document, asked.text_document_position_params.position)
+                        .map(|location| protocol::Definition::from(location).into()))
                 })
             }
-            Rename::METHOD => self.answer::<Rename>(request, |document, asked| {
-                navigate::rename(document, asked.text_document_position.position, &asked.new_name).map(Some)
-            }),
-            Completion::METHOD => self.answer::<Completion>(request, |document, asked| {
-                Ok(Some(complete::names(document, asked.text_document_position.position).into()))
-            }),
-            DocumentSymbolRequest::METHOD => self.answer::<DocumentSymbolRequest>(request, |document, _| {
-                Ok(Some(navigate::symbols(document).into()))
-            }),
-            Formatting::METHOD => self.answer::<Formatting>(request, |document, _| Ok(document.formatted())),
-            CodeActionRequest::METHOD => self.answer::<CodeActionRequest>(request, |document, asked| {
-                Ok(Some(verdicts::fixes(document, asked.range)))
-            }),
-            InlayHintRequest::METHOD => self.answer::<InlayHintRequest>(request, |document, asked| {
-                Ok(Some(verdicts::hints(document, asked.range)))
-            }),
-            CodeLensRequest::METHOD => {
-                self.answer::<CodeLensRequest>(request, |document, _| Ok(Some(verdicts::lenses(document))))
+            Asked::TextDocumentReferences => {
+                self.answer::<protocol::ReferencesRequest>(request, |document, asked| {
+                    let position = asked.text_document_position_params.position;
+                    Ok(navigate::references(document, position, asked.context.include_declaration))
+                })
             }
+            Asked::TextDocumentPrepareRename => {
+                self.answer::<protocol::PrepareRenameRequest>(request, |document, asked| {
+                    let found = document
+                        .buffer
+                        .name_at(document.offset(asked.text_document_position_params.position));
+                    Ok(found.map(|(span, _)| document.range(span).into()))
+                })
+            }
+            Asked::TextDocumentRename => {
+                self.answer::<protocol::RenameRequest>(request, |document, asked| {
+                    navigate::rename(document, asked.text_document_position_params.position, &asked.new_name)
+                        .map(Some)
+                })
+            }
+            Asked::TextDocumentCompletion => {
+                self.answer::<protocol::CompletionRequest>(request, |document, asked| {
+                    Ok(Some(complete::names(document, asked.text_document_position_params.position).into()))
+                })
+            }
+            Asked::TextDocumentDocumentSymbol => self
+                .answer::<protocol::DocumentSymbolRequest>(request, |document, _| {
+                    Ok(Some(navigate::symbols(document).into()))
+                }),
+            Asked::TextDocumentFormatting => self
+                .answer::<protocol::DocumentFormattingRequest>(request, |document, _| {
+                    Ok(document.formatted())
+                }),
+            Asked::TextDocumentCodeAction => self
+                .answer::<protocol::CodeActionRequest>(request, |document, asked| {
+                    Ok(Some(verdicts::fixes(document, asked.range)))
+                }),
+            Asked::TextDocumentInlayHint => self
+                .answer::<protocol::InlayHintRequest>(request, |document, asked| {
+                    Ok(Some(verdicts::hints(document, asked.range)))
+                }),
+            Asked::TextDocumentCodeLens => self
+                .answer::<protocol::CodeLensRequest>(request, |document, _| {
+                    Ok(Some(verdicts::lenses(document)))
+                }),
             other => {
                 Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("no method {other}"))
             }
@@ -179,13 +179,13 @@ impl Server<'_> {
     }
 
     /// Every request here is about one open document.
-    fn answer<R: request::Request>(
+    fn answer<R: protocol::Request>(
         &self,
         Request { id, params, .. }: Request,
         handle: impl FnOnce(&Document, R::Params) -> Result<R::Result, String>,
     ) -> Response {
         let named = serde_json::from_value::<TextDocumentIdentifier>(params["textDocument"].clone());
-        let document = named.ok().and_then(|named| self.documents.get(named.uri.as_str()));
+        let document = named.ok().and_then(|named| self.documents.get(&named.uri.0));
         let answer = match (document, serde_json::from_value(params)) {
             (_, Err(error)) => Err((ErrorCode::InvalidParams, error.to_string())),
             (None, _) => Err((ErrorCode::InvalidParams, "this document is not open".into())),
@@ -194,44 +194,42 @@ impl Server<'_> {
             }
         };
         match answer {
-            Ok(result) => {
-                let mut result = json!(result);
-                self.spellings.restore(&mut result);
-                Response::new_ok(id, result)
-            }
+            Ok(result) => Response::new_ok(id, result),
             Err((code, why)) => Response::new_err(id, code as i32, why),
         }
     }
 
     /// A notification cannot be answered, so one that is unknown or malformed is passed over.
     fn take_notice(&mut self, Notification { method, params }: Notification) -> Ended {
-        match &*method {
-            notice::DidOpenTextDocument::METHOD => {
-                let Ok(lsp_types::DidOpenTextDocumentParams { text_document: opened }) =
+        match Notice::from(&*method) {
+            Notice::TextDocumentDidOpen => {
+                let Ok(protocol::DidOpenTextDocumentParams { text_document: opened }) =
                     serde_json::from_value(params)
                 else {
                     return Ok(());
                 };
                 self.read(opened.uri, opened.version, &opened.text)
             }
-            notice::DidChangeTextDocument::METHOD => {
-                let Ok(lsp_types::DidChangeTextDocumentParams { text_document: changed, content_changes }) =
+            Notice::TextDocumentDidChange => {
+                let Ok(protocol::DidChangeTextDocumentParams { text_document: changed, content_changes }) =
                     serde_json::from_value(params)
                 else {
                     return Ok(());
                 };
-                content_changes
-                    .last()
-                    .map_or(Ok(()), |change| self.read(changed.uri, changed.version, &change.text))
+                let Some(Change::TextDocumentContentChangeWholeDocument(whole)) = content_changes.last()
+                else {
+                    return Ok(());
+                };
+                self.read(changed.text_document_identifier.uri, changed.version, &whole.text)
             }
-            notice::DidCloseTextDocument::METHOD => {
-                let Ok(lsp_types::DidCloseTextDocumentParams { text_document: closed }) =
+            Notice::TextDocumentDidClose => {
+                let Ok(protocol::DidCloseTextDocumentParams { text_document: closed }) =
                     serde_json::from_value(params)
                 else {
                     return Ok(());
                 };
-                self.documents.remove(closed.uri.as_str());
-                self.publish(PublishDiagnosticsParams::new(closed.uri, Vec::new(), None))
+                self.documents.remove(&closed.uri.0);
+                self.publish(PublishDiagnosticsParams::new(closed.uri, None, Vec::new()))
             }
             _ => Ok(()),
         }
@@ -239,14 +237,14 @@ impl Server<'_> {
 
     fn read(&mut self, uri: Uri, version: i32, text: &str) -> Ended {
         // This ends the prover of the earlier text.
-        self.documents.remove(uri.as_str());
+        self.documents.remove(&uri.0);
         self.texts_seen += 1;
         let mut document = Document::new(uri, version, self.texts_seen, text, &self.options);
-        if document.analysis.contract.is_ok() {
-            let key = evidence_key(&document.source);
+        if document.buffer.errors().is_empty() {
+            let key = document.buffer.meaning_sha256();
             let evidence =
                 self.kept.iter().find(|(kept, _)| *kept == key).map(|(_, evidence)| evidence.clone());
-            let job = Job { source: document.source.clone(), evidence };
+            let job = Job { source: document.buffer.source.clone(), evidence };
             match ProverProcess::start(&job, document.number, self.results.clone()) {
                 Ok(prover) => document.prover = Some(prover),
                 Err(error) => {
@@ -255,7 +253,7 @@ impl Server<'_> {
             }
         }
         self.publish(verdicts::diagnostics(&document))?;
-        self.documents.insert(document.uri.as_str().into(), document);
+        self.documents.insert(document.uri.0.clone(), document);
         Ok(())
     }
 
@@ -264,7 +262,7 @@ impl Server<'_> {
             return Ok(());
         };
         if let Some(evidence) = findings.evidence.take() {
-            self.kept.push_front((evidence_key(&document.source), evidence));
+            self.kept.push_front((document.buffer.meaning_sha256(), evidence));
             self.kept.truncate(KEPT_TEXTS);
         }
         document.findings = findings;
@@ -272,11 +270,8 @@ impl Server<'_> {
         self.publish(diagnostics)?;
         let workspace = self.client.workspace.clone().unwrap_or_default();
         let refreshes = [
-            (
-                request::InlayHintRefreshRequest::METHOD,
-                workspace.inlay_hint.and_then(|each| each.refresh_support),
-            ),
-            (request::CodeLensRefresh::METHOD, workspace.code_lens.and_then(|each| each.refresh_support)),
+            (Asked::WorkspaceInlayHintRefresh, workspace.inlay_hint.and_then(|each| each.refresh_support)),
+            (Asked::WorkspaceCodeLensRefresh, workspace.code_lens.and_then(|each| each.refresh_support)),
         ];
         for (method, _) in refreshes.into_iter().filter(|(_, is_supported)| *is_supported == Some(true)) {
             self.requests_sent += 1;
@@ -286,11 +281,7 @@ impl Server<'_> {
     }
 
     fn publish(&self, diagnostics: PublishDiagnosticsParams) -> Ended {
-        let mut diagnostics = json!(diagnostics);
-        self.spellings.restore(&mut diagnostics);
-        Ok(self
-            .connection
-            .sender
-            .send(Notification::new(notice::PublishDiagnostics::METHOD.into(), diagnostics).into())?)
+        let notification = Notification::new(Notice::TextDocumentPublishDiagnostics.into(), diagnostics);
+        Ok(self.connection.sender.send(notification.into())?)
     }
 }

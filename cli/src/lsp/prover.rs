@@ -8,14 +8,16 @@ use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
 
 use crossbeam_channel::Sender;
-use proof_manifest::internal::{evidence_of, judge_again};
+use proof_manifest::authoring::{evidence_of, judge_again};
 use proof_manifest::{Contract, Options};
 use serde::{Deserialize, Serialize};
 
-use super::Ended;
 use super::findings::Annotations;
+use crate::remedies::FLAGS;
 use crate::subject::Subject;
-use crate::view::checked::Checked;
+use proof_manifest_report::checked::Checked;
+
+pub type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
@@ -74,7 +76,7 @@ pub fn prove(options: &Options) -> Ended {
         Err(failure) => return Ok(send(io::stdout(), &Annotations::failure(failure.message))?),
     };
     let evidence = evidence_of(&report).filter(|_| is_new);
-    let checked = Checked::of(path, report, options);
+    let checked = Checked::of(path.display(), report, options, &FLAGS);
     send(io::stdout(), &Annotations { evidence, ..Annotations::of(&checked, options) })?;
-    Ok(send(io::stdout(), &Annotations::of(&checked.with_advice(), options))?)
+    Ok(send(io::stdout(), &Annotations::of(&checked.with_advice(&FLAGS), options))?)
 }

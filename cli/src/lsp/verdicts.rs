@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Command, Diagnostic,
-    DiagnosticRelatedInformation, InlayHint, NumberOrString, PublishDiagnosticsParams, Range,
+use gen_lsp_types::{
+    CodeAction, CodeActionKind, CodeActionResponse, CodeLens, Command, Diagnostic,
+    DiagnosticRelatedInformation, InlayHint, PublishDiagnosticsParams, Range,
 };
-use proof_manifest_dsl::contract::Span;
+use proof_manifest::Span;
 
 use super::document::Document;
 use super::findings::{Marker, Remark, ShownVerdict};
@@ -19,9 +19,9 @@ fn diagnostic(document: &Document, problem: &Marker) -> Diagnostic {
     Diagnostic {
         range: document.range(document.first_line_of(problem.blamed.span)),
         severity: Some(problem.severity),
-        code: problem.code.clone().map(NumberOrString::String),
+        code: problem.code.clone().map(Into::into),
         source: Some("manifest".into()),
-        message: problem.blamed.text.clone(),
+        message: problem.blamed.text.clone().into(),
         related_information: Some(problem.related.iter().map(related).collect()),
         ..Diagnostic::default()
     }
@@ -29,7 +29,7 @@ fn diagnostic(document: &Document, problem: &Marker) -> Diagnostic {
 
 pub fn diagnostics(document: &Document) -> PublishDiagnosticsParams {
     let diagnostics = document.findings.problems.iter().map(|each| diagnostic(document, each)).collect();
-    PublishDiagnosticsParams::new(document.uri.clone(), diagnostics, Some(document.version))
+    PublishDiagnosticsParams::new(document.uri.clone(), Some(document.version), diagnostics)
 }
 
 fn shares_a_line(one: Range, other: Range) -> bool {
@@ -37,13 +37,13 @@ fn shares_a_line(one: Range, other: Range) -> bool {
 }
 
 /// A fix is offered on the statement to blame, and on the promise that it breaks.
-pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionOrCommand> {
+pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionResponse> {
     let offer = |problem: &Marker| {
         let (title, replacement) = problem.fix.as_ref()?;
         let mut places = problem.related.iter().chain([&problem.blamed]);
         places.any(|each| shares_a_line(document.range(each.span), asked)).then(|| CodeAction {
             title: title.clone(),
-            kind: Some(CodeActionKind::QUICKFIX),
+            kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![diagnostic(document, problem)]),
             edit: Some(document.edit(&[replacement.span], &replacement.text)),
             is_preferred: Some(true),
@@ -78,7 +78,7 @@ pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
 pub fn lenses(document: &Document) -> Vec<CodeLens> {
     let lens = |(span, ruling): (Span, &ShownVerdict)| CodeLens {
         range: document.range(document.first_line_of(span)),
-        command: Some(Command::new(ruling.reads.clone(), String::new(), None)),
+        command: Some(Command { title: ruling.reads.clone(), ..Command::default() }),
         data: None,
     };
     by_promise(document).into_iter().map(lens).collect()

@@ -1,10 +1,15 @@
 //! Every code has an explanation whose examples are true, and a message that someone has read.
 
-use proof_manifest_dsl::diagnostic::{Class, codes};
+use proof_manifest::authoring::LINTS;
+use proof_manifest_dsl::diagnostic::{Class, Code, codes};
 
 use crate::{check, documents, run};
 
 const EVERY_LINT: &str = "{budget: 500_000, lints: {open-event: warn, unbounded-account: warn}}";
+
+fn every_code() -> Vec<Code> {
+    codes::ALL.iter().copied().chain(LINTS.map(|lint| lint.code)).collect()
+}
 
 /// The wrong and the right one, as `explain` prints them.
 fn examples(code: &str) -> [String; 2] {
@@ -15,7 +20,7 @@ fn examples(code: &str) -> [String; 2] {
 
 #[test]
 fn each_wrong_example_has_its_code_and_each_right_one_has_none() {
-    for code in codes::ALL {
+    for code in every_code() {
         let [wrong, right] = examples(code.text).map(|source| check(&source, EVERY_LINT).codes());
         assert!(wrong.iter().any(|found| found == code.text), "{}: {wrong:?}", code.text);
         assert!(
@@ -28,7 +33,7 @@ fn each_wrong_example_has_its_code_and_each_right_one_has_none() {
 
 #[test]
 fn the_message_of_each_code() {
-    for code in codes::ALL {
+    for code in every_code() {
         let [wrong, _] = examples(code.text);
         let text =
             run("check a.contract --profile profile", &[("a.contract", &wrong), ("profile", EVERY_LINT)])
@@ -42,8 +47,10 @@ fn the_message_of_each_code() {
 #[test]
 fn the_list_and_the_docs_have_every_code() {
     let (list, page) = (run("explain", &[]).text, documents::page("diagnostics"));
-    assert_eq!(list.lines().count(), codes::ALL.len());
-    codes::ALL.iter().for_each(|code| assert!(page.contains(&format!("| {} |", code.text)), "{}", code.text));
+    assert_eq!(list.lines().count(), every_code().len());
+    every_code()
+        .iter()
+        .for_each(|code| assert!(page.contains(&format!("| {} |", code.text)), "{}", code.text));
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn formatting_a_random_contract_is_no_change_to_diff() {
     for seed in seeds(150) {
         let source =
             random_source(seed, Forms::All).replace("\nevent", "\n\n  ///   Prose. \n///\n/// More\n\nevent");
-        let formatted = proof_manifest_dsl::format(&source).unwrap();
+        let formatted = proof_manifest::authoring::format(&source).unwrap();
         let [old, new] = [source, formatted]
             .map(|each| Report::unchecked(&Contract::parse(each, &Options::default()).unwrap()));
         assert!(diff(&old, &new).changes().is_empty(), "seed {seed}: {:?}", diff(&old, &new).changes());

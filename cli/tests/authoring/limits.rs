@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use proof_manifest::limits::*;
 use proof_manifest_dsl::interpret::{MOST_REPEATS, MOST_TIMED_STEPS};
 use proof_manifest_dsl::source_limits::*;
+use proof_manifest_seal::limits::*;
 
 use crate::Ran;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest::text::sha256;
+use proof_manifest::sha256;
 use proof_manifest_seal::yaml;
 use rayon::prelude::*;
 use serde_yaml::Value;

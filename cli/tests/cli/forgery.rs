@@ -1,6 +1,6 @@
 //! Manifests that are edited and then signed again with trusted keys. Only `verify` itself stands in their way.
 
-use proof_manifest::text::sha256;
+use proof_manifest::sha256;
 use proof_manifest_seal::yaml;
 
 use crate::support::{DEAD_EVENT, Folder, GRANT, NEVER, edited, lottery};

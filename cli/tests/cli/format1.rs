@@ -1,6 +1,6 @@
 //! What the release of format 1 sealed.
 
-use proof_manifest::text::sha256;
+use proof_manifest::sha256;
 
 use crate::support::{Folder, edited};
 

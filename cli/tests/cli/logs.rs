@@ -1,6 +1,6 @@
 //! Logs as people keep them.
 
-use proof_manifest::limits::LOG_LINE_BYTES;
+use proof_manifest_seal::limits::LOG_LINE_BYTES;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, as_windows_saves_it, each, files_in};

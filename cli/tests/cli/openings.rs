@@ -233,7 +233,7 @@ fn a_drafter_cannot_call_changed_code_no_longer_possible() {
     folder.run("genesis other.contract -o other.yaml").exits(0);
     folder.run("amend other.contract --previous other.yaml --log started -o 1.yaml").exits(0);
     let mut forged: serde_yaml::Value = serde_yaml::from_str(&folder.read("1.yaml")).unwrap();
-    forged["proof-manifest"]["previous"] = proof_manifest::text::sha256(folder.read("0.yaml")).into();
+    forged["proof-manifest"]["previous"] = proof_manifest::sha256(folder.read("0.yaml")).into();
     folder.forge("1.yaml", &proof_manifest_seal::yaml::write(&forged).unwrap());
     let verified = folder.run("verify 0.yaml 1.yaml --proofs-only").exits(1);
     verified.says("it calls dead-branches/price_list no longer possible, but that is new or changed");

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use proof_manifest::text::sha256;
+use proof_manifest::sha256;
 use serde_json::json;
 
 use crate::support::{Folder, edited};

@@ -1,6 +1,6 @@
 //! The exports of the model and its proofs, and what Z3 makes of them.
 
-use proof_manifest::text::sha256;
+use proof_manifest::sha256;
 
 use crate::support::{DEAD_EVENT, Folder, GRANT, edited, has};
 

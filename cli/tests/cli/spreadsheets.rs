@@ -139,7 +139,7 @@ fn a_date_is_read_only_where_it_has_one_meaning() {
         (&["27-Feb-28"], "", "2028-02-27 or 2027-02-28"),
         (&["13/02/2028", "03/14/2028"], "", "line 3: `03/14/2028` has day and month in another order"),
         (&["03.02.2028", "03/14/2028"], "", "another order"),
-        (&["03/14/2028"], "--dates dmy", "not in the order that --dates names"),
+        (&["03/14/2028"], "--dates dmy", "not in the order that was named; pass --dates"),
         (&["Monday, August 17, 2027"], "", "another weekday"),
         (&["46480"], "", "day number"),
         (&["2027-02-30"], "", "no date"),
@@ -221,7 +221,9 @@ fn three_decimals_are_read_where_the_unit_has_them() {
     assert_eq!(sales(&fine, &rows([first]), ""), "1.500");
     assert_eq!(sales(SHOP, &rows([first]), "--decimal comma"), "1500.00");
     replay(&fine, rows([first, ["2027-03-01", "b", "2,5"]]), "").exits(2).says("the earlier `1.500`");
-    replay(SHOP, rows([["2027-03-01", "a", "7.5"]]), "--decimal comma").exits(2).says("that --decimal names");
+    replay(SHOP, rows([["2027-03-01", "a", "7.5"]]), "--decimal comma")
+        .exits(2)
+        .says("the decimal mark that was named; pass --decimal");
     replay(SHOP, rows([["2027-03-01", "a", "1.2E+06"]]), "").exits(2).says("exponent");
 }
 

@@ -2,9 +2,10 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::ty::{Dimension, Ty, Typed};
-use super::{Checker, DefinitionKind as Kind};
-use crate::contract::{EnumId, KindId, Measure, Numeric, Per, RecordId, Span, Type, UnitId};
+use super::analysis::DefinitionKind as Kind;
+use super::checker::Checker;
+use super::ty::{Base, Dimension, Quantity, Ty, Typed};
+use crate::contract::{EnumId, Expr, KindId, Measure, Numeric, Per, RecordId, Span, Type, UnitId};
 use crate::diagnostic::codes;
 use crate::show;
 use crate::source_limits::{DECIMALS, LIST_LENGTH};
@@ -74,8 +75,10 @@ impl<'a> Checker<'a> {
         if name.text == "days" {
             return Some(Per::Days);
         }
-        if let Some(symbol) =
-            self.names.get(super::names::Space::Types, &name.text).filter(|symbol| symbol.kind == Kind::Unit)
+        if let Some(symbol) = self
+            .names
+            .get(super::symbols::Space::Types, &name.text)
+            .filter(|symbol| symbol.kind == Kind::Unit)
         {
             self.refer(name.span, symbol.span);
             return Some(Per::Unit(UnitId(symbol.index)));
@@ -261,5 +264,147 @@ impl<'a> Checker<'a> {
             }
             (ty, ..) => Some(ty),
         }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn type_name(&self, ty: &Ty) -> String {
+        match ty {
+            Ty::Bool => "bool".into(),
+            Ty::Enum(id) => self.contract[*id].heading.name.clone(),
+            Ty::Id(kind) => self.contract[*kind].name.clone(),
+            Ty::Record(record) => self.contract[*record].heading.name.clone(),
+            Ty::List(record) => format!("list[{}]", self.contract[*record].heading.name),
+            Ty::Number(Quantity { dimension, is_percent, .. }) => match dimension {
+                Dimension::Date => "date".into(),
+                Dimension::Any | Dimension::Plain => if *is_percent { "percent" } else { "int" }.into(),
+                _ => self.product_name(&dimension.powers()),
+            },
+        }
+    }
+
+    pub(super) fn type_to_show(&self, ty: &Ty) -> Option<Type> {
+        let quantity = match ty {
+            Ty::Bool => return Some(Type::Bool),
+            Ty::Enum(id) => return Some(Type::Enum(*id)),
+            Ty::Id(kind) => return Some(Type::Id(*kind)),
+            Ty::Record(record) => return Some(Type::Record(*record)),
+            Ty::List(record) => {
+                return Some(Type::List { record: *record, max: self.list_cap, has_max: false });
+            }
+            Ty::Number(quantity) => quantity,
+        };
+        let measure = match quantity.dimension.powers()[..] {
+            [] if quantity.dimension == Dimension::Date => Measure::Date,
+            [] if quantity.is_percent => Measure::Percent,
+            [] => Measure::Int,
+            [(Base::Days, 1)] => Measure::Days,
+            [(Base::Unit(unit), 1)] => Measure::Unit(unit),
+            [(Base::Unit(unit), 1), (Base::Days, -1)] => Measure::Price(unit, Per::Days),
+            [(Base::Unit(unit), 1), (Base::Unit(per), -1)]
+            | [(Base::Unit(per), -1), (Base::Unit(unit), 1)] => Measure::Price(unit, Per::Unit(per)),
+            _ => return None,
+        };
+        Some(Type::Number(Numeric {
+            measure,
+            step: self.step_of(measure),
+            low: None,
+            high: None,
+            exact: true,
+        }))
+    }
+
+    pub(super) fn product_name(&self, powers: &[(Base, i32)]) -> String {
+        let side = |sign: i32| {
+            let names = powers.iter().flat_map(|(base, power)| {
+                let name = match base {
+                    Base::Days => "days",
+                    Base::Unit(unit) => &self.contract[*unit].heading.name,
+                };
+                std::iter::repeat_n(name, usize::try_from(power * sign).unwrap_or(0))
+            });
+            names.collect::<Vec<_>>()
+        };
+        let above = if side(1).is_empty() { "1".into() } else { side(1).join(" * ") };
+        side(-1).iter().fold(above, |name, below| format!("{name} per {below}"))
+    }
+
+    pub(super) fn step_of(&self, measure: Measure) -> Number {
+        let decimals =
+            if measure == Measure::Percent { 4 } else { show::decimals_of(&self.contract, measure) };
+        Number::from_parts(1.into(), UBig::from(10_u8).pow(decimals))
+    }
+
+    pub(super) fn mismatch<T>(&mut self, found: &Typed, wanted: &Ty) -> Option<T> {
+        let (span, name) = (found.expr.span, self.type_name(wanted));
+        let message =
+            format!("expected `{name}`, but {} is `{}`", self.quote(span), self.type_name(&found.ty));
+        let error = codes::TYPE_MISMATCH.at(span, message);
+        let error = match self.conversion_hint(found, wanted) {
+            Some(hint) => error.help(hint),
+            None => error,
+        };
+        self.fail(error)
+    }
+
+    pub(super) fn conversion_hint(&self, found: &Typed, wanted: &Ty) -> Option<String> {
+        let (Ty::Number(has), text) = (&found.ty, &self.source[found.expr.span.start..found.expr.span.end])
+        else {
+            return None;
+        };
+        let name = self.type_name(wanted);
+        match (&has.dimension, wanted) {
+            (_, Ty::Bool) => Some("a condition compares: write `… > 0`, for example".into()),
+            (Dimension::Plain, Ty::Number(Quantity { dimension: Dimension::Date, .. })) => {
+                Some(crate::syntax::lex::DATE_HELP.into())
+            }
+            (Dimension::Plain, Ty::Number(Quantity { dimension: Dimension::Single(_), .. })) => {
+                let is_bare = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'_' | b'.'));
+                Some(if is_bare {
+                    format!("write the unit: `{text} {name}`")
+                } else {
+                    format!("multiply by an amount, such as `1 {name}`")
+                })
+            }
+            (
+                Dimension::Single(_),
+                Ty::Number(Quantity { dimension: Dimension::Single(Base::Unit(_)), .. }),
+            ) => Some(format!(
+                "convert it by multiplying with a price in `{name} per {}`",
+                self.type_name(&found.ty)
+            )),
+            (Dimension::Single(_), Ty::Number(Quantity { dimension: Dimension::Plain, .. })) => {
+                Some(format!("divide by `1 {}` to get a plain number", self.type_name(&found.ty)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The value as one that is moved, stored, passed or returned as `wanted`: in its unit, and in whole steps.
+    pub(super) fn fit(&mut self, found: Typed, wanted: &Type) -> Option<Expr> {
+        let fits = match (&found.ty, wanted) {
+            (Ty::Number(has), Type::Number(numeric)) => {
+                has.dimension.shared_with(&Dimension::of(numeric.measure)).is_some()
+            }
+            _ => found.ty.shared_with(&Ty::of(wanted)).is_some(),
+        };
+        if !fits {
+            return self.mismatch(&found, &Ty::of(wanted));
+        }
+        if let (Ty::Number(has), Type::Number(numeric)) = (&found.ty, wanted)
+            && !numeric.exact
+            && !has.grain.is_multiple_of(&numeric.step)
+        {
+            let span = found.expr.span;
+            let step = show::quantity(&self.contract, &numeric.step, numeric.measure);
+            let verb = if found.constant_number().is_some() { "is not" } else { "need not be" };
+            let message = format!("{} {verb} a whole multiple of {step}", self.quote(span));
+            let step = if numeric.measure == Measure::Percent { ", 0.01%" } else { "" };
+            let help = format!(
+                "say who gets the remainder: `round_down(…{step})`, `round_up`, `round_half_up` or `round_half_even`"
+            );
+            return self.fail(codes::NEEDS_ROUNDING.at(span, message).help(help));
+        }
+        Some(found.expr)
     }
 }

@@ -1,7 +1,7 @@
 //! The dimension and grain of sums and products.
 
+use super::checker::{Checker, each};
 use super::ty::{Base, Dimension, Grain, Quantity, Ty, Typed};
-use super::{Checker, each};
 use crate::contract::{ExitKind, Expr, ExprKind, SiteKind, Span};
 use crate::diagnostic::codes;
 use crate::source_limits::UNIT_POWER;

@@ -1,9 +1,10 @@
 //! The built-in functions, and `sum`, `all` and `any`.
 
-use super::frame::{Effects, Meaning};
-use super::names::Space;
+use super::analysis::DefinitionKind as Kind;
+use super::checker::{Checker, each};
+use super::scope::{Effects, Meaning};
+use super::symbols::Space;
 use super::ty::{Base, Dimension, Grain, Quantity, Ty, Typed};
-use super::{Checker, DefinitionKind as Kind, each};
 use crate::contract::{
     Aggregate, Collection, Domain, ExprKind, Fold, Measure, Owner, PromiseKind, Rounding, Span,
 };

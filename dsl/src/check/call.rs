@@ -3,37 +3,16 @@
 //! An `exact` parameter keeps its argument's grain. So a body is first checked as if every such argument were
 //! zero, which fits any step, and then again for each set of grains that some call brings.
 
-use foldhash::HashMap;
-
+use super::analysis::DefinitionKind as Kind;
 use super::annotation::Position;
-use super::frame::{Effects, Frame, Meaning};
-use super::names::{Space, Symbol};
+use super::checker::{Checker, each};
+use super::scope::{Callee, Checked, Effects, Frame, Meaning, Returned};
+use super::symbols::{Space, Symbol};
 use super::ty::{Grain, Quantity, Ty, Typed};
-use super::{Checker, DefinitionKind as Kind, each};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, DeclarationKind, Name, StatementKind as Written};
 use crate::value::Number;
-
-pub struct Callee {
-    effects: Effects,
-    /// The type of a call, by the grains of its `exact` arguments. An action's is `bool`.
-    instances: HashMap<Vec<Grain>, Option<Ty>>,
-}
-
-struct Checked {
-    parameters: Vec<Field>,
-    body: Body,
-    result: Option<Returned>,
-}
-
-struct Returned {
-    value: Expr,
-    declared: Type,
-    site: Option<SiteId>,
-    local: LocalId,
-    ty: Ty,
-}
 
 fn is_exact(ty: &Type) -> bool {
     matches!(ty, Type::Number(Numeric { exact: true, .. }))
@@ -133,7 +112,7 @@ impl<'a> Checker<'a> {
         let site = has_range(&declared).then(|| self.site(SiteKind::ResultRange, last.span));
         let local = self.new_local("result", result.span);
         self.frame.locals[local.0].ty = self.type_to_show(&ty);
-        let binding = super::frame::Binding { local, span: result.span, meaning: Meaning::Value(ty.clone()) };
+        let binding = super::scope::Binding { local, span: result.span, meaning: Meaning::Value(ty.clone()) };
         self.frame.bindings.insert("result", binding);
         let ensures = self.ensures(before)?;
         let body = Body { locals: std::mem::take(&mut self.frame.locals), statements: statements?, ensures };

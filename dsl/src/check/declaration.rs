@@ -2,11 +2,12 @@
 
 use foldhash::HashSet;
 
+use super::analysis::DefinitionKind as Kind;
 use super::annotation::Position;
-use super::frame::{Frame, Meaning};
-use super::names::Space;
+use super::checker::{Checker, each};
+use super::scope::{Frame, Meaning};
+use super::symbols::Space;
 use super::ty::Ty;
-use super::{Checker, DefinitionKind as Kind, each};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::interpret::closed::Evaluator;

@@ -1,8 +1,8 @@
 //! The type of an expression. One whose parts are all constants becomes a literal.
 
 use super::annotation::number_in;
+use super::checker::{Checker, each};
 use super::ty::{Dimension, Grain, Quantity, Ty, Typed, is_within_digits};
-use super::{Checker, each};
 use crate::contract::{Arm, Comparison, Expr, ExprKind, Span, Type};
 use crate::diagnostic::codes;
 use crate::interpret::closed::NoValue;

@@ -1,105 +1,14 @@
 //! What is known inside one declaration: its locals, what it may do there, and what it does.
 
-use foldhash::HashMap;
-
-use super::ownership::Ownership;
-use super::ty::{Ty, Typed};
-use super::{Checker, Definition, DefinitionKind};
+use super::analysis::{Definition, DefinitionKind};
+use super::checker::Checker;
+use super::scope::{Binding, Effects, Meaning};
+use super::ty::Ty;
 use crate::contract::{Exit, ExitKind, Local, LocalId, Owner, Site, SiteId, SiteKind, Span};
 use crate::diagnostic::codes;
 use crate::source_limits::{EXPANSION, NESTING};
 use crate::syntax::too_deep;
 use crate::syntax::tree::Name;
-use crate::value::Value;
-
-#[derive(Default)]
-pub struct Frame<'a> {
-    /// `None` in a declaration that holds only constants.
-    pub owner: Option<Owner>,
-    pub declaration: Span,
-    pub locals: Vec<Local>,
-    pub bindings: HashMap<&'a str, Binding>,
-    /// The bound names, innermost last.
-    pub scope: Vec<&'a str>,
-    pub ownership: Ownership,
-    pub effects: Effects,
-    pub allows_old: bool,
-    /// The one place where `all` or `any` may range over a kind of id.
-    pub whole_promise: Option<Span>,
-    pub depth: usize,
-    /// The terms checked so far, as they are written.
-    pub written: usize,
-}
-
-#[derive(Clone)]
-pub struct Binding {
-    pub local: LocalId,
-    pub span: Span,
-    pub meaning: Meaning,
-}
-
-#[derive(Clone)]
-pub enum Meaning {
-    Value(Ty),
-    Constant(Value, Ty),
-    /// A position in the frame's [`Ownership`].
-    Owned(usize),
-    /// Its definition has an error.
-    Broken,
-}
-
-impl Meaning {
-    pub fn of(value: &Typed) -> Self {
-        match &value.expr.kind {
-            crate::contract::ExprKind::Literal(constant) => {
-                Self::Constant(constant.clone(), value.ty.clone())
-            }
-            _ => Self::Value(value.ty.clone()),
-        }
-    }
-}
-
-/// What a piece of source does, with all that it calls. Each span is the first place to do so.
-#[derive(Clone, Copy, Default)]
-pub struct Effects {
-    pub now: Option<Span>,
-    pub sender: Option<Span>,
-    pub old: Option<Span>,
-    pub require: Option<Span>,
-    pub fault: Option<Span>,
-    /// Reads an id's own entry, or its membership of a register.
-    pub keyed_read: Option<Span>,
-    /// Reads any other state.
-    pub shared_read: Option<Span>,
-    /// The outermost local that it reads.
-    pub local: Option<(LocalId, Span)>,
-    /// Its terms, when calls and loops over enums are written out.
-    pub size: usize,
-    pub depth: usize,
-}
-
-impl Effects {
-    pub fn absorb(&mut self, other: Self) {
-        *self = Self {
-            now: self.now.or(other.now),
-            sender: self.sender.or(other.sender),
-            old: self.old.or(other.old),
-            require: self.require.or(other.require),
-            fault: self.fault.or(other.fault),
-            keyed_read: self.keyed_read.or(other.keyed_read),
-            shared_read: self.shared_read.or(other.shared_read),
-            local: self.local.into_iter().chain(other.local).min(),
-            size: self.size.saturating_add(other.size),
-            depth: self.depth.max(other.depth),
-        };
-    }
-
-    /// Where it reads something other than constants, ids' entries and the locals from `first_own` on.
-    pub fn outside_read(&self, first_own: usize) -> Option<Span> {
-        let local = self.local.filter(|(local, _)| local.0 < first_own).map(|(_, span)| span);
-        self.now.or(self.sender).or(self.old).or(self.shared_read).or(local)
-    }
-}
 
 impl<'a> Checker<'a> {
     /// Checks one term, a level deeper.

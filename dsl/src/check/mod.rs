@@ -4,10 +4,12 @@
 //! checked once. A check that returns `None` has reported why, or depends on something that has: one mistake
 //! gives one error.
 
+mod analysis;
 mod annotation;
 mod arithmetic;
 mod builtin;
 mod call;
+mod checker;
 mod declaration;
 mod expression;
 mod frame;
@@ -18,23 +20,25 @@ mod ownership;
 mod pattern;
 mod place;
 mod reading;
+mod scope;
 mod statement;
+mod symbols;
 mod ty;
 
 use foldhash::HashMap;
 
-use crate::contract::{Aggregate, Contract, Span};
+use crate::contract::{Contract, Span};
 use crate::diagnostic::Diagnostic;
 use crate::interpret::closed::Evaluator;
 use crate::source_limits::ERRORS;
-use crate::syntax::{lex::lex, normalise, oversized, parse, tree};
-use call::Callee;
-use frame::Frame;
-use names::Names;
-use ty::Ty;
-
+use crate::syntax::lex::lex;
+use crate::syntax::{normalise, oversized, parse, tree};
+pub use analysis::{Analysis, Definition, DefinitionKind, Reference};
 pub use builtin::BUILT_IN_FUNCTIONS;
+use checker::{Checker, Progress};
 pub use names::BUILT_IN_TYPES;
+use scope::Frame;
+use symbols::Names;
 
 /// The length of a list without `max`, unless a profile says otherwise.
 pub const DEFAULT_LIST_CAP: usize = 5_000;
@@ -42,61 +46,6 @@ pub const DEFAULT_LIST_CAP: usize = 5_000;
 /// The checked contract, or its errors in source order. Spans are offsets into [`normalise`]`(source)`.
 pub fn compile(source: &str, list_cap: usize) -> Result<Contract, Vec<Diagnostic>> {
     analyse(source, list_cap).contract
-}
-
-/// What the static checks learn about a source, even one with errors.
-#[derive(Debug)]
-pub struct Analysis {
-    pub contract: Result<Contract, Vec<Diagnostic>>,
-    pub definitions: Vec<Definition>,
-    pub references: Vec<Reference>,
-    /// Calls that round a percentage to a whole number.
-    pub rounded_percentages: Vec<Span>,
-}
-
-/// A name that the source declares.
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub kind: DefinitionKind,
-    pub name_span: Span,
-    /// The declaration that it is, or stands in.
-    pub declaration: Span,
-    /// The type of a constant or local, which the source may not spell out.
-    pub type_name: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DefinitionKind {
-    Party,
-    Unit,
-    Id,
-    Enum,
-    Variant,
-    Record,
-    Field,
-    Alias,
-    Constant,
-    Account,
-    Pool,
-    Bucket,
-    Variable,
-    Register,
-    Promise,
-    Function,
-    Action,
-    Event,
-    Join,
-    Schedule,
-    Parameter,
-    Local,
-}
-
-/// A use of a name.
-#[derive(Clone, Copy, Debug)]
-pub struct Reference {
-    pub span: Span,
-    /// The [`Definition::name_span`] of what it names.
-    pub target: Span,
 }
 
 pub fn analyse(source: &str, list_cap: usize) -> Analysis {
@@ -124,40 +73,6 @@ pub fn analyse(source: &str, list_cap: usize) -> Analysis {
         references: checker.references,
         rounded_percentages: checker.rounded_percentages,
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
-    Waiting,
-    Checked,
-    Failed,
-}
-
-struct Checker<'a> {
-    source: &'a str,
-    file: &'a tree::File<'a>,
-    list_cap: usize,
-    /// Holds a placeholder for each declaration that is not checked yet.
-    contract: Contract,
-    names: Names<'a>,
-    /// For each declaration.
-    progress: Vec<Progress>,
-    constant_types: HashMap<usize, Ty>,
-    /// The functions and actions, by their position among the declarations.
-    callees: HashMap<usize, Callee>,
-    frame: Frame<'a>,
-    evaluator: Evaluator,
-    /// Each with the locals that it needs. They are judged once every first value is known.
-    sums_over_ids: Vec<(Aggregate, usize, Span)>,
-    /// What counts towards [`EXPANSION`](crate::source_limits::EXPANSION).
-    expansion: usize,
-    keyed_entries: usize,
-    errors: Vec<Diagnostic>,
-    /// A limit on the whole contract is passed, or there are errors enough.
-    has_given_up: bool,
-    definitions: Vec<Definition>,
-    references: Vec<Reference>,
-    rounded_percentages: Vec<Span>,
 }
 
 impl<'a> Checker<'a> {
@@ -214,15 +129,4 @@ impl<'a> Checker<'a> {
         let text = &self.source[span.start..span.end];
         if text.len() <= 40 && !text.contains('\n') { format!("`{text}`") } else { "this".into() }
     }
-}
-
-/// Checks every item, also after one has failed, so that each reports its own errors.
-fn each<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
-    let mut checked = Vec::with_capacity(items.size_hint().0);
-    let mut is_whole = true;
-    for item in items {
-        is_whole &= item.is_some();
-        checked.extend(item);
-    }
-    is_whole.then_some(checked)
 }

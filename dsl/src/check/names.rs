@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::{Checker, Definition, DefinitionKind as Kind, Progress, Reference};
+use super::analysis::{Definition, DefinitionKind as Kind, Reference};
+use super::checker::{Checker, Progress};
+use super::symbols::{Space, Symbol, Variant};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Declaration, DeclarationKind, Name};
@@ -10,55 +12,6 @@ use crate::value::Value;
 
 pub const BUILT_IN_TYPES: [&str; 6] = ["int", "percent", "days", "date", "bool", "Party"];
 const CONTEXT_WORDS: [&str; 3] = ["now", "sender", "result"];
-
-#[derive(Clone, Copy)]
-pub struct Symbol {
-    pub kind: Kind,
-    /// Its position in the contract's table for that kind.
-    pub index: usize,
-    /// Its position among the declarations.
-    pub declaration: usize,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy)]
-pub struct Variant {
-    pub of: EnumId,
-    pub position: usize,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Space {
-    Types,
-    Clauses,
-    Values,
-}
-
-#[derive(Default)]
-pub struct Names<'a> {
-    spaces: [HashMap<&'a str, Symbol>; 3],
-    /// Every variant of each bare name, parties apart.
-    pub variants: HashMap<&'a str, Vec<Variant>>,
-    pub variant_in: HashMap<(EnumId, &'a str), Variant>,
-    pub field_in: HashMap<(RecordId, &'a str), (usize, Span)>,
-    /// For each declaration, its position in its table.
-    pub indices: Vec<usize>,
-    /// How many definitions the declarations make. They come first, in source order.
-    pub declared: usize,
-    /// For each bucket's place, the timer that refills it.
-    pub refills: HashMap<PlaceId, TimerId>,
-}
-
-impl<'a> Names<'a> {
-    pub fn get(&self, space: Space, name: &str) -> Option<Symbol> {
-        self.spaces[space as usize].get(name).copied()
-    }
-
-    pub fn all(&self, space: Space) -> impl Iterator<Item = (&'a str, Kind)> {
-        self.spaces[space as usize].iter().map(|(name, symbol)| (*name, symbol.kind))
-    }
-}
 
 impl Kind {
     /// As a message names it, with its article.

@@ -1,6 +1,7 @@
 //! The step with which an amendment opens.
 
-use super::{Checker, DefinitionKind as Kind};
+use super::analysis::DefinitionKind as Kind;
+use super::checker::Checker;
 use crate::contract::{Action, ActionId, Body, Heading, OpeningStep, PlaceId};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{Block, Digits, StatementKind as Written};

@@ -1,7 +1,7 @@
 //! The order in which declarations are checked: each after those that it uses, and otherwise as written.
 
-use super::Checker;
-use super::names::Space;
+use super::checker::Checker;
+use super::symbols::Space;
 use crate::syntax::tree::{
     Block, Declaration, DeclarationKind, Else, Expr, ExprKind, Name, Parameter, Place, PlaceKind, Statement,
     StatementKind, Type, TypeKind,

@@ -2,39 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::frame::Meaning;
-use super::{Checker, DefinitionKind as Kind};
+use super::analysis::DefinitionKind as Kind;
+use super::checker::Checker;
+use super::scope::{Meaning, Owned};
 use crate::contract::{LocalId, Span, Type};
 use crate::diagnostic::codes;
 use crate::syntax::tree::Name;
-
-#[derive(Default)]
-pub struct Ownership {
-    /// Those in scope, innermost last.
-    values: Vec<Owned>,
-    /// Positions in `values`, in the order in which the current path consumed them.
-    consumed: Vec<usize>,
-    /// How many values were made outside the innermost loop.
-    outside_loop: usize,
-}
-
-struct Owned {
-    name: Span,
-    ty: Type,
-    consumed_at: Option<Span>,
-    /// Another error is about it, so that its being dropped is no news.
-    is_excused: bool,
-}
-
-impl Ownership {
-    pub fn ty(&self, owned: usize) -> &Type {
-        &self.values[owned].ty
-    }
-
-    pub fn excuse(&mut self, owned: usize) {
-        self.values[owned].is_excused = true;
-    }
-}
 
 /// What the paths of one `if` or `match` have consumed: on how many, and where first.
 #[derive(Default)]
@@ -65,7 +38,7 @@ impl<'a> Checker<'a> {
                     _ => codes::WRONG_KIND,
                 }
             }
-            None if self.names.get(super::names::Space::Values, &name.text).is_some() => codes::WRONG_KIND,
+            None if self.names.get(super::symbols::Space::Values, &name.text).is_some() => codes::WRONG_KIND,
             None => {
                 let error = codes::UNKNOWN_NAME
                     .at(name.span, format!("no owned value is named `{}` here", name.text));

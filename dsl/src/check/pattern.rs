@@ -1,8 +1,8 @@
 //! The arms of a `match`: each variant stands in exactly one.
 
+use super::checker::{Checker, each};
 use super::reading::Reading;
 use super::ty::Ty;
-use super::{Checker, each};
 use crate::contract::{EnumId, Expr, Span};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Name};

@@ -1,9 +1,10 @@
 //! Pools, accounts, buckets, variables and registers: their declarations, and their entries in statements.
 
+use super::analysis::DefinitionKind as Kind;
 use super::annotation::Position;
-use super::names::Symbol;
+use super::checker::Checker;
+use super::symbols::Symbol;
 use super::ty::Typed;
-use super::{Checker, DefinitionKind as Kind};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::show;

@@ -1,9 +1,11 @@
 //! What a name in an expression stands for. Two possible readings are an error.
 
-use super::frame::{Binding, Meaning};
-use super::names::{Space, Symbol, Variant, splits};
+use super::analysis::DefinitionKind as Kind;
+use super::checker::Checker;
+use super::names::splits;
+use super::scope::{Binding, Meaning};
+use super::symbols::{Space, Symbol, Variant};
 use super::ty::{Ty, Typed};
-use super::{Checker, DefinitionKind as Kind};
 use crate::contract::{EnumId, ExitKind, ExprKind, Measure, Span};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Name};

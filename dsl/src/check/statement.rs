@@ -1,10 +1,11 @@
 //! Bodies, blocks and statements.
 
+use super::analysis::DefinitionKind as Kind;
 use super::call::has_range;
-use super::frame::Meaning;
+use super::checker::{Checker, each};
 use super::ownership::Paths;
+use super::scope::Meaning;
 use super::ty::Ty;
-use super::{Checker, DefinitionKind as Kind, each};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Else, Name, StatementKind as Written};

@@ -1,6 +1,6 @@
 //! Statements and expressions. Their parts are evaluated in the order in which the source writes them.
 
-use super::{ActionId, BranchId, EnumId, FunctionId, KindId, PlaceId, RegisterId, SiteId, Span};
+use super::position::{ActionId, BranchId, EnumId, FunctionId, KindId, PlaceId, RegisterId, SiteId, Span};
 use crate::value::{Number, Value};
 
 /// A position in the `locals` of the enclosing body or promise. Parameters come first, in their order.
@@ -12,7 +12,7 @@ pub struct Local {
     pub name: String,
     pub span: Span,
     /// For showing its value, so without a range. `None` for a product of units that no type names.
-    pub ty: Option<super::Type>,
+    pub ty: Option<super::types::Type>,
 }
 
 #[derive(Clone, Debug, Default)]

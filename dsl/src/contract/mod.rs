@@ -3,39 +3,18 @@
 //! The interpreter, the translation and the explicit-state checker all read this one form.
 
 mod body;
+mod position;
 mod types;
-
-pub use body::*;
-pub use types::*;
 
 use crate::calendar::Day;
 use crate::value::{Number, Value};
+pub use body::*;
+pub use position::*;
+pub use types::*;
 
-/// Byte offsets into [`Contract::source`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
-
-/// What every declaration has.
-#[derive(Clone, Debug, Default)]
-pub struct Heading {
-    /// In NFC.
-    pub name: String,
-    /// The `///` lines before the declaration.
-    pub prose: Option<String>,
-    pub name_span: Span,
-    /// The whole declaration, without its prose.
-    pub span: Span,
-}
-
-/// Declares a position in one of the contract's tables, and lets the contract be indexed by it.
+/// Lets the contract be indexed by a position in one of its tables.
 macro_rules! tables {
     ($($id:ident: $table:ident of $item:ty,)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $id(pub usize);
-
         impl std::ops::Index<$id> for Contract {
             type Output = $item;
             fn index(&self, id: $id) -> &$item {
@@ -60,11 +39,6 @@ tables! {
     TimerId: timers of Timer,
     SiteId: sites of Site,
     BranchId: branches of Branch,
-}
-
-impl EnumId {
-    /// The enum whose variants are the parties, in the order of [`Contract::parties`].
-    pub const PARTY: Self = Self(0);
 }
 
 /// Every table is in source order.
@@ -111,6 +85,12 @@ pub struct OpeningStep {
 }
 
 impl Contract {
+    /// Whether some list has no `max` of its own.
+    pub fn uses_list_cap(&self) -> bool {
+        let mut parameters = self.events.iter().flat_map(|event| &event.parameters);
+        parameters.any(|parameter| matches!(parameter.ty, Type::List { has_max: false, .. }))
+    }
+
     pub fn is_opening_step(&self, owner: Owner) -> bool {
         self.opening_step.as_ref().is_some_and(|step| owner == Owner::Action(step.action))
     }

@@ -1,6 +1,7 @@
 //! The types of stored and passed values.
 
-use super::{EnumId, Heading, KindId, RecordId, Span, UnitId};
+use super::position::{EnumId, KindId, RecordId, UnitId};
+use super::position::{Heading, Span};
 use crate::value::Number;
 
 #[derive(Clone, Debug)]

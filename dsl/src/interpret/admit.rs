@@ -1,7 +1,7 @@
 //! What refuses an event before its body runs: its sender and its arguments.
 
 use super::evaluate::is_in_range;
-use super::{ArgumentFault, Refusal};
+use super::outcome::{ArgumentFault, Refusal};
 use crate::contract::{Contract, Field, Type};
 use crate::trace::Call;
 use crate::value::Value;

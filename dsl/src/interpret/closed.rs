@@ -3,7 +3,8 @@
 use super::books::Books;
 use super::evaluate::{Evaluation, Stop};
 use super::index::Index;
-use super::{Halt, MOST_STEP_WORK, State};
+use super::outcome::{Halt, MOST_STEP_WORK};
+use super::state::State;
 use crate::contract::{Aggregate, Contract, Expr, SiteId};
 use crate::value::Value;
 

@@ -5,7 +5,7 @@ use dashu_int::ops::{Abs, BitTest};
 
 use super::books::Books;
 use super::index::Index;
-use super::{Halt, MOST_BITS, Reading};
+use super::outcome::{Halt, MOST_BITS, Reading};
 use crate::calendar;
 use crate::contract::{
     Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, Expr, ExprKind, Field, Fold,

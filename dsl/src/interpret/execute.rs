@@ -1,9 +1,9 @@
 //! What statements, events, joins and timed steps do.
 
-use super::Reading;
 use super::books::Change;
 use super::evaluate::{Evaluated, Evaluation, Stop, check_range, number_in};
 use super::index::IdSum;
+use super::outcome::Reading;
 use super::state::Cell;
 use crate::contract::{
     Block, Body, Check, Entry, Expr, ExprKind, Measure, PlaceId, PlaceKind, RegisterId, SiteId, Span,

@@ -8,14 +8,13 @@ use super::books::Books;
 use super::evaluate::{Evaluated, Evaluation, Stop};
 use super::index::{Index, is_enforced};
 use super::judge::{News, Stale};
-use super::{
-    Fault, Halt, MOST_REPEATS, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Observer, Outcome, Refusal, State,
-    StepEnd, Turn,
-};
+use super::observer::{Fault, Observer, StepEnd, Turn};
+use super::outcome::{Halt, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Outcome, Refusal};
+use super::state::State;
 use crate::calendar::Day;
 use crate::contract::{Contract, Due, PromiseId, TimerId};
 use crate::goal::Goal;
-use crate::trace::{Call, Line};
+use crate::trace::{Call, Line, MOST_REPEATS};
 use crate::value::{Number, Value};
 
 /// A trial of more steps than this runs on a copy, since its journal would outgrow the state.

@@ -2,6 +2,7 @@
 
 mod declaration;
 mod expression;
+mod file;
 pub mod lex;
 mod parse;
 mod statement;
@@ -10,14 +11,14 @@ pub mod tree;
 
 use std::borrow::Cow;
 
-pub use parse::{parse, too_deep};
-use token::Kind;
-
 use crate::contract::Span;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source_limits::SOURCE_BYTES;
+pub use file::parse;
+pub use parse::too_deep;
+use token::Kind;
 
-pub(crate) fn oversized(source: &str) -> Option<Diagnostic> {
+pub fn oversized(source: &str) -> Option<Diagnostic> {
     let message = || format!("this source is larger than the limit of {} MiB", SOURCE_BYTES >> 20);
     (source.len() > SOURCE_BYTES).then(|| codes::LIMIT.at(Span::default(), message()))
 }
@@ -68,7 +69,7 @@ pub fn tokens_of(source: &str, span: Span) -> String {
 
 impl Span {
     /// From this span's start to the end of `last`.
-    pub(crate) fn to(self, last: Span) -> Span {
+    pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
 }

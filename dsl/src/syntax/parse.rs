@@ -5,46 +5,19 @@ use nom::error::{ErrorKind, ParseError};
 use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 
-use super::declaration::{declaration, header};
 use super::lex::{DATE_HELP, Lexed, day_in, nfc, starts_with_another_date, unquote};
 use super::token::{Kind, RESERVED_WORDS, Token};
-use super::tree::{Date, Digits, File, Name};
+use super::tree::{Date, Digits, Name};
 use crate::contract::Span;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source_limits::{ERRORS, NESTING};
-
-/// The tree, less the statements and declarations that have errors, and those errors.
-pub fn parse<'a>(lexed: &'a Lexed<'a>) -> (File<'a>, Vec<Diagnostic>) {
-    let start = Tokens { lexed, position: 0, depth: 0 };
-    let (mut input, mut file) = header(start).unwrap_or_else(|mismatch| {
-        start.report(mismatch);
-        let name = Name { text: "".into(), span: Span::default() };
-        let file = File { name, prose: None, span: Span::default(), declarations: Vec::new() };
-        (start.skip_to_declaration(), file)
-    });
-    while input.kind() != Kind::End && !input.has_given_up() {
-        match declaration(input) {
-            Ok((rest, declaration)) => {
-                file.declarations.push(declaration);
-                input = rest;
-            }
-            Err(mismatch) => {
-                let stop = input.report(mismatch);
-                input =
-                    Tokens { position: stop.max(input.advanced().position), ..input }.skip_to_declaration();
-            }
-        }
-    }
-    file.declarations.shrink_to_fit();
-    (file, lexed.errors.take())
-}
 
 /// The tokens that are left.
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
     pub lexed: &'a Lexed<'a>,
     pub position: usize,
-    depth: usize,
+    pub depth: usize,
 }
 
 pub type Parsed<'a, T> = IResult<Tokens<'a>, T, Mismatch>;
@@ -158,7 +131,7 @@ impl<'a> Tokens<'a> {
         self.kind().starts_statement() && self.opens_clause() && self.starts_line()
     }
 
-    fn skip_to_declaration(mut self) -> Self {
+    pub fn skip_to_declaration(mut self) -> Self {
         while !self.at_declaration() {
             self = self.advanced();
         }

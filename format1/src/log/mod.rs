@@ -1,54 +1,22 @@
 //! Logs of events: JSON Lines, and CSV as spreadsheets save it.
 
+mod format;
 mod json;
+mod lines;
 mod sheet;
 pub(crate) mod spelling;
 mod typed;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use proof_manifest_dsl::contract::Contract;
-use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::Line;
 
+use crate::error::{ErrorKind, Result};
+pub use format::{DateOrder, DecimalMark, LogFormat};
 pub use json::{JsonReader, write_line};
-
-use proof_manifest_seal::error::{Error, ErrorKind, Result};
-use proof_manifest_seal::limits::LOG_LINE_BYTES;
-
-/// What settles the parts of a log that could be read in two ways. The default guesses nothing.
-#[derive(Clone, Debug, Default)]
-pub struct LogFormat {
-    /// A label such as `windows-1252`. Without it the log is UTF-8, or what its BOM says.
-    pub encoding: Option<String>,
-    /// What `1,234` means in CSV.
-    pub decimal: Option<DecimalMark>,
-    /// What `03/04/2027` means in CSV.
-    pub dates: Option<DateOrder>,
-    /// The headers of CSV columns that are no part of the log, such as remarks.
-    pub ignored_columns: Vec<String>,
-}
-
-/// The mark before a number's decimals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DecimalMark {
-    /// `1,234.5`.
-    Point,
-    /// `1.234,5`.
-    Comma,
-}
-
-/// The order of a date's parts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DateOrder {
-    /// `31/01/2027`.
-    DayMonthYear,
-    /// `01/31/2027`.
-    MonthDayYear,
-    /// `27/01/31`.
-    YearMonthDay,
-}
+use lines::{Lines, PlainLineEnds, malformed};
 
 /// Hands over each line as it is read, with its number as an editor shows it.
 pub(crate) fn read(
@@ -82,79 +50,6 @@ pub(crate) fn read(
         each(lines.number, reader.line(&lines.text).map_err(|cause| malformed(lines.number, cause))?)?;
         if !lines.advance()? {
             return Ok(());
-        }
-    }
-}
-
-fn malformed(line: u64, cause: impl std::fmt::Display) -> Error {
-    ErrorKind::Malformed.because(format!("line {line}: {cause}"))
-}
-
-const NOT_UTF8: &str = "it is not UTF-8 text; name its encoding, as in --encoding windows-1252";
-
-fn unreadable(line: u64, error: &io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::InvalidData => malformed(line, NOT_UTF8),
-        io::ErrorKind::FileTooLarge => ErrorKind::Limit
-            .because(format!("line {line} is past the limit of {} bytes", show::count(LOG_LINE_BYTES))),
-        _ => malformed(line, error),
-    }
-}
-
-struct Lines<R> {
-    input: R,
-    text: String,
-    number: u64,
-}
-
-impl<R: BufRead> Lines<R> {
-    /// Moves to the next line that is not blank, if there is one.
-    fn advance(&mut self) -> Result<bool> {
-        loop {
-            self.text.clear();
-            self.number += 1;
-            match self.input.read_line(&mut self.text) {
-                Ok(0) => return Ok(false),
-                Ok(_) if self.text.trim_start().is_empty() => {}
-                Ok(_) => return Ok(true),
-                Err(error) => return Err(unreadable(self.number, &error)),
-            }
-        }
-    }
-}
-
-/// Turns CRLF and CR into LF, and fails in a line that is too long.
-struct PlainLineEnds<R> {
-    inner: R,
-    after_return: bool,
-    line_length: usize,
-}
-
-impl<R: Read> Read for PlainLineEnds<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let read = self.inner.read(buffer)?;
-            let mut kept = read;
-            if self.after_return || buffer[..read].contains(&b'\r') {
-                kept = 0;
-                for position in 0..read {
-                    let byte = buffer[position];
-                    if !(self.after_return && byte == b'\n') {
-                        buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                        kept += 1;
-                    }
-                    self.after_return = byte == b'\r';
-                }
-            }
-            let mut lines = buffer[..kept].split(|byte| *byte == b'\n');
-            self.line_length += lines.next().map_or(0, <[u8]>::len);
-            if self.line_length > LOG_LINE_BYTES {
-                return Err(io::ErrorKind::FileTooLarge.into());
-            }
-            self.line_length = lines.next_back().map_or(self.line_length, <[u8]>::len);
-            if kept > 0 || read == 0 {
-                return Ok(kept);
-            }
         }
     }
 }

@@ -7,13 +7,15 @@ use proof_manifest_dsl::contract::{Contract, EnumId, Field, Measure, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::trace::{Call, Line};
 use proof_manifest_dsl::value::Value;
-
-use super::json::{self, JsonReader};
-use super::typed::{self, Numbers};
-use super::{DateOrder, Lines, LogFormat, NOT_UTF8, malformed, spelling, unreadable};
-use crate::text::{excerpt, nfc};
-use proof_manifest_seal::error::{ErrorKind, Result};
 use proof_manifest_seal::limits::{LOG_DIGITS, LOG_LINE_BYTES, TITLE_LINES};
+
+use super::format::{DateOrder, LogFormat};
+use super::json::{self, JsonReader};
+use super::lines::{Lines, NOT_UTF8, malformed, unreadable};
+use super::spelling;
+use super::typed::{self, Numbers};
+use crate::error::{ErrorKind, Result};
+use crate::text::{excerpt, nfc};
 
 const OWN_COLUMNS: [&str; 4] = ["date", "event", "by", "repeat"];
 /// A quoted cell can hold many lines. The margin is for what the reader buffers ahead.
@@ -199,7 +201,7 @@ impl<'c> Sheet<'c> {
             return Err(match self.columns.get(*column).and_then(|name| name.strip_prefix("args.")) {
                 Some(name) => {
                     format!(
-                        "`{event}` has no field `{}`, but that column holds `{cell}`; for a column of remarks, pass --ignore-column",
+                        "`{event}` has no field `{}`, but that column holds `{cell}`, which that event does not take",
                         excerpt(name)
                     )
                 }

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use proof_manifest_dsl::calendar::{Day, day_of};
 
-use super::{DateOrder, DecimalMark};
+use super::format::{DateOrder, DecimalMark};
 use crate::text::excerpt;
 
 /// Marks that only ever stand between thousands.
@@ -46,11 +46,7 @@ impl Numbers {
         let negative = text.strip_prefix(['-', '−']).or_else(|| text.strip_prefix('(')?.strip_suffix(')'));
         let (sign, size) = negative.map_or(("", text.strip_prefix('+').unwrap_or(text)), |size| ("-", size));
         let readings = (read_with(size, '.', ','), read_with(size, ',', '.'));
-        let ambiguous = |text: &str| {
-            format!(
-                "`{text}` has either decimals or thousands; pass --decimal point or --decimal comma to name the decimal mark"
-            )
-        };
+        let ambiguous = |text: &str| format!("`{text}` has either decimals or thousands");
         let plain = match (self.stated, readings) {
             (Some(DecimalMark::Point), (Some(plain), _)) | (Some(DecimalMark::Comma), (_, Some(plain))) => {
                 plain
@@ -65,10 +61,7 @@ impl Numbers {
             }
             (_, (None, None)) => return Err(format!("`{}` is no number", excerpt(text))),
             (Some(_), _) => {
-                return Err(format!(
-                    "`{}` does not have the decimal mark that --decimal names",
-                    excerpt(text)
-                ));
+                return Err(format!("`{}` does not have the decimal mark that was named", excerpt(text)));
             }
             (None, (Some(point), Some(comma))) if point != comma => {
                 if !(self.point_is_usual && size.contains('.')) {
@@ -179,9 +172,7 @@ pub fn date(text: &str, order: Option<DateOrder>) -> Result<Day, String> {
     let mut readings = readings.into_iter().flatten();
     let first = readings.next().ok_or_else(no_date)?;
     if readings.any(|other| other != first) {
-        return Err(format!(
-            "`{text}` can be read as more than one date; pass --dates dmy, mdy or ymd to name the order"
-        ));
+        return Err(format!("`{text}` can be read as more than one date"));
     }
     Ok(first)
 }

@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_kernel::{Clause, Hit, Polynomial, Rule, Target, Var, denial};
+use proof_manifest_dsl::contract::{Contract, KindId, PromiseId, RecordId, SiteId, Span};
+use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_kernel::{
+    Clause, Hit, Inequality, Int, Polynomial, ReceivedId, Rule, Target, Var, denial,
+};
 use rustc_hash::FxHashMap;
 
 use crate::model::formula::Formula;
-use crate::model::hands::InHand;
-use crate::model::layout::Layout;
-use crate::model::lists::List;
-use crate::model::promises::Promises;
+use crate::model::fraction::Fraction;
+use crate::model::lowered::{Lowered, Unsupported};
 use crate::model::symbol::Symbol;
 use crate::model::terms::Terms;
-use crate::model::time::Clock;
-use crate::model::variable::Dependence;
-use crate::model::{Lowered, Unsupported};
-use proof_manifest_dsl::contract::{Contract, SiteId, Span};
-use proof_manifest_dsl::goal::{Goal, Step};
+use crate::model::variable::{Column, Dependence, Stored};
 
 /// Calls and loops over enums are written out, which can multiply. This much work is allowed for any contract…
 const MOST_WORK: usize = 2_000_000;
@@ -213,4 +211,84 @@ impl<'c> Builder<'c> {
         model.rules.push(rule);
         self.lowered.turn_of_rule.push(self.lowered.turns.len());
     }
+}
+
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(super) index: FxHashMap<Stored, Var>,
+    /// How many variables the state has.
+    pub size: usize,
+    pub kinds: Vec<Kind>,
+    /// The value of each `sum` over a kind of id, by where it stands.
+    pub sums: FxHashMap<Span, Fraction>,
+    /// For each variable, the derived terms that read it.
+    pub(super) readers: FxHashMap<Var, Vec<Var>>,
+    pub reads_now: bool,
+    pub reads_sender: bool,
+}
+
+/// The entries of a kind's fixed id. Each list ascends.
+#[derive(Default)]
+pub(crate) struct Kind {
+    /// Each with its column and its first value.
+    pub stored: Vec<(Var, Column, Int)>,
+    /// The terms of sums, which read only the id's own entries.
+    pub summed: Vec<Var>,
+    /// All derived terms, those of sums too.
+    pub derived: Vec<Var>,
+}
+
+#[derive(Default)]
+pub(crate) struct Promises {
+    /// The clauses of the enforced promises about states, each with its promise's number.
+    pub(super) enforced: Vec<(usize, Clause)>,
+    /// For each variable, the positions of those that read it.
+    pub(super) readers: FxHashMap<Var, Vec<usize>>,
+    /// The promises with `old` that are asked for or enforced; the latter with their number.
+    pub(super) about_steps: Vec<(PromiseId, Option<usize>)>,
+    pub is_judged_daily: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Clock {
+    pub timers: Vec<NextTurn>,
+    /// What the calendar says of the days on which monthly timers are due. It holds in every state.
+    pub calendar: Vec<Formula>,
+    /// Otherwise nothing can tell on which day between two timed steps an event came.
+    pub(super) dates_matter: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct NextTurn {
+    /// Whether a turn is still to come, as things stand.
+    pub is_pending: Formula,
+    pub due: Polynomial,
+}
+
+#[derive(Clone)]
+pub(crate) struct List {
+    pub name: String,
+    pub record: RecordId,
+    pub length: Var,
+    pub sample: Sample,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Sample {
+    /// Marks each variable whose value differs from element to element.
+    pub(super) mark: Dependence,
+    pub(super) fields: Vec<Var>,
+    /// For such variables, their sum over the list.
+    pub sums: BTreeMap<Var, Var>,
+    /// Each says: one of the clause's inequalities holds, or this one does of every element.
+    pub(super) summable: Vec<(Clause, Inequality)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct InHand {
+    pub kind: KindId,
+    pub identity: Var,
+    /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
+    pub own: BTreeMap<Var, Var>,
+    pub for_kernel: ReceivedId,
 }

@@ -5,15 +5,15 @@
 use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
-use proof_manifest_kernel::{Inequality, Int, Lemma, Polynomial, Var, variables_of};
-
-use crate::model::Lowered;
-use crate::model::definition::Definition;
-use crate::model::formula::Formula;
-use crate::model::variable::{Column, Key, Origin, Stored};
 use proof_manifest_dsl::contract::{Contract, Domain, KindId, Measure, Rounding, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_kernel::{Inequality, Int, Lemma, Polynomial, Var, variables_of};
+
+use crate::model::definition::Definition;
+use crate::model::formula::Formula;
+use crate::model::lowered::Lowered;
+use crate::model::variable::{Column, Key, Origin, Stored};
 
 /// Derived terms inside derived terms are cut short below this depth, since they can double with each level.
 const MOST_DEPTH: usize = 6;

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Entry, Int, Total, Var};
-
-use crate::model::Lowered;
-use crate::model::layout::kinds_of_entries;
-use crate::model::symbol::in_steps;
-use crate::model::variable::{Column, Key, Origin, Stored};
 use proof_manifest_dsl::contract::{Contract, KindId};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
+use proof_manifest_kernel::{Entry, Int, Total, Var};
+
+use crate::model::layout::kinds_of_entries;
+use crate::model::lowered::Lowered;
+use crate::model::symbol::in_steps;
+use crate::model::variable::{Column, Key, Origin, Stored};
 
 /// The entries of one id. `None` is an untouched one.
 type OwnEntries = (Option<Value>, BTreeMap<Var, Int>);

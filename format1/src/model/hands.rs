@@ -2,22 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use proof_manifest_dsl::contract::KindId;
 use proof_manifest_kernel::{Polynomial, ReceivedId, Var};
 
-use crate::model::builder::{Builder, Values};
+use crate::model::builder::{Builder, InHand, Values};
 use crate::model::formula::Formula;
 use crate::model::symbol::Holder;
 use crate::model::variable::{Column, Dependence, Key, Origin, Stored};
-use proof_manifest_dsl::contract::KindId;
-
-#[derive(Clone)]
-pub(crate) struct InHand {
-    pub kind: KindId,
-    pub identity: Var,
-    /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
-    pub own: BTreeMap<Var, Var>,
-    pub for_kernel: ReceivedId,
-}
 
 impl Builder<'_> {
     pub(crate) fn identity(&self, holder: Holder) -> Polynomial {

@@ -2,43 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proof_manifest_dsl::contract::{
+    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, PlaceKind, RegisterId,
+};
+use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial, Var};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::model::builder::{Builder, Values};
+use crate::model::builder::{Builder, Kind, Layout, Values};
 use crate::model::fraction::Fraction;
 use crate::model::interval::Interval;
 use crate::model::symbol::{Holder, Symbol, in_steps, range_of};
 use crate::model::variable::{Column, Dependence, Key, Origin, Stored, Variable};
-use proof_manifest_dsl::contract::{
-    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, PlaceKind, RegisterId, Span,
-};
-use proof_manifest_dsl::value::Value;
-
-#[derive(Default)]
-pub(crate) struct Layout {
-    index: FxHashMap<Stored, Var>,
-    /// How many variables the state has.
-    pub size: usize,
-    pub kinds: Vec<Kind>,
-    /// The value of each `sum` over a kind of id, by where it stands.
-    pub sums: FxHashMap<Span, Fraction>,
-    /// For each variable, the derived terms that read it.
-    readers: FxHashMap<Var, Vec<Var>>,
-    pub reads_now: bool,
-    pub reads_sender: bool,
-}
-
-/// The entries of a kind's fixed id. Each list ascends.
-#[derive(Default)]
-pub(crate) struct Kind {
-    /// Each with its column and its first value.
-    pub stored: Vec<(Var, Column, Int)>,
-    /// The terms of sums, which read only the id's own entries.
-    pub summed: Vec<Var>,
-    /// All derived terms, those of sums too.
-    pub derived: Vec<Var>,
-}
 
 impl Layout {
     /// `None` for what nothing reads.

@@ -4,36 +4,15 @@
 //! it holds of each: it can be said of another element, and a linear fact can be added up over all of them.
 //! From `0 <= l.amount <= 90` follows `0 <= sum(l.amount) <= 90 * count(lines)`.
 
-use std::collections::BTreeMap;
-
+use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, variables_of};
 
-use crate::model::builder::{Builder, Values};
+use crate::model::builder::{Builder, List, Sample, Values};
 use crate::model::formula::Formula;
 use crate::model::fraction::Fraction;
 use crate::model::interval::Interval;
 use crate::model::symbol::Symbol;
 use crate::model::variable::{Dependence, Origin};
-use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
-
-#[derive(Clone)]
-pub(crate) struct List {
-    pub name: String,
-    pub record: RecordId,
-    pub length: Var,
-    pub sample: Sample,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Sample {
-    /// Marks each variable whose value differs from element to element.
-    mark: Dependence,
-    fields: Vec<Var>,
-    /// For such variables, their sum over the list.
-    pub sums: BTreeMap<Var, Var>,
-    /// Each says: one of the clause's inequalities holds, or this one does of every element.
-    summable: Vec<(Clause, Inequality)>,
-}
 
 impl<'c> Builder<'c> {
     pub(crate) fn new_sample(&mut self, name: &str, record: RecordId) -> Sample {

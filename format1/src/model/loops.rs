@@ -6,14 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 use proof_manifest_kernel::{Entry, Loop, Polynomial, Total, Var};
 
-use crate::model::LoopHead;
-use crate::model::builder::{Builder, Values};
+use crate::model::builder::{Builder, List, Values};
 use crate::model::formula::Formula;
-use crate::model::lists::List;
+use crate::model::lowered::LoopHead;
 use crate::model::variable::{Column, Dependence, Origin, Stored, Variable};
-use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 
 /// For each variable that a loop changes, the one that holds its value at the head.
 type Carriers = BTreeMap<Var, Var>;

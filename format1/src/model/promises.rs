@@ -2,33 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Int, Polynomial, Var, denial, variables_of};
-use rustc_hash::FxHashMap;
-
-use crate::model::PROBE;
-use crate::model::builder::{Builder, Values};
-use crate::model::formula::Formula;
-use crate::model::fraction::Fraction;
-use crate::model::symbol::Symbol;
-use crate::model::variable::{Column, Stored};
 use proof_manifest_dsl::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::value::Number;
+use proof_manifest_kernel::{Clause, Hit, Int, Polynomial, denial, variables_of};
+
+use crate::model::builder::{Builder, Values};
+use crate::model::formula::Formula;
+use crate::model::fraction::Fraction;
+use crate::model::lowered::PROBE;
+use crate::model::symbol::Symbol;
+use crate::model::variable::{Column, Stored};
 
 /// Past this many enforced clauses, a rule lists only those whose variables it writes.
 const MOST_IDLE_REFUSALS: usize = 16;
-
-#[derive(Default)]
-pub(crate) struct Promises {
-    /// The clauses of the enforced promises about states, each with its promise's number.
-    enforced: Vec<(usize, Clause)>,
-    /// For each variable, the positions of those that read it.
-    readers: FxHashMap<Var, Vec<usize>>,
-    /// The promises with `old` that are asked for or enforced; the latter with their number.
-    about_steps: Vec<(PromiseId, Option<usize>)>,
-    pub is_judged_daily: bool,
-}
 
 impl Builder<'_> {
     /// Comes before the state is closed, since a promise may define terms of its own.

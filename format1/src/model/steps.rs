@@ -1,19 +1,18 @@
 //! The rules: one for each event with its joins, for each timer, and for a passing day.
 
-use proof_manifest_kernel::{Int, Polynomial};
-
-use crate::model::builder::{Builder, Run, Values};
-use crate::model::formula::Formula;
-use crate::model::lists::List;
-use crate::model::symbol::Symbol;
-use crate::model::variable::{Column, Dependence, Stored};
-use crate::model::{Lowered, Turn, TurnKind, Unsupported};
 use proof_manifest_dsl::contract::{
     EnumId, Event, EventId, Field, JoinId, PlaceId, PlaceKind, RecordId, TimedWork, TimerId, Type,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
+use proof_manifest_kernel::{Int, Polynomial};
+
+use crate::model::builder::{Builder, List, Run, Values};
+use crate::model::formula::Formula;
+use crate::model::lowered::{Lowered, Turn, TurnKind, Unsupported};
+use crate::model::symbol::Symbol;
+use crate::model::variable::{Column, Dependence, Stored};
 
 impl<'c> Builder<'c> {
     pub(crate) fn build(mut self, start: &State) -> Result<Lowered, Unsupported> {

@@ -3,30 +3,14 @@
 //! A timer with fixed days keeps only the number of turns that it has had, so a term of thirty years costs no
 //! more than one. Time may move to any day up to the next that is due.
 
+use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial};
 
-use crate::model::builder::{Builder, Values};
+use crate::model::builder::{Builder, NextTurn, Values};
 use crate::model::formula::Formula;
 use crate::model::interval::Interval;
 use crate::model::variable::{Column, Dependence, Key, Origin, Stored};
-use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
-use proof_manifest_dsl::value::Number;
-
-#[derive(Default)]
-pub(crate) struct Clock {
-    pub timers: Vec<NextTurn>,
-    /// What the calendar says of the days on which monthly timers are due. It holds in every state.
-    pub calendar: Vec<Formula>,
-    /// Otherwise nothing can tell on which day between two timed steps an event came.
-    dates_matter: bool,
-}
-
-#[derive(Clone)]
-pub(crate) struct NextTurn {
-    /// Whether a turn is still to come, as things stand.
-    pub is_pending: Formula,
-    pub due: Polynomial,
-}
 
 impl Builder<'_> {
     pub(crate) fn lay_out_time(&mut self) {

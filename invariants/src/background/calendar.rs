@@ -3,7 +3,7 @@
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{Axiom, Clause, Int, Model, Rule, Var};
 
-use super::{Fact, fact};
+use super::fact::{Fact, fact};
 use crate::point::Point;
 
 /// Each month is related to this many of those before it.

@@ -3,6 +3,7 @@
 
 pub mod calendar;
 pub mod congruences;
+mod fact;
 mod products;
 mod sums;
 mod tables;
@@ -12,18 +13,15 @@ use std::sync::OnceLock;
 
 use proof_manifest_dsl::contract::{Contract, Measure, Type};
 use proof_manifest_kernel::congruence::{Moduli, congruent};
-use proof_manifest_kernel::{
-    Axiom, Clause, Each, Inequality, Model, Monomial, Premise, Rule, Var, variables_of,
-};
+use proof_manifest_kernel::{Clause, Each, Inequality, Model, Monomial, Premise, Var, variables_of};
 use proof_manifest_model::{Column, Origin, StatePart, Translation};
 
 use crate::point::Point;
 use crate::ranges::{Ranges, is_non_negative};
+pub use fact::Fact;
+use fact::fact;
 use products::notable_products;
 use sums::Sums;
-
-/// A clause, and the premise by which a refutation names it.
-pub type Fact = (Premise, Clause);
 
 pub struct Background<'m> {
     translation: &'m Translation,
@@ -110,11 +108,6 @@ impl<'m> Background<'m> {
     pub fn each(&self, rule: usize, number: usize) -> Option<&Each> {
         self.of_rule(rule).1.proven(number)
     }
-}
-
-fn fact(model: &Model, rule: &Rule, axiom: Axiom) -> Option<Fact> {
-    let clause = axiom.clause(model, rule).ok()?;
-    Some((Premise::Axiom(Box::new(axiom)), clause))
 }
 
 fn conditions(model: &Model) -> impl Iterator<Item = &Clause> {

@@ -11,7 +11,7 @@ use proof_manifest_kernel::{
 };
 use proof_manifest_model::Translation;
 
-use super::Fact;
+use super::fact::Fact;
 use crate::budget::Budget;
 use crate::point::Point;
 use crate::ranges::{Ranges, ends, is_non_negative};

@@ -12,8 +12,7 @@ use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Int;
 use rustc_hash::FxHashMap;
 
-use super::Aim;
-use super::plan::{Choice, Move, Plan};
+use super::plan::{Aim, Choice, Move, Plan};
 
 pub const MOST_LINES: usize = 1_200;
 /// A phase ends after this many rounds in which no balance gets farther than it has been.

@@ -11,11 +11,10 @@ mod plan;
 mod select;
 mod standing;
 
-use proof_manifest_dsl::contract::{Contract, PlaceId};
+use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::{Line, Trace};
-use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Certificate, Int, Polynomial};
 use proof_manifest_model::Translation;
 use rayon::prelude::*;
@@ -27,6 +26,7 @@ use crate::prover::Prover;
 use attempt::Course;
 use bounds::Bounds;
 use climb::Climber;
+pub use plan::Aim;
 use standing::Standing;
 
 /// Each has a seed of its own. Their number is fixed, since it changes the result.
@@ -42,14 +42,6 @@ const IDLE_PROOFS: u32 = 2;
 const PROVING_SHARE: u64 = 3;
 /// Proving a bound that a given states may cost this much for each end, beside the budget.
 const STATED_WORK: u64 = 20_000;
-
-/// One end of one entry. All ids of a place share one. Its *heights* count its unit's steps, and are signed so that
-/// farther is always greater.
-pub struct Aim {
-    pub place: PlaceId,
-    pub key: Option<Value>,
-    pub is_most: bool,
-}
 
 /// What the proofs of the promises have left.
 pub struct Known<'a> {

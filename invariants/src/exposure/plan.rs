@@ -2,7 +2,7 @@
 //!
 //! A plan is short however long its run is, so a small random change to it is often a useful one.
 
-use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, Field, Measure, Numeric, Type};
+use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, Field, Measure, Numeric, PlaceId, Type};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::{Number, Value};
 
@@ -269,4 +269,12 @@ fn most_of(ty: &Type) -> Option<Choice> {
     };
     let low = step.clone().max(low.clone()).min(high.clone());
     (*measure != Measure::Date).then(|| Choice::Most { low, high: high.clone(), step: step.clone() })
+}
+
+/// One end of one entry. All ids of a place share one. Its *heights* count its unit's steps, and are signed so that
+/// farther is always greater.
+pub struct Aim {
+    pub place: PlaceId,
+    pub key: Option<Value>,
+    pub is_most: bool,
 }

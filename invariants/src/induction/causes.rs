@@ -8,8 +8,9 @@
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var};
 
+use super::Question;
 use super::questions::Reply;
-use super::{Induction, Question};
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::Guesser;
 use crate::guess::preimage::{project, widen};

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use proof_manifest_kernel::{Clause, Var, denial, variables_of};
 use proof_manifest_model::{Definition, Origin, PROBE};
 
+use super::Question;
 use super::lemmas::Status;
 use super::questions::Reply;
-use super::{Induction, Question};
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::calls::is_input;
 use crate::guess::Level;

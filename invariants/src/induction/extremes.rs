@@ -2,8 +2,9 @@
 
 use proof_manifest_kernel::{Inequality, Int, Polynomial};
 
+use super::Question;
 use super::questions::Reply;
-use super::{Induction, Question};
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::Guesser;
 use crate::point::Point;

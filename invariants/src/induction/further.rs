@@ -3,8 +3,9 @@
 use proof_manifest_kernel::{Certificate, Hit, Inequality};
 use proof_manifest_model::PROBE;
 
+use super::publish::certificate;
 use super::questions::Reply;
-use super::{Induction, certificate};
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::point::Point;
 

@@ -4,7 +4,8 @@
 
 use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
 
-use super::{Induction, Question};
+use super::Question;
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::Guesser;
 use crate::ranges::width;

@@ -13,60 +13,28 @@ mod lemmas;
 mod publish;
 mod questions;
 mod slice;
+mod state;
 mod strengthen;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use proof_manifest_dsl::contract::Contract;
-use proof_manifest_kernel::{Clause, Inequality, Polynomial, Refutation, Var, Writers, denial, variables_of};
-use proof_manifest_model::{PROBE, Translation};
+use proof_manifest_kernel::{Clause, Refutation, Var, Writers, denial, variables_of};
+use proof_manifest_model::PROBE;
 
-use crate::point::Location;
-pub use publish::certificate;
-
-use crate::background::Background;
 use crate::budget::{Budget, Budgeted, OutOfBudget};
-use crate::guess::weights::Effect;
 use crate::guess::{Experience, Guess, Guesser, Level};
-use crate::point::{Point, is_wide};
+use crate::point::{Location, Point, is_wide};
 use crate::problem::{Hint, Problem};
 use crate::runs::Sights;
 use lemmas::{Argument, Lemmas, Status, renumbered};
+pub use publish::certificate;
 use questions::{LEAST_PATIENCE, Questions, Reply};
+pub use state::Induction;
 
 const FEW_RULES: usize = 8;
 const LEAST_DEPTH: usize = 8;
 const WORK_FOR_EACH_DEPTH: u64 = 40_000;
-
-pub struct Induction<'m> {
-    contract: &'m Contract,
-    translation: &'m Translation,
-    background: &'m Background<'m>,
-    writers: Writers,
-    lemmas: Lemmas<'m>,
-    questions: Questions<'m>,
-    experience: Experience<'m>,
-    /// The columns of the effect matrix that have been seen.
-    effects: Vec<Effect>,
-    /// How many of the last of them come from points that may not be reachable.
-    doubtful_effects: usize,
-    /// What is left for finding weights. It is a part of each proof's work, since they may not exist.
-    weighing_work: u64,
-    /// The harms for which this level has found no weights.
-    unweighable: Vec<Vec<Inequality>>,
-    /// The terms for which this level has tried a ladder.
-    unclimbable: Vec<Polynomial>,
-    /// The states at which this level's wanted lemmas turned out false.
-    consequences: Vec<Point>,
-    /// How far back from a claim this proof may go.
-    most_depth: usize,
-    /// By target and hit.
-    hits: BTreeMap<(usize, usize), Argument>,
-    proven: BTreeSet<usize>,
-    /// Targets that are numbered on from the model's.
-    further: Vec<proof_manifest_kernel::Hit>,
-}
 
 /// A proof of one target that was found in another way. Its refutations number its own lemmas from 0.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_kernel::{Certificate, Lemma, Premise};
 
-use super::Induction;
 use super::lemmas::{Argument, Status, premises_of, renumbered};
+use super::state::Induction;
 use crate::background::congruences::needed_for;
 
 impl Induction<'_> {

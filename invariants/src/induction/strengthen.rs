@@ -7,7 +7,8 @@ use proof_manifest_dsl::goal::Goal;
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, for_received_id, for_the_rest};
 use proof_manifest_model::{Definition, Origin, StatePart};
 
-use super::{Duty, Induction, Question};
+use super::state::Induction;
+use super::{Duty, Question};
 use crate::budget::{Budget, Budgeted};
 use crate::guess::preimage::project;
 use crate::guess::weights::{Effect, Weighing, difference, gain, products_among};

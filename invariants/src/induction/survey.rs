@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 
 use proof_manifest_kernel::{Inequality, Polynomial};
 
+use super::Duty;
 use super::lemmas::Status;
-use super::{Duty, Induction};
+use super::state::Induction;
 use crate::budget::{Budget, Budgeted};
 use crate::guess::Guesser;
 

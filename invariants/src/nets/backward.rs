@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::coverage::{Coverage, MOST_STORED};
 use super::separators::{Separators, Sighting};
-use super::{Coverage, MOST_STORED};
 use crate::budget::{Budget, Budgeted};
 use crate::net::{Marking, Net, Place, covers};
 

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::coverage::{Coverage, MOST_STORED};
 use super::equation::{Equation, Estimate, surplus};
-use super::{Coverage, MOST_STORED};
 use crate::budget::{Budget, Budgeted};
 use crate::net::{Marking, Net, Place, amount, covers, merged};
 

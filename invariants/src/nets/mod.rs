@@ -5,6 +5,7 @@
 
 mod backward;
 mod concurrency;
+mod coverage;
 mod equation;
 mod forward;
 mod proof;
@@ -24,22 +25,15 @@ use crate::calls::Calls;
 use crate::induction::{Induction, Proof};
 use crate::net::{Marking, Net, Role};
 use backward::Backward;
+use coverage::Coverage;
 use equation::Equation;
 use forward::Forward;
 use separators::Separators;
 
-/// One search keeps about this many entries at most, of some tens of bytes each.
-const MOST_STORED: usize = 8_000_000;
 /// So many targets are searched for at a time.
 const MOST_SEARCHES: usize = 4;
 /// How long the two searches work before they compare notes.
 const TURN: u64 = 200_000;
-
-enum Coverage {
-    Covered { transitions: Vec<usize>, demand: usize },
-    Never,
-    GivenUp,
-}
 
 pub enum Settlement {
     Hit(Trace),

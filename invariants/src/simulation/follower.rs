@@ -10,8 +10,7 @@ use proof_manifest_kernel::{Int, Polynomial, Rule, Var};
 use proof_manifest_model::{Origin, PROBE, StatePart, Translation, TurnKind};
 use proof_manifest_testkit::wander::{IDS, id};
 
-use super::Views;
-use super::path::{Path, first_day};
+use super::path::{Path, Views, first_day};
 use super::scene::Scene;
 
 /// Enough for a few loops, one inside another, over the short lists of a random run.

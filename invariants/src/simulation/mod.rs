@@ -12,7 +12,7 @@ use proof_manifest_dsl::compile;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::{Machine, Outcome, State};
 use proof_manifest_dsl::trace::Trace;
-use proof_manifest_kernel::{Inequality, Int, Polynomial};
+use proof_manifest_kernel::{Inequality, Polynomial};
 use proof_manifest_model::{Translation, translate};
 use proof_manifest_testkit::wander::wander;
 use proof_manifest_testkit::{Forms, every_goal, random_contract, seeds, whole_corpus};
@@ -21,9 +21,6 @@ use follower::Follower;
 
 /// The names of the contracts in the corpus that are known to have no model.
 const WITHOUT_A_MODEL: [&str; 0] = [];
-
-/// The model's state, for each choice of the fixed id. The last of those ids is never touched.
-type Views = Vec<Vec<Int>>;
 
 /// Runs the trace on the contract, and follows it in the model. Gives the number of turns, or the first objection.
 fn simulate(

@@ -154,3 +154,6 @@ impl<'l> Path<'l> {
         None
     }
 }
+
+/// The model's state, for each choice of the fixed id. The last of those ids is never touched.
+pub(super) type Views = Vec<Vec<Int>>;

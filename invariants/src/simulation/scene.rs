@@ -9,8 +9,7 @@ use proof_manifest_kernel::{Clause, Int, List, Polynomial, Rule, Var};
 use proof_manifest_model::{Origin, Translation, in_steps};
 use proof_manifest_testkit::wander::{IDS, id};
 
-use super::Views;
-use super::path::{Path, differ};
+use super::path::{Path, Views, differ};
 
 /// Values by the names that the model gives its inputs.
 type Inputs = BTreeMap<String, Int>;

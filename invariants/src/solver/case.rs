@@ -6,8 +6,8 @@ use dashu_int::ops::Abs;
 use proof_manifest_kernel::{Axiom, Inequality, Int, Monomial, Polynomial, Var};
 use proof_manifest_model::Interval;
 
-use super::Solver;
 use super::rational::Rational;
+use super::state::Solver;
 use crate::budget::Budget;
 use crate::ranges::{ends, product};
 

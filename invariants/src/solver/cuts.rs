@@ -10,8 +10,9 @@ use proof_manifest_kernel::{Axiom, Inequality, Monomial, Polynomial, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::{Case, Fact, lowest, monomial_term, without};
+use super::proof::Answer;
 use super::rational::Rational;
-use super::{Answer, Care, Solver};
+use super::state::{Care, Solver};
 use crate::budget::{Budget, Budgeted};
 
 /// In one round: of the products that bring in no new monomial, and again of those that do.

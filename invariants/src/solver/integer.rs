@@ -5,7 +5,7 @@
 
 use super::rational::Rational;
 use super::simplex::{Terms, merged};
-use super::{Literal, Solver};
+use super::state::{Literal, Solver};
 use crate::budget::Budget;
 
 /// A value is nudged by at most this many steps.

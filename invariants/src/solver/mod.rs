@@ -12,62 +12,18 @@ mod proof;
 mod rational;
 mod search;
 mod simplex;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Var};
-use rustc_hash::FxHashMap;
-
-pub use products::Care;
-pub use proof::Proof;
-pub use rational::Rational;
 
 use crate::budget::{Budget, Budgeted};
-use products::Products;
-use search::{Assignment, Conflict};
+pub use proof::Answer;
+pub use rational::Rational;
 use simplex::{Side, Simplex, Terms};
-
-/// The column whose form is empty. It stands in inequalities that have no variables.
-const NOTHING: usize = 0;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Literal {
-    column: usize,
-    side: Side,
-    bound: Rational,
-}
-
-impl Literal {
-    fn negated(&self) -> Self {
-        let past = Rational::from(if self.side == Side::Lower { -1 } else { 1 });
-        Self { column: self.column, side: self.side.other(), bound: &self.bound + &past }
-    }
-}
-
-pub struct Solver {
-    simplex: Simplex,
-    /// Each variable that a clause has named, with its column.
-    variables: Vec<(Var, usize)>,
-    column_of: FxHashMap<Var, usize>,
-    /// By column: the variable or product that it is, unless it is a form.
-    monomials: Vec<Monomial>,
-    /// By column: whether it is a product, or a form with one.
-    has_product: Vec<bool>,
-    products: Products,
-    forms: FxHashMap<Terms, usize>,
-    clauses: Vec<Vec<Literal>>,
-    is_active: Vec<bool>,
-    /// Whether fractions count as solutions.
-    is_relaxed: bool,
-    search: Assignment,
-}
-
-pub enum Answer<'a> {
-    Solved,
-    Refuted(Proof<'a>),
-    /// The values are a solution only if some products are taken for what they are not.
-    Unsure,
-}
+use state::{Assignment, Conflict, Literal, Products};
+pub use state::{Care, Solver};
 
 impl Default for Solver {
     fn default() -> Self {

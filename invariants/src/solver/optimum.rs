@@ -2,10 +2,9 @@
 
 use proof_manifest_kernel::{Inequality, Polynomial};
 
-use super::Solver;
 use super::rational::Rational;
-use super::search::Reason;
 use super::simplex::Side;
+use super::state::{Reason, Solver};
 use crate::budget::{Budget, Budgeted};
 
 impl Solver {

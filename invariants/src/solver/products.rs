@@ -6,12 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_kernel::{Axiom, Clause, Inequality, Int, Monomial, Polynomial, Var};
+use proof_manifest_kernel::{Clause, Inequality, Int, Monomial, Polynomial, Var};
 use proof_manifest_model::Interval;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::proof::{Answer, Proof};
 use super::rational::Rational;
-use super::{Answer, Literal, Proof, Solver};
+use super::state::{Care, Literal, Solver};
 use crate::budget::{Budget, Budgeted};
 
 /// For each attempt: how many times it may seek cuts, and the rounds of the linear program that finds them.
@@ -24,32 +25,6 @@ const FEW_PRODUCTS: usize = 12;
 const MOST_PINNINGS: usize = 4;
 /// What a pinned problem may cost, beside a few times what the attempt did.
 const PINNED_WORK: u64 = 3_000;
-
-/// How hard to try to get products right.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
-    /// It may give up on whole values too.
-    None,
-    /// Enough for most questions that have a solution.
-    Pins,
-    Full,
-}
-
-#[derive(Default)]
-pub struct Products {
-    pub column_of: FxHashMap<Monomial, usize>,
-    /// By variable, where it is known.
-    pub usual: Vec<Interval>,
-    /// Those that this question has been seen to turn on, and those that its cuts brought in.
-    pub focus: BTreeSet<Monomial>,
-    pub axioms: Vec<Axiom>,
-    pub known: FxHashSet<Axiom>,
-    pub rounds_left: usize,
-    pub depth: usize,
-    /// How many attempts at this question have failed.
-    attempts: usize,
-    is_hasty: bool,
-}
 
 impl Solver {
     /// Tells it the likely range of each variable, from the first on.

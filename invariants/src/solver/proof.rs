@@ -8,8 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proof_manifest_kernel::{Int, Node, Premise, Refutation};
 
 use super::rational::Rational;
-use super::search::{Addition, Conflict, Lesson, Reason};
-use super::{Literal, Solver};
+use super::state::{Addition, Conflict, Lesson, Literal, Reason, Solver};
 
 pub struct Proof<'a> {
     solver: &'a Solver,
@@ -212,4 +211,11 @@ impl Writer<'_> {
         let later = self.closings.split_off(closings);
         self.nodes.extend(later.into_iter().rev().flatten());
     }
+}
+
+pub enum Answer<'a> {
+    Solved,
+    Refuted(Proof<'a>),
+    /// The values are a solution only if some products are taken for what they are not.
+    Unsure,
 }

@@ -8,80 +8,10 @@ use proof_manifest_kernel::{Axiom, Model, Rule};
 
 use super::rational::Rational;
 use super::simplex::Side;
-use super::{Literal, NOTHING, Solver};
+use super::state::{Addition, Conflict, Fact, Lesson, Literal, NOTHING, Reason, Solver};
 use crate::budget::{Budget, Budgeted};
 
 const CONFLICTS_BEFORE_A_RESTART: usize = 64;
-
-pub struct Fact {
-    pub literal: Literal,
-    pub level: usize,
-    pub reason: Reason,
-    /// The bound on the same side of the column that this one replaced.
-    previous: Option<usize>,
-}
-
-pub enum Reason {
-    /// The empty form is zero.
-    Axiom,
-    Decision,
-    /// For each of the clause's literals, the fact that makes it false; `None` for the one that follows.
-    Clause(usize, Vec<Option<usize>>),
-}
-
-pub enum Conflict {
-    /// As in [`Reason::Clause`], with no literal left.
-    Clause(usize, Vec<Option<usize>>),
-    Farkas(Vec<(usize, Rational)>),
-}
-
-impl Conflict {
-    pub fn facts(&self) -> Vec<usize> {
-        match self {
-            Self::Clause(_, facts) => facts.iter().flatten().copied().collect(),
-            Self::Farkas(weighted) => weighted.iter().map(|(fact, _)| *fact).collect(),
-        }
-    }
-}
-
-/// A clause that the search has added.
-pub enum Addition {
-    Learned(Lesson),
-    Axiom(Axiom),
-}
-
-/// Why a learned clause holds: the facts that its literals negate lead to the conflict.
-pub struct Lesson {
-    pub assumed: Vec<usize>,
-    pub conflict: Conflict,
-    /// How many facts there were when it was learned.
-    pub time: usize,
-}
-
-#[derive(Default)]
-pub struct Assignment {
-    pub facts: Vec<Fact>,
-    pub additions: Vec<Addition>,
-    /// The numbers of the clauses that are axioms.
-    axioms: Vec<usize>,
-    /// How many clauses the last question assumed.
-    pub assumed: usize,
-    /// The last question's assumed clauses, and then its learned ones.
-    pub own_clauses: Vec<Vec<Literal>>,
-    /// The facts that hold now, in order.
-    trail: Vec<usize>,
-    propagated: usize,
-    level: usize,
-    /// By column and side.
-    tightest: Vec<[Option<usize>; 2]>,
-    /// By column and side: the clauses to look at when that bound tightens, each with which of its two watches.
-    watchers: Vec<[Vec<(usize, usize)>; 2]>,
-    watched: Vec<[usize; 2]>,
-    /// By column: when it last took part in a conflict.
-    last_blamed: Vec<usize>,
-    cursor: usize,
-    pub splits: usize,
-}
 
 impl Solver {
     /// `None` if there is a solution, and otherwise the conflict that needs no decision.

@@ -70,5 +70,5 @@ fn interest_on_a_changing_balance_at_a_changing_rate_keeps_pace_with_the_term() 
 #[test]
 fn a_run_that_only_repeats_itself_is_one_line() {
     let body = "event e by p, q { move 1 EUR from bank to paid }";
-    assert_eq!(ceiling(body, "30").trace.unwrap().len(), 1);
+    assert_eq!(ceiling(body, "30").trace().unwrap().len(), 1);
 }

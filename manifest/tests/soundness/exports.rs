@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use proof_manifest::internal::{horn_clauses, models, proof_steps};
+use proof_manifest::export::{horn_clauses, models, proof_steps};
 use proof_manifest::{Contract, Report, prove};
 
 use crate::options;
@@ -94,7 +94,7 @@ fn the_model_is_printed_with_its_products_months_and_lists() {
     for (body, line) in
         [(PRODUCTS, "(-1+1x1-1x2x3)"), (MONTHS, "\nmonth x"), (SUMS, "\nlist x3\npart 0+1x2 x3=0+1x4\n")]
     {
-        let model = models(&proven(body)).unwrap();
+        let model = models(&proven(body));
         assert!(model.contains(line), "{model}");
     }
 }

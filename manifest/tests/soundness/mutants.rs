@@ -15,7 +15,7 @@ use crate::truth::Known;
 const STRIDE: usize = 7_919;
 
 fn runs_in(report: &Report) -> impl Iterator<Item = Trace> {
-    report.obligations().iter().filter_map(|each| each.trace.as_deref().map(Trace::from))
+    report.obligations().iter().filter_map(|each| each.trace().map(Trace::from))
 }
 
 /// How many mutants pass the static checks, and how many of those a run shows to break a promise.

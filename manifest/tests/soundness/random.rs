@@ -52,7 +52,7 @@ fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Known) {
     // Where the oracle gave up, longer runs stand in: a random one, and those that the engines found.
     if !known.is_whole {
         known.try_run(checked, &wander(checked, &start, seed, WANDERED_LINES));
-        let found = reports.iter().flat_map(Report::obligations).flat_map(|each| &each.trace);
+        let found = reports.iter().flat_map(Report::obligations).flat_map(|each| each.trace());
         found.for_each(|run| known.try_run(checked, &run.to_vec()));
     }
     (reports, known)

@@ -75,7 +75,7 @@ impl Known {
                 run.map(contradiction)
             }
             (Verdict::Violated, false) | (Verdict::Proven, true) => {
-                let shown = obligation.trace.as_ref().and_then(|run| hits(contract, &self.start, run));
+                let shown = obligation.trace().and_then(|run| hits(contract, &self.start, run));
                 let is_possible = self.is_hit(goal) || !self.is_whole;
                 (!is_possible || !shown.is_some_and(|shown| shown.contains(&goal)))
                     .then(|| "no run hits it".into())

@@ -1,12 +1,12 @@
 //! Reading and writing an entry whose key may not be known until the step runs.
 
+use proof_manifest_dsl::contract::{Domain, Entry, Field, PlaceId, RegisterId, Type};
 use proof_manifest_kernel::{Int, Polynomial, Var};
 
-use super::Builder;
-use super::symbol::{Holder, Symbol};
+use super::state::Builder;
+use super::symbol::{Holder, Symbol, range_of};
 use crate::formula::Formula;
-use crate::variable::{Column, Key, Origin, StatePart};
-use proof_manifest_dsl::contract::{Domain, Entry, PlaceId, RegisterId};
+use crate::variable::{Column, Dependence, Key, Origin, StatePart};
 
 /// An entry that a key may stand for.
 #[derive(Clone, Copy)]
@@ -152,5 +152,81 @@ impl<'c> Builder<'c> {
 
     pub(super) fn member_cells(&mut self, register: RegisterId, value: Symbol) -> Cells {
         self.cells(Some(self.contract[register].members), Some(value))
+    }
+}
+
+impl Builder<'_> {
+    /// A new variable for a parameter or field that is no record.
+    pub(super) fn input(&mut self, name: String, ty: &Type, depends: Dependence) -> Var {
+        let bounds = range_of(self.contract, ty);
+        if let (Some(low), Some(high)) = (&bounds.low, &bounds.high)
+            && high < low
+        {
+            self.give_up(format!("no value lies in the range of `{name}`"));
+        }
+        match ty {
+            Type::Id(_) => {
+                self.terms.choose(Origin::Identity { name }, bounds, depends.with(Dependence::FIXED_ID))
+            }
+            _ => self.terms.choose(Origin::Input { name, ty: ty.clone() }, bounds, depends),
+        }
+    }
+
+    /// The value of an input. An id gets entries of its own unless it is `loose`.
+    pub(super) fn symbol_of_input(&mut self, input: Var, ty: &Type, loose: bool) -> Symbol {
+        match ty {
+            Type::Id(_) if loose || !self.spend(0) => Symbol::Id(vec![(Formula::TRUE, Holder::Loose(input))]),
+            Type::Id(kind) => Symbol::Id(vec![(Formula::TRUE, Holder::Received(self.receive(*kind, input)))]),
+            _ => Symbol::of(input.into(), ty, |flag| self.terms.is_set(flag)),
+        }
+    }
+
+    pub(super) fn field_inputs(&mut self, name: &str, fields: &[Field], depends: Dependence) -> Vec<Var> {
+        fields.iter().map(|field| self.input(format!("{name}.{}", field.name), &field.ty, depends)).collect()
+    }
+
+    pub(super) fn record_of_inputs(&mut self, inputs: &[Var], fields: &[Field], loose: bool) -> Symbol {
+        let each =
+            inputs.iter().zip(fields).map(|(input, field)| self.symbol_of_input(*input, &field.ty, loose));
+        Symbol::Record(each.collect())
+    }
+
+    /// What a variable of this type holds for the value.
+    pub(super) fn term_of(&mut self, value: &Symbol, ty: &Type) -> Polynomial {
+        match (value, ty) {
+            (Symbol::Number(number), Type::Number(numeric)) => self.terms.steps(number, &numeric.step),
+            (Symbol::Bool(formula), _) => self.terms.indicator(formula),
+            (Symbol::Variant(position), _) => position.clone(),
+            _ => self.ill_typed(Polynomial::default()),
+        }
+    }
+
+    pub(super) fn either(&mut self, condition: &Formula, then: Symbol, otherwise: Symbol) -> Symbol {
+        let both = |a: &Formula, b: Formula| Formula::all([a.clone(), b]);
+        match (then, otherwise) {
+            (Symbol::Number(a), Symbol::Number(b)) => {
+                Symbol::Number(self.terms.combine(&a, &b, |terms, a, b| terms.choice(condition, a, b)))
+            }
+            (Symbol::Variant(a), Symbol::Variant(b)) => Symbol::Variant(self.terms.choice(condition, &a, &b)),
+            (Symbol::Bool(a), Symbol::Bool(b)) => {
+                let condition = self.terms.named(condition.clone());
+                Symbol::Bool(Formula::all([condition.implies(a), condition.negated().implies(b)]))
+            }
+            (Symbol::Id(a), Symbol::Id(b)) => {
+                let condition = self.terms.named(condition.clone());
+                let a = a.into_iter().map(|(when, holder)| (both(&condition, when), holder));
+                let b = b.into_iter().map(|(when, holder)| (both(&condition.negated(), when), holder));
+                let holders: Vec<_> = a.chain(b).collect();
+                self.spend(holders.len());
+                Symbol::Id(holders)
+            }
+            (Symbol::Record(a), Symbol::Record(b)) => Symbol::Record(
+                a.iter().zip(&*b).map(|(a, b)| self.either(condition, a.clone(), b.clone())).collect(),
+            ),
+            _ => {
+                self.give_up("a choice between two lists has no model".into());
+                Symbol::UNBOUND
+            }
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! The value of an expression, part by part as in the interpreter's `evaluate`.
 
-use proof_manifest_kernel::Polynomial;
-
-use super::Builder;
-use super::symbol::{Holder, Symbol};
-use crate::formula::Formula;
-use crate::terms::{Fraction, Terms};
-use crate::variable::{Column, StatePart};
 use proof_manifest_dsl::contract::{
     Aggregate, Argument, Arm, Collection, Comparison, Entry, EnumId, Expr, ExprKind, Field, Fold, FunctionId,
     SiteId, Type,
 };
 use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_kernel::Polynomial;
+
+use super::state::Builder;
+use super::symbol::{Holder, Symbol};
+use crate::formula::Formula;
+use crate::terms::{Fraction, Terms};
+use crate::variable::{Column, StatePart};
 
 impl<'c> Builder<'c> {
     pub(super) fn truth(&mut self, expression: &'c Expr) -> Formula {

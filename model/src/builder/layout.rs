@@ -2,44 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use proof_manifest_dsl::contract::{
+    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, RegisterId,
+};
+use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial, Var};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::state::{Builder, Kind, Layout, Values};
 use super::symbol::{Holder, Symbol, range_of};
-use super::{Builder, Values};
 use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::terms::Fraction;
 use crate::variable::{Column, Dependence, Key, Origin, StatePart, in_steps, kinds_of_entries};
-use proof_manifest_dsl::contract::{
-    Aggregate, Collection, Domain, Expr, ExprKind, Fold, JoinId, KindId, PlaceId, RegisterId, Span,
-};
-use proof_manifest_dsl::value::Value;
-
-#[derive(Default)]
-pub(super) struct Layout {
-    index: FxHashMap<StatePart, Var>,
-    /// How many variables the state has.
-    pub size: usize,
-    pub kinds: Vec<Kind>,
-    /// The value of each `sum` over a kind of id, by where it stands.
-    pub sums: FxHashMap<Span, Fraction>,
-    /// For each variable, the derived terms that read it.
-    readers: FxHashMap<Var, Vec<Var>>,
-    pub reads_now: bool,
-    pub reads_sender: bool,
-}
-
-/// The entries of a kind's fixed id. Each list ascends.
-#[derive(Default)]
-pub(super) struct Kind {
-    /// Each with its column.
-    pub stored: Vec<(Var, Column)>,
-    /// The terms of sums, which read only the id's own entries.
-    pub summed: Vec<Var>,
-    /// All derived terms, those of sums too.
-    pub derived: Vec<Var>,
-}
 
 impl Layout {
     /// `None` for what nothing reads.

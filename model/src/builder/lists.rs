@@ -3,36 +3,17 @@
 //! An aggregate's body is evaluated once, on the sample. The sample may be any element, so whatever is known of
 //! it holds of each: it can be said of another element, and the kernel can add it up over all of them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
 use proof_manifest_kernel::{self as kernel, Clause, ListPart, Monomial, Polynomial, Var, variables_of};
 
+use super::state::{Builder, List, Sample, Values};
 use super::symbol::Symbol;
-use super::{Builder, Values};
 use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::terms::Fraction;
 use crate::variable::{Dependence, Origin};
-use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
-
-#[derive(Clone)]
-pub(super) struct List {
-    pub name: String,
-    pub record: RecordId,
-    pub length: Var,
-    pub sample: Sample,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Sample {
-    /// Marks each variable whose value differs from element to element.
-    mark: Dependence,
-    fields: Vec<Var>,
-    /// For monomials of such variables, their sum over the list.
-    pub sums: BTreeMap<Monomial, Var>,
-    /// What loops have visited of the list, and what they have not.
-    parts: Vec<ListPart>,
-}
 
 impl<'c> Builder<'c> {
     pub(super) fn new_sample(&mut self, name: &str, record: RecordId) -> Sample {

@@ -6,13 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 use proof_manifest_kernel::{Entry, Int, ListPart, Loop, Polynomial, Total, Var};
 
-use super::{Builder, Values};
+use super::state::{Builder, Values};
 use crate::formula::Formula;
 use crate::translation::LoopHead;
 use crate::variable::{Column, Dependence, Origin, StatePart, Variable};
-use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
 
 /// For each variable that a loop changes, the one that holds its value at the head.
 type Carriers = BTreeMap<Var, Var>;

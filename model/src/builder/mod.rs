@@ -7,85 +7,28 @@ mod lists;
 mod loops;
 mod promises;
 mod received;
+mod state;
 mod statement;
 mod steps;
 mod symbol;
 mod time;
 
-use std::collections::BTreeMap;
-
+use proof_manifest_dsl::contract::{Contract, SiteId};
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_kernel::{Clause, Hit, Polynomial, Rule, Target, Var, denial};
-use rustc_hash::FxHashMap;
 
 use crate::formula::Formula;
 use crate::terms::Terms;
 use crate::translation::{Translation, Unsupported};
 use crate::variable::Dependence;
 use crate::work::{Work, bulk};
-use layout::Layout;
-use lists::List;
-use promises::Promises;
-use proof_manifest_dsl::contract::{Contract, SiteId, Span};
-use proof_manifest_dsl::goal::{Goal, Step};
-use received::Receipt;
-use symbol::Symbol;
-use time::Clock;
+pub use state::Builder;
+use state::{Clock, Layout, Promises, SymbolicStep, Values};
 
 /// Calls and loops over enums are written out, which can multiply. This much work is allowed for any contract…
 const MOST_WORK: usize = 2_000_000;
 /// …and this much more for each byte of its source.
 const MOST_WORK_PER_BYTE: usize = 20;
-
-/// The value of each variable that the step has written so far.
-type Values = BTreeMap<Var, Polynomial>;
-
-pub struct Builder<'c> {
-    contract: &'c Contract,
-    /// Of each kind.
-    followed_ids: usize,
-    targets: FxHashMap<Goal, usize>,
-    translation: Translation,
-    terms: Terms,
-    layout: Layout,
-    clock: Clock,
-    promises: Promises,
-    step: SymbolicStep,
-    /// What is being translated, to blame if it cannot be.
-    at: Span,
-    unsupported: Option<Unsupported>,
-}
-
-/// One step in progress.
-#[derive(Default)]
-struct SymbolicStep {
-    running: Option<Step>,
-    /// As [`crate::TranslatedTurn::timing`].
-    timing: usize,
-    sender: Polynomial,
-    values: Values,
-    /// The values when the innermost body with an `ensures` began.
-    old: Values,
-    locals: Vec<Symbol>,
-    /// The conditions under which the code at hand runs, each with all of them up to it once that is needed.
-    path: Vec<(Formula, Option<Formula>)>,
-    received_ids: Vec<Receipt>,
-    lists: Vec<List>,
-    /// The elements that enclosing aggregates look at.
-    within_aggregates: Dependence,
-    latest_dependence: Option<Dependence>,
-    /// The loop at whose head the rule in progress starts.
-    location: Option<usize>,
-    /// Present in a promise, where a fault stops nothing: what has to hold for there to be none.
-    sound_if: Option<Vec<Formula>>,
-    /// What the checks inside the aggregate in progress have passed. Until its end, that holds only of the sample.
-    passed_by_the_sample: Vec<Clause>,
-    /// Each way in which the step can fault.
-    faults: Vec<Formula>,
-    /// Hits on the rule in progress: the target, the prefix and the condition.
-    hits: Vec<(usize, Option<usize>, Vec<Clause>)>,
-    /// Reachability targets met so far, each with its path. They count only if the step takes effect.
-    reached: Vec<(usize, Formula)>,
-}
 
 impl<'c> Builder<'c> {
     pub fn new(contract: &'c Contract, goals: &[Goal], followed_ids: usize) -> Self {

@@ -2,32 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Starts, Var, denial, variables_of};
-use rustc_hash::FxHashMap;
-
-use super::symbol::Symbol;
-use super::{Builder, Values};
-use crate::formula::Formula;
-use crate::terms::Fraction;
-use crate::translation::PROBE;
-use crate::variable::{Column, StatePart};
 use proof_manifest_dsl::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::value::Number;
+use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Polynomial, Starts, Var, denial, variables_of};
 
-#[derive(Default)]
-pub(super) struct Promises {
-    /// The clauses of the enforced promises about states, each with its promise's number.
-    enforced: Vec<(usize, Clause)>,
-    /// For each variable, the positions of those that read it.
-    readers: FxHashMap<Var, Vec<usize>>,
-    /// The positions of those that may be false before an event.
-    may_stand_broken: Vec<usize>,
-    /// The promises with `old` that are asked for or enforced; the latter with their number.
-    about_steps: Vec<(PromiseId, Option<usize>)>,
-    pub is_judged_daily: bool,
-}
+use super::state::{Builder, Values};
+use super::symbol::Symbol;
+use crate::formula::Formula;
+use crate::terms::Fraction;
+use crate::translation::PROBE;
+use crate::variable::{Column, StatePart};
 
 impl Builder<'_> {
     /// Comes before the state is closed, since a promise may define terms of its own.

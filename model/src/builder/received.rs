@@ -2,22 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use proof_manifest_dsl::contract::KindId;
 use proof_manifest_kernel::{Polynomial, ReceivedId, Var};
 
+use super::state::{Builder, Receipt, Values};
 use super::symbol::Holder;
-use super::{Builder, Values};
 use crate::formula::Formula;
 use crate::variable::{Column, Dependence, Key, Origin, StatePart};
-use proof_manifest_dsl::contract::KindId;
-
-#[derive(Clone)]
-pub(super) struct Receipt {
-    pub kind: KindId,
-    pub identity: Var,
-    /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
-    pub own: BTreeMap<Var, Var>,
-    pub for_kernel: ReceivedId,
-}
 
 impl Builder<'_> {
     pub(super) fn identity(&self, holder: Holder) -> Polynomial {

@@ -1,16 +1,16 @@
 //! What statements do, one by one as in the interpreter's `execute`.
 
-use proof_manifest_kernel::Polynomial;
-
-use super::Builder;
-use super::symbol::Symbol;
-use crate::formula::Formula;
-use crate::terms::Fraction;
-use crate::variable::Column;
 use proof_manifest_dsl::contract::{
     Block, Body, Check, Collection, Entry, Expr, LocalId, PlaceId, SiteId, Statement, StatementKind,
 };
 use proof_manifest_dsl::goal::Goal;
+use proof_manifest_kernel::Polynomial;
+
+use super::state::Builder;
+use super::symbol::Symbol;
+use crate::formula::Formula;
+use crate::terms::Fraction;
+use crate::variable::Column;
 
 impl<'c> Builder<'c> {
     /// Runs `inside` with the body's own locals, of which `arguments` are the first, and its own `old`.

@@ -1,19 +1,18 @@
 //! The rules: one for each event with its joins, for each timer, and for a passing day.
 
-use proof_manifest_kernel::{Int, Polynomial};
-
-use super::lists::List;
-use super::symbol::Symbol;
-use super::{Builder, SymbolicStep, Values};
-use crate::formula::Formula;
-use crate::translation::{TranslatedTurn, Translation, TurnKind, Unsupported};
-use crate::variable::{Column, Dependence, StatePart};
 use proof_manifest_dsl::contract::{
     EnumId, Event, EventId, Field, JoinId, PlaceId, PlaceKind, TimedWork, TimerId, Type,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
+use proof_manifest_kernel::{Int, Polynomial};
+
+use super::state::{Builder, List, SymbolicStep, Values};
+use super::symbol::Symbol;
+use crate::formula::Formula;
+use crate::translation::{TranslatedTurn, Translation, TurnKind, Unsupported};
+use crate::variable::{Column, Dependence, StatePart};
 
 impl<'c> Builder<'c> {
     pub fn build(mut self, start: &State) -> Result<Translation, Unsupported> {

@@ -3,28 +3,14 @@
 //! A timer with fixed days keeps only the number of turns that it has had, so a term of thirty years costs no
 //! more than one. Time may move to any day up to the next that is due.
 
+use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial};
 
-use super::Builder;
+use super::state::{Builder, NextTurn};
 use crate::formula::Formula;
 use crate::interval::Interval;
 use crate::variable::{Column, Dependence, Key, Origin, StatePart};
-use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
-use proof_manifest_dsl::value::Number;
-
-#[derive(Default)]
-pub(super) struct Clock {
-    pub timers: Vec<NextTurn>,
-    /// Otherwise nothing can tell on which day between two timed steps an event came.
-    dates_matter: bool,
-}
-
-#[derive(Clone)]
-pub(super) struct NextTurn {
-    /// Whether a turn is still to come, as things stand.
-    pub is_pending: Formula,
-    pub due: Polynomial,
-}
 
 impl Builder<'_> {
     pub(super) fn lay_out_time(&mut self) {

@@ -1,14 +1,14 @@
 //! The language's exact numbers, as one integer term over another.
 
 use dashu_int::ops::Gcd;
+use proof_manifest_dsl::contract::{Comparison, Rounding};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial};
 
 use super::operations::without_common_factor;
-use super::{Terms, placeholder};
+use super::store::{Terms, placeholder};
 use crate::formula::Formula;
 use crate::work::cost_of_number;
-use proof_manifest_dsl::contract::{Comparison, Rounding};
-use proof_manifest_dsl::value::Number;
 
 /// The denominator is always 1 or more. It is a constant unless the contract divides by a run-time value.
 #[derive(Clone, Debug)]

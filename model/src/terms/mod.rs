@@ -5,12 +5,12 @@
 
 mod fraction;
 mod operations;
+mod store;
 
 use std::collections::BTreeMap;
 
 use proof_manifest_kernel::text::MAX_DEGREE;
 use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Var, expansion, size_of};
-use rustc_hash::FxHashMap;
 
 use crate::definition::Definition;
 use crate::formula::Formula;
@@ -18,27 +18,10 @@ use crate::interval::Interval;
 use crate::variable::{Dependence, Origin, Variable};
 use crate::work::{Work, bulk};
 pub use fraction::Fraction;
+pub use store::{Fact, Terms, placeholder, starts_negative};
 
 /// The most terms that one product may come to when it is multiplied out.
 const MOST_PRODUCT_TERMS: u64 = 100_000;
-
-#[derive(Clone, Debug)]
-pub struct Fact {
-    pub clause: Clause,
-    /// A definition only says what a new variable means, so it rules out no run.
-    pub is_definition: bool,
-}
-
-#[derive(Default)]
-pub struct Terms {
-    pub variables: Vec<Variable>,
-    /// In the order in which the step learns them.
-    pub facts: Vec<Fact>,
-    /// The step's own variables that the facts may speak of.
-    pub live: Vec<Var>,
-    defined: FxHashMap<Definition, Var>,
-    pub work: Work,
-}
 
 /// How many facts and live variables there were.
 #[derive(Clone, Copy)]
@@ -279,14 +262,4 @@ impl Terms {
         let later = self.facts.split_off(count);
         self.facts.extend(later.into_iter().filter(|fact| fact.is_definition));
     }
-}
-
-/// Of a term and its negation, this holds of exactly one, so the two can share a variable.
-pub fn starts_negative(term: &Polynomial) -> bool {
-    term.monomials().next().is_some_and(|(_, weight)| *weight < Int::ZERO)
-}
-
-/// Stands for a term once the work has run out. It is not zero, since it may become a denominator.
-pub fn placeholder() -> Polynomial {
-    Polynomial::number(1)
 }

@@ -5,7 +5,7 @@ use proof_manifest_dsl::contract::Rounding;
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{Int, Polynomial, Var};
 
-use super::{Terms, placeholder, starts_negative};
+use super::store::{Terms, placeholder, starts_negative};
 use crate::definition::{Definition, month_of, rounded};
 use crate::formula::Formula;
 

@@ -3,41 +3,13 @@
 use std::collections::BTreeMap;
 
 use dashu_int::ops::Abs;
-use proof_manifest_dsl::contract::{Measure, Per, UnitId};
+use proof_manifest_dsl::contract::Measure;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial, Var, expansion};
 
-use super::{Scale, Speaker};
-
-/// A product of units, and the step in which the model counts it.
-pub(super) struct Dimension {
-    /// `None` stands for days.
-    powers: BTreeMap<Option<UnitId>, i32>,
-    step: Number,
-}
-
-impl Dimension {
-    pub(super) fn of(scale: &Scale) -> Self {
-        Self::of_product([scale.clone()])
-    }
-
-    fn of_product(scales: impl IntoIterator<Item = Scale>) -> Self {
-        let mut product = Self { powers: BTreeMap::new(), step: Number::ONE };
-        for (measure, step) in scales {
-            let powers = match measure {
-                Measure::Int | Measure::Percent => vec![],
-                Measure::Days | Measure::Date => vec![(None, 1)],
-                Measure::Unit(unit) => vec![(Some(unit), 1)],
-                Measure::Price(unit, Per::Days) => vec![(Some(unit), 1), (None, -1)],
-                Measure::Price(unit, Per::Unit(per)) => vec![(Some(unit), 1), (Some(per), -1)],
-            };
-            powers.into_iter().for_each(|(unit, power)| *product.powers.entry(unit).or_default() += power);
-            product.step *= step;
-        }
-        product
-    }
-}
+use super::dimension::Dimension;
+use super::speaker::Speaker;
 
 impl Speaker<'_> {
     /// That the term is zero or more, in the units of its first product.

@@ -4,10 +4,9 @@ use proof_manifest_dsl::contract::{Contract, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Int, Var};
+use proof_manifest_model::{Origin, StatePart, Translation, Work};
 
-use super::{MOST_WORK, Speaker, Work};
-use proof_manifest_model::Translation;
-use proof_manifest_model::{Origin, StatePart};
+use super::speaker::{MOST_WORK, Speaker};
 
 /// `None` for what only the model keeps, such as the number that it gives an id.
 pub fn value(

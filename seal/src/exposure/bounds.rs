@@ -10,7 +10,7 @@ use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Hit, Inequality, Int, Polynomial, Target, Var};
 use proof_manifest_model::{Column, Key, Origin, PROBE, StatePart, Translation};
 
-use super::Extreme;
+use super::extremes::Extreme;
 use crate::judge::{Ruling, Rulings};
 
 /// The model with all that is known of it, before it has any bound to prove.

@@ -52,6 +52,11 @@ impl Extreme {
         }
     }
 
+    /// `the most of budget`.
+    pub fn name(&self, contract: &Contract) -> String {
+        format!("the {} of {}", if self.is_most { "most" } else { "least" }, self.entry(contract))
+    }
+
     pub fn unit(&self, contract: &Contract) -> String {
         show::measure(contract, self.numeric.measure)
     }

@@ -9,7 +9,7 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::Int;
 
-use super::Extreme;
+use super::extremes::Extreme;
 use crate::error::Result;
 use crate::finding::Run;
 use crate::judge::taken;

@@ -1,0 +1,60 @@
+//! All the differences between two versions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use proof_manifest_dsl::contract::Contract;
+use proof_manifest_seal::exposure::Exposure;
+
+use crate::change::{Change, ChangeKind};
+
+/// The differences between two versions: regressions, then other changes, then improvements.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    pub(crate) changes: Vec<Change>,
+    pub(crate) versions: [Arc<Contract>; 2],
+    pub(crate) changed_terms: usize,
+    pub(crate) moves_money: bool,
+    pub(crate) exposures: Option<[Vec<Exposure>; 2]>,
+    pub(crate) exposure_is_open: bool,
+}
+
+impl Diff {
+    /// Every difference. Layout, comments and an order that means nothing are none.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// The differences that an amendment must accept.
+    pub fn regressions(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(|change| change.kind == ChangeKind::Regression)
+    }
+
+    /// How many declarations and promises differ in meaning or prose. A verdict or an exposure is no term.
+    pub fn changed_terms(&self) -> usize {
+        self.changed_terms
+    }
+
+    /// Whether anything that moves money has changed. If not, each pool and account has the same runs as before.
+    pub fn affects_money(&self) -> bool {
+        self.moves_money
+    }
+
+    /// The old and the new exposure, both from the new version's start, if the comparison had to find them and could.
+    pub fn exposures(&self) -> Option<&[Vec<Exposure>; 2]> {
+        self.exposures.as_ref()
+    }
+
+    /// Whether an account may pay more or receive less, and that was not compared. Then this is no all-clear.
+    pub fn leaves_exposure_open(&self) -> bool {
+        self.exposure_is_open
+    }
+
+    /// The two sources as a unified diff, without a header. It is empty if they are the same text.
+    pub fn source_diff(&self) -> String {
+        // Past the deadline the diff is still right, only longer than it need be.
+        let [old, new] = self.versions.each_ref().map(|each| &each.source);
+        let lines = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
+        lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+    }
+}

@@ -1,0 +1,55 @@
+//! The table of declared names.
+
+use foldhash::HashMap;
+
+use super::analysis::DefinitionKind as Kind;
+use crate::contract::{EnumId, PlaceId, RecordId, Span, TimerId};
+
+#[derive(Clone, Copy)]
+pub struct Symbol {
+    pub kind: Kind,
+    /// Its position in the contract's table for that kind.
+    pub index: usize,
+    /// Its position among the declarations.
+    pub declaration: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variant {
+    pub of: EnumId,
+    pub position: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    Types,
+    Clauses,
+    Values,
+}
+
+#[derive(Default)]
+pub struct Names<'a> {
+    pub(super) spaces: [HashMap<&'a str, Symbol>; 3],
+    /// Every variant of each bare name, parties apart.
+    pub variants: HashMap<&'a str, Vec<Variant>>,
+    pub variant_in: HashMap<(EnumId, &'a str), Variant>,
+    pub field_in: HashMap<(RecordId, &'a str), (usize, Span)>,
+    /// For each declaration, its position in its table.
+    pub indices: Vec<usize>,
+    /// How many definitions the declarations make. They come first, in source order.
+    pub declared: usize,
+    /// For each bucket's place, the timer that refills it.
+    pub refills: HashMap<PlaceId, TimerId>,
+}
+
+impl<'a> Names<'a> {
+    pub fn get(&self, space: Space, name: &str) -> Option<Symbol> {
+        self.spaces[space as usize].get(name).copied()
+    }
+
+    pub fn all(&self, space: Space) -> impl Iterator<Item = (&'a str, Kind)> {
+        self.spaces[space as usize].iter().map(|(name, symbol)| (*name, symbol.kind))
+    }
+}

@@ -1,0 +1,119 @@
+//! What helps a drafter: the formatter, lints, advice on a violation, and what an editor asks. None of it changes a
+//! verdict.
+
+use proof_manifest_authoring::advice;
+pub use proof_manifest_authoring::advice::{Advice, Conflict, Deadness, Fix, Obstacle};
+pub use proof_manifest_authoring::editor::{
+    Buffer, Completion, Definition, DefinitionKind, NotRenamed, Offered, is_member,
+};
+use proof_manifest_authoring::lint;
+pub use proof_manifest_authoring::lint::{LINTS, Lint};
+use proof_manifest_authoring::trial::{Oracle, Subject};
+use proof_manifest_dsl as dsl;
+use proof_manifest_dsl::contract::Span;
+use proof_manifest_dsl::diagnostic::Diagnostic;
+use proof_manifest_dsl::goal::Goal;
+use proof_manifest_dsl::obligation::ObligationSpec;
+use proof_manifest_seal::evidence::Evidence;
+use proof_manifest_seal::exposure::Exposure;
+use proof_manifest_seal::finding::{Findings, Start};
+
+use crate::contract::{Contract, decode};
+use crate::error::{Cause, Rejection, Result};
+use crate::finders::{self, Case};
+use crate::options::{Effort, Engine, Options, Scope};
+use crate::prove::{HAS_PROVER, find_exposure};
+use crate::report::{Obligation, Report};
+
+/// One question of advice may cost this part of the budget.
+const BUDGET_SHARE: u64 = 25;
+
+/// The source in the standard layout, unless it has a syntax error.
+pub fn format(source: impl AsRef<[u8]>) -> Result<String> {
+    let source = decode(source.as_ref())?;
+    proof_manifest_authoring::format(&source)
+        .map_err(|diagnostics| Cause::Rejected(Rejection { source, diagnostics }).into())
+}
+
+/// A text as an editor holds it, which need not be a contract yet.
+pub fn buffer(text: &str, options: &Options) -> Buffer {
+    Buffer::new(text, options.list_cap())
+}
+
+/// In source order. One that the options deny is an error. An unchecked report gets no lint that needs the prover,
+/// and one of only some obligations gets none at all.
+pub fn lints(report: &Report, options: &Options) -> Vec<Diagnostic> {
+    if report.is_checked() && !report.is_whole() {
+        return Vec::new();
+    }
+    lint::lints(Finders(report).subject(), &options.lints)
+}
+
+/// What would help with an obligation that is VIOLATED, whose counterexample goes wrong at `blamed`.
+///
+/// It costs further runs of the prover, which has confirmed all that it says.
+pub fn advise(report: &Report, obligation: &Obligation, blamed: Span) -> Option<Advice> {
+    advice::advise(Finders(report).subject(), &obligation.finding, blamed)
+}
+
+/// A report's evidence, to keep between edits that change no token. `None` if it is about only some obligations.
+pub fn evidence_of(report: &Report) -> Option<String> {
+    let contract = report.contract();
+    let evidence = Evidence::of(contract.checked(), contract.opening(), report.sealable().ok()?, |_| true);
+    serde_json::to_string(&evidence.ok()?).ok()
+}
+
+/// The verdicts that kept evidence earns for this contract. It is trusted no more than a stranger's.
+pub fn judge_again(contract: &Contract, options: &Options, evidence: &str) -> Result<Report> {
+    let evidence: Evidence = serde_json::from_str(evidence).map_err(Cause::KeptEvidence)?;
+    let judged = evidence.judge(contract.checked(), contract.opening(), options.depth, options.budget)?;
+    Ok(Report::of_judged(contract, options.terms(), Scope::default(), judged))
+}
+
+/// Answers questions about copies of a report's contract, with that report's effort.
+struct Finders<'r>(&'r Report);
+
+impl Finders<'_> {
+    fn subject(&self) -> Subject<'_> {
+        let Report { contract, findings, .. } = self.0;
+        Subject {
+            contract: contract.checked(),
+            list_cap: contract.list_cap,
+            start: Start::of(contract.has_opening()),
+            findings,
+            oracle: (HAS_PROVER && self.0.is_checked()).then_some(self),
+        }
+    }
+}
+
+impl Oracle for Finders<'_> {
+    fn briefly(
+        &self,
+        copy: &dsl::contract::Contract,
+        from: Start,
+        owed: Vec<ObligationSpec>,
+    ) -> Option<Findings> {
+        let budget = self.0.terms.effort.budget.min(Effort::DEFAULT.budget) / BUDGET_SHARE;
+        let opening = self.0.contract.opening().filter(|_| from == Start::Opening);
+        let case = Case { contract: copy, opening, owed, effort: Effort { budget, ..Effort::DEFAULT } };
+        let (judged, _) = finders::verdicts(case, Some(Engine::Invariants)).ok()?;
+        Some(Findings::clone(judged.findings()))
+    }
+
+    fn plainly(
+        &self,
+        copy: &dsl::contract::Contract,
+        owed: Vec<ObligationSpec>,
+        wanted: &dyn Fn(Goal) -> bool,
+    ) -> Option<Findings> {
+        let case =
+            Case { contract: copy, opening: self.0.contract.opening(), owed, effort: self.0.terms.effort };
+        Some(Findings::clone(finders::plainly(case, wanted).ok()?.findings()))
+    }
+
+    fn exposure(&self) -> Vec<Exposure> {
+        let Report { contract, grounds, terms, .. } = self.0;
+        // A search that fails has found no bound either.
+        self.0.exposure().or_else(|| find_exposure(contract, grounds, terms.clone()).ok()).unwrap_or_default()
+    }
+}

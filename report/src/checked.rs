@@ -1,0 +1,86 @@
+//! All that is learnt by checking one text, before it is put in any format.
+
+use std::collections::BTreeMap;
+
+use proof_manifest::authoring::lints;
+use proof_manifest::{
+    Diagnostic, LaterEvidence, Manifest, Margin, Obligation, Options, Rejection, Report, Severity, Verdict,
+};
+
+use crate::controls::Controls;
+use crate::explanation::{Explanation, advise, explain};
+use crate::source::Places;
+
+/// No more obligations than this are explained, the worst first.
+const MOST_EXPLANATIONS: usize = 20;
+const MOST_ADVICE: usize = 5;
+
+pub struct Checked {
+    /// What the reader calls it.
+    pub name: String,
+    /// Static errors, or lints.
+    pub diagnostics: Vec<Diagnostic>,
+    /// `None` after a static error.
+    pub report: Option<Report>,
+    /// By the obligation's id.
+    pub explanations: BTreeMap<String, Explanation>,
+    /// What stands behind those verdicts of a manifest that are not the sealed ones.
+    pub later: Option<LaterEvidence>,
+    /// Where the source stands in the text.
+    pub margin: Margin,
+    rejected_source: String,
+}
+
+impl Checked {
+    fn empty(name: impl ToString) -> Self {
+        let (diagnostics, report, explanations, later, margin, rejected_source) = Default::default();
+        Self { name: name.to_string(), diagnostics, report, explanations, later, margin, rejected_source }
+    }
+
+    pub fn rejected(name: impl ToString, rejection: &Rejection) -> Self {
+        Self {
+            diagnostics: rejection.diagnostics.clone(),
+            rejected_source: rejection.source.clone(),
+            ..Self::empty(name)
+        }
+    }
+
+    pub fn of(name: impl ToString, report: Report, options: &Options, controls: &Controls) -> Self {
+        let mut unproven: Vec<&Obligation> =
+            report.obligations().iter().filter(|each| each.verdict != Verdict::Proven).collect();
+        unproven.sort_by_key(|each| std::cmp::Reverse(each.verdict));
+        let explained = unproven.into_iter().take(MOST_EXPLANATIONS);
+        let explanations =
+            explained.map(|each| (each.id.clone(), explain(&report, each, controls))).collect();
+        Self { diagnostics: lints(&report, options), explanations, report: Some(report), ..Self::empty(name) }
+    }
+
+    pub fn of_manifest(self, manifest: &Manifest, later: Option<&LaterEvidence>) -> Self {
+        Self { later: later.cloned(), margin: manifest.margin(), ..self }
+    }
+
+    /// In the text, which may be a manifest.
+    pub fn places(&self) -> Places {
+        Places::new(self.source(), self.margin)
+    }
+
+    /// The same, with advice on the first few violations, which costs further runs of the prover.
+    pub fn with_advice(mut self, controls: &Controls) -> Self {
+        let Some(report) = &self.report else { return self };
+        for each in
+            report.obligations().iter().filter(|each| each.verdict == Verdict::Violated).take(MOST_ADVICE)
+        {
+            self.explanations.insert(each.id.clone(), advise(report, each, controls));
+        }
+        self
+    }
+
+    pub fn source(&self) -> &str {
+        self.report.as_ref().map_or(&self.rejected_source, |report| report.contract().source())
+    }
+
+    pub fn is_blocked(&self, options: &Options) -> bool {
+        self.diagnostics.iter().any(|each| each.severity == Severity::Error)
+            || self.report.as_ref().is_none_or(|report| report.blockers(options).next().is_some())
+    }
+}

@@ -1,0 +1,216 @@
+//! Reports for people: one HTML file each, with no script and nothing to fetch.
+//!
+//! `maud` escapes all text. The only markup that it does not write is the style sheet.
+
+mod chart;
+mod flows;
+mod promises;
+pub mod redline;
+pub mod report;
+pub mod statement;
+mod steps;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use proof_manifest::{Exposure, Manifest, Options, Report, Signature, SignatureStatus, Verdict};
+use proof_manifest_dsl::show;
+
+use crate::controls::Controls;
+use crate::verified;
+
+use proof_manifest_dsl::text::printable;
+
+/// All that a page can say of one version of a contract.
+pub struct Version {
+    /// With what later evidence adds.
+    pub report: Report,
+    /// A sentence for each verdict that is not the sealed one.
+    pub later_evidence: Vec<String>,
+    /// `None` for a draft.
+    pub manifest: Option<Manifest>,
+    /// `None` if they were not checked.
+    pub signatures: Option<Vec<Signature>>,
+    pub exposure: Option<Vec<Exposure>>,
+    /// Whether it was checked to be the amendment of the other version on the page.
+    pub follows_the_earlier: bool,
+    pub controls: Controls,
+}
+
+impl Version {
+    /// Versions are compared by what their parties sign.
+    pub fn sealed_report(&self) -> &Report {
+        self.manifest.as_ref().map_or(&self.report, Manifest::report)
+    }
+
+    pub fn has_finding(&self, options: &Options) -> bool {
+        let mut signatures = self.signatures.iter().flatten();
+        (self.report.is_checked() && self.report.blockers(options).next().is_some())
+            || signatures.any(|each| each.status != SignatureStatus::Trusted)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Tone {
+    Good,
+    Doubtful,
+    Bad,
+}
+
+impl Tone {
+    fn of(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Proven => Self::Good,
+            Verdict::Declared | Verdict::Enforced | Verdict::Bounded => Self::Doubtful,
+            Verdict::Unknown | Verdict::Unsupported | Verdict::Violated => Self::Bad,
+        }
+    }
+
+    fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Doubtful => "doubtful",
+            Self::Bad => "bad",
+        }
+    }
+
+    /// A sign, a word and a border tell the tones apart without their colour.
+    fn badge(self, words: &str) -> Markup {
+        let sign = match self {
+            Self::Good => "✓",
+            Self::Doubtful => "!",
+            Self::Bad => "✗",
+        };
+        html! { span.badge.(self.class()) { span aria-hidden="true" { (sign) " " } (words) } }
+    }
+}
+
+fn verdict_badge(verdict: Verdict) -> Markup {
+    Tone::of(verdict).badge(&verdict.to_string())
+}
+
+/// One of our sentences, with a capital, and with what it has in backticks as code.
+fn sentence(text: &str) -> Markup {
+    let text = printable(text);
+    let mut letters = text.chars();
+    let text: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    html! {
+        @for (position, part) in text.split('`').enumerate() {
+            @if position % 2 == 0 { (figures(part)) } @else { code { (part) } }
+        }
+    }
+}
+
+/// `1_200_000` as `1 200 000`, which no reader takes for decimals.
+fn figures(text: &str) -> String {
+    let is_figure =
+        |word: &str| word.trim_start_matches(['-', '(']).starts_with(|first: char| first.is_ascii_digit());
+    let words = text
+        .split(' ')
+        .map(|word| if is_figure(word) { word.replace('_', &THOUSANDS.to_string()) } else { word.into() });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+const THOUSANDS: char = '\u{a0}';
+
+fn document(kind: &str, version: &Version, body: &Markup) -> String {
+    let contract = version.report.contract().checked();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (contract.heading.name) ": " (kind) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header {
+                    p.kind { (kind) }
+                    h1 { (contract.heading.name) }
+                    @if let Some(prose) = &contract.heading.prose { p.lead { (prose) } }
+                    p.quiet { (standing(version)) }
+                }
+                main { (later_evidence(version)) (body) }
+                footer.quiet {
+                    p { "This page is a view, and is not itself signed. The proofs are about the contract's code; the prose beside it is the drafter's, and is not checked." }
+                    @if let Some(manifest) = &version.manifest { p { "Manifest SHA-256: " code { (manifest.sha256()) } } }
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn later_evidence(version: &Version) -> Markup {
+    html! {
+        @if !version.later_evidence.is_empty() {
+            section #later-evidence .panel.doubtful {
+                h2 { "Found since it was sealed" }
+                ul.plain { @for each in &version.later_evidence { li { (figures(&printable(each))) "." } } }
+                p.quiet { "This evidence is not signed. It was checked for this page, whose verdicts include it." }
+            }
+        }
+    }
+}
+
+fn standing(version: &Version) -> String {
+    let term = version.report.contract().checked().term.map(|term| match term.last {
+        Some(last) => format!("Runs from {} to {}. ", show::date(term.first), show::date(last)),
+        None => format!("Runs from {}, with no end. ", show::date(term.first)),
+    });
+    term.unwrap_or_default()
+        + &match &version.manifest {
+            None => "A draft: it is not sealed, and nobody has signed it.".into(),
+            Some(first) if first.sequence() == 0 => {
+                "The first sealed version. Its proofs were checked again for this page.".into()
+            }
+            Some(later) => {
+                let opening = if later.contract().has_opening() {
+                    ", which this page did not check against a log"
+                } else {
+                    ""
+                };
+                let (sequence, origin) = (later.sequence(), later.proven_from());
+                format!(
+                    "Amendment {sequence}, proven from {origin}{opening}. Its proofs were checked again for this page."
+                )
+            }
+        }
+}
+
+/// Who the parties are, who has signed, and whether that was checked.
+fn parties(version: &Version) -> Markup {
+    let contract = version.report.contract().checked();
+    let signatures = version.signatures.as_deref().unwrap_or_default();
+    let status = |party: &str| match signatures.iter().find(|each| each.party == party) {
+        None if version.manifest.is_none() => Tone::Doubtful.badge("not signed"),
+        None => Tone::Doubtful.badge("signature not checked"),
+        Some(signature) if signature.status == SignatureStatus::Trusted => {
+            html! { (Tone::Good.badge("signed, with a trusted key")) " " code.key { (signature.fingerprint.as_deref().unwrap_or_default()) } }
+        }
+        Some(signature) if signature.status == SignatureStatus::Missing => Tone::Bad.badge("has not signed"),
+        Some(signature) => {
+            html! { (Tone::Bad.badge("does not count")) " " (sentence(&verified::standing(signature, &version.controls))) }
+        }
+    };
+    let former =
+        signatures.iter().filter(|each| version.report.contract().parties().all(|party| party != each.party));
+    let is_later = version.manifest.as_ref().is_some_and(|manifest| manifest.sequence() > 0);
+    html! {
+        section #parties {
+            h2 { "Parties and signatures" }
+            ul.plain {
+                @for party in &contract.parties {
+                    li { strong { (party.heading.name) } @if let Some(name) = &party.legal_name { ", " bdi { (name) } } " " (status(&party.heading.name)) }
+                }
+                @for signature in former { li { strong { (signature.party) } ", who leaves " (status(&signature.party)) } }
+            }
+            @for term in signatures.iter().take(1).flat_map(verified::terms_of_trust) { p { (sentence(&term)) } }
+            @if version.manifest.is_some() && version.signatures.is_none() {
+                p.quiet { "To check who has signed, render this again with " code { (version.controls.signers) } "." }
+            } @else if is_later {
+                p.quiet { "An amendment binds only with its whole chain, which " code { "manifest verify" } " checks." }
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Turns results into sentences, terminal text, JSON and HTML.
+//!
+//! **No verdict trusts it**, and nothing that it says is sealed, so each sentence can change freely. It must never
+//! know how a result was found, files, or a front end's flags: those come in as [`Controls`].
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`explanation`] | what a verdict says in plain words, why it is not PROVEN, and what would help |
+//! | [`story`] | a run, step by step |
+//! | [`codes`] | what each error and lint means, from `explanations.md` |
+//! | [`checked`], [`sealed`], [`verified`] | all that is known of a draft, a manifest and a chain |
+//! | [`verdicts`], [`source`], [`steps`], [`opening`], [`exposure`], [`changes`], [`later`] | each of those as text |
+//! | [`json`], [`html`] | the same for other tools, and as pages |
+
+pub mod changes;
+pub mod checked;
+pub mod codes;
+mod controls;
+pub mod explanation;
+pub mod exposure;
+pub mod html;
+pub mod json;
+pub mod later;
+pub mod opening;
+pub mod sealed;
+pub mod source;
+pub mod steps;
+pub mod story;
+pub mod style;
+pub mod verdicts;
+pub mod verified;
+
+pub use controls::Controls;
+pub use proof_manifest_dsl::show::count;
+pub use proof_manifest_dsl::text::{counted, listed, printable};

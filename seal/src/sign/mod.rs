@@ -1,0 +1,13 @@
+//! Detached OpenSSH signatures, and whose keys the reader trusts.
+
+mod allowed;
+mod key;
+mod pasted;
+mod public;
+mod revoked;
+mod signers;
+
+pub use key::SecretKey;
+pub use public::SshPublicKey;
+pub use revoked::RevocationList;
+pub use signers::{AllowedSigners, Signature, SignatureStatus};
