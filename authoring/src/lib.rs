@@ -13,6 +13,7 @@
 
 pub mod advice;
 pub mod editor;
+pub mod example;
 mod format;
 pub mod lint;
 pub mod trial;

@@ -35,7 +35,7 @@ fn a_syntax_error_is_reported_and_nothing_is_formatted() {
 #[test]
 fn random_contracts_have_one_layout() {
     for seed in seeds(300) {
-        let source = random_source(seed, Forms::All);
+        let source = random_source(seed, if seed % 2 == 0 { Forms::All } else { Forms::Clauses });
         let [flat, tall] = [" ", "\n"].map(|space| format(&respaced(&source, || space.into())).unwrap());
         assert_eq!(flat, tall);
         assert_eq!(format(&flat).unwrap(), flat);

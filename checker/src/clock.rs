@@ -43,8 +43,7 @@ impl<'c> Clock<'c> {
         if self.contract.term?.last.is_some_and(|last| last < day) {
             return None;
         }
-        let is_due =
-            |timer: &usize| next_due[*timer] == Some(day) || matches!(timers[*timer].due, Due::OnVariable(_));
+        let is_due = |timer: &usize| next_due[*timer] == Some(day) || timers[*timer].due.variable().is_some();
         let due: Vec<TimerId> = (0..timers.len()).filter(is_due).map(TimerId).collect();
         let is_step = self.is_endless && due.iter().any(|timer| is_periodic(&timers[timer.0]));
         Some(Tick { day, timers: due, is_free: !is_step && self.covers_every_date() })
@@ -52,14 +51,14 @@ impl<'c> Clock<'c> {
 }
 
 fn is_periodic(timer: &Timer) -> bool {
-    matches!(timer.due, Due::Every { .. })
+    matches!(timer.due, Due::Every { until: None, .. })
 }
 
 fn first_due_after(timer: &Timer, now: Day) -> Option<Day> {
     // Months differ from their mean by less than a month, so two turns before the estimate are not late.
     let estimate = match timer.due {
         Due::Every { period: Period::Days(days), anchor, .. } => (now - anchor) / days,
-        Due::Every { period: Period::Months(months), anchor, .. } => {
+        Due::Every { period: Period::Months(months) | Period::MonthEnds(months), anchor, .. } => {
             (now - anchor) * CYCLE_MONTHS / CYCLE_DAYS / months
         }
         _ => 0,

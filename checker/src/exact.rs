@@ -1,12 +1,12 @@
 //! The system that runs the interpreter, on numbers of any size and on any number of ids.
 //!
-//! No variable holds an id, so an id is nothing but its own entries and memberships. A row lists those of the
+//! A variable that holds an id is a register, so an id is nothing but its own entries and memberships. A row lists those of the
 //! touched ids in sorted order, without names: states that differ only in what their ids are called are one.
 
 use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
-use proof_manifest_dsl::contract::{Domain, JoinId, KindId, PlaceId, RegisterId, Type};
+use proof_manifest_dsl::contract::{Domain, IdKind, JoinId, KindId, PlaceId, RegisterId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, Observer, Outcome, State};
 use proof_manifest_dsl::trace::{Line, Trace, append};
@@ -162,7 +162,7 @@ impl<'s> Exact<'s> {
     }
 
     fn machine(&self, state: State) -> Machine<'s> {
-        let machine = Machine::new(self.space.contract, state);
+        let machine = Machine::new(self.space.contract, state).without_patterns();
         if self.space.enforcement { machine } else { machine.without_enforcement() }
     }
 
@@ -186,8 +186,10 @@ impl<'s> Exact<'s> {
                         Some(Value::Id(id)) => id.clone(),
                         _ => {
                             let used = state.map_or_else(Vec::new, |state| state.touched_ids(kind));
-                            let names = (1..).map(|number: u64| {
-                                Arc::<str>::from(format!("{}-{number}", contract[kind].name))
+                            let IdKind { heading, pattern } = &contract[kind];
+                            let names = (0..=(used.len() + digit) as u64).map(|number| match pattern {
+                                Some(pattern) => Arc::<str>::from(pattern.nth(number)),
+                                None => format!("{}-{}", heading.name, number + 1).into(),
                             });
                             let mut unused =
                                 names.filter(|name| used.binary_search(&Value::Id(name.clone())).is_err());

@@ -93,7 +93,7 @@ fn search_with(
     let every = Choices::every(contract);
     let first_level =
         every.count(&space.ids_at_root()).saturating_mul(space.clock.first_level_days(space.root.now()));
-    if space.clock.covers_every_date() && first_level <= limits.work.min(1 << 40) {
+    if space.is_complete() && first_level <= limits.work.min(1 << 40) {
         let (found, traces) = run(&space, &every, goals, limits, compiles, &mut report);
         (report.states, report.stop) = (found.states + u64::from(space.root != *start), found.stop);
         let unhit = match (found.stop, found.depth) {

@@ -29,12 +29,19 @@ impl<'c> Space<'c> {
             });
         }
         for timer in &contract.timers {
-            if let Due::OnVariable(variable) = timer.due {
+            if let Some(variable) = timer.due.variable() {
                 (keeps_value[variable.0], reads_date) = (true, true);
             }
         }
         let clock = Clock::new(contract, reads_date, limits.reduction);
         Self { contract, root, clock, enforcement: limits.enforcement, keeps_value }
+    }
+
+    /// Whether a search can see every run. Ids that fall due on one day take their turns in the order of their text,
+    /// which a state here does not hold.
+    pub fn is_complete(&self) -> bool {
+        self.clock.covers_every_date()
+            && !self.contract.timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)))
     }
 
     /// How many ids of each kind the root has touched.

@@ -110,3 +110,8 @@ fn the_report_does_not_depend_on_the_number_of_threads() {
         assert_eq!(one, three, "{}", contract.source);
     }
 }
+
+#[test]
+fn contracts_with_real_clauses() {
+    agrees_with_the_oracle(Forms::Clauses);
+}

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use proof_manifest_dsl::contract::{
-    Body, Contract, Due, Field, Heading, Measure, Owner, PlaceKind, PromiseKind, SiteId, Span, StatementKind,
-    TimedWork, Type,
+    Body, ByKey, Calendar, Contract, Due, Field, Heading, Measure, Owner, Ownership, PlaceKind, PromiseKind,
+    SiteId, Span, StatementKind, TimedWork, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::value::{Number, Value};
@@ -110,7 +110,7 @@ impl Writer<'_> {
 
     fn add(&mut self, kind: &str, heading: &Heading, facts: String, body: Option<Form>) -> &mut Declaration {
         let (id, title) = (format!("{kind}/{}", heading.name), format!("the {kind} {}", heading.name));
-        self.note_where(&id, &title, heading.span);
+        self.note_where(&id, &title, heading);
         let text = self.tokens(heading.span);
         let declaration = Declaration {
             title,
@@ -123,7 +123,12 @@ impl Writer<'_> {
         self.catalogue.declarations.entry(id).insert_entry(declaration).into_mut()
     }
 
-    fn note_where(&mut self, id: &str, title: &str, span: Span) {
+    /// What a declaration brings with it does not take its place.
+    fn note_where(&mut self, id: &str, title: &str, heading: &Heading) {
+        let span = heading.span;
+        if self.catalogue.written.contains_key(&span.end) && self.tokens(heading.name_span) != heading.name {
+            return;
+        }
         self.catalogue
             .written
             .insert(span.end, Written { id: id.into(), title: title.into(), start: span.start });
@@ -153,7 +158,15 @@ impl Writer<'_> {
     fn type_facts(&self, ty: &Type) -> String {
         let name = show::type_name(self.contract, ty);
         match ty {
-            Type::Number(numeric) => format!("{name} {:?} {:?} {}", numeric.low, numeric.high, numeric.exact),
+            Type::Number(numeric) => {
+                format!(
+                    "{name} {:?} {:?} {}{}",
+                    numeric.low,
+                    numeric.high,
+                    numeric.exact,
+                    show::rounding_step(self.contract, numeric)
+                )
+            }
             Type::List { max, .. } => format!("{name} {max}"),
             Type::Id(_) => format!("id {name}"),
             Type::Enum(_) => format!("enum {name}"),
@@ -184,8 +197,24 @@ impl Writer<'_> {
         for unit in &contract.units {
             self.add("unit", &unit.heading, unit.decimals.to_string(), None);
         }
-        for kind in &contract.id_kinds {
-            self.add("id", kind, String::new(), None);
+        // That of a rolling bucket's days is no declaration.
+        for kind in contract.id_kinds.iter().filter(|kind| !kind.heading.name.contains('-')) {
+            self.add(
+                "id",
+                &kind.heading,
+                format!("{:?}", kind.pattern.as_ref().map(|pattern| &pattern.text)),
+                None,
+            );
+        }
+        for table in &contract.tables {
+            self.add("const", &table.heading, table.text.clone(), None).parts =
+                vec![format!("{}{}", table.heading.name, table.text)];
+        }
+        for Calendar { heading, is_weekend, holidays, first, last } in &contract.calendars {
+            self.add("calendar", heading, format!("{is_weekend:?} {holidays:?} {first:?} {last:?}"), None);
+        }
+        for example in &contract.examples {
+            self.add("example", &example.heading, self.tokens(example.heading.span), None);
         }
         for each in contract.enums.iter().skip(1) {
             self.add("enum", &each.heading, format!("{:?}", BTreeSet::from_iter(&each.variants)), None);
@@ -211,28 +240,38 @@ impl Writer<'_> {
 
     fn add_state(&mut self) {
         let contract = self.contract;
-        let refills = contract.timers.iter().filter_map(|timer| match (&timer.work, timer.due) {
+        let refills = contract.timers.iter().filter_map(|timer| match (&timer.work, &timer.due) {
             (TimedWork::Refill(place), Due::Every { period, .. }) => Some((place.0, period)),
             _ => None,
         });
         let refills: BTreeMap<usize, _> = refills.collect();
         for (position, place) in contract.places.iter().enumerate() {
             let (heading, name, shape) = (&place.heading, &place.heading.name, shape(contract, place));
-            let mut at_most = |what: &str, limit: &Number| {
-                let (level, limit) =
-                    (self.forms.other(format!("{what} of {shape}"), []), self.forms.number(limit.clone()));
-                self.forms.at_most(level, limit, false)
+            let key_of =
+                |variant| place.key.map(|key| show::value(contract, &Value::Variant(variant), &key.ty()));
+            let mut at_most = |what: &str, limits: &ByKey<Number>| {
+                let each = limits.all().iter().enumerate().map(|(variant, limit)| {
+                    let key = key_of(variant).filter(|_| matches!(limits, ByKey::Each(_)));
+                    let (level, limit) = (
+                        self.forms.other(format!("{what} of {shape} {key:?}"), []),
+                        self.forms.number(limit.clone()),
+                    );
+                    self.forms.at_most(level, limit, false)
+                });
+                let each = each.collect();
+                self.forms.and(each)
             };
-            let mut first = match &place.first {
+            let first = place.first.map(|first| match first {
                 Value::Number(number) => number.to_string(),
                 other => show::logged_value(contract, other, &place.ty),
-            };
+            });
+            let mut first = show::by_key(contract, place, &first);
             let kind = match &place.kind {
                 PlaceKind::Account => "account",
                 PlaceKind::Variable => "var",
                 PlaceKind::Pool { capacity, enforced } => {
                     let (floor, capacity) = (
-                        at_most("debt", &Number::ZERO),
+                        at_most("debt", &ByKey::Same(Number::ZERO)),
                         capacity.as_ref().map(|limit| at_most("level", limit)),
                     );
                     self.add_promise(
@@ -252,7 +291,7 @@ impl Writer<'_> {
                     "pool"
                 }
                 // A bucket's floor promises less the more it holds and the more it is given.
-                PlaceKind::Bucket { capacity, refill, enforced } => {
+                PlaceKind::Bucket { capacity, refill, enforced, .. } => {
                     let limits = vec![
                         at_most("level", capacity),
                         at_most(&format!("refill {:?}", refills.get(&position)), refill),
@@ -271,12 +310,21 @@ impl Writer<'_> {
                 }
             };
             let key = place.key.map(|domain| self.type_facts(&domain.ty()));
-            let facts = format!("{shape} {key:?} {} {first}", self.type_facts(&place.ty));
+            let owner = place.owner.map(|owner| match owner {
+                Ownership::Party(party) => &*contract.parties[party].heading.name,
+                Ownership::Key => "its key",
+            });
+            let facts = format!("{shape} {key:?} {} {first} {owner:?}", self.type_facts(&place.ty));
             self.add(kind, heading, facts, None);
         }
         for register in &contract.registers {
             let (heading, name) = (&register.heading, &register.heading.name);
-            self.add("register", heading, self.type_facts(&register.members.ty()), None);
+            self.add(
+                if register.holds_one { "var" } else { "register" },
+                heading,
+                self.type_facts(&register.members.ty()),
+                None,
+            );
             if let Some(capacity) = &register.capacity {
                 let (count, capacity) =
                     (self.forms.other("members", []), self.forms.number(capacity.clone().into()));
@@ -311,12 +359,19 @@ impl Writer<'_> {
                 let condition = Normaliser::new(contract, self.forms, &promise.locals, Vec::new())
                     .expression(&promise.condition);
                 let kind = match promise.kind {
+                    _ if contract
+                        .ways_out
+                        .iter()
+                        .any(|way_out| way_out.promise == id || way_out.while_waiting == Some(id)) =>
+                    {
+                        "way out"
+                    }
                     PromiseKind::Ceiling => "ceiling",
                     PromiseKind::Invariant => "invariant",
                     PromiseKind::Possible => "possible claim",
                 };
                 let (id, title) = (owner_id(contract, owner), format!("the {kind} {}", heading.name));
-                self.note_where(&id, &title, heading.span);
+                self.note_where(&id, &title, heading);
                 let added = self.add_promise(id, title, heading, condition, promise.enforced);
                 added.is_possible = promise.kind == PromiseKind::Possible;
                 added.reads_old = promise.reads_old;
@@ -336,11 +391,19 @@ impl Writer<'_> {
                 ("join", format!("{} {events:?}", contract[id].needed), Vec::new())
             }
             Owner::Schedule(id) => {
-                let due = match contract[id].due {
-                    Due::OnVariable(variable) => stored_id(contract, Stored::Place(variable)),
-                    fixed => format!("{fixed:?}"),
-                };
-                ("schedule", due, Vec::new())
+                let due = &contract[id].due;
+                let facts = due.variable().map_or_else(
+                    || format!("{due:?}"),
+                    |variable| stored_id(contract, Stored::Place(variable)),
+                );
+                match contract.duty_of(id) {
+                    Some(duty) => (
+                        "duty",
+                        self.tokens(Span { start: heading.name_span.end, end: duty.deadline.end }),
+                        Vec::new(),
+                    ),
+                    None => ("schedule", facts, Vec::new()),
+                }
             }
             Owner::Action(_) if contract.is_opening_step(owner) => {
                 ("opening", self.tokens(heading.span), Vec::new())

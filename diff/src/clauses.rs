@@ -12,7 +12,7 @@ use crate::change::{ChangeKind, Changes, compare_order, pairs};
 use crate::form::{Form, Forms};
 use crate::ids::{OPENING, name_in, timer_ids};
 use crate::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over, relied_on};
-use crate::{conduct, growth, lines, prose};
+use crate::{conduct, examples, growth, lines, prose};
 use proof_manifest_dsl::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
@@ -20,7 +20,7 @@ use ChangeKind::{Change, Improvement, Regression};
 /// After so many, a line does not follow its names further.
 const MOST_NOTES: usize = 8;
 /// The kinds of declaration that are judged where they are used.
-const EXPANDED: [&str; 3] = ["const", "type", "fn"];
+const EXPANDED: [&str; 4] = ["const", "calendar", "type", "fn"];
 /// Those whose change is a regression of its own. A new one may take over the name of a local that is gone.
 const STANDING: [&str; 7] = ["action", "var", "pool", "account", "bucket", "register", "party"];
 
@@ -59,6 +59,7 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
     compare_obligations(&owed, changes);
     compare_terms([old, new], changes);
     growth::compare(old, new, changes);
+    examples::compare(old, new, changes);
     prose::compare([&old.source, &new.source], &catalogues, changes);
 
     let mut altered = altered(&catalogues, claims_hold);

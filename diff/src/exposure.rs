@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::{IBig, UBig};
-use proof_manifest_dsl::contract::{Contract, Domain, PlaceId};
+use proof_manifest_dsl::contract::{Contract, Domain, Ownership, PlaceId};
 use proof_manifest_dsl::show::{self, with_thousands};
 use proof_manifest_dsl::value::Number;
 use proof_manifest_ledger::handover::shape;
@@ -51,7 +51,14 @@ pub fn compare(
         let mut note = |entry: &str, cause: &str, texts| {
             let risk = if direction == Direction::Pays { "pay more" } else { "receive less" };
             if seen.insert((direction, entry.to_owned())) {
-                let sentence = format!("the account {entry} may {risk}: {cause}");
+                let place = accounts[side].get(name).map(|place| &versions[side][*place]);
+                let owner = match place.and_then(|place| place.owner) {
+                    Some(Ownership::Party(party)) => {
+                        format!(" of {}", versions[side].parties[party].heading.name)
+                    }
+                    _ => String::new(),
+                };
+                let sentence = format!("the account {entry}{owner} may {risk}: {cause}");
                 changes.note(&id_of(name, direction), ChangeKind::Regression, sentence, texts);
             }
         };
@@ -119,7 +126,7 @@ fn doubt(direction: Direction, bounded: &End, other: &End) -> Option<&'static st
     }
 }
 
-fn number(decimal: &str) -> Option<Number> {
+pub fn number(decimal: &str) -> Option<Number> {
     let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
     let steps: IBig = format!("{whole}{fraction}").parse().ok()?;
     Some(Number::from_parts(steps, UBig::from(10u8).pow(fraction.len())))

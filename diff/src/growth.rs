@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::ops::BitTest;
 use proof_manifest_dsl::contract::{
-    Collection, Contract, Expr, ExprKind, Local, LocalId, Owner, PlaceKind, Statement, StatementKind, Type,
+    Collection, Contract, Domain, Expr, ExprKind, Local, LocalId, Owner, PlaceKind, Statement, StatementKind,
+    Type,
 };
 use proof_manifest_dsl::interpret::{MOST_BITS, MOST_STEP_WORK};
-use proof_manifest_dsl::tokens_of;
 use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_dsl::{show, tokens_of};
 
 use crate::change::{ChangeKind, Changes};
 use crate::ids::owner_id;
@@ -31,14 +32,28 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
         }))
     };
     // A sum over ids is worked out again at each write, and the busiest step bounds how many there are.
-    let ids = estimates(old, 1).values().fold(USUAL_IDS, |most, (.., operations)| most.max(*operations));
+    let (for_one_id, now_for_one_id) = (estimates(old, 1), estimates(new, 1));
+    let ids = for_one_id.values().fold(USUAL_IDS, |most, (.., operations)| most.max(*operations));
     let (before, after) = (estimates(old, ids), estimates(new, ids));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
     for (id, (owner, excess, operations)) in &after {
         let (old_excess, old_operations) = before.get(id).map_or((0, 0), |old| (old.1, old.2));
+        let each_id = |contract, estimates: &BTreeMap<String, (Owner, usize, u64)>| {
+            estimates
+                .get(id)
+                .filter(|(owner, ..)| visits_every_id(contract, *owner))
+                .map_or(0, |(.., operations)| *operations)
+        };
+        let (was, is) = (each_id(old, &for_one_id), each_id(new, &now_for_one_id));
         let danger = match () {
-            _ if *excess > old_excess => "compute a number",
-            _ if *operations > old_operations && all_work > MOST_STEP_WORK => "take the work of a step",
+            _ if *excess > old_excess => "compute a number".into(),
+            _ if is > was => format!(
+                "be judged again for every id, and with some {} of them take a step",
+                show::count(MOST_STEP_WORK / is)
+            ),
+            _ if *operations > old_operations && all_work > MOST_STEP_WORK => {
+                "take the work of a step".into()
+            }
             _ => continue,
         };
         let heading = new.heading_of(*owner);
@@ -50,6 +65,27 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
             [None, Some(tokens_of(&new.source, heading.span))],
         );
     }
+}
+
+/// Whether it is a promise about each id that also reads what is no id's own. Any party can make more ids.
+fn visits_every_id(contract: &Contract, owner: Owner) -> bool {
+    let Owner::Promise(promise) = owner else { return false };
+    let ExprKind::Aggregate(whole) = &contract[promise].condition.kind else { return false };
+    let Collection::Ids(kind) = whole.over else { return false };
+    let (own, mut is_shared) = (Some(Domain::Id(kind)), false);
+    for part in [&whole.body].into_iter().chain(&whole.filter) {
+        contract.visit_through_calls(part, &mut |part| {
+            is_shared |= match &part.kind {
+                ExprKind::Read(entry) | ExprKind::Inflow(entry) | ExprKind::Outflow(entry) => {
+                    contract[entry.place].key != own
+                }
+                ExprKind::Member { register, .. } => Some(contract[*register].members) != own,
+                ExprKind::Aggregate(inner) => matches!(inner.over, Collection::Ids(_)),
+                kind => matches!(kind, ExprKind::Now | ExprKind::CountRegister(_)),
+            }
+        });
+    }
+    is_shared
 }
 
 /// The variables that no step can multiply: each is only ever set to a sum that reads no other place, and itself once at most.
@@ -66,6 +102,7 @@ fn steady_variables(contract: &Contract) -> BTreeSet<&str> {
                 ExprKind::Multiply(..)
                 | ExprKind::Divide { .. }
                 | ExprKind::Call { .. }
+                | ExprKind::Expansion(_)
                 | ExprKind::Aggregate(_) => is_sum = false,
                 _ => {}
             });
@@ -150,13 +187,13 @@ impl Estimate<'_> {
         let mut frame = Frame { locals, bound: BTreeMap::new(), largest_argument };
         body.iter().flat_map(|body| &body.statements).for_each(|each| self.statement(each, &mut frame));
         let result = match owner {
-            Owner::Function(id) => self.size(&contract[id].returns, &frame),
-            Owner::Promise(id) => self.size(&contract[id].condition, &frame),
+            Owner::Function(id) => self.size(&contract[id].returns, &mut frame),
+            Owner::Promise(id) => self.size(&contract[id].condition, &mut frame),
             _ => Size::default(),
         };
         frame.largest_argument = largest_argument.or(result);
         for check in body.iter().flat_map(|body| &body.ensures) {
-            self.size(&check.condition, &frame);
+            self.size(&check.condition, &mut frame);
         }
         result
     }
@@ -188,10 +225,19 @@ impl Estimate<'_> {
         self.operations = start.saturating_add((self.operations - start).saturating_mul(times));
     }
 
-    fn size(&mut self, expression: &Expr, frame: &Frame) -> Size {
+    fn size(&mut self, expression: &Expr, frame: &mut Frame) -> Size {
         let start = self.operations;
         self.operations = start.saturating_add(1);
-        let parts = Vec::from_iter(expression.parts().into_iter().map(|part| self.size(part, frame)));
+        let mut bound = match &expression.kind {
+            ExprKind::Expansion(expansion) => &expansion.bindings[..],
+            _ => &[],
+        }
+        .iter();
+        let parts = Vec::from_iter(expression.parts().into_iter().map(|part| {
+            let size = self.size(part, frame);
+            frame.bound.extend(bound.next().map(|(local, _)| (*local, size)));
+            size
+        }));
         let largest = parts.iter().copied().fold(Size::default(), Size::or);
         let usual = Size { numerator: USUAL_BITS, denominator: 0 };
         let size = match &expression.kind {
@@ -210,6 +256,11 @@ impl Estimate<'_> {
             },
             ExprKind::Call { function, .. } => self.body(Owner::Function(*function), largest),
             ExprKind::Compare(..) => Size::default(),
+            ExprKind::Expansion(_) => parts[parts.len() - 1],
+            ExprKind::Trial(trial) => {
+                self.contract.run_by(trial.event).for_each(|owner| _ = self.body(owner, largest));
+                Size::default()
+            }
             ExprKind::Add(_) => parts.into_iter().reduce(Size::plus).unwrap_or_default(),
             ExprKind::Multiply(..) => parts[0].times(parts[1]),
             ExprKind::Divide { .. } => parts[0].times(parts[1].inverse()),

@@ -5,7 +5,9 @@ use proof_manifest_dsl::walk::Stored;
 
 pub fn stored_id(contract: &Contract, stored: Stored) -> String {
     let (kind, heading) = match stored {
-        Stored::Register(id) => ("register", &contract[id].heading),
+        Stored::Register(id) => {
+            (if contract[id].holds_one { "var" } else { "register" }, &contract[id].heading)
+        }
         Stored::Place(id) => {
             let kind = match contract[id].kind {
                 PlaceKind::Account => "account",
@@ -24,7 +26,8 @@ pub fn owner_id(contract: &Contract, owner: Owner) -> String {
     let kind = match owner {
         Owner::Event(_) => "event",
         Owner::Join(_) => "join",
-        Owner::Schedule(id) if matches!(contract[id].work, TimedWork::Refill(_)) => "bucket",
+        Owner::Schedule(id) if !matches!(contract[id].work, TimedWork::Schedule(_)) => "bucket",
+        Owner::Schedule(id) if contract.duty_of(id).is_some() => "duty",
         Owner::Schedule(_) => "schedule",
         Owner::Action(_)
             if let Some(step) =

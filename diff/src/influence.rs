@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{
-    Collection, Contract, Due, EnumId, ExprKind, Owner, PlaceId, PlaceKind, RegisterId, StatementKind, Type,
+    Collection, Contract, EnumId, ExprKind, Owner, PlaceId, PlaceKind, RegisterId, StatementKind, Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::walk::Stored;
@@ -102,7 +102,7 @@ pub fn relied_on(contract: &Contract, is_agreed: impl Fn(&str) -> bool) -> BTree
         if is_agreed(&owner_id(contract, owner)) || is_step(&owner) && !routes.of(owner).is_empty() {
             ids.extend(reaches.of(owner).reads.iter().map(|read| stored_id(contract, *read)));
             if let Owner::Schedule(timer) = owner
-                && let Due::OnVariable(variable) = contract[timer].due
+                && let Some(variable) = contract[timer].due.variable()
             {
                 ids.insert(stored_id(contract, Stored::Place(variable)));
             }
@@ -198,7 +198,7 @@ impl Graph {
                     }
                 }
                 Owner::Schedule(timer) => {
-                    if let Due::OnVariable(variable) = contract[timer].due {
+                    if let Some(variable) = contract[timer].due.variable() {
                         self.link(stored_id(contract, Stored::Place(variable)), &id);
                     }
                 }
@@ -219,7 +219,7 @@ fn type_id(contract: &Contract, ty: &Type) -> Option<String> {
         Type::Bool | Type::Number(_) => return None,
         Type::Enum(EnumId::PARTY) => PARTIES.into(),
         Type::Enum(id) => format!("enum/{}", contract[*id].heading.name),
-        Type::Id(kind) => format!("id/{}", contract[*kind].name),
+        Type::Id(kind) => format!("id/{}", contract[*kind].heading.name),
         Type::Record(record) | Type::List { record, .. } => {
             format!("record/{}", contract[*record].heading.name)
         }
@@ -232,7 +232,8 @@ pub fn altered_by(id: &str, is_in_both: bool) -> Option<&str> {
         Some("party/") => (!is_in_both).then_some(PARTIES),
         Some("unit/") => is_in_both.then_some(EVERYTHING),
         // The meaning of what uses these has them expanded.
-        Some("const/" | "type/" | "fn/") => None,
+        Some("const/" | "calendar/" | "type/" | "fn/") => None,
+        Some("example/") => None,
         _ => Some(id),
     }
 }

@@ -9,8 +9,8 @@
 //! | `draft` | the order of the steps below |
 //! | [`form`], [`meaning`] | expressions and bodies in normal form |
 //! | `catalogue`, with `routes`, `payments`, `lateness` and `lines` | each version's declarations in those forms |
-//! | `clauses`, `conduct`, `prose`, `growth` | how the two texts differ |
-//! | `influence`, `exposure` | which payments that can reach, and whether they get worse |
+//! | `clauses`, `conduct`, `prose`, `growth`, `examples` | how the two texts differ |
+//! | `influence`, `exposure`, [`parties`] | which payments that can reach, whether they get worse, and for whom |
 //! | `verdicts` | how what is known of the two differs |
 
 mod catalogue;
@@ -18,6 +18,7 @@ mod change;
 mod clauses;
 mod conduct;
 mod draft;
+mod examples;
 mod exposure;
 pub mod form;
 mod growth;
@@ -26,6 +27,7 @@ mod influence;
 mod lateness;
 mod lines;
 pub mod meaning;
+pub mod parties;
 mod payments;
 mod prose;
 mod result;

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{
-    ActionId, Aggregate, Arm, Body, Check, Collection, Comparison, Contract, Entry, Expr, ExprKind, Fold,
-    FunctionId, Local, LocalId, SiteId, Span, Statement, StatementKind, Type,
+    ActionId, Aggregate, Arm, Body, Check, Collection, Comparison, Contract, Entry, Expansion, Expr,
+    ExprKind, Fold, FunctionId, Local, LocalId, SiteId, Span, Statement, StatementKind, Type,
 };
 use proof_manifest_dsl::interpret::round;
 use proof_manifest_dsl::value::{Number, Value};
@@ -74,7 +74,7 @@ impl<'a> Normaliser<'a> {
             Literal(Value::Number(number)) => return self.forms.number(number.clone()),
             Literal(Value::Bool(truth)) => return self.forms.truth(*truth),
             Literal(Value::Variant(position)) => {
-                return self.forms.variant(variant_name(contract, expression, *position));
+                return self.forms.variant(&variant_name(contract, expression, *position));
             }
             Literal(value) => return self.forms.other(format!("{value:?}"), []),
             Local(local) => return self.local(*local),
@@ -83,6 +83,7 @@ impl<'a> Normaliser<'a> {
             Outflow(entry) => return self.entry("outflow", entry),
             Match { subject, arms } => return self.arms(subject, arms, Self::expression),
             Aggregate(aggregate) => return self.aggregate(aggregate),
+            Expansion(expansion) => return self.expansion(expansion),
             _ => {}
         }
         let parts = self.each(expression.parts());
@@ -118,7 +119,16 @@ impl<'a> Normaliser<'a> {
             (Max(_), None) => self.forms.unordered("max", parts),
             (Round { mode, step, .. }, Some([number])) => self.forms.number(round(*mode, number, step)),
             (Round { mode, step, .. }, _) => self.forms.other(format!("round {mode:?} {step}"), parts),
-            (AddMonths(_, months), _) => self.forms.other(format!("add_months {months}"), parts),
+            (AddMonths(..), _) => self.forms.other("add_months", parts),
+            (MonthOf(_), _) => self.forms.other("month of", parts),
+            (Held { register, .. }, _) => {
+                self.forms.faulting(&format!("held in {}", contract[*register].heading.name), [])
+            }
+            (Today(_), _) => self.forms.other("today", []),
+            (IsTimed, _) => self.forms.other("is timed", []),
+            (Trial(trial), _) => {
+                self.forms.other(format!("trial of {}", contract[trial.event].heading.name), parts)
+            }
             (Compare(comparison, ..), _) => self.comparison(*comparison, parts[0], parts[1]),
             (Not(_), _) => self.forms.not(parts[0]),
             (And(_), _) => self.forms.and(parts),
@@ -136,9 +146,48 @@ impl<'a> Normaliser<'a> {
                 self.forms.other("count", [list])
             }
             (Call { function, .. }, _) => self.call(*function, parts).0,
-            (Literal(_) | Local(_) | Read(_) | Inflow(_) | Outflow(_) | Match { .. } | Aggregate(_), _) => {
-                parts[0]
+            (
+                Literal(_)
+                | Local(_)
+                | Read(_)
+                | Inflow(_)
+                | Outflow(_)
+                | Match { .. }
+                | Aggregate(_)
+                | Expansion(_),
+                _,
+            ) => parts[0],
+        }
+    }
+
+    /// What it binds stays closed, unless that is a constant or an argument, so that no power is multiplied out.
+    fn expansion(&mut self, expansion: &'a Expansion) -> Form {
+        let mut checks = Vec::new();
+        for (local, written) in &expansion.bindings {
+            let value = self.expression(written);
+            let is_plain = written.parts().is_empty() || self.forms.as_number(value).is_some();
+            let named = if is_plain { value } else { self.forms.other("bound", [value]) };
+            self.bound.insert(*local, named);
+            checks.extend(self.fits(value, &Type::Bool));
+        }
+        checks.extend(self.each(expansion.check.iter().map(|check| &check.condition)));
+        let value = self.expression(&expansion.value);
+        self.provided(checks, value, expansion.ty.as_ref())
+    }
+
+    /// The result, which faults unless the checks pass.
+    fn provided(&mut self, checks: Vec<Form>, result: Form, ty: Option<&Type>) -> Form {
+        let checks = self.forms.and(checks);
+        if self.forms.as_truth(checks) == Some(true) {
+            return result;
+        }
+        let checked = self.forms.faulting("checked", [checks]);
+        match ty {
+            Some(Type::Number(_)) => self.forms.sum(&[(result, Number::ONE), (checked, Number::ZERO)]),
+            Some(Type::Bool) if self.forms.as_variant(result).is_none() => {
+                self.forms.and(vec![checked, result])
             }
+            _ => self.forms.other("provided", [checked, result]),
         }
     }
 
@@ -184,7 +233,7 @@ impl<'a> Normaliser<'a> {
     /// One case for each variant, so that neither the order of the arms nor their grouping shows.
     fn arms<T>(&mut self, subject: &'a Expr, arms: &'a [Arm<T>], read: fn(&mut Self, &'a T) -> Form) -> Form {
         let chosen = self.expression(subject);
-        let name_of = |variant: usize| variant_name(self.contract, subject, variant).to_owned();
+        let name_of = |variant: usize| variant_name(self.contract, subject, variant);
         let arms: Vec<(Vec<String>, &T)> =
             arms.iter().map(|arm| (arm.variants.iter().copied().map(name_of).collect(), &arm.body)).collect();
         let is_chosen = |name: &String| Some(name.as_str()) == self.forms.as_variant(chosen);
@@ -219,7 +268,7 @@ impl<'a> Normaliser<'a> {
         let (name, parts) = match over {
             Collection::List(list) => ("a list".to_owned(), vec![self.local(list)]),
             Collection::Enum(id) => (self.contract[id].variants.join(", "), Vec::new()),
-            Collection::Ids(kind) => (self.contract[kind].name.clone(), Vec::new()),
+            Collection::Ids(kind) => (self.contract[kind].heading.name.clone(), Vec::new()),
         };
         let element = self.forms.other(format!("element {} of {name}", self.binders), parts);
         (format!("{element:?}"), element)
@@ -246,6 +295,7 @@ impl<'a> Normaliser<'a> {
             }
             Fold::All => self.forms.and(parts),
             Fold::Any => self.forms.or(parts),
+            Fold::Max => self.forms.unordered("max", parts),
         }
     }
 
@@ -262,6 +312,7 @@ impl<'a> Normaliser<'a> {
             }
             Fold::All => self.forms.implies(filter, body),
             Fold::Any => self.forms.and(vec![filter, body]),
+            Fold::Max => self.forms.other("where", [filter, body]),
         }
     }
 
@@ -296,17 +347,7 @@ impl<'a> Normaliser<'a> {
         function.body.ensures.iter().for_each(|check| _ = callee.claim(check));
         let claims = callee.claims;
 
-        let checks = self.forms.and(checks);
-        if self.forms.as_truth(checks) == Some(true) {
-            return (result, claims);
-        }
-        let checked = self.forms.faulting("checked", [checks]);
-        let result = match function.result_type {
-            Type::Number(_) => self.forms.sum(&[(result, Number::ONE), (checked, Number::ZERO)]),
-            Type::Bool => self.forms.and(vec![checked, result]),
-            _ => self.forms.other("provided", [checked, result]),
-        };
-        (result, claims)
+        (self.provided(checks, result, Some(&function.result_type)), claims)
     }
 
     /// What must be true for a value to be computed, and to lie in a type's range.
@@ -388,6 +429,7 @@ impl<'a> Normaliser<'a> {
             Append { value, register } => {
                 (format!("append {}", self.contract[*register].heading.name), self.each([value]))
             }
+            Clear(register) => (format!("clear {}", self.contract[*register].heading.name), Vec::new()),
             Move { amount, .. } => ("move".into(), self.each([amount])),
             Debit { amount, .. } => ("debit".into(), self.each([amount])),
             Credit { amount, .. } => ("credit".into(), self.each([amount])),
@@ -405,7 +447,7 @@ impl<'a> Normaliser<'a> {
             Match { subject, arms } => {
                 return self.arms(subject, arms, |reader, block| reader.statements(&block.statements));
             }
-            For { binder, over, body } => {
+            For { binder, over, body, .. } => {
                 let (_, element) = self.element_of(*over);
                 self.bound.insert(*binder, element);
                 self.binders += 1;
@@ -423,6 +465,7 @@ impl<'a> Normaliser<'a> {
     }
 }
 
-fn variant_name<'c>(contract: &'c Contract, of: &Expr, position: usize) -> &'c str {
-    of.of_enum.map_or("", |id| &contract[id].variants[position])
+/// A flat chain of `else if` chooses among variants of no enum.
+fn variant_name(contract: &Contract, of: &Expr, position: usize) -> String {
+    of.of_enum.map_or_else(|| position.to_string(), |id| contract[id].variants[position].clone())
 }

@@ -5,8 +5,8 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::{
-    Body, Contract, Due, Expr, ExprKind, Local, LocalId, Owner, PlaceId, RegisterId, Statement,
-    StatementKind, Type,
+    Body, Contract, Expr, ExprKind, Local, LocalId, Owner, PlaceId, RegisterId, Statement, StatementKind,
+    Type,
 };
 use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::walk::Stored;
@@ -47,7 +47,7 @@ impl<'c> Payments<'c> {
         self.cut(&mut statements, locals, &mut BTreeSet::new());
         if !statements.is_empty()
             && let Owner::Schedule(id) = owner
-            && let Due::OnVariable(variable) = contract[id].due
+            && let Some(variable) = contract[id].due.variable()
         {
             self.deciding.insert(Stored::Place(variable));
         }
@@ -59,7 +59,7 @@ impl<'c> Payments<'c> {
         *block = std::mem::take(block).into_iter().flat_map(one_guard_each).collect();
         block.reverse();
         block.retain_mut(|statement| {
-            blocks_of(statement).into_iter().for_each(|inner| self.cut(inner, locals, used));
+            statement.blocks_mut().into_iter().for_each(|inner| self.cut(inner, locals, used));
             let is_kept = match &statement.kind {
                 StatementKind::Let { local, .. } => used.contains(local),
                 StatementKind::Require { condition, .. } => {
@@ -128,19 +128,10 @@ pub fn without_claims(body: &Body) -> Body {
             if let StatementKind::Require { message, .. } = &mut statement.kind {
                 *message = None;
             }
-            blocks_of(statement).into_iter().for_each(strip);
+            statement.blocks_mut().into_iter().for_each(strip);
         }
     }
     let mut statements = body.statements.clone();
     strip(&mut statements);
     Body { statements, ..Body::default() }
-}
-
-fn blocks_of(statement: &mut Statement) -> Vec<&mut Vec<Statement>> {
-    match &mut statement.kind {
-        StatementKind::If { then, otherwise, .. } => vec![&mut then.statements, &mut otherwise.statements],
-        StatementKind::Match { arms, .. } => arms.iter_mut().map(|arm| &mut arm.body.statements).collect(),
-        StatementKind::For { body, .. } => vec![body],
-        _ => Vec::new(),
-    }
 }

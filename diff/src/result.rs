@@ -7,6 +7,7 @@ use proof_manifest_dsl::contract::Contract;
 use proof_manifest_seal::exposure::Exposure;
 
 use crate::change::{Change, ChangeKind};
+use crate::parties::{PartyExposure, exposure_of_parties};
 
 /// The differences between two versions: regressions, then other changes, then improvements.
 #[derive(Clone, Debug)]
@@ -43,6 +44,13 @@ impl Diff {
     /// The old and the new exposure, both from the new version's start, if the comparison had to find them and could.
     pub fn exposures(&self) -> Option<&[Vec<Exposure>; 2]> {
         self.exposures.as_ref()
+    }
+
+    /// The same for each party.
+    pub fn party_exposures(&self) -> Option<[Vec<PartyExposure>; 2]> {
+        self.exposures
+            .as_ref()
+            .map(|both| [0, 1].map(|side| exposure_of_parties(&self.versions[side], &both[side])))
     }
 
     /// Whether an account may pay more or receive less, and that was not compared. Then this is no all-clear.

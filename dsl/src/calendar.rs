@@ -16,6 +16,9 @@ const EPOCH: Date = date(1970, 1, 1);
 pub const CYCLE_DAYS: i64 = 146_097;
 pub const CYCLE_MONTHS: i64 = 4_800;
 
+pub const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
 pub fn day_of(date: Date) -> Day {
     date.duration_since(EPOCH).as_hours() / 24
 }
@@ -35,6 +38,14 @@ pub fn add_months(day: &IBig, months: &IBig) -> IBig {
         start.checked_add(Span::new().try_months(i64::try_from(months).ok()?).ok()?).ok()
     };
     (day_cycles + month_cycles) * CYCLE_DAYS + day_of(within_cycle().expect("a date in range"))
+}
+
+/// The months from January 1970 to that of the day.
+#[expect(clippy::expect_used, reason = "the remainder is under 400 years")]
+pub fn month_of(day: &IBig) -> IBig {
+    let (cycles, day) = day.div_rem_euclid(IBig::from(CYCLE_DAYS));
+    let date = i64::try_from(day).ok().and_then(date_of).expect("a date in range");
+    cycles * CYCLE_MONTHS + (i64::from(date.year()) - 1970) * 12 + (date.month() - 1)
 }
 
 #[cfg(test)]

@@ -37,6 +37,7 @@ pub enum Class {
     Exhaustiveness,
     TypePhysics,
     Linearity,
+    Example,
     Lint,
 }
 
@@ -50,6 +51,7 @@ impl Class {
             Self::Exhaustiveness => "exhaustiveness",
             Self::TypePhysics => "type-physics",
             Self::Linearity => "linearity",
+            Self::Example => "example",
             Self::Lint => "lint",
         }
     }
@@ -165,6 +167,7 @@ pub mod codes {
             NOT_CONSTANT = "E0307",
             MISPLACED_TYPE = "E0308",
             ARGUMENT_COUNT = "E0309",
+            NO_CLAIM = "E0310",
         }
         Linearity {
             DROPPED = "E0401",
@@ -184,6 +187,9 @@ pub mod codes {
         }
         Determinism {
             UNKNOWN_CALL = "E0701",
+        }
+        Example {
+            FAILED_EXAMPLE = "E0801",
         }
     }
 }

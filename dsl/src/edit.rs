@@ -2,7 +2,9 @@
 //!
 //! Such a copy is a question to put to a prover. No manifest is about one, since a manifest holds only a source.
 
-use crate::contract::{Body, Collection, Entry, Expr, ExprKind, LocalId, Span, Statement, StatementKind};
+use crate::contract::{
+    Block, Body, Collection, Entry, Expr, ExprKind, LocalId, Span, Statement, StatementKind,
+};
 use crate::value::Value;
 
 impl Expr {
@@ -20,17 +22,31 @@ impl Expr {
         use ExprKind::*;
         let parts: Vec<&mut Self> = match &mut self.kind {
             Literal(_) | Local(_) | Field(..) | Now | Sender | CountRegister(_) | CountList(_) => Vec::new(),
+            Held { .. } | Today(_) | IsTimed => Vec::new(),
             Read(entry) | Inflow(entry) | Outflow(entry) => entry.key.as_deref_mut().into_iter().collect(),
-            Old(value) | Negate(value) | Abs(value) | Not(value) | AddMonths(value, _) => vec![value],
+            Old(value) | Negate(value) | Abs(value) | Not(value) | MonthOf(value) => vec![value],
             Round { value, .. } | Member { value, .. } => vec![value],
             Add(parts) | Min(parts) | Max(parts) | And(parts) | Or(parts) => parts.iter_mut().collect(),
-            Multiply(left, right) | Compare(_, left, right) | Implies(left, right) => vec![left, right],
+            Multiply(left, right)
+            | Compare(_, left, right)
+            | Implies(left, right)
+            | AddMonths(left, right) => vec![left, right],
             Divide { dividend, divisor, .. } => vec![dividend, divisor],
             If { condition, then, otherwise } => vec![condition, then, otherwise],
             Match { subject, arms } => {
                 [&mut **subject].into_iter().chain(arms.iter_mut().map(|arm| &mut arm.body)).collect()
             }
             Aggregate(aggregate) => [&mut aggregate.body].into_iter().chain(&mut aggregate.filter).collect(),
+            Expansion(expansion) => {
+                let bound = expansion.bindings.iter_mut().map(|(_, value)| value);
+                bound
+                    .chain(expansion.check.iter_mut().map(|check| &mut check.condition))
+                    .chain([&mut expansion.value])
+                    .collect()
+            }
+            Trial(trial) => {
+                [&mut trial.sender].into_iter().chain(&mut trial.arguments).chain([&mut trial.then]).collect()
+            }
             Call { arguments, .. } => arguments.iter_mut().map(|argument| &mut argument.value).collect(),
         };
         parts.into_iter().for_each(|part| part.edit(editor));
@@ -47,8 +63,35 @@ impl Expr {
                 aggregate.binder = other(aggregate.binder);
                 aggregate.over.renumber_locals(other);
             }
+            ExprKind::Expansion(expansion) => {
+                expansion.bindings.iter_mut().for_each(|(local, _)| *local = other(*local))
+            }
             _ => {}
         });
+    }
+}
+
+impl Statement {
+    pub fn only_if(condition: Expr, statements: Vec<Self>, span: Span) -> Self {
+        let (then, otherwise) = (Block { branch: None, statements }, Block::default());
+        Self { kind: StatementKind::If { condition, then, otherwise }, span }
+    }
+
+    /// One statement that runs them in order.
+    pub fn sequence(statements: Vec<Self>, span: Span) -> Self {
+        Self::only_if(Expr::literal(Value::Bool(true), span), statements, span)
+    }
+
+    /// The entries that the statement itself writes, in source order.
+    pub fn written_mut(&mut self) -> Vec<&mut Entry> {
+        use StatementKind::*;
+        match &mut self.kind {
+            Move { from, to, .. } => vec![from, to],
+            Set { variable: entry, .. } | Spend { bucket: entry, .. } => vec![entry],
+            Debit { from: entry, .. } | Take { from: entry, .. } => vec![entry],
+            Credit { to, .. } | Give { to, .. } => vec![to],
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -98,7 +141,7 @@ impl Statement {
             | Credit { amount, to: entry, .. }
             | Spend { amount, bucket: entry, .. } => [Some(amount), key(entry), None],
             Give { to, .. } => [key(to), None, None],
-            For { .. } => [None, None, None],
+            For { .. } | Clear(_) => [None, None, None],
             Do { arguments, .. } => {
                 return arguments.iter_mut().map(|argument| &mut argument.value).collect();
             }
@@ -114,9 +157,9 @@ impl Statement {
                 StatementKind::Let { local, .. } | StatementKind::Take { local, .. } => vec![local],
                 StatementKind::Give { funds, .. } => vec![funds],
                 StatementKind::Split { whole, part, rest, .. } => vec![whole, part, rest],
-                StatementKind::For { binder, over, .. } => {
+                StatementKind::For { binder, over, carried, .. } => {
                     over.renumber_locals(other);
-                    vec![binder]
+                    carried.iter_mut().map(|(local, _)| local).chain([binder]).collect()
                 }
                 _ => Vec::new(),
             };

@@ -7,6 +7,7 @@
 //! | [`contract`], [`value`], [`calendar`] | a contract that has passed the static checks, and its values |
 //! | [`syntax`], `check` | the parser and the static checks, from [`compile`] on |
 //! | [`interpret`], [`trace`] | what a run is: the one definition of meaning |
+//! | [`examples`], [`pattern`] | whether the worked examples come out as they say; the ids that a kind admits |
 //! | [`goal`], [`obligation`] | what has to be proven, and what each such thing is called |
 //! | [`moment`], [`rows`] | a state that an amendment starts from, with ids known only by number |
 //! | [`walk`], [`edit`], [`reach`], [`flows`] | the parts of a contract, what each touches, and the effect matrix |
@@ -17,11 +18,13 @@ mod check;
 pub mod contract;
 pub mod diagnostic;
 pub mod edit;
+pub mod examples;
 pub mod flows;
 pub mod goal;
 pub mod interpret;
 pub mod moment;
 pub mod obligation;
+pub mod pattern;
 pub mod reach;
 pub mod rows;
 pub mod show;
@@ -34,7 +37,7 @@ pub mod walk;
 
 pub use check::{
     Analysis, BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, DEFAULT_LIST_CAP, Definition, DefinitionKind, Reference,
-    analyse, compile,
+    analyse, compile, examples_of_another,
 };
 pub use diagnostic::Diagnostic;
 pub use syntax::{normalise, tokens_of};

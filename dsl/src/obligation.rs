@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::contract::{
-    BranchId, BranchKind, Contract, ExitKind, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseId,
+    BranchId, BranchKind, ByKey, Contract, ExitKind, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseId,
     PromiseKind, RegisterId, SiteId, SiteKind, Span, Type, UnitId,
 };
 use crate::goal::{Goal, Step};
@@ -216,9 +216,13 @@ impl List<'_> {
         let contract = self.contract;
         for (id, place) in (0..).map(PlaceId).zip(&contract.places) {
             let Type::Number(numeric) = &place.ty else { continue };
-            let bound = |relation: &str, limit: &Number| {
+            let bound = |relation: &str, limit: &ByKey<Number>| {
                 let key = place.key.map(|domain| format!("[{}]", show::type_name(contract, &domain.ty())));
-                let limit = show::quantity(contract, limit, numeric.measure);
+                let limit = show::by_key(
+                    contract,
+                    place,
+                    &limit.map(|limit| show::quantity(contract, limit, numeric.measure)),
+                );
                 format!("{}{} {relation} {limit}", place.heading.name, key.unwrap_or_default())
             };
             match &place.kind {
@@ -228,7 +232,7 @@ impl List<'_> {
                         &place.heading,
                         "floor",
                         Goal::Floor(id),
-                        bound(">=", &Number::ZERO),
+                        bound(">=", &ByKey::Same(Number::ZERO)),
                     );
                     if let Some(capacity) = capacity {
                         self.add(
@@ -246,7 +250,7 @@ impl List<'_> {
                         &place.heading,
                         "",
                         Goal::Floor(id),
-                        bound(">=", &Number::ZERO),
+                        bound(">=", &ByKey::Same(Number::ZERO)),
                     );
                 }
                 _ => {}
@@ -299,6 +303,9 @@ impl List<'_> {
                     SiteKind::ArgumentRange => (Property::RangeSafety, "argument"),
                     SiteKind::ResultRange => (Property::RangeSafety, "result"),
                     SiteKind::Division => (Property::RangeSafety, "division"),
+                    SiteKind::Calendar => (Property::RangeSafety, "calendar"),
+                    SiteKind::Domain => (Property::RangeSafety, "domain"),
+                    SiteKind::NoId => (Property::RangeSafety, "id"),
                     SiteKind::Assert => (Property::Claims, "assert"),
                     SiteKind::Ensures => (Property::Claims, "ensures"),
                 };
@@ -332,7 +339,10 @@ impl List<'_> {
             let (property, keyword, goal) = match owner {
                 Owner::Event(id) => (Property::DeadBranches, "event", Goal::Taken(Step::Event(id))),
                 Owner::Join(id) => (Property::DeadJoins, "join", Goal::Taken(Step::Join(id))),
-                Owner::Schedule(id) => (Property::DeadBranches, "schedule", Goal::Taken(Step::Schedule(id))),
+                Owner::Schedule(id) => {
+                    let keyword = if contract.duty_of(id).is_some() { "duty" } else { "schedule" };
+                    (Property::DeadBranches, keyword, Goal::Taken(Step::Schedule(id)))
+                }
                 Owner::Action(id) => (Property::DeadBranches, "action", Goal::ActionTaken(id)),
                 Owner::Function(_) | Owner::Promise(_) => continue,
             };
@@ -347,6 +357,7 @@ impl List<'_> {
                 BranchKind::Then => (format!("then-{part}"), format!("if {test}")),
                 BranchKind::Else => (format!("else-{part}"), format!("if {test} {{}} else")),
                 BranchKind::Arm => (format!("arm-{part}"), format!("{test} =>")),
+                BranchKind::Lapse => ("lapse".into(), format!("{test} else")),
             };
             let subject = contract.heading_of(branch.owner);
             self.add_part(

@@ -44,7 +44,11 @@ impl<'c> Reaches<'c> {
             });
             reach.has_claims |= matches!(statement.kind, StatementKind::Assert(_));
         });
-        contract.visit_expressions(owner, &mut |each| reach.reads.extend(Stored::read_by(each)));
+        match owner {
+            // A way out reads all that its events do.
+            Owner::Promise(id) => reach.reads = contract.reads_of(&contract[id].condition),
+            _ => contract.visit_expressions(owner, &mut |each| reach.reads.extend(Stored::read_by(each))),
+        }
         for callee in contract.called_by(owner) {
             let inner = self.of(callee);
             reach.reads.extend(&inner.reads);

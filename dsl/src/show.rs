@@ -4,7 +4,7 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
 use crate::calendar::{Day, date_of};
-use crate::contract::{Contract, Domain, Measure, Per, PlaceId, Type};
+use crate::contract::{ByKey, Contract, Domain, Measure, Numeric, Per, Period, Place, PlaceId, Type};
 use crate::value::{Number, Value};
 
 /// `1200000.00`: with at least `decimals` decimals, and more if the number needs them. A number that no
@@ -160,7 +160,7 @@ pub fn type_name(contract: &Contract, ty: &Type) -> String {
         Type::Bool => "bool".into(),
         Type::Number(numeric) => measure(contract, numeric.measure),
         Type::Enum(id) => contract[*id].heading.name.clone(),
-        Type::Id(kind) => contract[*kind].name.clone(),
+        Type::Id(kind) => contract[*kind].heading.name.clone(),
         Type::Record(record) => contract[*record].heading.name.clone(),
         Type::List { record, .. } => format!("list[{}]", contract[*record].heading.name),
     }
@@ -182,6 +182,33 @@ pub fn entry(contract: &Contract, place: PlaceId, key: Option<&Value>) -> String
     match key.zip(place.key) {
         Some((key, domain)) => format!("{}[{}]", place.heading.name, value(contract, key, &domain.ty())),
         None => place.heading.name.clone(),
+    }
+}
+
+/// The one text, or a table of them: `{ hardware => 900 EUR, software => 400 EUR }`.
+pub fn by_key(contract: &Contract, place: &Place, texts: &ByKey<String>) -> String {
+    let (ByKey::Each(texts), Some(Domain::Enum(id))) = (texts, place.key) else {
+        return texts.at(None).clone();
+    };
+    let rows = contract[id].variants.iter().zip(texts).map(|(key, text)| format!("{key} => {text}"));
+    format!("{{ {} }}", Vec::from_iter(rows).join(", "))
+}
+
+/// `36 months`.
+pub fn period(period: Period) -> String {
+    match period {
+        Period::Days(days) => crate::text::counted(days as usize, "day"),
+        Period::Months(months) | Period::MonthEnds(months) => crate::text::counted(months as usize, "month"),
+    }
+}
+
+/// What a rounding needs after its value to come to the type's step: nothing, or as in `, 0.01%`.
+pub fn rounding_step(contract: &Contract, Numeric { measure, step, .. }: &Numeric) -> String {
+    let own = Number::from_parts(IBig::ONE, UBig::from(10u8).pow(decimals_of(contract, *measure)));
+    if *measure != Measure::Percent && *step == own {
+        String::new()
+    } else {
+        format!(", {}", quantity(contract, step, *measure))
     }
 }
 

@@ -21,3 +21,13 @@ pub const TIMED_STEPS: u64 = crate::interpret::MOST_TIMED_STEPS;
 pub const UNIT_POWER: i32 = 64;
 /// No more errors than this are reported.
 pub const ERRORS: usize = 100;
+/// Of one id's pattern, once it is compiled.
+pub const PATTERN_BYTES: usize = 1 << 20;
+pub const HOLIDAYS: usize = 2_000;
+/// The dates of a schedule that is shifted to business days, the numbers of a range, and the size of an exponent.
+pub const PERIODS: usize = 1_200;
+pub const BANDS: usize = 100;
+/// The steps of one way out.
+pub const WAY_OUT_STEPS: usize = 12;
+/// The operations of all of a contract's worked examples together.
+pub const EXAMPLE_WORK: u64 = 50_000_000;

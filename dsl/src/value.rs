@@ -34,6 +34,10 @@ impl Value {
         id.strip_prefix(ROW_MARK)?.parse().ok()
     }
 
+    pub fn as_day(&self) -> Option<crate::calendar::Day> {
+        if let Self::Number(number) = self { number.floor().try_into().ok() } else { None }
+    }
+
     /// The id with this text, unless that could be taken for a row.
     pub fn id(text: &str) -> Option<Self> {
         (!text.starts_with(ROW_MARK)).then(|| Self::Id(text.into()))

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::contract::{
-    Body, Contract, Entry, Expr, ExprKind, FunctionId, Owner, PlaceId, RegisterId, Statement, StatementKind,
-    TimedWork,
+    Body, Contract, Entry, EventId, Expr, ExprKind, JoinId, Owner, PlaceId, RegisterId, Statement,
+    StatementKind, TimedWork,
 };
 
 impl Expr {
@@ -13,17 +13,31 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Literal(_) | Local(_) | Field(..) | Now | Sender | CountRegister(_) | CountList(_) => Vec::new(),
+            Held { .. } | Today(_) | IsTimed => Vec::new(),
             Read(entry) | Inflow(entry) | Outflow(entry) => entry.key.as_deref().into_iter().collect(),
-            Old(value) | Negate(value) | Abs(value) | Not(value) | AddMonths(value, _) => vec![value],
+            Old(value) | Negate(value) | Abs(value) | Not(value) | MonthOf(value) => vec![value],
             Round { value, .. } | Member { value, .. } => vec![value],
             Add(parts) | Min(parts) | Max(parts) | And(parts) | Or(parts) => parts.iter().collect(),
-            Multiply(left, right) | Compare(_, left, right) | Implies(left, right) => vec![left, right],
+            Multiply(left, right)
+            | Compare(_, left, right)
+            | Implies(left, right)
+            | AddMonths(left, right) => vec![left, right],
             Divide { dividend, divisor, .. } => vec![dividend, divisor],
             If { condition, then, otherwise } => vec![condition, then, otherwise],
             Match { subject, arms } => {
                 [&**subject].into_iter().chain(arms.iter().map(|arm| &arm.body)).collect()
             }
             Aggregate(aggregate) => [&aggregate.body].into_iter().chain(&aggregate.filter).collect(),
+            Expansion(expansion) => {
+                let bound = expansion.bindings.iter().map(|(_, value)| value);
+                bound
+                    .chain(expansion.check.iter().map(|check| &check.condition))
+                    .chain([&expansion.value])
+                    .collect()
+            }
+            Trial(trial) => {
+                [&trial.sender].into_iter().chain(&trial.arguments).chain([&trial.then]).collect()
+            }
             Call { arguments, .. } => arguments.iter().map(|argument| &argument.value).collect(),
         }
     }
@@ -52,7 +66,7 @@ impl Statement {
             | Credit { amount, to: entry, .. }
             | Spend { amount, bucket: entry, .. } => [Some(amount), key(entry), None],
             Give { to, .. } => [key(to), None, None],
-            For { .. } => [None; 3],
+            For { .. } | Clear(_) => [None; 3],
             Do { arguments, .. } => return arguments.iter().map(|argument| &argument.value).collect(),
         };
         parts.into_iter().flatten().collect()
@@ -97,7 +111,7 @@ impl Entry {
 impl Contract {
     /// Every declaration that holds statements or expressions.
     pub fn owners(&self) -> impl Iterator<Item = Owner> {
-        use crate::contract::{ActionId, EventId, JoinId, PromiseId, TimerId};
+        use crate::contract::{ActionId, FunctionId, PromiseId, TimerId};
         let schedules = (0..self.timers.len()).map(|index| Owner::Schedule(TimerId(index)));
         (0..self.events.len())
             .map(|index| Owner::Event(EventId(index)))
@@ -126,7 +140,7 @@ impl Contract {
             Owner::Join(id) => Some(&self[id].body),
             Owner::Schedule(id) => match &self[id].work {
                 TimedWork::Schedule(body) => Some(body),
-                TimedWork::Refill(_) => None,
+                TimedWork::Refill(_) | TimedWork::Restore { .. } => None,
             },
             Owner::Action(id) => Some(&self[id].body),
             Owner::Function(id) => Some(&self[id].body),
@@ -171,22 +185,27 @@ impl Contract {
         called
     }
 
-    /// Visits the expression, all inside it, and once each the functions that it calls, however indirectly.
+    /// An event, and the joins that wait for it.
+    pub fn run_by(&self, event: EventId) -> impl Iterator<Item = Owner> {
+        let joins = (0..).map(JoinId).zip(&self.joins).filter(move |(_, join)| join.events.contains(&event));
+        [Owner::Event(event)].into_iter().chain(joins.map(|(id, _)| Owner::Join(id)))
+    }
+
+    /// Visits the expression, all inside it, and once each the declarations that it runs, however indirectly.
     pub fn visit_through_calls<'c>(&'c self, expression: &'c Expr, visitor: &mut impl FnMut(&'c Expr)) {
-        let mut seen = BTreeSet::new();
-        let mut waiting = vec![None::<FunctionId>];
-        while let Some(next) = waiting.pop() {
-            let mut each = |part: &'c Expr| {
-                if let ExprKind::Call { function, .. } = part.kind
-                    && seen.insert(function)
-                {
-                    waiting.push(Some(function));
-                }
-                visitor(part);
-            };
-            match next {
-                None => expression.visit(&mut each),
-                Some(function) => self.visit_expressions(Owner::Function(function), &mut each),
+        let (mut seen, mut waiting) = (foldhash::HashSet::default(), Vec::new());
+        expression.visit(&mut |part| {
+            match &part.kind {
+                ExprKind::Call { function, .. } => waiting.push(Owner::Function(*function)),
+                ExprKind::Trial(trial) => waiting.extend(self.run_by(trial.event)),
+                _ => {}
+            }
+            visitor(part);
+        });
+        while let Some(owner) = waiting.pop() {
+            if seen.insert(owner) {
+                self.visit_expressions(owner, visitor);
+                waiting.extend(self.called_by(owner));
             }
         }
     }
@@ -210,7 +229,9 @@ impl Stored {
     /// What this statement writes itself, apart from its blocks and actions.
     pub fn written_by(statement: &Statement) -> impl Iterator<Item = Self> {
         let register = match statement.kind {
-            StatementKind::Append { register, .. } => Some(Self::Register(register)),
+            StatementKind::Append { register, .. } | StatementKind::Clear(register) => {
+                Some(Self::Register(register))
+            }
             _ => None,
         };
         statement.written().map(|entry| Self::Place(entry.place)).chain(register)
@@ -222,9 +243,9 @@ impl Stored {
             ExprKind::Read(entry) | ExprKind::Inflow(entry) | ExprKind::Outflow(entry) => {
                 Some(Self::Place(entry.place))
             }
-            ExprKind::Member { register, .. } | ExprKind::CountRegister(register) => {
-                Some(Self::Register(*register))
-            }
+            ExprKind::Member { register, .. }
+            | ExprKind::CountRegister(register)
+            | ExprKind::Held { register, .. } => Some(Self::Register(*register)),
             _ => None,
         }
     }

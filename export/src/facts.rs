@@ -131,7 +131,10 @@ impl<'c> Graph<'c> {
         let mut all: Vec<Declared> = contract.owners().map(|owner| self.owner(owner)).collect();
         all.extend(contract.parties.iter().map(|each| ("party", &each.heading)));
         all.extend(contract.units.iter().map(|each| ("unit", &each.heading)));
-        all.extend(contract.id_kinds.iter().map(|each| ("id", each)));
+        all.extend(contract.id_kinds.iter().map(|each| ("id", &each.heading)));
+        all.extend(contract.tables.iter().map(|each| ("const", &each.heading)));
+        all.extend(contract.calendars.iter().map(|each| ("calendar", &each.heading)));
+        all.extend(contract.examples.iter().map(|each| ("example", &each.heading)));
         all.extend(contract.enums.iter().skip(1).map(|each| ("enum", &each.heading)));
         all.extend(contract.records.iter().map(|each| ("record", &each.heading)));
         all.extend(contract.aliases.iter().map(|each| ("type", &each.heading)));

@@ -284,7 +284,7 @@ fn read_entry(contract: &Contract, place: &Place, entry: &Entry) -> Result<(Opti
         Cell { value: read(&entry.value)?, inflow: total(&entry.inflow)?, outflow: total(&entry.outflow)? };
     if let (Value::Number(number), Type::Number(numeric)) = (&cell.value, &place.ty) {
         let high = if let PlaceKind::Bucket { capacity, .. } = &place.kind {
-            Some(capacity)
+            Some(capacity.at(None))
         } else {
             numeric.high.as_ref()
         };

@@ -51,6 +51,10 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
 
     let contract = compile(&document.source, document.options.list_cap)
         .map_err(|cause| ErrorKind::Unverified.because(cause))?;
+    // Nothing in this crate gives a meaning to what came later.
+    if contract.later_construct.is_some() || contract.opening_step.is_some() {
+        return Err(ErrorKind::Unverified.because("its source has a construct that format 1 does not know"));
+    }
     let opening = document.opening.as_ref().map(|opening| Opening::read(&contract, opening)).transpose();
     let opening = opening.map_err(|cause| ErrorKind::Unverified.because(format!("its opening: {cause}")))?;
 

@@ -4,7 +4,7 @@ use proof_manifest_dsl::contract::{Contract, PlaceKind, Type};
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{Int, Polynomial, Var};
 use proof_manifest_model::{
-    Column, Definition, Interval, Origin, StatePart, Translation, Variable, month_of, rounded,
+    Column, Definition, Interval, Key, Origin, StatePart, Translation, Variable, month_of, rounded,
 };
 
 /// For the state's variables, and then for those of one turn.
@@ -80,7 +80,7 @@ impl Ranges {
 
 /// A pool or a bucket usually stays between zero and its capacity.
 pub fn usual(contract: &Contract, variable: &Variable) -> Interval {
-    let Origin::Stored(StatePart::Cell(Column::Value(place), _)) = variable.origin else {
+    let Origin::Stored(StatePart::Cell(Column::Value(place), key)) = variable.origin else {
         return variable.range.clone();
     };
     match (&contract[place].kind, &contract[place].ty) {
@@ -88,7 +88,10 @@ pub fn usual(contract: &Contract, variable: &Variable) -> Interval {
         (
             PlaceKind::Pool { capacity: Some(capacity), .. } | PlaceKind::Bucket { capacity, .. },
             Type::Number(numeric),
-        ) => Interval::between(0, (capacity / &numeric.step).floor()),
+        ) => Interval::between(
+            0,
+            (capacity.of_variant(if let Key::Variant(key) = key { key } else { 0 }) / &numeric.step).floor(),
+        ),
         _ => variable.range.clone(),
     }
 }

@@ -62,12 +62,19 @@ fn in_brief(contract: &Contract, state: &State) -> Vec<(String, String)> {
         let total = amounts
             .reduce(|sum, amount| sum + amount)
             .map(|sum| format!(", {} in all", text(&Value::Number(sum))));
-        let subject = format!("{}[{}]", place.heading.name, contract[kind].name);
+        let subject = format!("{}[{}]", place.heading.name, contract[kind].heading.name);
         facts.push((subject, counted(keys.len(), "id") + &total.unwrap_or_default()));
     }
     let or_nothing = |text: String| if text.is_empty() { "nothing".into() } else { text };
     for (id, register) in (0..).map(RegisterId).zip(&contract.registers) {
         let members = match register.members {
+            Domain::Id(_) if register.holds_one => {
+                facts.push((
+                    register.heading.name.clone(),
+                    if state.count(id) == 0 { "none" } else { "an id" }.into(),
+                ));
+                continue;
+            }
             Domain::Id(_) => counted(state.count(id), "id"),
             of => {
                 or_nothing(listed(state.members(id).iter().map(|each| show::value(contract, each, &of.ty()))))

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Contract, JoinId, Owner, Place, PlaceId, PlaceKind, RegisterId, Type};
+use proof_manifest_dsl::contract::{
+    Contract, JoinId, KindId, Owner, Period, Place, PlaceId, PlaceKind, RegisterId, TimedWork, Type,
+};
 use proof_manifest_dsl::interpret::{Cell, State};
 use proof_manifest_dsl::moment::Moment;
 use proof_manifest_dsl::reach::Reaches;
-use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
+use proof_manifest_dsl::{show, tokens_of};
 
 use crate::renaming::Renaming;
 
@@ -44,6 +46,10 @@ pub enum Objection {
     IdleCarry { old: String, new: String },
     #[error("in `drop {0}`, the previous version has no such name, or it is carried")]
     IdleDrop(String),
+    #[error(
+        "the log has an id of `{0}` that does not match its new pattern, so no event could name it again"
+    )]
+    Pattern(String),
     #[error("the log ends on {}, after the new term", show::date(*.0))]
     AfterTerm(Day),
 }
@@ -58,9 +64,12 @@ pub struct Carried {
 /// Nothing that has happened is lost, and no changed first value is passed over, unless `new` says so.
 pub fn carry_over(old: &Contract, closing: &Moment, new: &Contract) -> Result<Carried, Vec<Objection>> {
     let step = new.opening_step.as_ref();
-    let pairs = Vec::from_iter(step.iter().flat_map(|step| &step.carried).map(|(old, new)| (&**old, &**new)));
-    let dropped = step.iter().flat_map(|step| &step.dropped).map(String::as_str).collect();
+    let renamed = renamed_by(old, new);
+    let pairs = Vec::from_iter(renamed.iter().map(|(old, new)| (&**old, &**new)));
+    let dropped =
+        step.iter().flat_map(|step| &step.dropped).flat_map(|name| with_its_parts(old, name)).collect();
     let mut handover = Handover::of(old, closing, new, &pairs, dropped);
+    handover.object_to_ids();
     handover.object_to_idle_lines(&pairs);
     handover.object_to_first_values();
     let Handover { moment, given_up, objections, .. } = handover;
@@ -70,7 +79,8 @@ pub fn carry_over(old: &Contract, closing: &Moment, new: &Contract) -> Result<Ca
 /// The state of `old` that `new` took over. `None` unless `new` has a place for all of it.
 pub fn carry_back(new: &Contract, carried: &Moment, old: &Contract) -> Option<Moment> {
     let step = new.opening_step.as_ref();
-    let pairs = Vec::from_iter(step.iter().flat_map(|step| &step.carried).map(|(old, new)| (&**old, &**new)));
+    let renamed = renamed_by(old, new);
+    let pairs = Vec::from_iter(renamed.iter().map(|(old, new)| (&**old, &**new)));
     let is_whole = step.is_none_or(|step| step.dropped.is_empty())
         && Renaming::between(old, new, &pairs).loses_no_state()
         && (carried.is_dated || old.term.is_none());
@@ -79,6 +89,26 @@ pub fn carry_back(new: &Contract, carried: &Moment, old: &Contract) -> Option<Mo
     let does_not_fit =
         |each: &Objection| matches!(each, Objection::Reshaped { .. } | Objection::AfterTerm(_));
     (is_whole && !back.objections.iter().any(does_not_fit)).then_some(back.moment)
+}
+
+/// The places that the declaration of this name brings with it, as `stock.north`, or else the name alone.
+fn with_its_parts<'c>(contract: &'c Contract, name: &'c str) -> Vec<&'c str> {
+    let named =
+        contract.places.iter().map(|place| &place.heading).filter(|heading| heading.name.starts_with(name));
+    let parts = named.filter(|heading| tokens_of(&contract.source, heading.name_span) == name);
+    let parts = Vec::from_iter(parts.map(|heading| &*heading.name));
+    if parts.is_empty() { vec![name] } else { parts }
+}
+
+/// What the `carry` lines of `new` rename.
+pub fn renamed_by(old: &Contract, new: &Contract) -> Vec<(String, String)> {
+    let lines = new.opening_step.iter().flat_map(|step| &step.carried);
+    let each = lines.flat_map(|(from, to)| {
+        with_its_parts(old, from)
+            .into_iter()
+            .map(move |part| (part.to_owned(), format!("{to}{}", &part[from.len()..])))
+    });
+    each.collect()
 }
 
 struct Handover<'c> {
@@ -119,7 +149,39 @@ impl<'c> Handover<'c> {
         (0..old.places.len()).for_each(|place| handover.place(PlaceId(place)));
         (0..old.registers.len()).for_each(|register| handover.register(RegisterId(register)));
         (0..old.joins.len()).for_each(|join| handover.join(JoinId(join)));
+        handover.recount_windows();
         handover
+    }
+
+    /// A rolling bucket has its capacity, less what has not come back.
+    fn recount_windows(&mut self) {
+        for timer in &self.new.timers {
+            let TimedWork::Restore { bucket, spent } = &timer.work else { continue };
+            let state = &mut self.moment.state;
+            for (key, spent) in state.keys(*bucket).into_iter().zip(spent) {
+                let mut value = self.new[*bucket].first.at(key.as_ref()).clone();
+                for day in state.keys(*spent) {
+                    if let (Value::Number(level), Value::Number(amount)) =
+                        (&mut value, state.get(*spent, day.as_ref()))
+                    {
+                        *level -= amount;
+                    }
+                }
+                state.put(*bucket, key.as_ref(), Cell { value, inflow: Number::ZERO, outflow: Number::ZERO });
+            }
+        }
+    }
+
+    fn object_to_ids(&mut self) {
+        for (id, kind) in (0..).map(KindId).zip(&self.new.id_kinds) {
+            if kind
+                .pattern
+                .as_ref()
+                .is_some_and(|pattern| !self.moment.state.touched_ids(id).iter().all(|id| pattern.admits(id)))
+            {
+                self.objections.push(Objection::Pattern(kind.heading.name.clone()));
+            }
+        }
     }
 
     fn date(&mut self, day: Day) {
@@ -166,7 +228,7 @@ impl<'c> Handover<'c> {
             if matches!(place.kind, PlaceKind::Pool { .. }) && cell.value != Value::Number(Number::ZERO) {
                 return self.objections.push(Objection::FullPool { name: gone, entry, holds });
             }
-            match has_history(place, cell) {
+            match has_history(place, key.as_ref(), cell) {
                 true if is_of_an_id && heir.is_none() => lost_ids += 1,
                 true => self.lose(&gone, format!("`{entry} = {holds}`")),
                 false => {}
@@ -199,6 +261,7 @@ impl<'c> Handover<'c> {
 
     fn is_same_shape(&self, before: &Place, after: &Place) -> bool {
         std::mem::discriminant(&before.kind) == std::mem::discriminant(&after.kind)
+            && window_of(before) == window_of(after)
             && self.renaming.is_same_type(&before.ty, &after.ty)
             && before.key.map(|domain| self.renaming.domain(domain)) == after.key.map(Some)
     }
@@ -212,9 +275,14 @@ impl<'c> Handover<'c> {
             }
             return;
         };
-        if self.renaming.domain(register.members) != Some(self.new[heir].members) {
-            let was = format!("a register of {}", sort(self.old, &ty));
-            let is = format!("a register of {}", sort(self.new, &self.new[heir].members.ty()));
+        if self.renaming.domain(register.members) != Some(self.new[heir].members)
+            || register.holds_one != self.new[heir].holds_one
+        {
+            let [was, is] =
+                [(self.old, register), (self.new, &self.new[heir])].map(|(contract, register)| {
+                    let kind = if register.holds_one { "a variable" } else { "a register" };
+                    format!("{kind} of {}", sort(contract, &register.members.ty()))
+                });
             return self.objections.push(Objection::Reshaped { name: name.clone(), was, is });
         }
         for member in members {
@@ -269,14 +337,31 @@ impl<'c> Handover<'c> {
             settled.extend(step.kept.iter().copied().map(Stored::Place));
             settled.extend(&Reaches::new(new).of(Owner::Action(step.action)).writes);
         }
-        for &(before, id) in self.places.iter().filter(|(_, id)| !settled.contains(&Stored::Place(*id))) {
-            let (before, after) = (&old[before], &new[id]);
+        // Their first value is the term's first day, and only says that nothing is due.
+        let idle_days = new.duties.iter().filter(|duty| duty.after.is_some()).map(|duty| &new[duty.timer]);
+        let idle_days = idle_days
+            .chain(new.timers.iter().filter(|timer| matches!(timer.work, TimedWork::Restore { .. })));
+        settled.extend(idle_days.filter_map(|timer| timer.due.variable()).map(Stored::Place));
+        for &(was_id, id) in self.places.iter().filter(|(_, id)| !settled.contains(&Stored::Place(*id))) {
+            let (before, after) = (&old[was_id], &new[id]);
+            let is_passed_over = |key: &Option<Value>| {
+                let heir =
+                    key.as_ref().zip(before.key).map(|(key, domain)| self.renaming.value(key, &domain.ty()));
+                let Some(heir) = heir.map_or(Some(None), |heir| heir.map(Some)) else { return false };
+                let first = after.first.at(heir.as_ref());
+                self.renaming.value(before.first.at(key.as_ref()), &before.ty).as_ref() != Some(first)
+                    && state.get(id, heir.as_ref()) != first
+            };
             if matches!(after.kind, PlaceKind::Variable | PlaceKind::Pool { .. })
-                && self.renaming.value(&before.first, &before.ty).as_ref() != Some(&after.first)
-                && state.keys(id).iter().any(|key| *state.get(id, key.as_ref()) != after.first)
+                && self.closing.keys(was_id).iter().any(is_passed_over)
             {
-                let (was, is) =
-                    (show::value(old, &before.first, &before.ty), show::value(new, &after.first, &after.ty));
+                let [was, is] = [(old, before), (new, after)].map(|(contract, place)| {
+                    show::by_key(
+                        contract,
+                        place,
+                        &place.first.map(|first| show::value(contract, first, &place.ty)),
+                    )
+                });
                 self.objections.push(Objection::FirstValue { name: after.heading.name.clone(), was, is });
             }
         }
@@ -284,12 +369,12 @@ impl<'c> Handover<'c> {
 }
 
 /// Whether the entry tells of something that has happened. An empty pool does only where its totals are read.
-fn has_history(place: &Place, cell: &Cell) -> bool {
+fn has_history(place: &Place, key: Option<&Value>, cell: &Cell) -> bool {
     let has_totals =
         |inflow: bool, outflow: bool| inflow && !cell.inflow.is_zero() || outflow && !cell.outflow.is_zero();
     match place.kind {
         PlaceKind::Pool { .. } => has_totals(place.inflow_is_read, place.outflow_is_read),
-        _ => cell.value != place.first || has_totals(true, true),
+        _ => cell.value != *place.first.at(key) || has_totals(true, true),
     }
 }
 
@@ -302,7 +387,17 @@ pub fn shape(contract: &Contract, place: &Place) -> String {
         PlaceKind::Variable => "a variable",
     };
     let key = place.key.map(|domain| format!(" for each {}", sort(contract, &domain.ty())));
-    format!("{kind} of {}{}", sort(contract, &place.ty), key.unwrap_or_default())
+    let window = window_of(place).map(|window| format!(" over any {}", show::period(window)));
+    format!(
+        "{kind} of {}{}{}",
+        sort(contract, &place.ty),
+        key.unwrap_or_default(),
+        window.unwrap_or_default()
+    )
+}
+
+fn window_of(place: &Place) -> Option<Period> {
+    if let PlaceKind::Bucket { window, .. } = place.kind { window } else { None }
 }
 
 /// A unit, an enum and a kind of id can each have the name that another had in the version before.

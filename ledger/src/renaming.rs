@@ -35,7 +35,7 @@ impl<'c> Renaming<'c> {
         let registers = by_heading(|contract| contract.registers.iter().map(|each| &each.heading).collect());
         let joins = by_heading(|contract| contract.joins.iter().map(|each| &each.heading).collect());
         let events = by_heading(|contract| contract.events.iter().map(|each| &each.heading).collect());
-        let id_kinds = by_heading(|contract| contract.id_kinds.iter().collect());
+        let id_kinds = by_heading(|contract| contract.id_kinds.iter().map(|each| &each.heading).collect());
         let enums = by_heading(|contract| contract.enums.iter().map(|each| &each.heading).collect());
         let [before, after] =
             [from, to].map(|each| Vec::from_iter(each.units.iter().map(|unit| &unit.heading.name)));

@@ -1,7 +1,7 @@
 //! The code that an amendment leaves as it was. Only such code may be out of reach from the opening.
 //!
 //! The rule is one of text, so that every release agrees on it: the same tokens, apart from the names of locals,
-//! and no mention of a constant, type, function or action that has changed.
+//! and no mention of a constant, table, calendar, type, function or action that has changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -143,6 +143,8 @@ fn declarations(contract: &Contract) -> BTreeMap<String, Vec<Code>> {
         all.entry(heading.name.clone()).or_default().push(Code::read(contract, owner, [heading.span]));
     };
     contract.constants.iter().for_each(|each| add(&each.heading, None));
+    contract.tables.iter().for_each(|each| add(&each.heading, None));
+    contract.calendars.iter().for_each(|each| add(&each.heading, None));
     contract.aliases.iter().for_each(|each| add(&each.heading, None));
     contract.records.iter().for_each(|each| add(&each.heading, None));
     let callees = contract.owners().filter(|owner| matches!(owner, Owner::Function(_) | Owner::Action(_)));

@@ -56,6 +56,17 @@ pub fn advise(report: &Report, obligation: &Obligation, blamed: Span) -> Option<
     advice::advise(Finders(report).subject(), &obligation.finding, blamed)
 }
 
+/// An obligation's counterexample as a worked example, which fails until the contract is mended. `None` if it has
+/// none, or runs from an opening.
+pub fn example_of(report: &Report, obligation: &Obligation, name: &str) -> Option<String> {
+    let run = obligation
+        .finding
+        .run
+        .as_ref()
+        .filter(|_| obligation.has_counterexample() && !report.contract().has_opening())?;
+    Some(proof_manifest_authoring::example::of_run(report.contract().checked(), name, &obligation.id, run))
+}
+
 /// A report's evidence, to keep between edits that change no token. `None` if it is about only some obligations.
 pub fn evidence_of(report: &Report) -> Option<String> {
     let contract = report.contract();

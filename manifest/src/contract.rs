@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use proof_manifest_diff::parties::{PartyExposure, exposure_of_parties};
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::diagnostic::codes;
 use proof_manifest_dsl::interpret::State;
@@ -10,6 +11,7 @@ use proof_manifest_dsl::rows::Ids;
 use proof_manifest_dsl::text::Undecodable;
 use proof_manifest_ledger::facts::{self, OpeningFact};
 use proof_manifest_ledger::start::Outset;
+use proof_manifest_seal::exposure::Exposure;
 use proof_manifest_seal::opening::Opening;
 
 use crate::error::{Cause, Rejection, Result};
@@ -89,6 +91,16 @@ impl Contract {
     /// Whether it has an `opening` step, which only an amendment takes.
     pub fn has_opening_step(&self) -> bool {
         self.checked.opening_step.is_some()
+    }
+
+    /// An error for each worked example that does not come out as it says. Any of them blocks sealing.
+    pub fn failed_examples(&self) -> Vec<dsl::Diagnostic> {
+        dsl::examples::failures(&self.checked)
+    }
+
+    /// The exposure of its `places`, added up for each party that owns them.
+    pub fn party_exposure(&self, places: &[Exposure]) -> Vec<PartyExposure> {
+        exposure_of_parties(&self.checked, places)
     }
 
     /// Its declarations, for a program that presents them. The type is that of `proof-manifest-dsl`.

@@ -16,7 +16,7 @@ use proof_manifest_seal::finding::{Findings, Start};
 use proof_manifest_seal::opening::{LogRecord, Opening};
 
 use crate::contract::Contract;
-use crate::error::{Cause, Result};
+use crate::error::Result;
 
 /// What a verified manifest of format 1 says, in today's types.
 pub struct Contents {
@@ -42,9 +42,6 @@ pub fn verify(text: &str, budget: u64) -> Result<Contents> {
         ..
     } = frozen::verify(text, budget)?;
     let (budget, frozen::SealedOptions { depth, list_cap, strict, least, .. }) = (options.budget(), options);
-    if contract.opening_step.is_some() {
-        return Err(Cause::OpeningStepInFormat1.into());
-    }
     let opening = opening.map(|opening| in_todays_form(&contract, opening));
     Ok(Contents {
         contract: Contract::new(contract, list_cap, opening),

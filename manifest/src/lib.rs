@@ -96,6 +96,7 @@ pub use later::LaterEvidence;
 pub use manifest::Manifest;
 pub use openings::CheckedOpening;
 pub use options::{Engine, Options};
+pub use proof_manifest_diff::parties::{Figure, PartyExposure};
 pub use proof_manifest_diff::{Change, ChangeKind, Diff};
 pub use proof_manifest_dsl::contract::Span;
 pub use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};

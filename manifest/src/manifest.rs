@@ -29,7 +29,8 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// Seals the first version of a contract with its exposure, unless a verdict blocks that under the report's options.
+    /// Seals the first version of a contract with its exposure, unless an example fails, or a verdict blocks that under
+    /// the report's options.
     pub fn seal(report: Report) -> Result<Self> {
         if report.contract.has_opening() {
             return Err(NoAmendment::GenesisWithOpening.into());
@@ -41,6 +42,9 @@ impl Manifest {
     }
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
+        if let Some(failure) = report.contract.failed_examples().into_iter().next() {
+            return Err(Blocked::Example(failure.message).into());
+        }
         let unblocked = |report: Report| {
             report.refuse(|each| report.terms.policy.blocks(each), Blocked::ForSealing).map(|()| report)
         };

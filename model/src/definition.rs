@@ -84,6 +84,7 @@ pub fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int {
     let away = match mode {
         Rounding::Down => false,
         Rounding::Up => true,
+        Rounding::Floor => remainder < Int::ZERO,
         Rounding::HalfUp => against_half != Ordering::Less,
         Rounding::HalfEven if against_half == Ordering::Equal => &toward_zero % 2i8 != 0,
         Rounding::HalfEven => against_half == Ordering::Greater,

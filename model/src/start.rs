@@ -126,5 +126,6 @@ pub fn cell(contract: &Contract, state: &State, column: Column, key: Option<&Val
             in_steps(&Value::Number(state.outflow(place, key).clone()), &contract[place].ty)
         }
         Column::Member(register) => Some(key.is_some_and(|key| state.contains(register, key)).into()),
+        Column::Waiting(_) => Some(Int::ZERO),
     }
 }

@@ -65,6 +65,8 @@ pub enum Column {
     Inflow(PlaceId),
     Outflow(PlaceId),
     Member(RegisterId),
+    /// Whether an id is due today on this timer, and has yet to have its turn. It has no total.
+    Waiting(TimerId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

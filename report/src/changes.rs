@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use proof_manifest::{Change, ChangeKind, Diff};
 use proof_manifest_dsl::text::counted;
 
-use crate::exposure::{Shift, shifts};
+use crate::exposure::{Shift, party_shifts, shifts};
 use crate::style::{BAD, DOUBTFUL, GOOD, STRONG, styled};
 use proof_manifest_dsl::text::printable;
 
@@ -37,7 +37,8 @@ fn exposure_sentences(diff: &Diff, remarks: &Remarks) -> Vec<String> {
     let moved = diff.exposures().into_iter().flat_map(|[before, after]| shifts(before, after));
     let elapsed =
         remarks.elapsed.iter().map(|shift| format!("by the opening alone, {}", shift.sentence('_')));
-    moved.map(|shift| shift.sentence('_')).chain(elapsed).collect()
+    let parties = diff.party_exposures().into_iter().flat_map(|both| party_shifts(&both, '_'));
+    parties.chain(moved.map(|shift| shift.sentence('_'))).chain(elapsed).collect()
 }
 
 /// Each kind that occurs, the worst first, with its count in words.

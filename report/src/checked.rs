@@ -18,7 +18,7 @@ const MOST_ADVICE: usize = 5;
 pub struct Checked {
     /// What the reader calls it.
     pub name: String,
-    /// Static errors, or lints.
+    /// Static errors, or else failed examples and lints.
     pub diagnostics: Vec<Diagnostic>,
     /// `None` after a static error.
     pub report: Option<Report>,
@@ -52,7 +52,8 @@ impl Checked {
         let explained = unproven.into_iter().take(MOST_EXPLANATIONS);
         let explanations =
             explained.map(|each| (each.id.clone(), explain(&report, each, controls))).collect();
-        Self { diagnostics: lints(&report, options), explanations, report: Some(report), ..Self::empty(name) }
+        let diagnostics = [report.contract().failed_examples(), lints(&report, options)].concat();
+        Self { diagnostics, explanations, report: Some(report), ..Self::empty(name) }
     }
 
     pub fn of_manifest(self, manifest: &Manifest, later: Option<&LaterEvidence>) -> Self {

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use crate::explanation::in_plain_words;
 use anstyle::Style;
 use proof_manifest::{Obligation, Options, Report, Verdict};
+use proof_manifest_dsl::diagnostic::codes::FAILED_EXAMPLE;
 use proof_manifest_dsl::text::{counted, listed};
 
 use crate::checked::Checked;
 use crate::sealed::Sealed;
 use crate::style::{BAD, DOUBTFUL, GOOD, STRONG, styled};
-use crate::{source, steps, story};
+use crate::{clauses, source, steps, story};
 use proof_manifest_dsl::text::printable;
 
 const MOST_VIOLATIONS: usize = 5;
@@ -72,6 +73,12 @@ pub fn full(checked: &Checked, options: &Options) -> String {
     let mut text = findings(checked, options);
     let Some(report) = &checked.report else { return text };
     text += &rows(report);
+    if checked.diagnostics.iter().all(|each| each.code != FAILED_EXAMPLE.text) {
+        text.extend(
+            clauses::examples_that_hold(report.contract().checked())
+                .map(|sentence| format!("\n{sentence}\n")),
+        );
+    }
     let blockers: BTreeSet<&str> = report.blockers(options).map(|each| each.id.as_str()).collect();
     let is_explained =
         |each: &Obligation| blockers.contains(&*each.id) && checked.explanations.contains_key(&each.id);
@@ -147,8 +154,20 @@ pub fn sealed(Sealed { manifest, later }: &Sealed, name: &str) -> String {
     if !qualified.is_empty() {
         text += &format!("\n{qualified}");
     }
+    let duties = contract
+        .checked()
+        .duties
+        .iter()
+        .map(|duty| format!("duty {}: {}", duty.heading.name, clauses::duty(contract.checked(), duty)));
+    let listed: String = duties
+        .chain(clauses::examples_that_hold(contract.checked()))
+        .map(|line| printable(&line).into_owned() + "\n")
+        .collect();
+    if !listed.is_empty() {
+        text += &format!("\n{listed}");
+    }
     if let Some(places) = report.exposure().filter(|places| !places.is_empty()) {
-        text += &format!("\n{}", crate::exposure::text(&places));
+        text += &format!("\n{}", crate::exposure::text(contract, &places));
     }
     text
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::examples;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::obligation::Property;
 use serde::Serialize;
@@ -78,6 +79,9 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
 
     let contract = compile(&source, options.list_cap)?;
     same("source", &source, &contract.source)?;
+    if let Some(failure) = examples::failures(&contract).into_iter().next() {
+        return Err(FalseClaim::FailedExample(failure.message).into());
+    }
     same("contract", &name, &contract.heading.name)?;
     same("parties", &parties, &SealedParty::all_of(&contract))?;
     same("effect-matrix", &effect_matrix, &SealedMatrix::of(&contract))?;

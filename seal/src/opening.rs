@@ -85,8 +85,13 @@ impl Opening {
         };
         for (id, place) in (0..).map(PlaceId).zip(&contract.places) {
             for key in state.keys(id) {
-                check_cell(contract, place, state.cell(id, key.as_ref()))
+                check_cell(contract, place, key.as_ref(), state.cell(id, key.as_ref()))
                     .map_err(|cause| cause.of(&place.heading.name))?;
+            }
+        }
+        for (id, register) in (0..).map(RegisterId).zip(&contract.registers) {
+            if register.holds_one && state.count(id) > 1 {
+                return Err(BadOpening::TwoIds.of(&register.heading.name));
             }
         }
         for (id, join) in (0..).map(JoinId).zip(&contract.joins) {
@@ -272,7 +277,12 @@ fn read_entry(
     ))
 }
 
-fn check_cell(contract: &Contract, place: &Place, cell: &Cell) -> Result<(), BadOpening> {
+fn check_cell(
+    contract: &Contract,
+    place: &Place,
+    key: Option<&Value>,
+    cell: &Cell,
+) -> Result<(), BadOpening> {
     let (Value::Number(number), Type::Number(numeric)) = (&cell.value, &place.ty) else { return Ok(()) };
     let text = |number| show::logged_number(contract, number, numeric.measure);
     if let Some(fine) =
@@ -281,7 +291,7 @@ fn check_cell(contract: &Contract, place: &Place, cell: &Cell) -> Result<(), Bad
         return Err(BadOpening::FinerThanStep { amount: text(fine) });
     }
     let high = match &place.kind {
-        PlaceKind::Bucket { capacity, .. } => Some(capacity),
+        PlaceKind::Bucket { capacity, .. } => Some(capacity.at(key)),
         _ => numeric.high.as_ref(),
     };
     if numeric.low.as_ref().is_some_and(|low| number < low) || high.is_some_and(|high| number > high) {

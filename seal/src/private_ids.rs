@@ -25,7 +25,7 @@ pub fn write(contract: &Contract, manifest_sha256: &str, known: &Ids) -> Option<
     let texts = |ids: &Vec<Value>| {
         ids.iter().filter_map(|id| if let Value::Id(id) = id { Some(id.to_string()) } else { None }).collect()
     };
-    let kinds = contract.id_kinds.iter().map(|kind| kind.name.clone());
+    let kinds = contract.id_kinds.iter().map(|kind| kind.heading.name.clone());
     let ids = kinds.zip(known.0.iter().map(texts)).collect();
     let file = IdsFile { private_ids: FORMAT, manifest_sha256: manifest_sha256.into(), ids };
     serde_json::to_string_pretty(&file).ok().map(|text| text + "\n")
@@ -46,9 +46,11 @@ pub fn read(
         return Err(BadPrivateIds::OtherManifest);
     }
     let ids = contract.id_kinds.iter().zip(rows).map(|(kind, &rows)| {
-        let ids = Vec::from_iter(file.ids.remove(&kind.name).iter().flatten().filter_map(|id| Value::id(id)));
+        let ids = Vec::from_iter(
+            file.ids.remove(&kind.heading.name).iter().flatten().filter_map(|id| Value::id(id)),
+        );
         let fits = ids.len() == rows && BTreeSet::from_iter(&ids).len() == rows;
-        if fits { Ok(ids) } else { Err(BadPrivateIds::Rows { kind: kind.name.clone(), rows }) }
+        if fits { Ok(ids) } else { Err(BadPrivateIds::Rows { kind: kind.heading.name.clone(), rows }) }
     });
     ids.collect::<Result<_, _>>().map(Ids)
 }

@@ -1,7 +1,7 @@
 //! Openings for random contracts. Only the log of a sealed version gives one, and a random contract seldom seals.
 //! So the version before it has the same state, and one event that loads what a random run has reached.
 
-use proof_manifest_dsl::contract::{Contract, JoinId, Place, PlaceId, PlaceKind, RegisterId, Type};
+use proof_manifest_dsl::contract::{Contract, Domain, JoinId, Place, PlaceId, PlaceKind, RegisterId, Type};
 use proof_manifest_dsl::interpret::{Machine, State};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
@@ -28,13 +28,23 @@ pub fn predecessor(contract: &Contract, seed: u64) -> Predecessor {
         "account outside: coin\nevent load({}) {{",
         each_holder(&|n| format!("id{n}: Holder"))
     ));
-    for (place, declared) in (0..).map(PlaceId).zip(&contract.places) {
+    // No statement writes what a duty or a rolling bucket brings with it, so that starts afresh.
+    let is_writable = |place: &Place| !place.heading.name.contains('.') || place.holds_value();
+    for (place, declared) in (0..).map(PlaceId).zip(&contract.places).filter(|(_, place)| is_writable(place))
+    {
         lines.extend(state.keys(place).iter().map(|key| loading(contract, &state, place, declared, key)));
     }
     for (register, declared) in (0..).map(RegisterId).zip(&contract.registers) {
         let (name, ty) = (&declared.heading.name, declared.members.ty());
         let members = state.members(register).into_iter();
-        lines.extend(members.map(|member| format!("append {} to {name}", literal(contract, &member, &ty))));
+        let members = members.map(|member| literal(contract, &member, &ty));
+        lines.extend(members.map(|member| {
+            if declared.holds_one {
+                format!("set {name} = {member}")
+            } else {
+                format!("append {member} to {name}")
+            }
+        }));
     }
     lines.push("}".into());
 
@@ -78,7 +88,8 @@ fn declaration(line: &str) -> Option<String> {
     let line = line.trim_start_matches("enforced ");
     let unbounded = line.split(" capacity ").next()?;
     match line.split(' ').next()? {
-        "contract" | "party" | "unit" | "enum" | "id" | "term" | "account" | "var" => Some(line.into()),
+        "contract" | "party" | "unit" | "enum" | "term" | "account" | "var" | "const" => Some(line.into()),
+        "id" => line.split(" matching ").next().map(String::from),
         "pool" => Some(format!("enforced {unbounded} capacity unlimited")),
         "bucket" => Some(format!("enforced {line}")),
         "register" => Some(unbounded.into()),
@@ -103,13 +114,18 @@ fn loading(
 ) -> String {
     let mut entry = declared.heading.name.clone();
     if let Some((key, domain)) = key.as_ref().zip(declared.key) {
-        entry += &format!("[{}]", literal(contract, key, &domain.ty()));
+        let key = literal(contract, key, &domain.ty());
+        entry = match (entry.split_once('.'), domain) {
+            (Some((name, part)), Domain::Id(_)) => format!("{name}[{key}, {part}]"),
+            (Some((name, part)), Domain::Enum(_)) => format!("{name}[{part}, {key}]"),
+            (None, _) => format!("{entry}[{key}]"),
+        };
     }
     let cell = state.cell(place, key.as_ref());
     let amount = |number: &Number| literal(contract, &Value::Number(number.clone()), &declared.ty);
     match (&declared.kind, &cell.value) {
         (PlaceKind::Bucket { capacity, .. }, Value::Number(level)) => {
-            format!("spend {} from {entry}", amount(&(capacity - level)))
+            format!("spend {} from {entry}", amount(&(capacity.at(key.as_ref()) - level)))
         }
         (PlaceKind::Variable, value) => format!("set {entry} = {}", literal(contract, value, &declared.ty)),
         _ => {

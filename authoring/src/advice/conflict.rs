@@ -69,7 +69,7 @@ impl<'c> Condition<'c> {
         let (expression, locals, reads_now) = match promise.goal? {
             Goal::Floor(place) => bound(place, Comparison::AtLeast, &Number::ZERO)?,
             Goal::Capacity(place) if let PlaceKind::Pool { capacity, .. } = &contract[place].kind => {
-                bound(place, Comparison::AtMost, capacity.as_ref()?)?
+                bound(place, Comparison::AtMost, capacity.as_ref()?.at(None))?
             }
             Goal::Holds(id) if !contract[id].reads_old => match &contract[id].condition.kind {
                 ExprKind::Aggregate(all) if matches!(all.over, Collection::Ids(_)) => return None,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::{Contract, Expr, ExprKind, Owner, Span, StatementKind};
 use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_dsl::obligation::{owners_reached, step_of};
 use proof_manifest_dsl::value::Value;
 use proof_manifest_seal::finding::Finding;
 use proof_manifest_seal::verdict::Verdict;
@@ -28,6 +29,8 @@ pub enum Obstacle {
     Fault(String),
     /// It is a join, whose events can never all be accepted.
     JoinedEvents,
+    /// It lies in an action that no step runs.
+    NeverRun,
     /// Its conditions are false in any state at all.
     Contradiction,
     /// What it reads changes only by fixed amounts, which step over the values that it needs.
@@ -71,6 +74,9 @@ pub fn why(subject: Subject, oracle: &dyn Oracle, dead: &Finding) -> Deadness {
     let verdict_in_any_state = || Some(tried(&freed(contract, home?)?)?.each.first()?.verdict);
     let obstacle = match subject.findings.each.iter().find(faults_there) {
         Some(fault) => Obstacle::Fault(fault.owed.id.clone()),
+        None if matches!(home, Some(action @ Owner::Action(_)) if !is_run_by_a_step(contract, action)) => {
+            Obstacle::NeverRun
+        }
         None if !invariants.is_empty() => Obstacle::Invariants(invariants),
         None if matches!(dead.owed.goal, Some(Goal::Taken(Step::Join(_)))) => Obstacle::JoinedEvents,
         None => match verdict_in_any_state() {
@@ -81,6 +87,12 @@ pub fn why(subject: Subject, oracle: &dyn Oracle, dead: &Finding) -> Deadness {
         },
     };
     Deadness { guards: core, obstacle }
+}
+
+fn is_run_by_a_step(contract: &Contract, action: Owner) -> bool {
+    contract
+        .owners()
+        .any(|owner| step_of(owner).is_some() && owners_reached(contract, owner).contains(&action))
 }
 
 /// A copy in which all that the declaration reads can have any value.

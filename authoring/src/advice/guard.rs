@@ -2,8 +2,8 @@
 
 use proof_manifest_dsl::contract::Comparison::{AtLeast, AtMost, Less, NotEqual};
 use proof_manifest_dsl::contract::{
-    Contract, Entry, Expr, ExprKind, Local, LocalId, Measure, Owner, PlaceKind, PromiseId, SiteId, SiteKind,
-    Statement, StatementKind, Type,
+    ByKey, Contract, Entry, Expr, ExprKind, Local, LocalId, Measure, Owner, PlaceKind, PromiseId, SiteId,
+    SiteKind, Statement, StatementKind, Type,
 };
 use proof_manifest_dsl::goal::Goal;
 
@@ -49,7 +49,7 @@ impl GuardGuesser<'_> {
                 _ if is_loss => {
                     (goal == Goal::Floor(entry.place)).then(|| amount.as_a_summand().is(AtMost, balance))
                 }
-                (PlaceKind::Pool { capacity: Some(capacity), .. }, Type::Number(numeric))
+                (PlaceKind::Pool { capacity: Some(ByKey::Same(capacity)), .. }, Type::Number(numeric))
                     if goal == Goal::Capacity(entry.place) =>
                 {
                     Some(

@@ -5,9 +5,11 @@ use proof_manifest_dsl::{BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, Definition, Definit
 
 use super::buffer::Buffer;
 
-const OTHER_WORDS: [&str; 18] = [
-    "by", "carry", "day", "decimals", "drop", "keep", "language", "list", "month", "now", "on", "opening",
-    "quarter", "result", "sender", "week", "when", "year",
+const OTHER_WORDS: [&str; 37] = [
+    "after", "as", "below", "by", "calendar", "carry", "decimals", "drop", "duty", "example", "expect",
+    "holidays", "keep", "language", "list", "matching", "must", "none", "now", "on", "opening", "over",
+    "quarter", "refused", "result", "sender", "sends", "share", "shifted", "times", "until", "wait",
+    "way_out", "week", "weekend", "when", "while",
 ];
 
 pub struct Completion {
@@ -41,7 +43,7 @@ impl Buffer {
         let name_of = |each: &Definition| self.text(each.name_span);
         let is_visible = |each: &&Definition| match each.kind {
             Kind::Parameter | Kind::Local => (each.name_span.end..each.declaration.end).contains(&offset),
-            Kind::Field | Kind::Promise | Kind::Join | Kind::Schedule => false,
+            Kind::Field | Kind::Promise | Kind::Join | Kind::Schedule | Kind::Example => false,
             _ => true,
         };
         let visible = || definitions.iter().filter(is_visible);

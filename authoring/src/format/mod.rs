@@ -8,10 +8,11 @@ mod printer;
 
 use printer::Printer;
 
+use proof_manifest_dsl::calendar::WEEKDAYS;
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use proof_manifest_dsl::syntax::token::Kind;
-use proof_manifest_dsl::syntax::tree::{Block, DeclarationKind, Else, Statement, StatementKind};
+use proof_manifest_dsl::syntax::tree::{Block, DeclarationKind, Statement, StatementKind, Step};
 use proof_manifest_dsl::syntax::{lex::lex, normalise, oversized, parse};
 
 const WIDTH: usize = 110;
@@ -41,12 +42,23 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
             | DeclarationKind::Join { body, .. }
             | DeclarationKind::Schedule { body, .. }
             | DeclarationKind::Opening { body, .. } => Some(body),
+            DeclarationKind::Duty(duty) => Some(&duty.consequence),
             _ => None,
         };
-        let is_tall = body.is_some_and(|body| !printer.is_one_line(declaration.span, body, 0));
+        let steps = match &declaration.kind {
+            DeclarationKind::Example(steps) => &steps[..],
+            DeclarationKind::WayOut(way_out) => &way_out.steps,
+            _ => &[],
+        };
+        let is_calendar = matches!(declaration.kind, DeclarationKind::Calendar(_));
+        let is_tall = !steps.is_empty()
+            || is_calendar
+            || body.is_some_and(|body| !printer.is_one_line(declaration.span, body, 0));
         printer.next_item(0, is_tall || follows_block);
         match body {
             Some(body) => printer.headed_block(body, 0, !is_tall),
+            None if is_calendar => printer.calendar(declaration.span),
+            None if is_tall => printer.script(steps),
             None => printer.up_to(declaration.span.end, 0),
         }
         follows_block = is_tall;
@@ -80,29 +92,55 @@ impl Printer<'_> {
         }
         for statement in &block.statements {
             self.next_item(indent + 1, false);
-            self.statement(statement, indent + 1, true);
+            self.statement(statement, indent + 1);
         }
         self.close(indent);
     }
 
-    fn statement(&mut self, statement: &Statement, indent: usize, starts_line: bool) {
-        match &statement.kind {
-            StatementKind::If { then: body, otherwise: None, .. } | StatementKind::For { body, .. } => {
-                self.headed_block(
-                    body,
-                    indent,
-                    starts_line && self.is_one_line(statement.span, body, indent),
-                );
+    /// A head, and then each step on a line of its own.
+    fn script(&mut self, steps: &[Step]) {
+        let brace = self.tokens[self.position_of(steps[0].span.start) - 1];
+        self.up_to(brace.span.start, " {".len());
+        self.token();
+        for step in steps {
+            self.next_item(1, false);
+            self.up_to(step.span.end, 0);
+        }
+        self.close(0);
+    }
+
+    /// Each clause starts a line, and holidays fill theirs.
+    fn calendar(&mut self, whole: Span) {
+        (0..3).for_each(|_| self.token());
+        while self.next + 1 < self.position_of(whole.end) {
+            let is_listed = self.next_kind() == Kind::Date || WEEKDAYS.contains(&self.next_text());
+            if self.next_kind() != Kind::Comma && !is_listed {
+                self.next_item(1, false);
+            } else if is_listed && (self.has_comment_next() || self.cursor().1 + "2027-01-31,".len() > WIDTH)
+            {
+                self.next_line(2);
             }
-            StatementKind::If { then, otherwise: Some(otherwise), .. } => {
-                self.headed_block(then, indent, false);
-                match otherwise {
-                    Else::Block(block) => self.headed_block(block, indent, false),
-                    Else::If(inner) => {
+            self.token();
+        }
+        self.close(0);
+    }
+
+    fn statement(&mut self, statement: &Statement, indent: usize) {
+        match &statement.kind {
+            StatementKind::For { body, .. } => {
+                self.headed_block(body, indent, self.is_one_line(statement.span, body, indent))
+            }
+            StatementKind::If { cases, otherwise: None } if let [only] = &cases[..] => {
+                self.headed_block(&only.then, indent, self.is_one_line(statement.span, &only.then, indent));
+            }
+            StatementKind::If { cases, otherwise } => {
+                for (position, case) in cases.iter().enumerate() {
+                    if position > 0 {
                         self.token();
-                        self.statement(inner, indent, false);
                     }
+                    self.headed_block(&case.then, indent, false);
                 }
+                otherwise.iter().for_each(|block| self.headed_block(block, indent, false));
             }
             StatementKind::Match { subject, arms } => {
                 self.up_to(subject.span.end, " {".len());

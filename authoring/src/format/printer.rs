@@ -77,6 +77,10 @@ impl<'a> Printer<'a> {
         self.tokens[self.next].kind
     }
 
+    pub fn next_text(&self) -> &str {
+        self.lexed.text(self.tokens[self.next].span)
+    }
+
     pub fn position_of(&self, offset: usize) -> usize {
         self.tokens.partition_point(|token| token.span.start < offset)
     }

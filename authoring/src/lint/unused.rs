@@ -1,7 +1,7 @@
 //! Names that nothing uses, and state that nothing reads.
 
 use foldhash::HashSet;
-use proof_manifest_dsl::contract::{Due, PlaceId, PlaceKind, RegisterId, Span, StatementKind, Type};
+use proof_manifest_dsl::contract::{Heading, PlaceId, PlaceKind, RegisterId, Span, StatementKind, Type};
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{Definition, DefinitionKind as Kind};
@@ -30,11 +30,15 @@ pub fn declarations(context: &Context) -> Vec<Diagnostic> {
         | Kind::Promise
         | Kind::Event
         | Kind::Join
-        | Kind::Schedule => false,
+        | Kind::Schedule
+        | Kind::Duty
+        | Kind::Example => false,
         Kind::Enum => !enums_in_use.contains(&each.declaration),
-        Kind::Parameter => !references.contains(&each.name_span.start),
+        Kind::Parameter if references.contains(&each.name_span.start) => false,
         // A loop has to name its element.
-        Kind::Local => !context.contract.source[..each.name_span.start].trim_end().ends_with("for"),
+        Kind::Local | Kind::Parameter => {
+            !context.contract.source[..each.name_span.start].trim_end().ends_with("for")
+        }
         _ => true,
     };
     let warn = |each: &Definition| {
@@ -64,10 +68,9 @@ pub fn state(context: &Context) -> Vec<Diagnostic> {
             read.extend(Stored::read_by(part).filter(|_| !own_updates.contains(&part.span)));
         });
     }
-    read.extend(contract.timers.iter().filter_map(|timer| match timer.due {
-        Due::OnVariable(variable) => Some(Stored::Place(variable)),
-        _ => None,
-    }));
+    read.extend(contract.timers.iter().filter_map(|timer| timer.due.variable()).map(Stored::Place));
+    // The author did not choose the places that a declaration brings with it.
+    let is_a_part = |heading: &Heading| context.text(heading.name_span).len() < heading.name.len();
     let variables =
         contract.places.iter().enumerate().filter(|(_, each)| matches!(each.kind, PlaceKind::Variable));
     let variables = variables.map(|(index, each)| (Stored::Place(PlaceId(index)), &each.heading));
@@ -77,7 +80,10 @@ pub fn state(context: &Context) -> Vec<Diagnostic> {
     variables
         .chain(registers)
         .filter(|(stored, each)| {
-            !read.contains(stored) && used.contains(&each.name_span) && !each.name.starts_with('_')
+            !read.contains(stored)
+                && used.contains(&each.name_span)
+                && !is_a_part(each)
+                && !each.name.starts_with('_')
         })
         .map(|(_, each)| {
             codes::NEVER_READ

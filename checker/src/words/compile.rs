@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{
-    Body, Comparison, Due, EventId, Expr, ExprKind, JoinId, PlaceId, PlaceKind, PromiseId, PromiseKind,
-    RegisterId, TimedWork, TimerId, UnitId,
+    Body, ByKey, Comparison, Due, EventId, Expr, ExprKind, JoinId, PlaceId, PlaceKind, PromiseId,
+    PromiseKind, RegisterId, TimedWork, TimerId, UnitId,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::is_enforced;
@@ -169,12 +169,17 @@ impl Compiler<'_> {
         let body = match &self.contract[id].work {
             TimedWork::Schedule(body) => self.step(Step::Schedule(id), body, Vec::new())?,
             TimedWork::Refill(bucket) => self.refill(*bucket)?,
+            TimedWork::Restore { .. } => return None,
         };
         Some(TimerRule { deadline, body })
     }
 
     fn refill(&mut self, bucket: PlaceId) -> Option<Program> {
-        let PlaceKind::Bucket { capacity, refill, .. } = &self.contract[bucket].kind else { return None };
+        let PlaceKind::Bucket { capacity: ByKey::Same(capacity), refill: ByKey::Same(refill), .. } =
+            &self.contract[bucket].kind
+        else {
+            return None;
+        };
         let (step, column) = (step_of(&self.contract[bucket].ty), Column::Value(bucket));
         let (capacity, refill) = (
             self.builder.constant(in_steps(capacity, &step)?),
@@ -283,7 +288,7 @@ impl Compiler<'_> {
             Goal::Floor(place) => {
                 let has_floor =
                     matches!(contract[place].kind, PlaceKind::Pool { .. } | PlaceKind::Bucket { .. });
-                (place, Comparison::Less, has_floor.then_some(Number::ZERO))
+                (place, Comparison::Less, has_floor.then_some(ByKey::Same(Number::ZERO)))
             }
             Goal::Capacity(place) => match &contract[place].kind {
                 PlaceKind::Pool { capacity, .. } => (place, Comparison::Greater, capacity.clone()),
@@ -292,10 +297,10 @@ impl Compiler<'_> {
             _ => return None,
         };
         if let Some(limit) = limit {
-            let (limit, first) =
-                (in_steps(&limit, &step_of(&contract[place].ty))?, self.slots.first(Column::Value(place))?);
-            (first..first + Column::Value(place).keys(contract))
-                .for_each(|slot| self.builder.jump_if_constant(slot, broken, limit, hit));
+            let (step, first) = (step_of(&contract[place].ty), self.slots.first(Column::Value(place))?);
+            for (key, slot) in (first..first + Column::Value(place).keys(contract)).enumerate() {
+                self.builder.jump_if_constant(slot, broken, in_steps(limit.of_variant(key), &step)?, hit);
+            }
         }
         self.builder.jump(missed);
         Some(())

@@ -162,7 +162,8 @@ impl Compiler<'_> {
             Round { mode, value, step } => self.rounded(*mode, value, step),
             AddMonths(day, months) => {
                 let day = self.value(day).and_then(|day| self.builder.in_steps(&day, &Number::ONE))?;
-                let months = self.builder.constant(*months);
+                let months =
+                    self.value(months).and_then(|months| self.builder.in_steps(&months, &Number::ONE))?;
                 whole(self.builder.compute(Op::AddMonths, day, months))
             }
             Compare(..) | Not(_) | And(_) | Or(_) | Implies(..) => {
@@ -182,6 +183,9 @@ impl Compiler<'_> {
                 let starts = self.dispatch(subject, arms)?;
                 self.choice(starts.into_iter().zip(arms.iter().map(|arm| &arm.body)))
             }
+            // The interpreter takes over where there is one of these.
+            MonthOf(_) | Expansion(_) | Held { .. } | Today(_) | Trial(_) | IsTimed => None,
+            Aggregate(aggregate) if aggregate.fold == Fold::Max => None,
             Aggregate(aggregate) => self.aggregate(aggregate),
             Call { function, arguments } => self.call(*function, arguments),
         }

@@ -174,6 +174,7 @@ fn rounded_quotient(mode: Rounding, dividend: i64, divisor: i64) -> Option<i64> 
     let away_from_zero = match mode {
         Rounding::Down => false,
         Rounding::Up => rest != 0,
+        Rounding::Floor => rest != 0 && (dividend < 0) != (divisor < 0),
         Rounding::HalfUp => against_half.is_ge(),
         Rounding::HalfEven => against_half.is_gt() || against_half.is_eq() && whole % 2 != 0,
     };

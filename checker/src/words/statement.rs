@@ -229,7 +229,9 @@ impl Compiler<'_> {
                 }
                 self.builder.place(end);
             }
-            StatementKind::For { binder, over, body } => {
+            StatementKind::Clear(_) => return None,
+            StatementKind::For { carried, .. } if !carried.is_empty() => return None,
+            StatementKind::For { binder, over, body, .. } => {
                 self.for_each(*binder, *over, |compiler| compiler.statements(body))?
             }
             StatementKind::Do { action, arguments } => {

@@ -1,9 +1,11 @@
 //! `manifest check`.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use proof_manifest::{Engine, Options};
+use proof_manifest::authoring::example_of;
+use proof_manifest::{Engine, Options, Report};
 
 use crate::arguments::{Rigour, name};
 use crate::failure::{About, Done, Failure};
@@ -33,6 +35,9 @@ pub struct Check {
     /// Save every counterexample and witness in this folder, as a log that `replay` takes
     #[arg(long, value_name = "DIR")]
     traces: Option<PathBuf>,
+    /// Save every counterexample in this file, as a worked example to add to the contract
+    #[arg(long, value_name = "FILE")]
+    examples: Option<PathBuf>,
     /// How to print the result
     #[arg(long, default_value = "text")]
     format: Format,
@@ -64,6 +69,9 @@ impl Check {
             EngineName::Invariants => Engine::Invariants,
             EngineName::Search => Engine::Search,
         });
+        if let Some(path) = self.examples.as_ref().filter(|_| self.files.len() > 1) {
+            return Err(Failure::at(path, "--examples takes the counterexamples of one contract"));
+        }
         let (mut status, mut for_sarif, mut failures) = (Status::AllIsWell, Vec::new(), Vec::new());
         for result in terminal::in_parallel("checking", &self.files, |path| self.check(path, &options)) {
             let checked = match result {
@@ -124,6 +132,9 @@ impl Check {
             let stem = stems.find(|(file, _)| *file == path).map(|(_, stem)| stem).unwrap_or_default();
             save_traces(&checked, &folder.join(stem))?;
         }
+        if let Some((output, report)) = self.examples.as_ref().zip(checked.report.as_ref()) {
+            save_examples(report, output, path)?;
+        }
         // Advice is an edit of the source, and a manifest cannot be edited.
         Ok(if self.format == Format::Json || subject.manifest().is_some() {
             checked
@@ -131,6 +142,27 @@ impl Check {
             checked.with_advice(&FLAGS)
         })
     }
+}
+
+fn save_examples(report: &Report, output: &Path, input: &Path) -> Done<()> {
+    let taken =
+        BTreeSet::from_iter(report.contract().checked().examples.iter().map(|each| &*each.heading.name));
+    let names =
+        (1..).map(|number| format!("counterexample_{number}")).filter(|name| !taken.contains(&**name));
+    let broken = report.obligations().iter().filter(|each| each.has_counterexample());
+    let examples =
+        Vec::from_iter(broken.zip(names).filter_map(|(each, name)| example_of(report, each, &name)));
+    if examples.is_empty() {
+        terminal::note(format!(
+            "{}: not written, as no counterexample runs from the declared first state",
+            output.display()
+        ));
+        return Ok(());
+    }
+    if output.exists() {
+        return Err(Failure::at(output, "it exists already, and examples are never written over a file"));
+    }
+    files::write(output, examples.join("\n").as_bytes(), &[input]).map(drop)
 }
 
 fn save_traces(checked: &Checked, stem: &Path) -> Done<()> {

@@ -34,8 +34,8 @@ impl Exposure {
             .map_or_else(|| Report::unchecked(subject.contract()), |manifest| manifest.report().clone());
         let places = report.find_exposure(&options).about(&self.file)?;
         terminal::print(&match self.format {
-            Format::Text => view::exposure::text(&places),
-            Format::Json => view::json::line(&view::exposure::json(&places)),
+            Format::Text => view::exposure::text(report.contract(), &places),
+            Format::Json => view::json::line(&view::exposure::json(report.contract(), &places)),
         });
         Ok(Status::AllIsWell)
     }

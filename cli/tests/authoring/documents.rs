@@ -40,5 +40,7 @@ fn a_retention_that_rounds_up_overfills_its_pool() {
 fn the_reference_names_every_reserved_word_and_built_in_function() {
     let page = page("language");
     assert_eq!(blocks(&page, "reserved")[0].split_whitespace().collect::<Vec<_>>(), RESERVED_WORDS);
-    BUILT_IN_FUNCTIONS.iter().for_each(|(name, _)| assert!(page.contains(&format!("`{name}(")), "{name}"));
+    BUILT_IN_FUNCTIONS.iter().for_each(|(name, _)| {
+        assert!(page.contains(&format!("`{name}(")) || page.contains(&format!(", `{name}`")), "{name}")
+    });
 }

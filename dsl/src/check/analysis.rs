@@ -48,6 +48,12 @@ pub enum DefinitionKind {
     Schedule,
     Parameter,
     Local,
+    /// A variable that holds an id.
+    Holder,
+    Table,
+    Calendar,
+    Duty,
+    Example,
 }
 
 /// A use of a name.

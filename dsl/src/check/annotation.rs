@@ -49,7 +49,8 @@ impl<'a> Checker<'a> {
         let decimals = self.count_in(digits)?;
         if decimals > DECIMALS {
             return self.fail(
-                codes::LIMIT.at(digits.span, format!("a unit has at most the limit of {DECIMALS} decimals")),
+                codes::LIMIT
+                    .at(digits.span, format!("a number has at most the limit of {DECIMALS} decimals")),
             );
         }
         Some(decimals)
@@ -116,7 +117,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn named_type(&mut self, name: &Name) -> Option<Type> {
+    pub(super) fn named_type(&mut self, name: &Name) -> Option<Type> {
         Some(match &*name.text {
             "bool" => Type::Bool,
             "Party" => Type::Enum(EnumId::PARTY),
@@ -136,12 +137,12 @@ impl<'a> Checker<'a> {
         let span = written.span;
         let ty = match &written.kind {
             TypeKind::List { record, max } => self.list(record, *max, span)?,
-            TypeKind::Named { exact, name, per, range } => {
+            TypeKind::Named { exact, name, per, decimals, range } => {
                 let named = match per {
                     Some(per) => self.measure(name, Some(per)).map(|measure| self.numeric(measure))?,
                     None => self.named_type(name)?,
                 };
-                match named {
+                match decimals.map_or(Some(named.clone()), |decimals| self.with_decimals(named, decimals))? {
                     Type::Number(numeric) => {
                         let numeric = Numeric { exact: *exact, ..numeric };
                         Type::Number(match range {
@@ -159,6 +160,28 @@ impl<'a> Checker<'a> {
             }
         };
         self.placed(ty, position, span)
+    }
+
+    fn with_decimals(&mut self, ty: Type, written: Digits) -> Option<Type> {
+        self.is_later(written.span);
+        let Type::Number(
+            numeric @ Numeric {
+                measure: Measure::Percent | Measure::Price(..) | Measure::Int,
+                low: None,
+                high: None,
+                ..
+            },
+        ) = ty
+        else {
+            let error =
+                codes::MISPLACED_TYPE.at(written.span, "only `percent`, `int` and a price take `decimals`");
+            return self.fail(error.help("an amount has the decimals of its unit"));
+        };
+        let decimals = self.decimals(written)? + if numeric.measure == Measure::Percent { 2 } else { 0 };
+        Some(Type::Number(Numeric {
+            step: Number::from_parts(IBig::ONE, UBig::from(10_u8).pow(decimals)),
+            ..numeric
+        }))
     }
 
     fn list(&mut self, record: &Name, max: Option<Digits>, span: Span) -> Option<Type> {
@@ -234,9 +257,9 @@ impl<'a> Checker<'a> {
             | (Type::Record(_), EventParameter | Parameter | Alias) => None,
             (Type::List { .. }, _) => Some("only an event's parameter can be a list"),
             (Type::Record(_), _) => Some("only a parameter or a list's element can be a record"),
-            (Type::Id(_), Variable) => {
-                Some("a variable cannot hold an id: keep ids in a register, or key the variable by them")
-            }
+            (Type::Id(_), Variable) => Some(
+                "a variable that holds an id has no key, and starts with none: `var leader: Bidder = none`",
+            ),
             (Type::Number(Numeric { exact: true, .. }), EventParameter | Field | Variable | Alias) => {
                 Some("only a function's or action's parameter, or a function's result, can be `exact`")
             }
@@ -272,7 +295,7 @@ impl Checker<'_> {
         match ty {
             Ty::Bool => "bool".into(),
             Ty::Enum(id) => self.contract[*id].heading.name.clone(),
-            Ty::Id(kind) => self.contract[*kind].name.clone(),
+            Ty::Id(kind) => self.contract[*kind].heading.name.clone(),
             Ty::Record(record) => self.contract[*record].heading.name.clone(),
             Ty::List(record) => format!("list[{}]", self.contract[*record].heading.name),
             Ty::Number(Quantity { dimension, is_percent, .. }) => match dimension {
@@ -399,7 +422,7 @@ impl Checker<'_> {
             let step = show::quantity(&self.contract, &numeric.step, numeric.measure);
             let verb = if found.constant_number().is_some() { "is not" } else { "need not be" };
             let message = format!("{} {verb} a whole multiple of {step}", self.quote(span));
-            let step = if numeric.measure == Measure::Percent { ", 0.01%" } else { "" };
+            let step = show::rounding_step(&self.contract, numeric);
             let help = format!(
                 "say who gets the remainder: `round_down(…{step})`, `round_up`, `round_half_up` or `round_half_even`"
             );

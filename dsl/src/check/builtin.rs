@@ -1,35 +1,61 @@
-//! The built-in functions, and `sum`, `all` and `any`.
+//! The built-in functions that are core forms.
 
 use super::analysis::DefinitionKind as Kind;
 use super::checker::{Checker, each};
-use super::scope::{Effects, Meaning};
 use super::symbols::Space;
 use super::ty::{Base, Dimension, Grain, Quantity, Ty, Typed};
-use crate::contract::{
-    Aggregate, Collection, Domain, ExprKind, Fold, Measure, Owner, PromiseKind, Rounding, Span,
-};
+use crate::contract::{Collection, ExprKind, Measure, Rounding, Span};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Name};
 use crate::value::{Number, Value};
 
 /// Each with how it is called.
-pub const BUILT_IN_FUNCTIONS: [(&str, &str); 16] = [
+pub const BUILT_IN_FUNCTIONS: [(&str, &str); 45] = [
     ("abs", "abs(x)"),
+    ("add_business_days", "add_business_days(date, count, calendar)"),
     ("add_months", "add_months(date, months)"),
     ("all", "all(condition for x in collection)"),
     ("amount_of", "amount_of(funds)"),
+    ("annuity", "annuity(amount, rate, periods)"),
+    ("annuity_factor", "annuity_factor(growth for x in enum_or_range)"),
     ("any", "any(condition for x in collection)"),
+    ("business_days_between", "business_days_between(start, end, calendar)"),
     ("count", "count(list_or_register)"),
+    ("day", "day(date)"),
+    ("end_of_month", "end_of_month(date)"),
+    ("end_of_quarter", "end_of_quarter(date)"),
+    ("end_of_year", "end_of_year(date)"),
+    ("floor", "floor(x) or floor(x, step)"),
+    ("following", "following(date, calendar)"),
+    ("graduated", "graduated(x, table)"),
     ("inflow", "inflow(place)"),
-    ("max", "max(a, b, …)"),
-    ("min", "min(a, b, …)"),
+    ("is_business_day", "is_business_day(date, calendar)"),
+    ("max", "max(a, b, …) or max(term for x in collection)"),
+    ("min", "min(a, b, …) or min(term for x in collection)"),
+    ("modified_following", "modified_following(date, calendar)"),
+    ("modified_preceding", "modified_preceding(date, calendar)"),
+    ("month", "month(date)"),
+    ("months_between", "months_between(start, end)"),
     ("old", "old(expression)"),
     ("outflow", "outflow(place)"),
+    ("pow", "pow(base, exponent)"),
+    ("preceding", "preceding(date, calendar)"),
+    ("product", "product(factor for x in enum_or_range)"),
+    ("quarters_between", "quarters_between(start, end)"),
     ("round_down", "round_down(x) or round_down(x, step)"),
     ("round_half_even", "round_half_even(x) or round_half_even(x, step)"),
     ("round_half_up", "round_half_up(x) or round_half_up(x, step)"),
     ("round_up", "round_up(x) or round_up(x, step)"),
+    ("start_of_month", "start_of_month(date)"),
     ("sum", "sum(term for x in collection)"),
+    ("weekday", "weekday(date)"),
+    ("weeks_between", "weeks_between(start, end)"),
+    ("year", "year(date)"),
+    ("years_30e_360", "years_30e_360(start, end)"),
+    ("years_actual_360", "years_actual_360(start, end)"),
+    ("years_actual_365", "years_actual_365(start, end)"),
+    ("years_actual_actual", "years_actual_actual(start, end)"),
+    ("years_between", "years_between(start, end)"),
 ];
 
 impl<'a> Checker<'a> {
@@ -44,6 +70,10 @@ impl<'a> Checker<'a> {
             "round_up" => Some(Rounding::Up),
             "round_half_up" => Some(Rounding::HalfUp),
             "round_half_even" => Some(Rounding::HalfEven),
+            "floor" => {
+                self.is_later(span);
+                Some(Rounding::Floor)
+            }
             _ => None,
         };
         let (kind, ty) = match (&*function.text, arguments, rounding) {
@@ -58,12 +88,12 @@ impl<'a> Checker<'a> {
             ("amount_of" | "count" | "inflow" | "outflow", [argument], _) => {
                 self.of_a_name(function, argument, span)?
             }
-            _ => return self.misused(function, span),
+            _ => return self.settled(span, |checker| checker.library(function, arguments, span)),
         };
         Some(Typed::new(kind, span, ty))
     }
 
-    fn misused<T>(&mut self, function: &Name, span: Span) -> Option<T> {
+    pub(super) fn misused<T>(&mut self, function: &Name, span: Span) -> Option<T> {
         let name = &*function.text;
         if let Some((_, usage)) = BUILT_IN_FUNCTIONS.iter().find(|(built_in, _)| *built_in == name) {
             return self.fail(
@@ -142,7 +172,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn own_step(&mut self, value: &Typed, quantity: &Quantity, span: Span) -> Option<Number> {
+    pub(super) fn own_step(&mut self, value: &Typed, quantity: &Quantity, span: Span) -> Option<Number> {
         if quantity.is_percent {
             self.rounded_percentages.push(span);
         }
@@ -164,13 +194,18 @@ impl<'a> Checker<'a> {
 
     fn add_months(&mut self, date: &'a tree::Expr<'a>, months: &'a tree::Expr<'a>) -> Option<(ExprKind, Ty)> {
         let ty = self.numeric(Measure::Date);
-        let (date, count) = (
-            self.expression_of(date, &ty),
-            self.amount(months, &self.numeric(Measure::Int), "a number of months"),
-        );
-        let Ok(count) = i32::try_from(count?.floor()) else {
-            return self.fail(codes::OUT_OF_RANGE.at(months.span, "no calendar reaches this many months"));
-        };
+        let (date, count) =
+            (self.expression_of(date, &ty), self.settled(months.span, |checker| checker.expression(months)));
+        let count = count?;
+        match count.constant_number() {
+            Some(count) if i32::try_from(count.floor()).is_err() => {
+                return self
+                    .fail(codes::OUT_OF_RANGE.at(months.span, "no calendar reaches this many months"));
+            }
+            Some(_) => {}
+            None => self.is_later(months.span),
+        }
+        let count = self.fit(count, &self.numeric(Measure::Int))?;
         Some((ExprKind::AddMonths(date?.into(), count.into()), Ty::of(&ty)))
     }
 
@@ -202,16 +237,16 @@ impl<'a> Checker<'a> {
         match &*function.text {
             "inflow" | "outflow" => {
                 let entry = self.value_entry(place)?;
-                self.note_read(self.contract[entry.place].key, span);
-                let place = &mut self.contract.places[entry.place.0];
-                let (is_read, kind) = match &*function.text {
-                    "inflow" => (&mut place.inflow_is_read, ExprKind::Inflow(entry)),
-                    _ => (&mut place.outflow_is_read, ExprKind::Outflow(entry)),
-                };
-                *is_read = true;
-                Some((kind, Ty::of(&place.ty)))
+                let is_inflow = function.text == "inflow";
+                for part in self.parts_of(entry.place).into_iter().filter(|_| !self.frame.is_example) {
+                    let place = &mut self.contract.places[part.0];
+                    *(if is_inflow { &mut place.inflow_is_read } else { &mut place.outflow_is_read }) = true;
+                }
+                let total =
+                    self.read(entry, if is_inflow { ExprKind::Inflow } else { ExprKind::Outflow }, span)?;
+                Some((total.expr.kind, total.ty))
             }
-            _ if place.key.is_some() => self.misused(function, span),
+            _ if !place.keys.is_empty() => self.misused(function, span),
             "amount_of" => {
                 let (local, owned) = self.owned(&place.name)?;
                 self.note_local(local, span);
@@ -226,107 +261,5 @@ impl<'a> Checker<'a> {
                 Some((ExprKind::CountRegister(self.read_register(&place.name)?), whole_number))
             }
         }
-    }
-
-    /// What `for` ranges over, and the type of its elements.
-    pub(super) fn collection(&mut self, name: &Name) -> Option<(Collection, Ty)> {
-        let binding = self.frame.bindings.get(&*name.text).cloned();
-        let is_value = binding.is_some() || self.names.get(Space::Values, &name.text).is_some();
-        if let Some(binding) = binding {
-            match binding.meaning {
-                Meaning::Broken => return None,
-                Meaning::Value(Ty::List(record)) => {
-                    self.refer(name.span, binding.span);
-                    self.note_local(binding.local, name.span);
-                    return Some((Collection::List(binding.local), Ty::Record(record)));
-                }
-                _ => {}
-            }
-        }
-        if is_value && self.names.get(Space::Types, &name.text).is_none() {
-            let message =
-                format!("`{}` is no list, enum or kind of id, so it has no elements to visit", name.text);
-            return self.fail(codes::WRONG_KIND.at(name.span, message));
-        }
-        Some(match self.domain(name)? {
-            Domain::Enum(id) => (Collection::Enum(id), Ty::Enum(id)),
-            Domain::Id(kind) => (Collection::Ids(kind), Ty::Id(kind)),
-        })
-    }
-
-    /// Adds the effects of what runs once for each element.
-    pub(super) fn repeat(&mut self, effects: Effects, over: Collection) {
-        let times = if let Collection::Enum(id) = over { self.contract[id].variants.len() } else { 1 };
-        self.frame.effects.absorb(Effects { size: effects.size.max(1).saturating_mul(times), ..effects });
-    }
-
-    pub(super) fn aggregate(&mut self, written: &'a tree::Aggregate<'a>, span: Span) -> Option<Typed> {
-        let fold = match &*written.function.text {
-            "sum" => Fold::Sum,
-            "all" => Fold::All,
-            "any" => Fold::Any,
-            name if self
-                .names
-                .get(Space::Values, name)
-                .is_some_and(|symbol| symbol.kind == Kind::Function) =>
-            {
-                return self.fail(codes::ARGUMENT_COUNT.at(span, "only `sum`, `all` and `any` take a `for`"));
-            }
-            _ => return self.misused(&written.function, span),
-        };
-        let (over, element) = self.collection(&written.over)?;
-        let ((binder, body, filter), effects) = self.apart(|checker| {
-            checker.in_scope(|checker| {
-                let binder = checker.bind(&written.binder, Kind::Local, Meaning::Value(element));
-                let body = match fold {
-                    Fold::Sum => checker.magnitude(&written.body).map(|(term, _)| term),
-                    _ => checker.condition(&written.body).map(|expr| Typed { expr, ty: Ty::Bool }),
-                };
-                (
-                    binder,
-                    body,
-                    written.filter.as_ref().map_or(Some(None), |filter| checker.condition(filter).map(Some)),
-                )
-            })
-        });
-        self.repeat(effects, over);
-        let (body, filter) = (body?, filter?);
-        let aggregate = Aggregate { fold, binder, over, filter, body: body.expr };
-        if let Collection::Ids(_) = over {
-            self.over_ids(&aggregate, effects, span)?;
-        }
-        Some(Typed::new(ExprKind::Aggregate(aggregate.into()), span, body.ty))
-    }
-
-    fn over_ids(&mut self, aggregate: &Aggregate, effects: Effects, span: Span) -> Option<()> {
-        self.frame.effects.shared_read.get_or_insert(span);
-        if aggregate.fold == Fold::Sum {
-            let outside = effects
-                .outside_read(aggregate.binder.0)
-                .map(|span| (span, "is not that id's own entry, nor a constant"));
-            if let Some((cause, flaw)) = outside.or(effects.fault.map(|span| (span, "can fault"))) {
-                let error = codes::SUM_OVER_IDS
-                    .at(cause, format!("{} {flaw}, so it cannot stand in a sum over ids", self.quote(cause)));
-                return self.fail(error.help(
-                    "such a sum is a running total, in which an id's term changes only with its own entries",
-                ));
-            }
-            self.expand(self.frame.locals.len() / 8, span)?;
-            self.sums_over_ids.push((aggregate.clone(), self.frame.locals.len(), span));
-            return Some(());
-        }
-        let is_possible = matches!(self.frame.owner, Some(Owner::Promise(id)) if self.contract[id].kind == PromiseKind::Possible);
-        if self.frame.whole_promise == Some(span) && is_possible == (aggregate.fold == Fold::Any) {
-            return Some(());
-        }
-        let message = match aggregate.fold {
-            Fold::All => "`all` over a kind of id stands only as the whole of a ceiling or an invariant",
-            _ => "`any` over a kind of id stands only as the whole of a `possible` claim",
-        };
-        self.fail(
-            codes::EVERY_ID
-                .at(span, message)
-                .help("count them with a sum, which may stand anywhere: `sum(1 for … in … where …) == 0`"),
-        )
     }
 }

@@ -190,6 +190,7 @@ impl<'a> Checker<'a> {
                 .at(span, format!("`{}` reads `sender`, but nobody sends {what}", name.text));
             return self.fail(error.label(sender, "it reads it here").help("pass the party as an argument"));
         }
+        effects.implicit_id.map_or(Some(()), |_| self.note_implicit_id(span))?;
         self.reach_depth(effects.depth, span)?;
         let here = |effect: Option<Span>| effect.map(|_| span);
         self.frame.effects.absorb(Effects {

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::analysis::{Definition, Reference};
-use super::scope::{Callee, Frame};
+use super::scope::{Callee, CheckedTable, Effects, Frame};
 use super::symbols::Names;
 use super::ty::Ty;
-use crate::contract::{Aggregate, Contract, Span};
+use crate::contract::{Aggregate, Contract, Owner, Span};
 use crate::diagnostic::Diagnostic;
 use crate::interpret::closed::Evaluator;
 use crate::syntax::tree;
@@ -30,6 +30,12 @@ pub(super) struct Checker<'a> {
     pub(super) constant_types: HashMap<usize, Ty>,
     /// The functions and actions, by their position among the declarations.
     pub(super) callees: HashMap<usize, Callee>,
+    pub(super) tables: HashMap<usize, std::rc::Rc<CheckedTable>>,
+    /// Of the events, joins and promises, which a way out runs.
+    pub(super) effects_of: HashMap<Owner, Effects>,
+    /// Whether a chain of `else if` is written out flat, as it is if the contract is too deep otherwise.
+    pub(super) flattens: bool,
+    pub(super) is_too_deep: bool,
     pub(super) frame: Frame<'a>,
     pub(super) evaluator: Evaluator,
     /// Each with the locals that it needs. They are judged once every first value is known.

@@ -11,22 +11,26 @@ use super::ty::Ty;
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::interpret::closed::Evaluator;
-use crate::show;
-use crate::source_limits::TIMED_STEPS;
+use crate::pattern::{BadPattern, Pattern};
 use crate::syntax::tree::{self, DeclarationKind, Digits, Name};
 use crate::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn declaration(&mut self, position: usize) -> Option<()> {
         let (declaration, index) = (&self.file.declarations[position], self.names.indices[position]);
-        self.frame =
-            Frame { owner: self.owner_of(position), declaration: declaration.span, ..Frame::default() };
+        self.enter(position);
         match &declaration.kind {
             DeclarationKind::Term { .. }
             | DeclarationKind::Party { .. }
             | DeclarationKind::Unit { .. }
-            | DeclarationKind::Id
-            | DeclarationKind::Enum { .. } => {}
+            | DeclarationKind::Id { pattern: None }
+            | DeclarationKind::Enum { .. }
+            | DeclarationKind::Example(_)
+            | DeclarationKind::WayOut(_) => {}
+            DeclarationKind::Id { pattern: Some((text, span)) } => self.id_pattern(index, text, *span)?,
+            DeclarationKind::Table { keys, rows } => self.table(index, keys, rows)?,
+            DeclarationKind::Calendar(calendar) => self.calendar(index, calendar)?,
+            DeclarationKind::Duty(duty) => self.duty(index, duty)?,
             DeclarationKind::Record { fields } => {
                 let fields = each(fields.iter().map(|field| self.field(field, Position::Field)))?;
                 self.contract.records[index].fields = fields;
@@ -46,9 +50,10 @@ impl<'a> Checker<'a> {
                 self.contract.constants[index].ty = self.type_to_show(&ty);
                 self.constant_types.insert(index, ty);
             }
-            DeclarationKind::Place { key, kind } => {
-                self.place(PlaceId(index), declaration, key.as_ref(), kind)?
-            }
+            DeclarationKind::Place { keys, owner, kind } => match self.holder_in(&declaration.kind) {
+                Some(members) => self.holder(index, members)?,
+                None => self.place(PlaceId(index), declaration, keys, owner.as_deref(), kind)?,
+            },
             DeclarationKind::Register { members, capacity } => {
                 self.register(index, members, capacity.as_ref())?
             }
@@ -59,6 +64,7 @@ impl<'a> Checker<'a> {
             DeclarationKind::Event { parameters, senders, body } => {
                 let parameters = self.parameters(parameters, Position::EventParameter);
                 let (senders, body) = (self.senders(senders), self.body(body));
+                let body = body.and_then(|body| self.with_duties(body, &declaration.name));
                 let event = &mut self.contract.events[index];
                 (event.parameters, event.senders, event.body) = (parameters?, senders?, body?);
             }
@@ -74,13 +80,54 @@ impl<'a> Checker<'a> {
             }
             DeclarationKind::Opening { body, .. } => self.opening(body)?,
         }
-        self.expand(self.frame.effects.size.saturating_sub(self.frame.written), declaration.name.span)
+        self.leave(position)
+    }
+
+    pub(super) fn enter(&mut self, position: usize) {
+        let declaration = self.file.declarations[position].span;
+        self.frame = Frame { owner: self.owner_of(position), declaration, ..Frame::default() };
+    }
+
+    pub(super) fn leave(&mut self, position: usize) -> Option<()> {
+        self.effects_of.extend(self.frame.owner.map(|owner| (owner, self.frame.effects)));
+        self.expand(
+            self.frame.effects.size.saturating_sub(self.frame.written),
+            self.file.declarations[position].name.span,
+        )
+    }
+
+    /// Checks an example or a way out, which needs all else to be whole.
+    pub(super) fn script(&mut self, position: usize) -> Option<()> {
+        let (declaration, index) = (&self.file.declarations[position], self.names.indices[position]);
+        match &declaration.kind {
+            DeclarationKind::Example(steps) => {
+                self.contract.examples[index] =
+                    self.example(self.contract.examples[index].heading.clone(), steps)?;
+            }
+            DeclarationKind::WayOut(way_out) => {
+                self.enter(position);
+                self.way_out(PromiseId(index), way_out)?;
+            }
+            _ => return Some(()),
+        }
+        self.is_later(declaration.name.span);
+        self.leave(position)
+    }
+
+    fn id_pattern(&mut self, kind: usize, text: &str, span: Span) -> Option<()> {
+        self.is_later(span);
+        match Pattern::new(text) {
+            Ok(pattern) => self.contract.id_kinds[kind].pattern = Some(pattern),
+            Err(flaw @ BadPattern::TooLarge) => return self.fail(codes::LIMIT.at(span, flaw.to_string())),
+            Err(flaw) => return self.fail(codes::BAD_LITERAL.at(span, flaw.to_string())),
+        }
+        Some(())
     }
 
     pub(super) fn owner_of(&self, position: usize) -> Option<Owner> {
         let index = self.names.indices[position];
         Some(match self.file.declarations[position].kind {
-            DeclarationKind::Promise { .. } => Owner::Promise(PromiseId(index)),
+            DeclarationKind::Promise { .. } | DeclarationKind::WayOut(_) => Owner::Promise(PromiseId(index)),
             DeclarationKind::Function { .. } => Owner::Function(FunctionId(index)),
             DeclarationKind::Action { .. } => Owner::Action(ActionId(index)),
             DeclarationKind::Event { .. } => Owner::Event(EventId(index)),
@@ -104,7 +151,10 @@ impl<'a> Checker<'a> {
         each(parameters.iter().map(|parameter| {
             let field = self.field(parameter, position);
             let meaning = field.as_ref().map_or(Meaning::Broken, |field| Meaning::Value(Ty::of(&field.ty)));
-            self.bind(&parameter.name, Kind::Parameter, meaning);
+            let local = self.bind(&parameter.name, Kind::Parameter, meaning);
+            if let Some(Field { ty: Type::Number(numeric), .. }) = &field {
+                self.frame.bounds.insert(local, (numeric.low.clone(), numeric.high.clone()));
+            }
             field
         }))
     }
@@ -145,41 +195,6 @@ impl<'a> Checker<'a> {
         Some((needed, events))
     }
 
-    fn due(&mut self, due: &tree::Due, name: Span) -> Option<Due> {
-        let term = self.need_term("a schedule", name)?;
-        if term.last.is_none() {
-            self.exit_here(ExitKind::EndlessTerm, name);
-        }
-        let mut in_term = |date: tree::Date| {
-            if date.day < term.first || term.last.is_some_and(|last| last < date.day) {
-                let error = codes::OUT_OF_RANGE.at(date.span, "this date lies outside the term");
-                return self.fail(error.label(term.span, "the term"));
-            }
-            Some(date.day)
-        };
-        Some(match *due {
-            tree::Due::On(date) => Due::On(in_term(date)?),
-            tree::Due::Every { period, from: Some(date) } => {
-                Due::Every { period, anchor: in_term(date)?, skipped: 0 }
-            }
-            tree::Due::Every { period, from: None } => Due::Every { period, anchor: term.first, skipped: 1 },
-            tree::Due::OnVariable(ref name) => {
-                let wanted = "a date variable without a key";
-                let symbol = self.find(name, &[Kind::Variable], wanted)?;
-                self.ready(symbol, name)?;
-                let variable = &self.contract.places[symbol.index];
-                if variable.key.is_some()
-                    || !matches!(&variable.ty, Type::Number(numeric) if numeric.measure == Measure::Date)
-                {
-                    let error = codes::WRONG_KIND
-                        .at(name.span, format!("expected {wanted}, and `{}` is none", name.text));
-                    return self.fail(error.label(symbol.span, "declared here"));
-                }
-                Due::OnVariable(PlaceId(symbol.index))
-            }
-        })
-    }
-
     fn promise(
         &mut self,
         index: usize,
@@ -216,6 +231,7 @@ impl<'a> Checker<'a> {
     pub(super) fn finish(&mut self) {
         self.check_untouched_ids();
         self.check_timed_steps();
+        self.check_deadlines_of_ids();
         let mut named = HashSet::default();
         let exits = &mut self.contract.exits;
         exits.sort_by_key(|exit| exit.span);
@@ -245,23 +261,6 @@ impl<'a> Checker<'a> {
                     );
                 }
             }
-        }
-    }
-
-    fn check_timed_steps(&mut self) {
-        let Some(Term { first, last: Some(last), span }) = self.contract.term else { return };
-        let judges_days = self.contract.promises.iter().any(|promise| promise.reads_now);
-        let mut steps = if judges_days { last.abs_diff(first) } else { 0 };
-        for timer in &self.contract.timers {
-            steps += if let Due::Every { .. } = timer.due { timer.turns_until(last) } else { 1 };
-            if steps > TIMED_STEPS {
-                break;
-            }
-        }
-        if steps > TIMED_STEPS {
-            let message =
-                format!("this term holds more than the limit of {} timed steps", show::count(TIMED_STEPS));
-            self.report(codes::LIMIT.at(span, message).help("shorten it, or leave out its end"));
         }
     }
 }

@@ -21,6 +21,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn expression_of(&mut self, written: &'a tree::Expr<'a>, wanted: &Type) -> Option<Expr> {
+        if let (tree::ExprKind::Text(text), Type::Id(_), true) =
+            (&written.kind, wanted, self.frame.is_example)
+        {
+            return self.id_literal(text, written.span);
+        }
         let found = self.expression(written)?;
         self.fit(found, wanted)
     }
@@ -33,13 +38,12 @@ impl<'a> Checker<'a> {
         use ExprKind::*;
         let is_literal = |part: &Expr| matches!(part.kind, Literal(_));
         let is_constant = match &typed.expr.kind {
-            Negate(part) | Abs(part) | Not(part) | AddMonths(part, _) | Round { value: part, .. } => {
-                is_literal(part)
-            }
+            Negate(part) | Abs(part) | Not(part) | Round { value: part, .. } => is_literal(part),
             Add(parts) | Min(parts) | Max(parts) | And(parts) | Or(parts) => parts.iter().all(is_literal),
-            Multiply(left, right) | Compare(_, left, right) | Implies(left, right) => {
-                is_literal(left) && is_literal(right)
-            }
+            Multiply(left, right)
+            | Compare(_, left, right)
+            | Implies(left, right)
+            | AddMonths(left, right) => is_literal(left) && is_literal(right),
             Divide { .. } | If { .. } | Match { .. } => typed.expr.parts().into_iter().all(is_literal),
             _ => false,
         };
@@ -94,6 +98,43 @@ impl<'a> Checker<'a> {
         constant
     }
 
+    /// What a check gives, as a literal if it reads nothing, does not fault and is short enough to write.
+    pub(super) fn settled(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Option<Typed>,
+    ) -> Option<Typed> {
+        let (record, first_own, written) = (self.record(), self.frame.locals.len(), self.frame.written);
+        let (typed, effects) = self.apart(check);
+        let typed = typed?;
+        if !matches!(typed.expr.kind, ExprKind::Literal(_))
+            && effects.outside_read(first_own).or(effects.keyed_read).is_none()
+        {
+            self.expand(effects.size.saturating_sub(self.frame.written - written) + first_own / 8, span)?;
+            let constant =
+                match (self.evaluator.value(&self.contract, &typed.expr, self.frame.locals.len()), &typed.ty)
+                {
+                    (Ok(Value::Number(number)), Ty::Number(quantity)) => {
+                        is_within_digits(&number).then(|| {
+                            (
+                                Ty::Number(Quantity { grain: Grain::of(&number), ..quantity.clone() }),
+                                Value::Number(number),
+                            )
+                        })
+                    }
+                    (value, ty) => value.ok().map(|value| (ty.clone(), value)),
+                };
+            if let Some((ty, value)) = constant {
+                self.strike(record);
+                self.frame.locals.truncate(first_own);
+                self.frame.written = written;
+                return Some(Typed::new(ExprKind::Literal(value), typed.expr.span, ty));
+            }
+        }
+        self.frame.effects.absorb(effects);
+        Some(typed)
+    }
+
     fn unfolded(&mut self, written: &'a tree::Expr<'a>) -> Option<Typed> {
         use tree::ExprKind::*;
         let span = written.span;
@@ -116,7 +157,16 @@ impl<'a> Checker<'a> {
             Implies(premise, conclusion) => self.implication(premise, conclusion, span),
             Compare(comparison, left, right) => self.comparison(*comparison, left, right, span),
             Member { value, register, negated } => self.membership(value, register, *negated, span),
-            If { condition, then, otherwise } => self.choice(condition, then, otherwise, span),
+            Among { value, variants, negated } => self.among(value, variants, *negated, span),
+            If { cases, otherwise } => self.choice(cases, otherwise, span),
+            Rows(_) => {
+                self.fail(codes::WRONG_KIND.at(span, "expected one value: rows need a key that is an enum"))
+            }
+            Text(_) => {
+                let message =
+                    "an id in quotes stands only in an example: as an argument or a key, or before `in`";
+                self.fail(codes::TYPE_MISMATCH.at(span, message))
+            }
             Match { subject, arms } => self.cases(subject, arms, span),
             Call { function, arguments } => self.call(function, arguments, span),
             Aggregate(aggregate) => self.aggregate(aggregate, span),
@@ -186,6 +236,23 @@ impl<'a> Checker<'a> {
         right: &'a tree::Expr<'a>,
         span: Span,
     ) -> Option<Typed> {
+        if matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            && let Some((holder, other)) =
+                [(right, left), (left, right)].into_iter().find(|(side, _)| self.is_holder(side.name()))
+        {
+            return self.holds(holder.name()?, other, comparison == Comparison::NotEqual, span);
+        }
+        self.compared(comparison, left, right, span).map(|(truth, _)| truth)
+    }
+
+    /// A comparison, and the type of its sides.
+    pub(super) fn compared(
+        &mut self,
+        comparison: Comparison,
+        left: &'a tree::Expr<'a>,
+        right: &'a tree::Expr<'a>,
+        span: Span,
+    ) -> Option<(Typed, Ty)> {
         let (left, right) = (self.expression(left), self.expression(right));
         let (left, right) = (left?, right?);
         let ty = self.agreeing(&left.ty, left.expr.span, &right, "compare")?;
@@ -193,7 +260,10 @@ impl<'a> Checker<'a> {
             let message = format!("`{}` has no order: only `==` and `!=` compare it", self.type_name(&ty));
             return self.fail(codes::TYPE_MISMATCH.at(span, message));
         }
-        Some(Typed::new(ExprKind::Compare(comparison, left.expr.into(), right.expr.into()), span, Ty::Bool))
+        Some((
+            Typed::new(ExprKind::Compare(comparison, left.expr.into(), right.expr.into()), span, Ty::Bool),
+            ty,
+        ))
     }
 
     /// The type that `right` shares with what stands at `left_span`.
@@ -223,24 +293,6 @@ impl<'a> Checker<'a> {
         let kind =
             if negated { ExprKind::Not(Expr { kind: member, span, of_enum: None }.into()) } else { member };
         Some(Typed::new(kind, span, Ty::Bool))
-    }
-
-    fn choice(
-        &mut self,
-        condition: &'a tree::Expr<'a>,
-        then: &'a tree::Expr<'a>,
-        otherwise: &'a tree::Expr<'a>,
-        span: Span,
-    ) -> Option<Typed> {
-        let (condition, then, otherwise) =
-            (self.condition(condition), self.expression(then), self.expression(otherwise));
-        let (condition, then, otherwise) = (condition?.into(), then?, otherwise?);
-        let ty = self.agreeing(&then.ty, then.expr.span, &otherwise, "choose between")?;
-        Some(Typed::new(
-            ExprKind::If { condition, then: then.expr.into(), otherwise: otherwise.expr.into() },
-            span,
-            ty,
-        ))
     }
 
     fn cases(

@@ -28,6 +28,7 @@ impl<'a> Checker<'a> {
     pub(super) fn reach_depth(&mut self, below: usize, span: Span) -> Option<()> {
         let depth = self.frame.depth + below;
         self.frame.effects.depth = self.frame.effects.depth.max(depth);
+        self.is_too_deep |= depth > NESTING;
         if depth > NESTING { self.fail(too_deep(span)) } else { Some(()) }
     }
 
@@ -40,15 +41,27 @@ impl<'a> Checker<'a> {
 
     /// Runs a check whose result never runs in a step, so that its sites, branches and exits do not count.
     pub(super) fn off_the_record<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let contract = &self.contract;
-        let (sites, branches, exits) = (contract.sites.len(), contract.branches.len(), contract.exits.len());
-        let sums = self.sums_over_ids.len();
+        let record = self.record();
         let result = inside(self);
+        self.strike(record);
+        result
+    }
+
+    pub(super) fn record(&self) -> [usize; 4] {
+        [
+            self.contract.sites.len(),
+            self.contract.branches.len(),
+            self.contract.exits.len(),
+            self.sums_over_ids.len(),
+        ]
+    }
+
+    /// Forgets what came after the [`Self::record`].
+    pub(super) fn strike(&mut self, [sites, branches, exits, sums]: [usize; 4]) {
         self.contract.sites.truncate(sites);
         self.contract.branches.truncate(branches);
         self.contract.exits.truncate(exits);
         self.sums_over_ids.truncate(sums);
-        result
     }
 
     pub(super) fn expand(&mut self, terms: usize, span: Span) -> Option<()> {
@@ -74,6 +87,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_local(&mut self, name: &str, span: Span) -> LocalId {
+        self.frame.bounds.remove(&LocalId(self.frame.locals.len()));
         self.frame.locals.push(Local { name: name.into(), span, ty: None });
         LocalId(self.frame.locals.len() - 1)
     }
@@ -141,6 +155,7 @@ impl<'a> Checker<'a> {
     /// What the declaration is, if it has no `sender`.
     pub(super) fn without_sender(&self) -> Option<&'static str> {
         match self.frame.owner {
+            None if self.frame.is_example => Some("an expectation"),
             None => Some("a constant"),
             Some(Owner::Promise(_)) => Some("a promise"),
             Some(Owner::Schedule(_)) => Some("a schedule"),
@@ -157,6 +172,25 @@ impl<'a> Checker<'a> {
             Some(Owner::Schedule(_)) => Some("a schedule"),
             _ => Some("a function"),
         }
+    }
+
+    /// Only a step has the ids that it touches, so nothing else can reach one through a variable or a rolling bucket.
+    pub(super) fn note_implicit_id(&mut self, span: Span) -> Option<()> {
+        let what = match self.frame.owner {
+            Some(Owner::Promise(_)) => "a promise",
+            Some(owner) if self.contract.is_opening_step(owner) => "an opening",
+            _ => {
+                self.frame.effects.implicit_id.get_or_insert(span);
+                return Some(());
+            }
+        };
+        let message =
+            format!("{what} cannot take or change the id in a variable, nor spend from a rolling bucket");
+        self.fail(
+            codes::NOT_AVAILABLE
+                .at(span, message)
+                .help("a promise can compare it: `all(x == holder implies … for x in Kind)`"),
+        )
     }
 
     pub(super) fn need_term(&mut self, what: &str, span: Span) -> Option<crate::contract::Term> {

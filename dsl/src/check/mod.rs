@@ -4,31 +4,47 @@
 //! checked once. A check that returns `None` has reported why, or depends on something that has: one mistake
 //! gives one error.
 
+mod aggregate;
 mod analysis;
 mod annotation;
 mod arithmetic;
 mod builtin;
+mod business_days;
 mod call;
+mod chain;
 mod checker;
+mod dates;
 mod declaration;
+mod duty;
+mod example;
 mod expression;
 mod frame;
+mod holder;
+mod library;
 mod names;
 mod opening;
 mod order;
 mod ownership;
 mod pattern;
 mod place;
+mod power;
 mod reading;
+mod schedule;
 mod scope;
+mod share;
 mod statement;
 mod symbols;
+mod table;
+mod term;
+mod two_keys;
 mod ty;
+mod way_out;
+mod window;
 
 use foldhash::HashMap;
 
-use crate::contract::{Contract, Span};
-use crate::diagnostic::Diagnostic;
+use crate::contract::{Contract, Example, Span, Type};
+use crate::diagnostic::{Diagnostic, codes};
 use crate::interpret::closed::Evaluator;
 use crate::source_limits::ERRORS;
 use crate::syntax::lex::lex;
@@ -60,8 +76,7 @@ pub fn analyse(source: &str, list_cap: usize) -> Analysis {
     let source = normalise(source);
     let lexed = lex(&source);
     let (file, syntax_errors) = parse(&lexed);
-    let mut checker = Checker::new(&source, &file, list_cap);
-    checker.check_file();
+    let checker = Checker::of(&source, &file, list_cap);
     // What a broken statement or declaration would have declared is missing, so other errors would mislead.
     let mut errors = if syntax_errors.is_empty() { checker.errors } else { syntax_errors };
     errors.sort_by_key(|error| error.span.start);
@@ -75,7 +90,46 @@ pub fn analyse(source: &str, list_cap: usize) -> Analysis {
     }
 }
 
+/// The examples of another version, as this contract reads them. Their spans are still offsets into that version.
+pub fn examples_of_another(contract: &Contract, another: &Contract) -> Vec<Result<Example, Diagnostic>> {
+    if another.examples.is_empty() {
+        return Vec::new();
+    }
+    // Both texts get offsets of their own in one source.
+    let own_text = " ".repeat(another.source.len()) + &contract.source;
+    let source = another.source.clone() + &contract.source;
+    let (own, other) = (lex(&own_text), lex(&another.source));
+    let ((file, _), (other, _)) = (parse(&own), parse(&other));
+    let lists = contract.events.iter().flat_map(|event| &event.parameters);
+    let list_cap = lists.filter_map(|field| {
+        if let Type::List { max, has_max: false, .. } = field.ty { Some(max) } else { None }
+    });
+    let mut checker = Checker::of(&source, &file, list_cap.max().unwrap_or(DEFAULT_LIST_CAP));
+    let scripts = other.declarations.iter().filter_map(|declaration| match &declaration.kind {
+        tree::DeclarationKind::Example(steps) => Some(steps),
+        _ => None,
+    });
+    let each = scripts.zip(&another.examples).map(|(steps, example)| {
+        let checked = checker.example(example.heading.clone(), steps);
+        let error = checker.errors.drain(..).next();
+        checked.ok_or_else(|| {
+            error.unwrap_or_else(|| codes::LIMIT.at(example.heading.span, "this contract is too large"))
+        })
+    });
+    each.collect()
+}
+
 impl<'a> Checker<'a> {
+    fn of(source: &'a str, file: &'a tree::File<'a>, list_cap: usize) -> Self {
+        let mut checker = Self::new(source, file, list_cap);
+        checker.check_file();
+        if checker.is_too_deep {
+            checker = Self { flattens: true, ..Self::new(source, file, list_cap) };
+            checker.check_file();
+        }
+        checker
+    }
+
     fn new(source: &'a str, file: &'a tree::File<'a>, list_cap: usize) -> Self {
         Self {
             source,
@@ -86,6 +140,10 @@ impl<'a> Checker<'a> {
             progress: vec![Progress::Waiting; file.declarations.len()],
             constant_types: HashMap::default(),
             callees: HashMap::default(),
+            tables: HashMap::default(),
+            effects_of: HashMap::default(),
+            flattens: false,
+            is_too_deep: false,
             frame: Frame::default(),
             evaluator: Evaluator::stateless(),
             sums_over_ids: Vec::new(),
@@ -109,9 +167,18 @@ impl<'a> Checker<'a> {
             let is_sound = self.declaration(position).is_some() && self.errors.len() == errors;
             self.progress[position] = if is_sound { Progress::Checked } else { Progress::Failed };
         }
+        (0..self.file.declarations.len()).for_each(|position| _ = self.consequence(position));
+        if self.errors.is_empty() {
+            (0..self.file.declarations.len()).for_each(|position| _ = self.script(position));
+        }
         if self.errors.is_empty() {
             self.finish();
         }
+    }
+
+    /// Notes a construct that the release of format 1 did not know.
+    fn is_later(&mut self, span: Span) {
+        self.contract.later_construct.get_or_insert(span);
     }
 
     fn report(&mut self, error: Diagnostic) {

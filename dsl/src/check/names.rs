@@ -39,13 +39,21 @@ impl Kind {
             Self::Schedule => "a schedule",
             Self::Parameter => "a parameter",
             Self::Local => "a local name",
+            Self::Holder => "a variable that holds an id",
+            Self::Table => "a table",
+            Self::Calendar => "a calendar",
+            Self::Duty => "a duty",
+            Self::Example => "an example",
         }
     }
 
     fn space(self) -> Space {
         match self {
             Self::Unit | Self::Id | Self::Enum | Self::Record | Self::Alias => Space::Types,
-            Self::Promise | Self::Action | Self::Event | Self::Join | Self::Schedule => Space::Clauses,
+            Self::Promise | Self::Action | Self::Event | Self::Join | Self::Schedule | Self::Duty => {
+                Space::Clauses
+            }
+            Self::Example => Space::Examples,
             _ => Space::Values,
         }
     }
@@ -66,6 +74,9 @@ impl<'a> Checker<'a> {
             heading: Heading { name: "Party".into(), ..Heading::default() },
             variants: Vec::new(),
         });
+        let id_kinds =
+            file.declarations.iter().filter(|each| matches!(each.kind, DeclarationKind::Id { .. }));
+        self.names.id_kinds = id_kinds.map(|each| &*each.name.text).collect();
         for (position, declaration) in file.declarations.iter().enumerate() {
             let Some((kind, index)) = self.reserve(declaration) else {
                 self.names.indices.push(0);
@@ -75,6 +86,9 @@ impl<'a> Checker<'a> {
             let name = &declaration.name;
             self.define(kind, name, declaration);
             self.declare(name, Symbol { kind, index, declaration: position, span: name.span });
+            if let DeclarationKind::Duty(duty) = &declaration.kind {
+                self.declare_duty(duty, position);
+            }
         }
         self.names.declared = self.definitions.len();
         self.check_parties();
@@ -95,6 +109,7 @@ impl<'a> Checker<'a> {
         let Declaration { name, prose, span, enforced, kind } = declaration;
         let heading =
             Heading { name: name.text.to_string(), prose: prose.clone(), name_span: name.span, span: *span };
+        let is_holder = self.holder_in(kind).is_some();
         let (contract, body) = (&mut self.contract, Body::default());
         let nothing = Expr { kind: ExprKind::Literal(Value::Bool(true)), span: *span, of_enum: None };
         Some(match kind {
@@ -116,7 +131,36 @@ impl<'a> Checker<'a> {
                 let decimals = decimals.and_then(|digits| self.decimals(digits)).unwrap_or(0);
                 (Kind::Unit, push(&mut self.contract.units, Unit { heading, decimals }))
             }
-            DeclarationKind::Id => (Kind::Id, push(&mut contract.id_kinds, heading)),
+            DeclarationKind::Id { .. } => {
+                (Kind::Id, push(&mut contract.id_kinds, IdKind { heading, pattern: None }))
+            }
+            DeclarationKind::Table { .. } => {
+                (Kind::Table, push(&mut contract.tables, Table { heading, text: String::new() }))
+            }
+            DeclarationKind::Calendar(_) => {
+                (Kind::Calendar, push(&mut contract.calendars, Calendar { heading, ..Calendar::default() }))
+            }
+            DeclarationKind::Example(_) => (
+                Kind::Example,
+                push(&mut contract.examples, Example { heading, steps: Vec::new(), locals: 0 }),
+            ),
+            DeclarationKind::Duty(_) => {
+                let timer =
+                    Timer { heading: heading.clone(), due: Due::On(0), work: TimedWork::Schedule(body) };
+                let timer = TimerId(push(&mut contract.timers, timer));
+                let (event, deadline, consequence) = (EventId(0), *span, *span);
+                let duty = Duty {
+                    heading,
+                    party: 0,
+                    event,
+                    after: None,
+                    for_each: None,
+                    deadline,
+                    consequence,
+                    timer,
+                };
+                (Kind::Duty, push(&mut contract.duties, duty))
+            }
             DeclarationKind::Enum { variants } => {
                 let names = variants.iter().map(|variant| variant.text.to_string()).collect();
                 let index = push(&mut contract.enums, Enum { heading, variants: names });
@@ -142,12 +186,25 @@ impl<'a> Checker<'a> {
                 Kind::Constant,
                 push(&mut contract.constants, Constant { heading, value: Value::Bool(true), ty: None }),
             ),
-            DeclarationKind::Place { kind, .. } => self.reserve_place(heading, kind),
-            DeclarationKind::Register { .. } => {
-                let register = Register { heading, members: Domain::Enum(EnumId::PARTY), capacity: None };
-                (Kind::Register, push(&mut contract.registers, register))
+            DeclarationKind::Place { kind, .. } if !is_holder => self.reserve_place(heading, kind),
+            DeclarationKind::Register { .. } | DeclarationKind::Place { .. } => {
+                let register = Register {
+                    heading,
+                    members: Domain::Enum(EnumId::PARTY),
+                    capacity: None,
+                    holds_one: is_holder,
+                };
+                (
+                    if is_holder { Kind::Holder } else { Kind::Register },
+                    push(&mut contract.registers, register),
+                )
             }
-            &DeclarationKind::Promise { kind, .. } => {
+            DeclarationKind::Promise { .. } | DeclarationKind::WayOut(_) => {
+                let kind = if let DeclarationKind::Promise { kind, .. } = *kind {
+                    kind
+                } else {
+                    PromiseKind::Invariant
+                };
                 let (condition, enforced, locals) = (nothing, *enforced, Vec::new());
                 let promise = Promise {
                     heading,
@@ -202,22 +259,28 @@ impl<'a> Checker<'a> {
             tree::PlaceKind::Account { .. } => Kind::Account,
             tree::PlaceKind::Pool { .. } => Kind::Pool,
             tree::PlaceKind::Variable { .. } => Kind::Variable,
-            tree::PlaceKind::Bucket { .. } => {
+            tree::PlaceKind::Bucket { .. } | tree::PlaceKind::Window { .. } => {
                 let refill = Timer { heading: heading.clone(), due: Due::On(0), work: TimedWork::Refill(id) };
                 self.names.refills.insert(id, TimerId(push(&mut self.contract.timers, refill)));
                 Kind::Bucket
             }
         };
-        self.contract.places.push(Place {
+        (kind, self.new_place(heading).0)
+    }
+
+    /// A variable, until it is filled in.
+    pub(super) fn new_place(&mut self, heading: Heading) -> PlaceId {
+        let place = Place {
             heading,
             kind: PlaceKind::Variable,
             key: None,
             ty: Type::Bool,
-            first: Value::Bool(true),
+            first: ByKey::Same(Value::Bool(false)),
+            owner: None,
             inflow_is_read: false,
             outflow_is_read: false,
-        });
-        (kind, id.0)
+        };
+        PlaceId(push(&mut self.contract.places, place))
     }
 
     fn declare_term(&mut self, term: Term) {
@@ -242,7 +305,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn declare(&mut self, name: &'a Name<'a>, symbol: Symbol) {
+    pub(super) fn declare(&mut self, name: &'a Name<'a>, symbol: Symbol) {
         let space = symbol.kind.space();
         if space == Space::Types && BUILT_IN_TYPES.contains(&&*name.text) {
             let message = format!("`{}` is a built-in type, and cannot be declared again", name.text);
@@ -314,7 +377,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn refer(&mut self, span: Span, target: Span) {
+    pub(super) fn refer(&mut self, mut span: Span, target: Span) {
+        // In `payment.open`, only the first word is the duty's name.
+        let declared = &self.source[target.start..target.end];
+        if self.source[span.start..span.end].strip_prefix(declared).is_some_and(|rest| rest.starts_with('.'))
+        {
+            span.end = span.start + declared.len();
+        }
         self.references.push(Reference { span, target });
     }
 
@@ -368,7 +437,7 @@ impl<'a> Checker<'a> {
             (_, Kind::Function | Kind::Action) => codes::RECURSION
                 .at(name.span, format!("`{}` calls itself, directly or through others", name.text))
                 .help("every step has to end, so nothing may recurse: use a formula, or `for` over a list or enum"),
-            (_, Kind::Constant | Kind::Alias | Kind::Record) => {
+            (_, Kind::Constant | Kind::Table | Kind::Alias | Kind::Record) => {
                 codes::RECURSION.at(name.span, format!("`{}` is defined in terms of itself", name.text))
             }
             _ => codes::NOT_CONSTANT.at(name.span, format!("`{}` can change, and a constant depends on it here", name.text)),

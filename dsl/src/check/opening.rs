@@ -37,7 +37,8 @@ impl<'a> Checker<'a> {
                 Written::Drop(name) => step.dropped.push(name.text.to_string()),
                 Written::Keep(name) => {
                     let place = self.find(name, &[Kind::Variable, Kind::Pool], "a variable or a pool");
-                    step.kept.extend(place.map(|symbol| PlaceId(symbol.index)));
+                    step.kept
+                        .extend(place.into_iter().flat_map(|symbol| self.parts_of(PlaceId(symbol.index))));
                 }
                 _ => break,
             }

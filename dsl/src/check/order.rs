@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::symbols::Space;
 use crate::syntax::tree::{
-    Block, Declaration, DeclarationKind, Else, Expr, ExprKind, Name, Parameter, Place, PlaceKind, Statement,
+    Block, Declaration, DeclarationKind, Expr, ExprKind, Name, Over, Parameter, Place, PlaceKind, Statement,
     StatementKind, Type, TypeKind,
 };
 
@@ -38,6 +38,7 @@ impl Checker<'_> {
 fn is_never_used(declaration: &Declaration) -> bool {
     use DeclarationKind::*;
     matches!(declaration.kind, Event { .. } | Join { .. } | Schedule { .. } | Promise { .. } | Opening { .. })
+        || matches!(declaration.kind, Example(_) | WayOut(_))
 }
 
 /// Collects the declarations that a piece of source names.
@@ -66,8 +67,13 @@ impl Uses<'_, '_> {
             DeclarationKind::Record { fields } => self.parameters(fields),
             DeclarationKind::Alias(ty) => self.ty(ty),
             DeclarationKind::Const(value) => self.expression(value),
-            DeclarationKind::Place { key, kind } => {
-                self.types(key);
+            DeclarationKind::Table { keys, rows } => {
+                self.types(keys);
+                self.expression(rows);
+            }
+            DeclarationKind::Duty(duty) if duty.after.is_none() => self.expression(&duty.deadline),
+            DeclarationKind::Place { keys, kind, .. } => {
+                self.types(keys);
                 match &**kind {
                     PlaceKind::Account { unit } => self.types([unit]),
                     PlaceKind::Pool { unit, first, capacity } => {
@@ -77,6 +83,10 @@ impl Uses<'_, '_> {
                     PlaceKind::Bucket { unit, capacity, refill, .. } => {
                         self.types([unit]);
                         self.expressions([capacity, refill]);
+                    }
+                    PlaceKind::Window { unit, capacity, .. } => {
+                        self.types([unit]);
+                        self.expression(capacity);
                     }
                     PlaceKind::Variable { ty, first } => {
                         self.ty(ty);
@@ -121,7 +131,14 @@ impl Uses<'_, '_> {
 
     fn place(&mut self, place: &Place) {
         self.name(Space::Values, &place.name);
-        self.expressions(place.key.as_deref());
+        self.expressions(&place.keys);
+    }
+
+    fn over(&mut self, over: &Over) {
+        match over {
+            Over::Named(name) => self.types([name]),
+            Over::Range(ends) => self.expressions(&**ends),
+        }
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -153,21 +170,20 @@ impl Uses<'_, '_> {
                 self.expression(value);
                 self.name(Space::Values, register);
             }
-            If { condition, then, otherwise } => {
-                self.expression(condition);
-                self.block(then);
-                match otherwise {
-                    Some(Else::Block(block)) => self.block(block),
-                    Some(Else::If(inner)) => self.statement(inner),
-                    None => {}
+            If { cases, otherwise } => {
+                for case in cases {
+                    self.expression(&case.condition);
+                    self.block(&case.then);
                 }
+                otherwise.iter().for_each(|block| self.block(block));
             }
             Match { subject, arms } => {
                 self.expression(subject);
                 arms.iter().for_each(|arm| self.block(&arm.body));
             }
-            For { over, body, .. } => {
-                self.types([over]);
+            For { over, share, body, .. } => {
+                self.over(over);
+                self.expressions(share.iter().flat_map(|share| [&share.amount, &share.weight]));
                 self.block(body);
             }
             Do { action, arguments } => {
@@ -181,7 +197,11 @@ impl Uses<'_, '_> {
     fn expression(&mut self, expression: &Expr) {
         use ExprKind::*;
         match &expression.kind {
-            Percent(_) | Date(_) | Bool(_) => {}
+            Percent(_) | Date(_) | Bool(_) | Text(_) => {}
+            Among { value, .. } => self.expression(value),
+            Rows(rows) => self.expressions(
+                rows.iter().flat_map(|row| row.band.iter().map(|(_, end)| end).chain([&row.arm.body])),
+            ),
             Number(_, unit) => self.types(unit),
             Price(price) => self.types([&price.unit, &price.per]),
             Place(place) => self.place(place),
@@ -195,7 +215,11 @@ impl Uses<'_, '_> {
                 self.expression(value);
                 self.name(Space::Values, register);
             }
-            If { condition, then, otherwise } => self.expressions([&**condition, then, otherwise]),
+            If { cases, otherwise } => {
+                self.expressions(
+                    cases.iter().flat_map(|case| [&case.condition, &case.then]).chain([&**otherwise]),
+                );
+            }
             Match { subject, arms } => {
                 self.expression(subject);
                 self.expressions(arms.iter().map(|arm| &arm.body));
@@ -208,7 +232,7 @@ impl Uses<'_, '_> {
                 self.expressions(arguments);
             }
             Aggregate(aggregate) => {
-                self.types([&aggregate.over]);
+                self.over(&aggregate.over);
                 self.expressions([&aggregate.body].into_iter().chain(&aggregate.filter));
             }
         }

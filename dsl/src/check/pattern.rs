@@ -2,10 +2,11 @@
 
 use super::checker::{Checker, each};
 use super::reading::Reading;
-use super::ty::Ty;
-use crate::contract::{EnumId, Expr, Span};
+use super::ty::{Ty, Typed};
+use crate::contract::{Arm, EnumId, Expr, ExprKind, Span};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Name};
+use crate::value::Value;
 
 impl<'a> Checker<'a> {
     /// A `match`'s subject, and the variants of each of its arms.
@@ -15,23 +16,59 @@ impl<'a> Checker<'a> {
         arms: &[tree::Arm<T>],
         span: Span,
     ) -> Option<(Expr, Vec<Vec<usize>>)> {
-        let subject = self.expression(subject)?;
-        let Ty::Enum(id) = subject.ty else {
-            let message = format!("`match` takes an enum or a party, not `{}`", self.type_name(&subject.ty));
-            return self.fail(codes::TYPE_MISMATCH.at(subject.expr.span, message).help("use `if`"));
+        let (subject, id) = self.variant(subject, "`match`")?;
+        let arms = arms.iter().map(|arm| (&arm.variants[..], arm.pattern));
+        let patterns = self.covering(id, arms, "`match` has no arm", span.to(subject.span))?;
+        Some((subject, patterns))
+    }
+
+    fn variant(&mut self, written: &'a tree::Expr<'a>, user: &str) -> Option<(Expr, EnumId)> {
+        let value = self.expression(written)?;
+        let Ty::Enum(id) = value.ty else {
+            let message = format!("{user} takes an enum or a party, not `{}`", self.type_name(&value.ty));
+            return self.fail(codes::TYPE_MISMATCH.at(value.expr.span, message).help("use `if`"));
         };
+        Some((value.expr, id))
+    }
+
+    /// `stage in {a, b}`.
+    pub(super) fn among(
+        &mut self,
+        value: &'a tree::Expr<'a>,
+        variants: &[Name],
+        negated: bool,
+        span: Span,
+    ) -> Option<Typed> {
+        self.is_later(span);
+        let (subject, id) = self.variant(value, "`in {…}`")?;
+        let sides = self.covering(id, [(variants, span), (&[], Span::default())].into_iter(), "", span)?;
+        let arms = sides.into_iter().zip([!negated, negated]).filter(|(variants, _)| !variants.is_empty());
+        let arms = arms
+            .map(|(variants, truth)| Arm { variants, body: Expr::literal(Value::Bool(truth), span) })
+            .collect();
+        Some(Typed::new(ExprKind::Match { subject: subject.into(), arms }, span, Ty::Bool))
+    }
+
+    /// The variants of each arm. One that names none has all that are left.
+    pub(super) fn covering<'n>(
+        &mut self,
+        id: EnumId,
+        arms: impl Iterator<Item = (&'n [Name<'n>], Span)>,
+        lack: &str,
+        span: Span,
+    ) -> Option<Vec<Vec<usize>>> {
         let count = self.contract[id].variants.len();
         let mut covered_at = vec![None; count];
-        let patterns = each(arms.iter().map(|arm| {
-            if arm.variants.is_empty() {
-                self.expand(count / 8, arm.pattern)?;
+        let patterns = each(arms.map(|(variants, pattern)| {
+            if variants.is_empty() {
+                self.expand(count / 8, pattern)?;
                 return Some(
                     (0..count)
-                        .filter(|variant| *covered_at[*variant].get_or_insert(arm.pattern) == arm.pattern)
+                        .filter(|variant| *covered_at[*variant].get_or_insert(pattern) == pattern)
                         .collect(),
                 );
             }
-            each(arm.variants.iter().map(|name| {
+            each(variants.iter().map(|name| {
                 let variant = self.pattern(id, name)?;
                 let Some(first) = covered_at[variant].replace(name.span) else { return Some(variant) };
                 let error = codes::REPEATED_NAME.at(name.span, format!("`{}` already has an arm", name.text));
@@ -43,11 +80,10 @@ impl<'a> Checker<'a> {
         if !missing.is_empty() {
             let listed =
                 if missing.len() > 8 { missing[..8].join(", ") + " and more" } else { missing.join(", ") };
-            let error = codes::MISSING_ARM
-                .at(span.to(subject.expr.span), format!("this `match` has no arm for {listed}"));
+            let error = codes::MISSING_ARM.at(span, format!("this {lack} for {listed}"));
             return self.fail(error.help("add one, or a last arm `_ =>` for all that are left"));
         }
-        Some((subject.expr, patterns))
+        Some(patterns)
     }
 
     fn pattern(&mut self, id: EnumId, name: &Name) -> Option<usize> {

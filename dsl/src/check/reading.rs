@@ -6,6 +6,7 @@ use super::names::splits;
 use super::scope::{Binding, Meaning};
 use super::symbols::{Space, Symbol, Variant};
 use super::ty::{Ty, Typed};
+use crate::calendar::WEEKDAYS;
 use crate::contract::{EnumId, ExitKind, ExprKind, Measure, Span};
 use crate::diagnostic::codes;
 use crate::syntax::tree::{self, Name};
@@ -77,7 +78,7 @@ impl<'a> Checker<'a> {
     pub(super) fn named_value(&mut self, written: &'a tree::Place<'a>, span: Span) -> Option<Typed> {
         let name = &written.name;
         let mut readings = self.readings(name);
-        if readings.len() > 1 && written.key.is_some() {
+        if readings.len() > 1 && !written.keys.is_empty() {
             readings.retain(|reading| matches!(reading, Reading::Global(_)));
         }
         if readings.len() > 1 {
@@ -102,8 +103,8 @@ impl<'a> Checker<'a> {
         self.without_key(written).map(|()| Typed::new(kind, span, ty))
     }
 
-    fn without_key(&mut self, written: &tree::Place) -> Option<()> {
-        let Some(key) = &written.key else { return Some(()) };
+    pub(super) fn without_key(&mut self, written: &tree::Place) -> Option<()> {
+        let Some(key) = written.keys.first() else { return Some(()) };
         self.fail(codes::WRONG_KIND.at(key.span, format!("`{}` has no key", written.name.text)))
     }
 
@@ -172,9 +173,12 @@ impl<'a> Checker<'a> {
                     self.constant_types.get(&symbol.index)?.clone(),
                 )
             }
-            Kind::Register | Kind::Function => {
+            Kind::Table => return self.look_up(symbol, written, span),
+            Kind::Holder => return self.without_key(written).and_then(|()| self.held(symbol, name)),
+            Kind::Register | Kind::Function | Kind::Calendar => {
                 let message = format!("`{}` is {}, and no value", name.text, symbol.kind.description());
                 let help = match symbol.kind {
+                    Kind::Calendar => format!("ask it about a day: `is_business_day(now, {})`", name.text),
                     Kind::Function => format!("call it: `{}(…)`", name.text),
                     _ => format!("write `… in {0}` or `count({0})`", name.text),
                 };
@@ -182,9 +186,7 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let entry = self.entry_of(symbol, written)?;
-                self.note_read(self.contract[entry.place].key, span);
-                let ty = Ty::of(&self.contract[entry.place].ty);
-                return Some(Typed::new(ExprKind::Read(entry), span, ty));
+                return self.read(entry, ExprKind::Read, span);
             }
         };
         self.without_key(written).map(|()| Typed::new(ExprKind::Literal(value), span, ty))
@@ -193,7 +195,7 @@ impl<'a> Checker<'a> {
     fn context_word(&mut self, name: &Name) -> Option<(ExprKind, Ty)> {
         let span = name.span;
         let error = match (&*name.text, self.without_sender()) {
-            ("now", _) if self.frame.owner.is_none() => {
+            ("now", _) if self.frame.owner.is_none() && !self.frame.is_example => {
                 codes::NOT_AVAILABLE.at(span, "a constant cannot read `now`")
             }
             ("now", _) => {
@@ -211,7 +213,16 @@ impl<'a> Checker<'a> {
                 return Some((ExprKind::Sender, Ty::Enum(EnumId::PARTY)));
             }
             ("result", _) => codes::NOT_AVAILABLE.at(span, "only a function's `ensures` can read `result`"),
-            _ => return self.unknown_value(name),
+            (word, _) => {
+                let Some(position) = WEEKDAYS.iter().position(|day| *day == word) else {
+                    return self.unknown_value(name);
+                };
+                self.is_later(span);
+                return Some((
+                    ExprKind::Literal(Value::Number((position + 1).into())),
+                    Ty::of(&self.numeric(Measure::Int)),
+                ));
+            }
         };
         self.fail(error)
     }

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::ty::{Grain, Ty, Typed};
-use crate::contract::{Body, Expr, Field, Local, LocalId, Owner, SiteId, Span, Type};
-use crate::value::Value;
+use crate::contract::{Arm, Body, Comparison, Expr, Field, Local, LocalId, Owner, SiteId, Span, Type};
+use crate::value::{Number, Value};
 
 #[derive(Default)]
 pub struct Frame<'a> {
@@ -15,7 +15,7 @@ pub struct Frame<'a> {
     pub bindings: HashMap<&'a str, Binding>,
     /// The bound names, innermost last.
     pub scope: Vec<&'a str>,
-    pub ownership: Ownership,
+    pub ownership: OwnedValues,
     pub effects: Effects,
     pub allows_old: bool,
     /// The one place where `all` or `any` may range over a kind of id.
@@ -23,7 +23,15 @@ pub struct Frame<'a> {
     pub depth: usize,
     /// The terms checked so far, as they are written.
     pub written: usize,
+    pub is_example: bool,
+    /// What is known of the whole numbers that locals hold.
+    pub bounds: HashMap<LocalId, Bounds>,
+    /// For each entry with two keys that is not spread yet, the key that chooses its part.
+    pub choosers: Vec<Expr>,
 }
+
+/// The least and the most.
+pub type Bounds = (Option<Number>, Option<Number>);
 
 #[derive(Clone)]
 pub struct Binding {
@@ -36,7 +44,7 @@ pub struct Binding {
 pub enum Meaning {
     Value(Ty),
     Constant(Value, Ty),
-    /// A position in the frame's [`Ownership`].
+    /// A position in the frame's [`OwnedValues`].
     Owned(usize),
     /// Its definition has an error.
     Broken,
@@ -61,6 +69,8 @@ pub struct Effects {
     pub old: Option<Span>,
     pub require: Option<Span>,
     pub fault: Option<Span>,
+    /// Touches an id that it was not given: that in a variable, or a rolling bucket's day.
+    pub implicit_id: Option<Span>,
     /// Reads an id's own entry, or its membership of a register.
     pub keyed_read: Option<Span>,
     /// Reads any other state.
@@ -80,6 +90,7 @@ impl Effects {
             old: self.old.or(other.old),
             require: self.require.or(other.require),
             fault: self.fault.or(other.fault),
+            implicit_id: self.implicit_id.or(other.implicit_id),
             keyed_read: self.keyed_read.or(other.keyed_read),
             shared_read: self.shared_read.or(other.shared_read),
             local: self.local.into_iter().chain(other.local).min(),
@@ -96,7 +107,7 @@ impl Effects {
 }
 
 #[derive(Default)]
-pub struct Ownership {
+pub struct OwnedValues {
     /// Those in scope, innermost last.
     pub(super) values: Vec<Owned>,
     /// Positions in `values`, in the order in which the current path consumed them.
@@ -113,7 +124,7 @@ pub(super) struct Owned {
     pub(super) is_excused: bool,
 }
 
-impl Ownership {
+impl OwnedValues {
     pub fn ty(&self, owned: usize) -> &Type {
         &self.values[owned].ty
     }
@@ -121,6 +132,21 @@ impl Ownership {
     pub fn excuse(&mut self, owned: usize) {
         self.values[owned].is_excused = true;
     }
+}
+
+/// A table, or what it has left once its first keys are known.
+#[derive(Clone)]
+pub enum Cells {
+    Value(Value),
+    ByVariant(Vec<Arm<Cells>>),
+    /// Each band with its upper end, and then what lies above them all.
+    Bands(Vec<(Comparison, Number, Cells)>, Box<Cells>),
+}
+
+pub struct CheckedTable {
+    pub keys: Vec<Type>,
+    pub cells: Cells,
+    pub ty: Ty,
 }
 
 pub struct Callee {

@@ -5,10 +5,10 @@ use super::call::has_range;
 use super::checker::{Checker, each};
 use super::ownership::Paths;
 use super::scope::Meaning;
-use super::ty::Ty;
+use super::ty::{Dimension, Ty};
 use crate::contract::*;
 use crate::diagnostic::codes;
-use crate::syntax::tree::{self, Else, Name, StatementKind as Written};
+use crate::syntax::tree::{self, Name, Over, StatementKind as Written};
 
 impl<'a> Checker<'a> {
     /// The body of an event, join, schedule or action.
@@ -43,14 +43,19 @@ impl<'a> Checker<'a> {
         Some(Check { condition: self.condition(condition)?, site: self.site(kind, span) })
     }
 
-    fn statements(&mut self, block: &'a tree::Block<'a>) -> Option<Vec<Statement>> {
+    pub(super) fn statements(&mut self, block: &'a tree::Block<'a>) -> Option<Vec<Statement>> {
         self.in_scope(|checker| {
             checker
                 .owning(|checker| each(block.statements.iter().map(|statement| checker.statement(statement))))
         })
     }
 
-    fn branch(&mut self, kind: BranchKind, test: Span, block: &'a tree::Block<'a>) -> Option<Block> {
+    pub(super) fn branch(
+        &mut self,
+        kind: BranchKind,
+        test: Span,
+        block: &'a tree::Block<'a>,
+    ) -> Option<Block> {
         let branch = (!block.statements.is_empty()).then(|| {
             self.contract.branches.push(Branch { kind, test, span: block.span, owner: self.owner() });
             BranchId(self.contract.branches.len() - 1)
@@ -61,38 +66,32 @@ impl<'a> Checker<'a> {
     pub(super) fn statement(&mut self, written: &'a tree::Statement<'a>) -> Option<Statement> {
         let span = written.span;
         let kind = self.nested(span, |checker| match &written.kind {
-            Written::If { condition, then, otherwise } => {
-                checker.conditional(condition, then, otherwise.as_ref())
-            }
+            Written::If { cases, otherwise } => checker.conditional(cases, otherwise.as_ref(), span),
             Written::Match { subject, arms } => checker.selection(subject, arms, span),
-            Written::For { binder, over, body } => checker.repetition(binder, over, body),
+            Written::For { binder, over: Over::Named(name), share: None, body } => {
+                checker.repetition(binder, name, body)
+            }
+            Written::For { binder, over: Over::Range(ends), share: None, body } => {
+                checker.counting(binder, ends, body, span)
+            }
+            Written::For { binder, over, share: Some(share), body } => {
+                checker.share(binder, over, share, body)
+            }
+            Written::Set { variable, value } if checker.is_holder(Some(&variable.name)) => {
+                checker.hold(variable, value, span)
+            }
             Written::Do { action, arguments } => checker.run_action(action, arguments, span),
             Written::Carry { .. } | Written::Keep(_) | Written::Drop(_) => checker.fail(
                 codes::MISPLACED_STATEMENT
                     .at(span, "`carry`, `keep` and `drop` stand only at the start of an `opening`"),
             ),
-            simple => checker.simple_statement(simple, span),
+            simple => {
+                let kind = checker.simple_statement(simple, span);
+                let choosers = std::mem::take(&mut checker.frame.choosers);
+                checker.spread(Statement { kind: kind?, span }, choosers)
+            }
         })?;
         Some(Statement { kind, span })
-    }
-
-    fn conditional(
-        &mut self,
-        test: &'a tree::Expr<'a>,
-        then: &'a tree::Block<'a>,
-        otherwise: Option<&'a Else<'a>>,
-    ) -> Option<StatementKind> {
-        let (condition, mut paths) = (self.condition(test), Paths::default());
-        let then = self.path(&mut paths, |checker| checker.branch(BranchKind::Then, test.span, then));
-        let otherwise = self.path(&mut paths, |checker| match otherwise {
-            None => Some(Block::default()),
-            Some(Else::Block(block)) => checker.branch(BranchKind::Else, test.span, block),
-            Some(Else::If(inner)) => {
-                Some(Block { branch: None, statements: vec![checker.statement(inner)?] })
-            }
-        });
-        self.merge(paths, test.span);
-        Some(StatementKind::If { condition: condition?, then: then?, otherwise: otherwise? })
     }
 
     fn selection(
@@ -117,6 +116,41 @@ impl<'a> Checker<'a> {
         name: &Name,
         body: &'a tree::Block<'a>,
     ) -> Option<StatementKind> {
+        let (over, element) = self.finite_collection(name)?;
+        let ((binder, body), effects) = self.apart(|checker| {
+            checker.in_scope(|checker| {
+                let binder = checker.bind(binder, Kind::Local, Meaning::Value(element));
+                (binder, checker.in_loop(|checker| checker.statements(body)))
+            })
+        });
+        self.repeat(effects, self.rounds_of(over));
+        Some(StatementKind::For { binder, over, body: body?, carried: Vec::new() })
+    }
+
+    /// A loop over a range is its body, written out for each number.
+    fn counting(
+        &mut self,
+        binder: &'a Name<'a>,
+        ends: &'a [tree::Expr<'a>; 2],
+        body: &'a tree::Block<'a>,
+        span: Span,
+    ) -> Option<StatementKind> {
+        let numbers = self.range(ends)?;
+        let ((local, body), effects) = self.apart(|checker| {
+            checker.in_scope(|checker| {
+                (checker.bind_counter(binder, &numbers), checker.in_loop(|checker| checker.statements(body)))
+            })
+        });
+        self.write_out(effects, numbers.len(), span)?;
+        let body = body?;
+        let rounds = numbers.into_iter().flat_map(|number| {
+            let kind = StatementKind::Let { local, value: Expr::literal(number, binder.span) };
+            [Statement { kind, span: binder.span }].into_iter().chain(body.iter().cloned())
+        });
+        Some(Statement::sequence(rounds.collect(), span).kind)
+    }
+
+    pub(super) fn finite_collection(&mut self, name: &Name) -> Option<(Collection, Ty)> {
         let (over, element) = self.collection(name)?;
         if let Collection::Ids(_) = over {
             let error = codes::EVERY_ID.at(
@@ -125,14 +159,7 @@ impl<'a> Checker<'a> {
             );
             return self.fail(error.help("let an event take one id, or a list of them, as its parameter"));
         }
-        let ((binder, body), effects) = self.apart(|checker| {
-            checker.in_scope(|checker| {
-                let binder = checker.bind(binder, Kind::Local, Meaning::Value(element));
-                (binder, checker.in_loop(|checker| checker.statements(body)))
-            })
-        });
-        self.repeat(effects, over);
-        Some(StatementKind::For { binder, over, body: body? })
+        Some((over, element))
     }
 
     fn simple_statement(&mut self, written: &'a Written<'a>, span: Span) -> Option<StatementKind> {
@@ -161,6 +188,7 @@ impl<'a> Checker<'a> {
                 let variable = self.entry(variable, &[Kind::Variable], "a variable");
                 let value = self.value_for(value, variable.as_ref());
                 let variable = variable?;
+                self.refuse_duty_state(variable.place, span)?;
                 let site = has_range(&self.contract[variable.place].ty)
                     .then(|| self.site(SiteKind::VariableRange, span));
                 StatementKind::Set { variable, value: value?, site }
@@ -197,6 +225,12 @@ impl<'a> Checker<'a> {
             return Some(StatementKind::Let { local: self.new_local(&name.text, name.span), value });
         }
         let local = self.bind(name, Kind::Local, meaning);
+        if let Some(value) = value
+            .as_ref()
+            .filter(|value| matches!(&value.ty, Ty::Number(number) if number.dimension == Dimension::Plain))
+        {
+            self.frame.bounds.insert(local, self.bounds(&value.expr));
+        }
         Some(StatementKind::Let { local, value: value?.expr })
     }
 
@@ -259,11 +293,8 @@ impl<'a> Checker<'a> {
             }
             Written::Spend { amount, bucket } => {
                 let bucket = self.entry(bucket, &[Kind::Bucket], "a bucket");
-                self.leg(amount, bucket, span).map(|(amount, bucket, site)| StatementKind::Spend {
-                    amount,
-                    bucket,
-                    site,
-                })?
+                let (amount, bucket, site) = self.leg(amount, bucket, span)?;
+                self.spending(amount, bucket, site, span)?
             }
             Written::Take { name, amount, from } => {
                 let from = self.value_entry(from);

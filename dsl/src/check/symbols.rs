@@ -1,6 +1,6 @@
 //! The table of declared names.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::analysis::DefinitionKind as Kind;
 use crate::contract::{EnumId, PlaceId, RecordId, Span, TimerId};
@@ -27,11 +27,21 @@ pub enum Space {
     Types,
     Clauses,
     Values,
+    Examples,
+}
+
+/// A place with two keys is one place for each variant of a key that is an enum.
+#[derive(Clone)]
+pub struct Family {
+    /// Whether that key is the first or the second.
+    pub position: usize,
+    pub of: EnumId,
+    pub parts: std::rc::Rc<[PlaceId]>,
 }
 
 #[derive(Default)]
 pub struct Names<'a> {
-    pub(super) spaces: [HashMap<&'a str, Symbol>; 3],
+    pub(super) spaces: [HashMap<&'a str, Symbol>; 4],
     /// Every variant of each bare name, parties apart.
     pub variants: HashMap<&'a str, Vec<Variant>>,
     pub variant_in: HashMap<(EnumId, &'a str), Variant>,
@@ -42,6 +52,16 @@ pub struct Names<'a> {
     pub declared: usize,
     /// For each bucket's place, the timer that refills it.
     pub refills: HashMap<PlaceId, TimerId>,
+    /// The names of the kinds of id, which are needed before they are declared.
+    pub id_kinds: HashSet<&'a str>,
+    /// The places with two keys, by the first of their parts.
+    pub families: HashMap<PlaceId, Family>,
+    /// The names of the places that declarations bring with them.
+    pub parts: HashMap<String, Span>,
+    /// For each duty, the variable that says whether it is open. That of its day comes next.
+    pub duty_states: Vec<PlaceId>,
+    /// For each event's name, the duties that it opens or ends, by their position among the declarations.
+    pub duties_of: HashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Names<'a> {

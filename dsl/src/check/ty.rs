@@ -129,6 +129,10 @@ impl Grain {
     }
 }
 
+pub fn bits_of(number: &Number) -> usize {
+    number.numerator().bit_len().max(number.denominator().bit_len())
+}
+
 pub fn is_within_digits(number: &Number) -> bool {
     let is_short = |part: &UBig| part.bit_len() <= 3 * DIGITS || *part < UBig::from(10_u8).pow(DIGITS);
     is_short(&number.numerator().unsigned_abs()) && is_short(number.denominator())

@@ -1,6 +1,8 @@
 //! Statements and expressions. Their parts are evaluated in the order in which the source writes them.
 
-use super::position::{ActionId, BranchId, EnumId, FunctionId, KindId, PlaceId, RegisterId, SiteId, Span};
+use super::position::{
+    ActionId, BranchId, EnumId, EventId, FunctionId, KindId, PlaceId, RegisterId, SiteId, Span,
+};
 use crate::value::{Number, Value};
 
 /// A position in the `locals` of the enclosing body or promise. Parameters come first, in their order.
@@ -59,6 +61,8 @@ pub enum StatementKind {
         value: Expr,
         register: RegisterId,
     },
+    /// Empties a register that [holds one id](super::Register::holds_one).
+    Clear(RegisterId),
     Move {
         amount: Expr,
         from: Entry,
@@ -111,6 +115,8 @@ pub enum StatementKind {
         binder: LocalId,
         over: Collection,
         body: Vec<Statement>,
+        /// Numbers that the body binds again for the next round to read, each with its step. Only a share has any.
+        carried: Vec<(LocalId, Number)>,
     },
     Do {
         action: ActionId,
@@ -195,7 +201,10 @@ pub enum ExprKind {
         value: Box<Expr>,
         step: Number,
     },
-    AddMonths(Box<Expr>, i64),
+    /// A date, and a whole number of months.
+    AddMonths(Box<Expr>, Box<Expr>),
+    /// The months from January 1970 to that of a date.
+    MonthOf(Box<Expr>),
     Compare(Comparison, Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
     And(Vec<Expr>),
@@ -221,6 +230,38 @@ pub enum ExprKind {
         function: FunctionId,
         arguments: Vec<Argument>,
     },
+    Expansion(Box<Expansion>),
+    /// The id in a register that [holds one](super::Register::holds_one). An empty one is a fault.
+    Held {
+        register: RegisterId,
+        site: SiteId,
+    },
+    /// An id that stands for today, under which a rolling bucket keeps what is spent.
+    Today(KindId),
+    Trial(Box<Trial>),
+    /// In a promise with `old`: whether the step was a timed one.
+    IsTimed,
+}
+
+/// What is written out in core forms, such as a date function. It binds, then checks, and then has its value.
+#[derive(Clone, Debug)]
+pub struct Expansion {
+    /// In order. A local may be bound more than once.
+    pub bindings: Vec<(LocalId, Expr)>,
+    pub check: Option<Check>,
+    pub value: Expr,
+    /// As for a [`Local`].
+    pub ty: Option<super::types::Type>,
+}
+
+/// Whether the body of an event and its joins would now run to their end, and leave `then` true. It changes nothing.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub event: EventId,
+    pub sender: Expr,
+    pub arguments: Vec<Expr>,
+    /// Its `old` is the state before the event.
+    pub then: Expr,
 }
 
 /// `sum`, `all` or `any`. It evaluates `body` for every element that passes `filter`, and never stops early.
@@ -238,6 +279,8 @@ pub enum Fold {
     Sum,
     All,
     Any,
+    /// Over a list only. It is 0 if no element passes.
+    Max,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -249,6 +292,8 @@ pub enum Rounding {
     /// Ties away from zero.
     HalfUp,
     HalfEven,
+    /// To the step at or below.
+    Floor,
 }
 
 /// Only numbers are ordered; the others compare with `Equal` and `NotEqual`.

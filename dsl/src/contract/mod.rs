@@ -3,13 +3,19 @@
 //! The interpreter, the translation and the explicit-state checker all read this one form.
 
 mod body;
+mod by_key;
+mod example;
 mod position;
+mod time;
 mod types;
 
-use crate::calendar::Day;
+use crate::pattern::Pattern;
 use crate::value::{Number, Value};
 pub use body::*;
+pub use by_key::ByKey;
+pub use example::*;
 pub use position::*;
+pub use time::*;
 pub use types::*;
 
 /// Lets the contract be indexed by a position in one of its tables.
@@ -26,7 +32,7 @@ macro_rules! tables {
 
 tables! {
     UnitId: units of Unit,
-    KindId: id_kinds of Heading,
+    KindId: id_kinds of IdKind,
     EnumId: enums of Enum,
     RecordId: records of Record,
     PlaceId: places of Place,
@@ -41,7 +47,7 @@ tables! {
     BranchId: branches of Branch,
 }
 
-/// Every table is in source order.
+/// Every table is in source order. The places that a construct brings with it come after those declared.
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
     /// Without a BOM, and with LF line ends.
@@ -50,7 +56,7 @@ pub struct Contract {
     pub term: Option<Term>,
     pub parties: Vec<Party>,
     pub units: Vec<Unit>,
-    pub id_kinds: Vec<Heading>,
+    pub id_kinds: Vec<IdKind>,
     pub enums: Vec<Enum>,
     pub records: Vec<Record>,
     pub aliases: Vec<Alias>,
@@ -67,6 +73,53 @@ pub struct Contract {
     pub branches: Vec<Branch>,
     pub exits: Vec<Exit>,
     pub opening_step: Option<OpeningStep>,
+    pub examples: Vec<Example>,
+    /// These four are written out wherever they are used, so they serve only to show and to compare a contract.
+    pub tables: Vec<Table>,
+    pub calendars: Vec<Calendar>,
+    pub duties: Vec<Duty>,
+    pub ways_out: Vec<WayOut>,
+    /// A construct that the release of format 1 did not know, if there is one.
+    pub later_construct: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct IdKind {
+    pub heading: Heading,
+    pub pattern: Option<Pattern>,
+}
+
+/// A constant for each key, or for each band.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub heading: Heading,
+    /// With every constant worked out.
+    pub text: String,
+}
+
+/// Its state is two variables, and its consequence a schedule.
+#[derive(Clone, Debug)]
+pub struct Duty {
+    pub heading: Heading,
+    pub party: usize,
+    pub event: EventId,
+    /// Without one, the duty is owed from the start.
+    pub after: Option<EventId>,
+    pub for_each: Option<KindId>,
+    pub deadline: Span,
+    pub consequence: Span,
+    pub timer: TimerId,
+}
+
+#[derive(Clone, Debug)]
+pub struct WayOut {
+    pub promise: PromiseId,
+    /// That no timed step spoils a wait, if one could.
+    pub while_waiting: Option<PromiseId>,
+    pub pool: Span,
+    pub receiver: Span,
+    pub condition: Option<Span>,
+    pub steps: Vec<Span>,
 }
 
 /// `opening N { … }`: what one amendment does to the state that it takes over.
@@ -91,16 +144,21 @@ impl Contract {
         parameters.any(|parameter| matches!(parameter.ty, Type::List { has_max: false, .. }))
     }
 
+    /// How many variants there are. Ids count as one.
+    pub fn size_of(&self, domain: Domain) -> usize {
+        if let Domain::Enum(id) = domain { self[id].variants.len() } else { 1 }
+    }
+
+    pub fn duty_of(&self, timer: TimerId) -> Option<&Duty> {
+        self.duties
+            .binary_search_by_key(&timer, |duty| duty.timer)
+            .ok()
+            .map(|position| &self.duties[position])
+    }
+
     pub fn is_opening_step(&self, owner: Owner) -> bool {
         self.opening_step.as_ref().is_some_and(|step| owner == Owner::Action(step.action))
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Term {
-    pub first: Day,
-    pub last: Option<Day>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -126,13 +184,29 @@ pub struct Place {
     /// Only a variable's type has a range.
     pub ty: Type,
     /// A bucket's is its capacity.
-    pub first: Value,
+    pub first: ByKey<Value>,
+    pub owner: Option<Ownership>,
     /// Whether some expression reads `inflow` of it. Totals that nothing reads are no part of a model's state.
     pub inflow_is_read: bool,
     pub outflow_is_read: bool,
 }
 
+/// Whose a pool or an account is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ownership {
+    Party(usize),
+    /// It is keyed by `Party`, and each entry is its key's.
+    Key,
+}
+
 impl Place {
+    pub fn owner_of(&self, key: Option<&Value>) -> Option<usize> {
+        match (self.owner?, key) {
+            (Ownership::Party(party), _) | (Ownership::Key, Some(&Value::Variant(party))) => Some(party),
+            (Ownership::Key, _) => None,
+        }
+    }
+
     /// Whether it is a pool or an account.
     pub fn holds_value(&self) -> bool {
         matches!(self.kind, PlaceKind::Pool { .. } | PlaceKind::Account)
@@ -142,8 +216,17 @@ impl Place {
 #[derive(Clone, Debug)]
 pub enum PlaceKind {
     Account,
-    Pool { capacity: Option<Number>, enforced: bool },
-    Bucket { capacity: Number, refill: Number, enforced: bool },
+    Pool {
+        capacity: Option<ByKey<Number>>,
+        enforced: bool,
+    },
+    /// One with a `window` has no refill: what is spent comes back after that time.
+    Bucket {
+        capacity: ByKey<Number>,
+        refill: ByKey<Number>,
+        window: Option<Period>,
+        enforced: bool,
+    },
     Variable,
 }
 
@@ -159,6 +242,8 @@ pub struct Register {
     pub heading: Heading,
     pub members: Domain,
     pub capacity: Option<dashu_int::IBig>,
+    /// It is a variable that holds an id, so it never has two members.
+    pub holds_one: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -224,40 +309,6 @@ pub struct Join {
     pub body: Body,
 }
 
-/// A schedule or a bucket's refill. Those due on one day run in the order of [`Contract::timers`].
-#[derive(Clone, Debug)]
-pub struct Timer {
-    /// A refill has its bucket's heading.
-    pub heading: Heading,
-    pub due: Due,
-    pub work: TimedWork,
-}
-
-#[derive(Clone, Debug)]
-pub enum TimedWork {
-    Schedule(Body),
-    Refill(PlaceId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Due {
-    /// On `anchor` plus `skipped`, `skipped + 1`, … periods: `skipped` is 0 after `from`, and otherwise 1.
-    Every {
-        period: Period,
-        anchor: Day,
-        skipped: i64,
-    },
-    On(Day),
-    /// On each day but the term's first, if this date variable equals that day when its turn comes.
-    OnVariable(PlaceId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Period {
-    Days(i64),
-    Months(i64),
-}
-
 /// A place in the source where a step can fault.
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -277,6 +328,11 @@ pub enum SiteKind {
     Division,
     Assert,
     Ensures,
+    /// A day that the calendar does not cover.
+    Calendar,
+    /// Arguments for which a built-in function or a share has no value.
+    Domain,
+    NoId,
 }
 
 /// A non-empty block of an `if` or `match` statement.
@@ -294,6 +350,8 @@ pub enum BranchKind {
     Then,
     Else,
     Arm,
+    /// What follows if a duty is not done.
+    Lapse,
 }
 
 /// The declaration in whose text something stands.

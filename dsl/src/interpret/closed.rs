@@ -59,6 +59,7 @@ impl Evaluator {
             began: 0,
             work_left: MOST_STEP_WORK,
             step: None,
+            is_timed: false,
             reached: Vec::new(),
             faulty_call: None,
             readings: None,

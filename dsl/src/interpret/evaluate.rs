@@ -6,13 +6,14 @@ use dashu_int::ops::{Abs, BitTest};
 use super::books::Books;
 use super::index::Index;
 use super::outcome::{Halt, MOST_BITS, Reading};
-use crate::calendar;
 use crate::contract::{
-    Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, Expr, ExprKind, Field, Fold,
-    FunctionId, LocalId, Rounding, SiteId, Span, Statement, Type,
+    Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, Expansion, Expr, ExprKind, Field,
+    Fold, FunctionId, LocalId, Rounding, SiteId, Span, Statement, Trial, Type,
 };
 use crate::goal::{Goal, Step};
+use crate::trace::Call;
 use crate::value::{Number, Value};
+use crate::{calendar, show};
 
 /// Why a step cannot go on.
 pub(super) enum Stop<'c> {
@@ -39,6 +40,7 @@ pub(super) struct Evaluation<'m, 'c> {
     pub work_left: u64,
     /// The event, join or schedule whose body is running.
     pub step: Option<Step>,
+    pub is_timed: bool,
     /// The reachability goals met so far, which count only if the step takes effect.
     pub reached: Vec<Goal>,
     /// The outermost call of a function or action that a fault came out of.
@@ -142,8 +144,10 @@ impl<'c> Evaluation<'_, 'c> {
             ExprKind::Abs(inner) => Value::Number(self.number(inner)?.abs()),
             ExprKind::Round { mode, value, step } => Value::Number(round(*mode, &self.number(value)?, step)),
             ExprKind::AddMonths(day, months) => {
-                Value::Number(calendar::add_months(&self.number(day)?.floor(), &(*months).into()).into())
+                let (day, months) = (self.number(day)?.floor(), self.number(months)?.floor());
+                Value::Number(self.within_limit(calendar::add_months(&day, &months).into())?)
             }
+            ExprKind::MonthOf(day) => Value::Number(calendar::month_of(&self.number(day)?.floor()).into()),
             ExprKind::Compare(comparison, left, right) => {
                 let order = self.value(left)?.cmp(&self.value(right)?);
                 Value::Bool(match comparison {
@@ -183,7 +187,37 @@ impl<'c> Evaluation<'_, 'c> {
                 let arguments = self.arguments(arguments, &self.contract[*function].parameters)?;
                 self.call(*function, arguments).inspect_err(|_| self.faulty_call = Some(expression.span))?
             }
+            ExprKind::Expansion(expansion) => self.expansion(expansion)?,
+            ExprKind::Held { register, site } => {
+                self.books.state.held(*register).ok_or(Stop::Fault(*site))?.clone()
+            }
+            ExprKind::Today(_) => Value::Id(show::date(self.books.state.now().ok_or(ILL_TYPED)?).into()),
+            ExprKind::Trial(trial) => Value::Bool(self.trial(trial)?),
+            ExprKind::IsTimed => Value::Bool(self.is_timed),
         })
+    }
+
+    fn expansion(&mut self, expansion: &'c Expansion) -> Evaluated<'c, Value> {
+        for (local, value) in &expansion.bindings {
+            *self.local(*local) = self.value(value)?;
+        }
+        expansion.check.iter().try_for_each(|check| self.check(check))?;
+        self.value(&expansion.value)
+    }
+
+    fn trial(&mut self, trial: &'c Trial) -> Evaluated<'c, bool> {
+        let Value::Variant(sender) = self.value(&trial.sender)? else { return Err(ILL_TYPED) };
+        let arguments =
+            trial.arguments.iter().map(|argument| self.value(argument)).collect::<Result<_, _>>()?;
+        let (before, reached) = (self.books.journal.len(), self.reached.len());
+        let outer = (self.sender, self.step, self.began, self.faulty_call, self.readings.take());
+        self.began = before;
+        let taken = self.event(&Call { event: trial.event, sender, arguments, repeat: 1 });
+        let truth = taken.and_then(|()| self.truth(&trial.then));
+        self.books.roll_back(before);
+        self.reached.truncate(reached);
+        (self.sender, self.step, self.began, self.faulty_call, self.readings) = outer;
+        if let Err(Stop::Refused(_) | Stop::Fault(_)) = truth { Ok(false) } else { truth }
     }
 
     fn some_part_is(&mut self, wanted: bool, parts: &'c [Expr]) -> Evaluated<'c, bool> {
@@ -232,7 +266,8 @@ impl<'c> Evaluation<'_, 'c> {
                 Value::List(items) => items.clone(),
                 _ => return Err(ILL_TYPED),
             },
-            Collection::Ids(_) => return Err(ILL_TYPED),
+            // Only an example gets here: a step keeps its sums over ids as running totals.
+            Collection::Ids(kind) => self.books.state.touched_ids(kind).into(),
         };
         elements.iter().try_for_each(|element| {
             self.spend(1)?;
@@ -254,9 +289,11 @@ impl<'c> Evaluation<'_, 'c> {
             return Ok(Value::Number(self.books.totals[sum.total].clone()));
         }
         let (mut sum, mut all, mut any) = (Number::ZERO, true, false);
+        let mut greatest = None;
         self.for_each(aggregate.binder, aggregate.over, |run| {
             match run.element(aggregate)? {
                 Some(Value::Bool(truth)) => (all, any) = (all && truth, any || truth),
+                Some(term) if aggregate.fold == Fold::Max => greatest = greatest.take().max(Some(term)),
                 Some(term) => sum = run.within_limit(&sum + number_in(term)?)?,
                 None => {}
             }
@@ -266,6 +303,7 @@ impl<'c> Evaluation<'_, 'c> {
             Fold::Sum => Value::Number(sum),
             Fold::All => Value::Bool(all),
             Fold::Any => Value::Bool(any),
+            Fold::Max => greatest.unwrap_or(Value::Number(Number::ZERO)),
         })
     }
 
@@ -322,6 +360,7 @@ pub fn round(mode: Rounding, number: &Number, step: &Number) -> Number {
     let away_from_zero = match mode {
         Rounding::Down => false,
         Rounding::Up => !fraction.is_zero(),
+        Rounding::Floor => fraction < Number::ZERO,
         Rounding::HalfUp => against_half.is_ge(),
         Rounding::HalfEven => against_half.is_gt() || (against_half.is_eq() && whole.bit(0)),
     };

@@ -7,7 +7,7 @@ use super::outcome::Reading;
 use super::state::Cell;
 use crate::contract::{
     Block, Body, Check, Entry, Expr, ExprKind, Measure, PlaceId, PlaceKind, RegisterId, SiteId, Span,
-    Statement, StatementKind, TimedWork, TimerId, Type,
+    Statement, StatementKind, TimedWork, Timer, TimerId, Type,
 };
 use crate::goal::{Goal, Step};
 use crate::trace::Call;
@@ -44,22 +44,33 @@ impl<'c> Evaluation<'_, 'c> {
         Ok(())
     }
 
-    pub fn timed_step(&mut self, timer: TimerId) -> Evaluated<'c, ()> {
-        let place = match &self.contract[timer].work {
-            TimedWork::Schedule(body) => return self.step_body(Step::Schedule(timer), body, &[]),
-            TimedWork::Refill(place) => *place,
+    pub fn timed_step(&mut self, timer: TimerId, id: Option<&Value>) -> Evaluated<'c, ()> {
+        self.is_timed = true;
+        let Timer { heading, due, work } = &self.contract[timer];
+        let (TimedWork::Refill(bucket) | TimedWork::Restore { bucket, .. }) = *work else {
+            let TimedWork::Schedule(body) = work else { return Ok(()) };
+            return self.step_body(Step::Schedule(timer), body, id.cloned().as_slice());
         };
-        let PlaceKind::Bucket { capacity, refill, .. } = &self.contract[place].kind else { return Ok(()) };
-        for key in self.books.state.keys(place) {
+        let PlaceKind::Bucket { capacity, refill, .. } = &self.contract[bucket].kind else { return Ok(()) };
+        for (position, key) in self.books.state.keys(bucket).into_iter().enumerate() {
             self.spend(4)?;
-            let level = number_in(self.books.state.get(place, key.as_ref()).clone())? + refill;
-            self.set(
-                (place, key),
-                Value::Number(level.min(capacity.clone())),
-                self.contract[place].heading.span,
-            )?;
+            let level = number_in(self.books.state.get(bucket, key.as_ref()).clone())?;
+            let level = match work {
+                TimedWork::Restore { spent, .. } => {
+                    level + number_in(self.reset(spent[position], id, heading.span)?)?
+                }
+                _ => (level + refill.of_variant(position)).min(capacity.of_variant(position).clone()),
+            };
+            self.set((bucket, key), Value::Number(level), heading.span)?;
         }
-        Ok(())
+        due.variable().into_iter().try_for_each(|dates| self.reset(dates, id, heading.span).map(drop))
+    }
+
+    /// Gives an id's entry its first value again, and returns what it held.
+    fn reset(&mut self, place: PlaceId, id: Option<&Value>, statement: Span) -> Evaluated<'c, Value> {
+        let held = self.books.state.get(place, id).clone();
+        self.set((place, id.cloned()), self.contract[place].first.at(id).clone(), statement)?;
+        Ok(held)
     }
 
     fn step_body(&mut self, step: Step, body: &'c Body, arguments: &[Value]) -> Evaluated<'c, ()> {
@@ -81,7 +92,7 @@ impl<'c> Evaluation<'_, 'c> {
             .try_for_each(|check| self.check(check).inspect_err(|_| self.explain([&check.condition])))
     }
 
-    fn check(&mut self, check: &'c Check) -> Evaluated<'c, ()> {
+    pub fn check(&mut self, check: &'c Check) -> Evaluated<'c, ()> {
         if self.truth(&check.condition)? { Ok(()) } else { Err(Stop::Fault(check.site)) }
     }
 
@@ -115,6 +126,11 @@ impl<'c> Evaluation<'_, 'c> {
             StatementKind::Append { value, register } => {
                 let value = self.value(value)?;
                 self.append(*register, value, span)?;
+            }
+            StatementKind::Clear(register) => {
+                if let Some(value) = self.books.state.held(*register).cloned() {
+                    self.toggle(*register, value, span)?;
+                }
             }
             StatementKind::Move { amount, from, to, site } => {
                 let (amount, from, to) = (self.number(amount)?, self.target(from)?, self.target(to)?);
@@ -153,7 +169,7 @@ impl<'c> Evaluation<'_, 'c> {
                 let chosen = self.arm(subject, arms)?;
                 self.block(chosen)?;
             }
-            StatementKind::For { binder, over, body } => {
+            StatementKind::For { binder, over, body, .. } => {
                 self.for_each(*binder, *over, |run| run.statements(body))?
             }
             StatementKind::Do { action, arguments } => {
@@ -211,8 +227,13 @@ impl<'c> Evaluation<'_, 'c> {
 
     fn append(&mut self, register: RegisterId, value: Value, statement: Span) -> Evaluated<'c, ()> {
         if self.books.state.contains(register, &value) {
-            return Ok(());
+            Ok(())
+        } else {
+            self.toggle(register, value, statement)
         }
+    }
+
+    fn toggle(&mut self, register: RegisterId, value: Value, statement: Span) -> Evaluated<'c, ()> {
         self.change(
             Stored::Register(register),
             Some(value.clone()),
@@ -255,12 +276,22 @@ impl<'c> Evaluation<'_, 'c> {
 
     fn read_out(&mut self, expression: &'c Expr, readings: &mut Vec<Reading<'c>>) {
         use ExprKind::*;
-        let is_named =
-            matches!(
-                expression.kind,
-                Literal(_) | Local(_) | Field(..) | Read(_) | Inflow(_) | Outflow(_) | Now | Sender | Old(_)
-            ) || matches!(expression.kind, CountRegister(_) | CountList(_) | Aggregate(_) | Call { .. });
-        if !is_named {
+        let is_named = matches!(
+            expression.kind,
+            Literal(_) | Local(_) | Field(..) | Read(_) | Inflow(_) | Outflow(_) | Now | Sender | Old(_)
+        ) || matches!(
+            expression.kind,
+            CountRegister(_) | CountList(_) | Aggregate(_) | Call { .. } | Held { .. }
+        );
+        if let Expansion(expansion) = &expression.kind {
+            let value = self.value(expression).ok().filter(|value| !matches!(value, Value::Bool(_)));
+            if let Some(value) = value {
+                return readings.push(Reading { expression, value });
+            }
+            // What it binds beside its arguments has no text of its own.
+            let arguments = expansion.bindings.iter().filter(|(_, bound)| bound.span != expression.span);
+            arguments.for_each(|(_, argument)| self.read_out(argument, readings));
+        } else if !is_named {
             expression.parts().into_iter().for_each(|part| self.read_out(part, readings));
         } else if let Ok(value) = self.value(expression) {
             readings.push(Reading { expression, value });

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::contract::{
-    Aggregate, Collection, Contract, Domain, Expr, ExprKind, Fold, JoinId, Owner, PlaceKind, PromiseId,
+    Aggregate, Collection, Contract, Domain, Due, Entry, Expr, ExprKind, Fold, JoinId, Owner, PlaceKind,
+    PromiseId, StatementKind, TimerId,
 };
 use crate::goal::Goal;
+use crate::obligation::owners_reached;
 use crate::walk::Stored;
 
 /// A `sum` over a kind of id, which is kept as a running total.
@@ -47,6 +49,10 @@ pub(super) struct Index<'c> {
     sum_at_address: HashMap<usize, usize>,
     pub for_each_id: Vec<Option<ForEachId<'c>>>,
     pub reading_now: Vec<PromiseId>,
+    /// Those that try an event which a join waits for.
+    pub reading_joins: Vec<PromiseId>,
+    /// For each timer, whether what it does for one id can depend on what it did for another.
+    pub minds_order: Vec<bool>,
     pub enforces_anything: bool,
     /// Those of each place, then those of each register.
     readers: Vec<Readers>,
@@ -62,6 +68,10 @@ impl<'c> Index<'c> {
             sum_at_address: HashMap::default(),
             for_each_id: Vec::new(),
             reading_now: promises.clone().filter(|id| contract[*id].reads_now).collect(),
+            reading_joins: Vec::new(),
+            minds_order: (0..contract.timers.len())
+                .map(|timer| minds_order(contract, TimerId(timer)))
+                .collect(),
             enforces_anything: enforces_anything(contract),
             readers: (0..contract.places.len() + contract.registers.len())
                 .map(|_| Readers::default())
@@ -103,6 +113,9 @@ impl<'c> Index<'c> {
             if over_ids(part).is_some_and(|inner| inner.fold == Fold::Sum) {
                 shared.extend(contract.reads_of(part));
             }
+            if matches!(&part.kind, ExprKind::Trial(trial) if !self.joins_of[trial.event.0].is_empty()) {
+                self.reading_joins.push(promise);
+            }
             let Some(stored) = Stored::read_by(part) else { return };
             let domain = match stored {
                 Stored::Place(place) => contract[place].key,
@@ -138,6 +151,28 @@ impl<'c> Index<'c> {
             Stored::Register(register) => self.places + register.0,
         }
     }
+}
+
+/// Payments into shared places add up to the same in any order, unless the schedule reads them.
+fn minds_order(contract: &Contract, timer: TimerId) -> bool {
+    let Due::ForEachId(dates) = contract[timer].due else { return false };
+    let (mut read, mut written, mut overwrites) = (BTreeSet::new(), BTreeSet::new(), false);
+    let is_shared = |entry: &Entry| contract[entry.place].key != contract[dates].key;
+    for owner in owners_reached(contract, Owner::Schedule(timer)) {
+        contract.visit_statements(owner, &mut |statement| {
+            written.extend(Stored::written_by(statement));
+            overwrites |= matches!(&statement.kind, StatementKind::Set { variable, .. } if is_shared(variable))
+                || matches!(statement.kind, StatementKind::Clear(_));
+        });
+        contract.visit_expressions(owner, &mut |expression| match &expression.kind {
+            ExprKind::Read(entry) | ExprKind::Inflow(entry) | ExprKind::Outflow(entry)
+                if !is_shared(entry) => {}
+            ExprKind::Held { .. } => overwrites = true,
+            _ if over_ids(expression).is_some() => read.extend(contract.reads_of(expression)),
+            _ => read.extend(Stored::read_by(expression)),
+        });
+    }
+    overwrites || !read.is_disjoint(&written)
 }
 
 pub(super) fn over_ids(expression: &Expr) -> Option<&Aggregate> {

@@ -63,6 +63,10 @@ impl<'c> Evaluation<'_, 'c> {
                     self.note(Goal::Conservation(UnitId(total)), None, is_broken, news);
                     continue;
                 }
+                Change::Memory { .. } => {
+                    stale.extend(self.index.reading_joins.iter().map(|promise| (*promise, None)));
+                    continue;
+                }
                 _ => continue,
             };
             let readers = self.index.readers(stored);
@@ -81,7 +85,7 @@ impl<'c> Evaluation<'_, 'c> {
 
     fn judge_bounds(&mut self, place: PlaceId, key: Option<&Value>, news: &mut News) -> Evaluated<'c, ()> {
         let capacity = match &self.contract[place].kind {
-            PlaceKind::Pool { capacity, .. } => capacity.as_ref(),
+            PlaceKind::Pool { capacity, .. } => capacity.as_ref().map(|capacity| capacity.at(key)),
             PlaceKind::Bucket { .. } => None,
             PlaceKind::Account | PlaceKind::Variable => return Ok(()),
         };

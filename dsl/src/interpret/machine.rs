@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::admit::admit;
+use super::admit::Door;
 use super::books::Books;
 use super::evaluate::{Evaluated, Evaluation, Stop};
 use super::index::{Index, is_enforced};
@@ -12,7 +12,7 @@ use super::observer::{Fault, Observer, StepEnd, Turn};
 use super::outcome::{Halt, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Outcome, Refusal};
 use super::state::State;
 use crate::calendar::Day;
-use crate::contract::{Contract, Due, PromiseId, TimerId};
+use crate::contract::{Contract, Due, Expr, PromiseId, TimerId};
 use crate::goal::Goal;
 use crate::trace::{Call, Line, MOST_REPEATS};
 use crate::value::{Number, Value};
@@ -33,6 +33,11 @@ pub struct Machine<'c> {
     /// The date has moved since the promises that read `now` were judged.
     is_new_day: bool,
     enforces: bool,
+    minds_patterns: bool,
+    /// Rows do not say how their ids are spelt, and so in which order they fall due.
+    has_rows: bool,
+    /// The state is between two ids whose order is not known, so it shows no `possible` claim.
+    is_unordered: bool,
     keeps_journal: bool,
     work: u64,
     budget: u64,
@@ -43,8 +48,12 @@ impl<'c> Machine<'c> {
     pub fn new(contract: &'c Contract, state: State) -> Self {
         let index = Arc::new(Index::new(contract));
         let promises = (0..contract.promises.len()).map(PromiseId);
+        let has_deadlines = contract.timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)));
         let mut machine = Self {
             contract,
+            minds_patterns: true,
+            has_rows: has_deadlines && state.has_rows(),
+            is_unordered: false,
             next_due: contract
                 .timers
                 .iter()
@@ -77,6 +86,11 @@ impl<'c> Machine<'c> {
         Self { enforces: false, ..self }
     }
 
+    /// The same machine, but any text is an id of any kind.
+    pub fn without_patterns(self) -> Self {
+        Self { minds_patterns: false, ..self }
+    }
+
     /// The same machine, but it halts once it has done about this much more work.
     pub fn with_budget(self, work: u64) -> Self {
         Self { budget: self.work.saturating_add(work), ..self }
@@ -95,6 +109,15 @@ impl<'c> Machine<'c> {
     /// The promises that are broken, and the `possible` claims that are true, as last judged.
     pub fn standing(&self) -> impl Iterator<Item = Goal> {
         self.books.standing()
+    }
+
+    /// The value of an expression that needs so many locals, as things stand. `None` if it faults.
+    pub fn value_of(&mut self, expression: &'c Expr, locals: usize) -> Result<Option<Value>, Halt> {
+        match self.with_run(false, |run| run.in_frame([], locals, |run| run.value(expression))) {
+            Err(Stop::Halt(halt)) => Err(halt),
+            _ if self.work > self.budget => Err(Halt::Budget),
+            value => Ok(value.ok()),
+        }
     }
 
     /// Tells the observer what the first state hits. Call it before the first line.
@@ -158,7 +181,9 @@ impl<'c> Machine<'c> {
     }
 
     fn send(&mut self, call: &Call, observer: &mut impl Observer) -> Outcome<'c> {
-        if let Err(refusal) = admit(self.contract, call) {
+        if let Err(refusal) =
+            (Door { contract: self.contract, minds_patterns: self.minds_patterns }).admit(call)
+        {
             return Outcome::Refused(refusal);
         }
         for _ in 0..call.repeat {
@@ -220,32 +245,46 @@ impl<'c> Machine<'c> {
             (now, self.books.state.now) = (day, Some(day));
             self.is_new_day |= is_later_day;
             self.work += self.contract.timers.len() as u64;
-            let timers = (0..self.contract.timers.len()).map(TimerId).map(Some);
-            for timer in timers.chain([None]) {
-                let turn = match timer {
-                    Some(timer) if self.comes_due(timer, day, is_later_day) => Turn::Timed(timer),
-                    None if self.is_new_day && !self.index.reading_now.is_empty() => Turn::Day,
-                    _ => continue,
-                };
+            let mut take = |machine: &mut Self, turn: Turn| {
                 turns += 1;
                 if turns > MOST_TIMED_STEPS {
                     return Err(Halt::TimedSteps);
                 }
-                if let Outcome::Halted(halt) = self.take(turn, observer) {
-                    return Err(halt);
+                if let Outcome::Halted(halt) = machine.take(turn, observer) { Err(halt) } else { Ok(()) }
+            };
+            for timer in (0..self.contract.timers.len()).map(TimerId) {
+                if self.comes_due(timer, day, is_later_day) {
+                    take(self, Turn::Timed(timer, None))?;
                 }
+                let ids = if is_later_day { self.ids_due(timer, day)? } else { Vec::new() };
+                for id in &ids {
+                    self.is_unordered = self.has_rows && Some(id) != ids.last();
+                    take(self, Turn::Timed(timer, Some(id)))?;
+                }
+            }
+            if self.is_new_day && !self.index.reading_now.is_empty() {
+                take(self, Turn::Day)?;
             }
         }
         self.books.state.now = Some(date);
         Ok(())
     }
 
+    fn ids_due(&self, timer: TimerId, today: Day) -> Result<Vec<Value>, Halt> {
+        let Due::ForEachId(dates) = self.contract[timer].due else { return Ok(Vec::new()) };
+        let due = self.state().deadlines_from(dates, today).take_while(|(day, _)| *day == today);
+        let ids = Vec::from_iter(due.map(|(_, id)| Value::Id(id.clone())));
+        if ids.len() > 1 && self.has_rows && self.index.minds_order[timer.0] {
+            Err(Halt::UnknownOrder)
+        } else {
+            Ok(ids)
+        }
+    }
+
     fn next_busy_day(&self, now: Day) -> Option<Day> {
         let deadlines = self.contract.timers.iter().filter_map(|timer| match timer.due {
-            Due::OnVariable(variable) => match self.state().get(variable, None) {
-                Value::Number(day) => Day::try_from(day.floor()).ok().filter(|day| *day > now),
-                _ => None,
-            },
+            Due::OnVariable(variable) => self.state().get(variable, None).as_day().filter(|day| *day > now),
+            Due::ForEachId(dates) => self.state().deadlines_from(dates, now + 1).next().map(|(day, _)| day),
             _ => None,
         });
         let tomorrow = (!self.index.reading_now.is_empty()).then_some(now + 1);
@@ -276,6 +315,7 @@ impl<'c> Machine<'c> {
             sender: 0,
             work_left: MOST_STEP_WORK,
             step: None,
+            is_timed: false,
             reached: Vec::new(),
             faulty_call: None,
             readings: explains.then(Vec::new),
@@ -345,7 +385,7 @@ impl<'c> Machine<'c> {
         mut news: News,
         observer: &mut impl Observer,
     ) {
-        news.retain(|(goal, _)| self.books.stands(*goal));
+        news.retain(|(goal, _)| self.books.stands(*goal) && !(self.is_unordered && goal.is_reachability()));
         let journal = &self.books.journal[began..];
         observer.step(&StepEnd { turn, state: &self.books.state, newly_hit: &news, journal });
         reached.into_iter().chain(news.into_iter().map(|(goal, _)| goal)).for_each(|goal| observer.hit(goal));
@@ -365,7 +405,7 @@ fn attempt<'c>(
     let began = run.began;
     match turn {
         Turn::Event(call) => run.event(call)?,
-        Turn::Timed(timer) => run.timed_step(timer)?,
+        Turn::Timed(timer, id) => run.timed_step(timer, id)?,
         Turn::Day => {}
     }
     let changed = run.judge_changes(began, news)?;

@@ -15,7 +15,8 @@ use crate::value::Value;
 #[derive(Clone, Copy, Debug)]
 pub enum Turn<'a> {
     Event(&'a Call),
-    Timed(TimerId),
+    /// With the id that it is due for, if it is due for each.
+    Timed(TimerId, Option<&'a Value>),
     /// Judging the promises that read `now`, on a day whose timed steps have not had them judged.
     Day,
 }
@@ -44,8 +45,18 @@ pub struct StepEnd<'a> {
 /// One write of a step.
 #[derive(Debug)]
 pub enum Write<'a> {
-    Entry { place: PlaceId, key: Option<&'a Value>, before: &'a Value, statement: Span },
-    Member { register: RegisterId, value: &'a Value, statement: Span },
+    Entry {
+        place: PlaceId,
+        key: Option<&'a Value>,
+        before: &'a Value,
+        statement: Span,
+    },
+    /// The value joins the register, or leaves one that holds one id.
+    Member {
+        register: RegisterId,
+        value: &'a Value,
+        statement: Span,
+    },
 }
 
 impl<'a> StepEnd<'a> {

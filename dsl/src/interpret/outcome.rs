@@ -53,6 +53,7 @@ pub enum ArgumentFault {
     OutOfRange,
     FinerThanStep,
     ListTooLong,
+    Pattern,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,6 +66,8 @@ pub enum Halt {
     TimedSteps,
     #[error("one step needs more than the limit of {MOST_STEP_WORK} operations")]
     StepWork,
+    #[error("ids of the opening fall due on one day, and their order is known only with the private file")]
+    UnknownOrder,
     #[error("the budget ran out")]
     Budget,
     #[error("a value has the wrong type, which is a fault in this tool and not in the contract")]

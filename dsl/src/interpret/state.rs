@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::calendar::Day;
-use crate::contract::{Contract, Domain, JoinId, KindId, PlaceId, RegisterId, TimerId};
+use crate::contract::{Contract, Domain, Due, JoinId, KindId, PlaceId, RegisterId, TimerId};
 use crate::value::{Number, Value};
 use crate::walk::Stored;
 
@@ -26,6 +26,8 @@ struct Entries {
     plain: Cell,
     by_variant: Vec<Cell>,
     by_id: HashMap<Arc<str>, Cell>,
+    /// The same ids by their dates, if a schedule is due on those.
+    by_date: Option<BTreeSet<(Value, Arc<str>)>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,17 +50,33 @@ impl State {
     /// The state that the contract declares.
     pub fn first(contract: &Contract) -> Self {
         let places = contract.places.iter().map(|place| {
-            let plain = Cell { value: place.first.clone(), inflow: Number::ZERO, outflow: Number::ZERO };
+            let cell = |key| Cell {
+                value: place.first.of_variant(key).clone(),
+                inflow: Number::ZERO,
+                outflow: Number::ZERO,
+            };
             let by_variant = match place.key {
-                Some(Domain::Enum(id)) => vec![plain.clone(); contract[id].variants.len()],
+                Some(Domain::Enum(id)) => (0..contract[id].variants.len()).map(cell).collect(),
                 _ => Vec::new(),
             };
-            Entries { domain: place.key, plain, by_variant, by_id: HashMap::default() }
+            Entries {
+                domain: place.key,
+                plain: cell(0),
+                by_variant,
+                by_id: HashMap::default(),
+                by_date: None,
+            }
         });
+        let mut places: Vec<Entries> = places.collect();
+        for timer in &contract.timers {
+            if let Due::ForEachId(dates) = timer.due {
+                places[dates.0].by_date = Some(BTreeSet::new());
+            }
+        }
         let registers = contract.registers.iter();
         Self {
             now: contract.term.map(|term| term.first),
-            places: places.collect(),
+            places,
             registers: registers
                 .map(|each| Members { domain: each.members, values: HashSet::default() })
                 .collect(),
@@ -120,6 +138,20 @@ impl State {
         members.into_iter().cloned().collect()
     }
 
+    /// The id in a register that holds one.
+    pub fn held(&self, register: RegisterId) -> Option<&Value> {
+        self.registers[register.0].values.iter().next()
+    }
+
+    /// From this day on, the ids that a schedule on this variable is due for, each with its day.
+    pub(super) fn deadlines_from(&self, dates: PlaceId, day: Day) -> impl Iterator<Item = (Day, &Arc<str>)> {
+        let later = self.places[dates.0]
+            .by_date
+            .iter()
+            .flat_map(move |ids| ids.range((Value::Number(day.into()), "".into())..));
+        later.map_while(|(date, id)| Some((date.as_day()?, id)))
+    }
+
     /// Whether the join has seen the event at this position in its list.
     pub fn remembers(&self, join: JoinId, position: usize) -> bool {
         self.memories[join.0][position]
@@ -133,6 +165,12 @@ impl State {
             (0..self.registers.len()).filter(|register| self.registers[*register].domain == domain);
         let places = places.map(|place| Stored::Place(PlaceId(place)));
         self.ids_in(places.chain(registers.map(|register| Stored::Register(RegisterId(register)))))
+    }
+
+    pub(super) fn has_rows(&self) -> bool {
+        let keys = self.places.iter().flat_map(|entries| entries.by_id.keys().cloned().map(Value::Id));
+        keys.chain(self.registers.iter().flat_map(|members| members.values.iter().cloned()))
+            .any(|id| id.as_row().is_some())
     }
 
     pub(super) fn ids_in(&self, stores: impl IntoIterator<Item = Stored>) -> Vec<Value> {
@@ -177,12 +215,15 @@ impl State {
     #[must_use]
     pub fn with_ids(&self, other: impl Fn(KindId, &Value) -> Option<Value>) -> Self {
         let mut state = self.clone();
-        for Entries { domain, plain, by_id, .. } in &mut state.places {
+        for Entries { domain, plain, by_id, by_date, .. } in &mut state.places {
             let Some(Domain::Id(kind)) = *domain else { continue };
             for (id, cell) in std::mem::take(by_id).into_iter().filter(|(_, cell)| cell != plain) {
                 if let Some(Value::Id(id)) = other(kind, &Value::Id(id)) {
                     by_id.insert(id, cell);
                 }
+            }
+            if let Some(by_date) = by_date {
+                *by_date = by_id.iter().map(|(id, cell)| (cell.value.clone(), id.clone())).collect();
             }
         }
         for Members { domain, values } in &mut state.registers {
@@ -211,6 +252,10 @@ impl State {
     /// Exchanges an entry with `other`, where `None` is the entry of an id that was never written.
     pub(super) fn swap_cell(&mut self, place: PlaceId, key: Option<&Value>, other: &mut Option<Cell>) {
         let entries = &mut self.places[place.0];
+        if let (Some(by_date), Some(Value::Id(id))) = (&mut entries.by_date, key) {
+            entries.by_id.get(id).inspect(|cell| _ = by_date.remove(&(cell.value.clone(), id.clone())));
+            by_date.extend(other.iter().map(|cell| (cell.value.clone(), id.clone())));
+        }
         *other = match (key, other.take()) {
             (Some(Value::Id(id)), Some(cell)) => entries.by_id.insert(id.clone(), cell),
             (Some(Value::Id(id)), None) => entries.by_id.remove(id),

@@ -2,16 +2,20 @@
 
 use nom::Parser;
 use nom::combinator::opt;
-use nom::sequence::{delimited, preceded, terminated};
+use nom::sequence::{delimited, preceded};
 
-use super::expression::expression;
-use super::parse::{Parsed, Tokens, after, commas, date, digits, name, parenthesised, text, token, word};
+use super::expression::{each, expression, named, value_or_rows};
+use super::parse::{
+    Parsed, Tokens, after, braced, commas, date, digits, keys, name, parenthesised, text, token, word,
+};
+use super::script::steps;
 use super::statement::block;
+use super::time::{calendar, due, period};
 use super::token::Kind;
 use super::tree::{
-    Declaration, DeclarationKind, Due, Expr, File, Name, Parameter, PlaceKind, Range, Type, TypeKind,
+    Declaration, DeclarationKind, Duty, Expr, File, Name, Parameter, PlaceKind, Range, Type, TypeKind, WayOut,
 };
-use crate::contract::{Period, PromiseKind};
+use crate::contract::PromiseKind;
 use crate::diagnostic::codes;
 
 pub fn header(start: Tokens<'_>) -> Parsed<'_, File<'_>> {
@@ -44,7 +48,8 @@ pub fn declaration(start: Tokens<'_>) -> Parsed<'_, Declaration<'_>> {
         kind if kind.starts_declaration() && kind != Kind::Enforced => name(opening.advanced())?,
         _ => return opening.expected("a declaration"),
     };
-    let (rest, kind) = after_name(opening.kind(), input)?;
+    let (rest, kind) =
+        if opening.kind() == Kind::Duty { duty(&name, input) } else { after_name(opening.kind(), input) }?;
     Ok((rest, Declaration { name, prose: paragraph(start.prose()), span: rest.since(start), enforced, kind }))
 }
 
@@ -59,10 +64,17 @@ fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_
         }
         Kind::Party => opt(text).map(|legal_name| Party { legal_name }).parse(input),
         Kind::Unit => after(word("`decimals`"), digits).map(|decimals| Unit { decimals }).parse(input),
-        Kind::Id => Ok((input, Id)),
-        Kind::Enum => braced(input, name).map(|(rest, variants)| (rest, Enum { variants })),
-        Kind::Record => braced(input, parameter).map(|(rest, fields)| (rest, Record { fields })),
+        Kind::Id => after(word("`matching`"), text)
+            .map(|text| Id { pattern: text.map(|text| (text, input.ahead(1).span)) })
+            .parse(input),
+        Kind::Enum => braced(name).map(|variants| Enum { variants }).parse(input),
+        Kind::Record => braced(parameter).map(|fields| Record { fields }).parse(input),
         Kind::Type => preceded(token(Kind::Assign), ty).map(|ty| Alias(Box::new(ty))).parse(input),
+        Kind::Const if input.kind() == Kind::OpenBracket => {
+            (|input| keys(input, name), token(Kind::Assign), value_or_rows)
+                .map(|(keys, _, rows)| Table { keys, rows: rows.into() })
+                .parse(input)
+        }
         Kind::Const => preceded(token(Kind::Assign), expression).map(Const).parse(input),
         Kind::Register => (token(Kind::Colon), name, after(token(Kind::Capacity), expression))
             .map(|(_, members, capacity)| Register { members, capacity })
@@ -81,44 +93,66 @@ fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_
             .map(|(_, needed, _, events, body)| Join { needed, events, body })
             .parse(input),
         Kind::Opening => (digits, block).map(|(sequence, body)| Opening { sequence, body }).parse(input),
-        Kind::Schedule => (due, block).map(|(due, body)| Schedule { due, body }).parse(input),
+        Kind::Schedule => (due, block).map(|(due, body)| Schedule { due: due.into(), body }).parse(input),
+        Kind::Calendar => calendar.map(|calendar| Calendar(calendar.into())).parse(input),
+        Kind::Example => steps.map(Example).parse(input),
+        Kind::WayOut => way_out(input),
         _ => {
-            let key = after(token(Kind::OpenBracket), terminated(name, token(Kind::CloseBracket)));
-            (key, token(Kind::Colon), |input| place(keyword, input))
-                .map(|(key, _, kind)| Place { key, kind: Box::new(kind) })
+            let owner = after(token(Kind::Of), name.map(Box::new));
+            (|input| keys(input, name), owner, token(Kind::Colon), |input| place(keyword, input))
+                .map(|(keys, owner, _, kind)| Place { keys, owner, kind: Box::new(kind) })
                 .parse(input)
         }
     }
 }
 
-fn braced<'a, T>(input: Tokens<'a>, item: fn(Tokens<'a>) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
-    delimited(token(Kind::OpenBrace), commas(item, Kind::CloseBrace), token(Kind::CloseBrace)).parse(input)
+fn duty<'a>(own: &Name, input: Tokens<'a>) -> Parsed<'a, DeclarationKind<'a>> {
+    let (input, (each, after, _)) = (each, after(word("`after`"), name), token(Kind::Colon)).parse(input)?;
+    let (rest, (party, _, event, _, deadline, _, consequence)) =
+        (name, word("`must`"), name, word("`by`"), expression, token(Kind::Else), block).parse(input)?;
+    let [open, lapses] =
+        ["open", "lapses"].map(|part| Name { text: format!("{}.{part}", own.text).into(), span: own.span });
+    Ok((
+        rest,
+        DeclarationKind::Duty(Duty { each, after, party, event, deadline, consequence, open, lapses }.into()),
+    ))
+}
+
+fn way_out(start: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_>> {
+    let (input, (each, _)) = (each, token(Kind::Colon)).parse(start)?;
+    let (rest, (pool, _, receiver, condition, steps)) =
+        (named, token(Kind::To), named, after(word("`when`"), expression), steps).parse(input)?;
+    let span = rest.since(if each.is_some() { start } else { input });
+    Ok((rest, DeclarationKind::WayOut(WayOut { each, pool, receiver, condition, steps, span }.into())))
 }
 
 fn place(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, PlaceKind<'_>> {
     match keyword {
         Kind::Account => name.map(|unit| PlaceKind::Account { unit }).parse(input),
-        Kind::Pool => (name, after(token(Kind::Assign), expression), pool_capacity)
+        Kind::Pool => (name, after(token(Kind::Assign), value_or_rows), pool_capacity)
             .map(|(unit, first, capacity)| PlaceKind::Pool { unit, first, capacity })
             .parse(input),
-        Kind::Bucket => (
-            name,
-            preceded(token(Kind::Capacity), expression),
-            preceded(token(Kind::Refill), expression),
-            preceded(token(Kind::Every), period),
-        )
-            .map(|(unit, capacity, refill, period)| PlaceKind::Bucket { unit, capacity, refill, period })
-            .parse(input),
-        _ => (ty, token(Kind::Assign), expression)
+        Kind::Bucket => bucket(input),
+        _ => (ty, token(Kind::Assign), value_or_rows)
             .map(|(ty, _, first)| PlaceKind::Variable { ty, first })
             .parse(input),
     }
 }
 
+fn bucket(input: Tokens<'_>) -> Parsed<'_, PlaceKind<'_>> {
+    let (input, (unit, _, capacity)) = (name, token(Kind::Capacity), value_or_rows).parse(input)?;
+    if let (rest, Some((_, length))) = after(word("`over`"), (word("`any`"), period)).parse(input)? {
+        return Ok((rest, PlaceKind::Window { unit, capacity, length }));
+    }
+    let (rest, (_, refill, _, period)) =
+        (token(Kind::Refill), value_or_rows, token(Kind::Every), period).parse(input)?;
+    Ok((rest, PlaceKind::Bucket { unit, capacity, refill, period }))
+}
+
 fn pool_capacity(input: Tokens<'_>) -> Parsed<'_, Option<Expr<'_>>> {
     match (input.kind(), input.ahead(1).kind) {
         (Kind::Capacity, Kind::Unlimited) => Ok((input.advanced().advanced(), None)),
-        (Kind::Capacity, _) => expression.map(Some).parse(input.advanced()),
+        (Kind::Capacity, _) => value_or_rows.map(Some).parse(input.advanced()),
         _ => input.expected("`capacity` with an amount, or `capacity unlimited`"),
     }
 }
@@ -141,30 +175,6 @@ fn quorum(input: Tokens<'_>) -> Parsed<'_, Option<super::tree::Digits<'_>>> {
     }
 }
 
-fn due(input: Tokens<'_>) -> Parsed<'_, Due<'_>> {
-    let next = input.advanced();
-    match (input.text(), next.kind()) {
-        ("every", _) => (period, after(token(Kind::From), date))
-            .map(|(period, from)| Due::Every { period, from })
-            .parse(next),
-        ("on", Kind::Name) => name.map(Due::OnVariable).parse(next),
-        ("on", _) => date.map(Due::On).parse(next),
-        _ => input.expected("`every` or `on`"),
-    }
-}
-
-fn period(input: Tokens<'_>) -> Parsed<'_, Period> {
-    let period = match input.text() {
-        "day" => Period::Days(1),
-        "week" => Period::Days(7),
-        "month" => Period::Months(1),
-        "quarter" => Period::Months(3),
-        "year" => Period::Months(12),
-        _ => return input.expected("`day`, `week`, `month`, `quarter` or `year`"),
-    };
-    Ok((input.advanced(), period))
-}
-
 fn parameter(input: Tokens<'_>) -> Parsed<'_, Parameter<'_>> {
     (name, token(Kind::Colon), ty).map(|(name, _, ty)| Parameter { name, ty }).parse(input)
 }
@@ -179,8 +189,16 @@ fn ty(start: Tokens<'_>) -> Parsed<'_, Type<'_>> {
             .map(|(record, max)| TypeKind::List { record, max })
             .parse(start.advanced())?
     } else {
-        (opt(token(Kind::Exact)), name, after(token(Kind::Per), name), after(token(Kind::OpenBracket), range))
-            .map(|(exact, name, per, range)| TypeKind::Named { exact: exact.is_some(), name, per, range })
+        let decimals = after(word("`decimals`"), digits);
+        let range = after(token(Kind::OpenBracket), range);
+        (opt(token(Kind::Exact)), name, after(token(Kind::Per), name), range, decimals)
+            .map(|(exact, name, per, range, decimals)| TypeKind::Named {
+                exact: exact.is_some(),
+                name,
+                per,
+                decimals,
+                range,
+            })
             .parse(start)?
     };
     Ok((rest, Type { kind, span: rest.since(start) }))

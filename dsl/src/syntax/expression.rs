@@ -4,9 +4,9 @@ use nom::Parser;
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::parse::{Parsed, Tokens, after, commas, date, name, token};
+use super::parse::{Parsed, Tokens, after, braced, commas, date, keys, name, text, token};
 use super::token::Kind;
-use super::tree::{Aggregate, Arm, Expr, ExprKind, Name, Operator, Place, Price};
+use super::tree::{Aggregate, Arm, Case, Each, Expr, ExprKind, Name, Operator, Over, Place, Price, Row};
 use crate::contract::Comparison;
 use crate::diagnostic::codes;
 
@@ -97,11 +97,19 @@ fn comparison<'a>(input: Tokens<'a>, left: Expr<'a>) -> Parsed<'a, ExprKind<'a>>
             (rest, ExprKind::Compare(comparison, left.into(), right.into()))
         }
         None => {
-            let (rest, (not, _, register)) = (opt(token(Kind::Not)), token(Kind::In), name).parse(input)?;
+            let (input, not) = terminated(opt(token(Kind::Not)), token(Kind::In)).parse(input)?;
+            let (value, negated) = (left.into(), not.is_some());
+            let (rest, kind) = if input.kind() == Kind::OpenBrace {
+                braced(name)
+                    .parse(input)
+                    .map(|(rest, variants)| (rest, ExprKind::Among { value, variants, negated }))?
+            } else {
+                name(input).map(|(rest, register)| (rest, ExprKind::Member { value, register, negated }))?
+            };
             if chain_operator(rest.kind()).is_some_and(|(_, level, _)| level > Level::Comparison) {
                 return rest.expected("the end of the condition");
             }
-            (rest, ExprKind::Member { value: left.into(), register, negated: not.is_some() })
+            (rest, kind)
         }
     };
     if at_comparison(rest) {
@@ -122,7 +130,8 @@ fn atom(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
         Kind::OpenParen => {
             terminated(boxed, token(Kind::CloseParen)).map(ExprKind::Parenthesised).parse(next)
         }
-        Kind::If => choice(next),
+        Kind::Text if input.is_in_script => text.map(ExprKind::Text).parse(input),
+        Kind::If => choice(input),
         Kind::Match => cases(next),
         _ => input.expected("a value"),
     }
@@ -136,7 +145,7 @@ fn quantity(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
     let (digits, next) = (input.text(), input.advanced());
     match next.kind() {
         Kind::Percent => Ok((next.advanced(), ExprKind::Percent(digits))),
-        Kind::Name => (name, after(token(Kind::Per), name))
+        Kind::Name if !next.at_step() => (name, after(token(Kind::Per), name))
             .map(|(unit, per)| match per {
                 Some(per) => ExprKind::Price(Box::new(Price { digits, unit, per })),
                 None => ExprKind::Number(digits, Some(unit)),
@@ -146,10 +155,15 @@ fn quantity(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
     }
 }
 
-fn choice(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
-    (boxed, preceded(token(Kind::Then), boxed), preceded(token(Kind::Else), boxed))
-        .map(|(condition, then, otherwise)| ExprKind::If { condition, then, otherwise })
-        .parse(input)
+fn choice(mut input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
+    let mut cases = Vec::with_capacity(1);
+    while input.kind() == Kind::If {
+        let (rest, condition) = expression(input.advanced())?;
+        let (rest, then) = delimited(token(Kind::Then), expression, token(Kind::Else)).parse(rest)?;
+        cases.push(Case { keyword: input.span(), condition, then });
+        input = rest;
+    }
+    boxed(input).map(|(rest, otherwise)| (rest, ExprKind::If { cases, otherwise }))
 }
 
 fn cases(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
@@ -177,13 +191,58 @@ fn call(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
 
 fn aggregate<'a>(input: Tokens<'a>, function: Name<'a>, body: Expr<'a>) -> Parsed<'a, ExprKind<'a>> {
     let (input, (binder, _, over, filter)) =
-        (name, token(Kind::In), name, after(token(Kind::Where), expression)).parse(input.advanced())?;
+        (name, token(Kind::In), over, after(token(Kind::Where), expression)).parse(input.advanced())?;
     Ok((input, ExprKind::Aggregate(Box::new(Aggregate { function, body, binder, over, filter }))))
 }
 
+pub fn over(input: Tokens<'_>) -> Parsed<'_, Over<'_>> {
+    let is_range = match input.kind() {
+        Kind::Name => matches!(input.ahead(1).kind, Kind::Range | Kind::Plus | Kind::Minus | Kind::Star),
+        kind => matches!(kind, Kind::Number | Kind::Minus),
+    };
+    if !is_range {
+        return name.map(Over::Named).parse(input);
+    }
+    (expression, token(Kind::Range), expression)
+        .map(|(low, _, high)| Over::Range([low, high].into()))
+        .parse(input)
+}
+
+pub fn each(input: Tokens<'_>) -> Parsed<'_, Option<Each<'_>>> {
+    after(token(Kind::For), (name, token(Kind::In), name).map(|(binder, _, over)| Each { binder, over }))
+        .parse(input)
+}
+
 pub fn place(input: Tokens<'_>) -> Parsed<'_, Place<'_>> {
-    let key = after(token(Kind::OpenBracket), terminated(boxed, token(Kind::CloseBracket)));
-    (name, key).map(|(name, key)| Place { name, key }).parse(input)
+    let (input, name) = name(input)?;
+    keys(input, expression).map(|(rest, keys)| (rest, Place { name, keys }))
+}
+
+/// A place, or a name of another kind, as an expression.
+pub fn named(start: Tokens<'_>) -> Parsed<'_, Expr<'_>> {
+    place(start).map(|(rest, place)| (rest, Expr { kind: ExprKind::Place(place), span: rest.since(start) }))
+}
+
+/// One value, or one for each key.
+pub fn value_or_rows(start: Tokens<'_>) -> Parsed<'_, Expr<'_>> {
+    if start.kind() != Kind::OpenBrace {
+        return expression(start);
+    }
+    let (rest, rows) = start.nested(|input| braced(row).parse(input))?;
+    Ok((rest, Expr { kind: ExprKind::Rows(rows), span: rest.since(start) }))
+}
+
+fn row(start: Tokens<'_>) -> Parsed<'_, Row<'_>> {
+    let (comparison, input) = match (start.text(), start.ahead(1).kind) {
+        ("up", Kind::To) => (Comparison::AtMost, start.advanced().advanced()),
+        ("below", next) if !matches!(next, Kind::FatArrow | Kind::Bar) => {
+            (Comparison::Less, start.advanced())
+        }
+        _ => return arm(start, value_or_rows).map(|(rest, arm)| (rest, Row { arm, band: None })),
+    };
+    let (rest, (end, _, body)) = (expression, token(Kind::FatArrow), value_or_rows).parse(input)?;
+    let arm = Arm { variants: Vec::new(), pattern: start.span().to(end.span), body };
+    Ok((rest, Row { arm, band: Some((comparison, end)) }))
 }
 
 pub fn arm<'a, T>(start: Tokens<'a>, body: fn(Tokens<'a>) -> Parsed<'a, T>) -> Parsed<'a, Arm<'a, T>> {

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 
 /// The tree, less the statements and declarations that have errors, and those errors.
 pub fn parse<'a>(lexed: &'a Lexed<'a>) -> (File<'a>, Vec<Diagnostic>) {
-    let start = Tokens { lexed, position: 0, depth: 0 };
+    let start = Tokens { lexed, position: 0, depth: 0, is_in_script: false };
     let (mut input, mut file) = header(start).unwrap_or_else(|mismatch| {
         start.report(mismatch);
         let name = Name { text: "".into(), span: Span::default() };

@@ -47,7 +47,7 @@ impl<'a> Lexed<'a> {
 pub fn lex(source: &str) -> Lexed<'_> {
     let (mut tokens, mut comments) = (Vec::new(), Vec::new());
     let mut errors = hidden_characters(source);
-    let mut input = Text::new(source);
+    let (mut input, mut open_braces) = (Text::new(source), 0_usize);
     while errors.len() < ERRORS {
         let Ok((start, _)) = take_while::<_, _, ()>(|c| matches!(c, ' ' | '\t' | '\n' | '\r'))(input) else {
             break;
@@ -73,16 +73,34 @@ pub fn lex(source: &str) -> Lexed<'_> {
         let flaw = flaw_in(kind, text, span);
         tokens.push(Token { kind: if flaw.is_some() { Kind::Invalid } else { kind }, span });
         errors.extend(flaw.filter(|_| !text.starts_with(is_hidden)));
-        if let [.., word, Token { kind: Kind::Number, .. }, Token { kind: Kind::OpenBrace, .. }] =
-            &mut tokens[..]
-            && &source[word.span.start..word.span.end] == "opening"
-        {
-            word.kind = Kind::Opening;
-        }
+        open_braces = (open_braces + usize::from(kind == Kind::OpenBrace))
+            .saturating_sub(usize::from(kind == Kind::CloseBrace));
+        mark_keyword(source, &mut tokens, open_braces == usize::from(kind == Kind::OpenBrace));
     }
     tokens.push(Token { kind: Kind::End, span: Span { start: source.len(), end: source.len() } });
     tokens.shrink_to_fit();
     Lexed { source, tokens, comments, errors: RefCell::new(errors) }
+}
+
+/// Language 1 reserves a fixed list of words. So another is a keyword only before two tokens that no name can be.
+fn mark_keyword(source: &str, tokens: &mut [Token], is_outermost: bool) {
+    let [before @ .., word @ Token { kind: Kind::Name, .. }, second, third] = tokens else { return };
+    let text = |token: &Token| &source[token.span.start..token.span.end];
+    word.kind = match (second.kind, third.kind) {
+        (Kind::Number, Kind::OpenBrace) if text(word) == "opening" => Kind::Opening,
+        (Kind::Name, _)
+            if is_outermost && !before.last().is_some_and(|token| token.kind.starts_declaration()) =>
+        {
+            match (text(word), text(third)) {
+                ("example", "{") => Kind::Example,
+                ("calendar", "{") => Kind::Calendar,
+                ("duty", ":" | "for" | "after") => Kind::Duty,
+                ("way_out", ":" | "for") => Kind::WayOut,
+                _ => return,
+            }
+        }
+        _ => return,
+    };
 }
 
 /// `None` is a comment. Fails only at the end of the source.

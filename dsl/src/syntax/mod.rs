@@ -5,7 +5,9 @@ mod expression;
 mod file;
 pub mod lex;
 mod parse;
+mod script;
 mod statement;
+mod time;
 pub mod token;
 pub mod tree;
 

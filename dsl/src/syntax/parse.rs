@@ -2,7 +2,7 @@
 
 use nom::combinator::{cut, opt};
 use nom::error::{ErrorKind, ParseError};
-use nom::sequence::preceded;
+use nom::sequence::{delimited, preceded, terminated};
 use nom::{Err, IResult, Parser};
 
 use super::lex::{DATE_HELP, Lexed, day_in, nfc, starts_with_another_date, unquote};
@@ -18,6 +18,8 @@ pub struct Tokens<'a> {
     pub lexed: &'a Lexed<'a>,
     pub position: usize,
     pub depth: usize,
+    /// Among the steps of an example or a way out.
+    pub is_in_script: bool,
 }
 
 pub type Parsed<'a, T> = IResult<Tokens<'a>, T, Mismatch>;
@@ -104,6 +106,16 @@ impl<'a> Tokens<'a> {
         }
         let (rest, output) = parser(Self { depth: self.depth + 1, ..self })?;
         Ok((Self { depth: self.depth, ..rest }, output))
+    }
+
+    /// Whether the name here goes on with a script, and so is not the unit of a number before it.
+    pub fn at_step(self) -> bool {
+        let (next, next_text) = (self.ahead(1).kind, self.advanced().text());
+        self.is_in_script
+            && (matches!((self.text(), next_text), ("expect" | "while" | "refused", _) | ("wait", "until"))
+                || next_text == "sends"
+                || next == Kind::OpenBracket
+                || self.text() == "on" && next == Kind::Date)
     }
 
     pub fn has_given_up(self) -> bool {
@@ -262,6 +274,20 @@ pub fn commas<'a, T>(
             }
         }
     }
+}
+
+pub fn braced<'a, T>(
+    item: fn(Tokens<'a>) -> Parsed<'a, T>,
+) -> impl Parser<Tokens<'a>, Output = Vec<T>, Error = Mismatch> {
+    delimited(token(Kind::OpenBrace), commas(item, Kind::CloseBrace), token(Kind::CloseBrace))
+}
+
+/// None, or one or more in square brackets.
+pub fn keys<'a, T>(input: Tokens<'a>, item: fn(Tokens<'a>) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
+    if input.kind() != Kind::OpenBracket {
+        return Ok((input, Vec::new()));
+    }
+    terminated(commas(item, Kind::CloseBracket), token(Kind::CloseBracket)).parse(input.advanced())
 }
 
 /// Zero or more items in parentheses.

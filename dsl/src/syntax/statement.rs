@@ -4,10 +4,10 @@ use nom::Parser;
 use nom::combinator::opt;
 use nom::sequence::{preceded, terminated};
 
-use super::expression::{arm, expression, place};
-use super::parse::{Mismatch, Parsed, Tokens, after, name, parenthesised, text, token};
+use super::expression::{arm, expression, over, place};
+use super::parse::{Mismatch, Parsed, Tokens, after, name, parenthesised, text, token, word};
 use super::token::Kind;
-use super::tree::{Block, Else, Place, Statement, StatementKind};
+use super::tree::{Block, Case, Place, Share, Statement, StatementKind};
 
 /// A broken statement is reported and left out, so that the rest of the block is still read.
 pub fn block(start: Tokens<'_>) -> Parsed<'_, Block<'_>> {
@@ -34,7 +34,7 @@ pub fn block(start: Tokens<'_>) -> Parsed<'_, Block<'_>> {
 fn statement(start: Tokens<'_>) -> Parsed<'_, Statement<'_>> {
     let input = start.advanced();
     let (rest, kind) = match start.kind() {
-        Kind::If => conditional(input),
+        Kind::If => conditional(start),
         Kind::Match => cases(input),
         Kind::For => repetition(input),
         _ => simple_statement(start),
@@ -102,17 +102,17 @@ fn binding(input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
     }
 }
 
-fn conditional(input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
-    (expression, block, after(token(Kind::Else), otherwise))
-        .map(|(condition, then, otherwise)| StatementKind::If { condition, then, otherwise })
-        .parse(input)
-}
-
-fn otherwise(input: Tokens<'_>) -> Parsed<'_, Else<'_>> {
-    match input.kind() {
-        Kind::If => input.nested(statement).map(|(rest, inner)| (rest, Else::If(Box::new(inner)))),
-        _ => block.map(Else::Block).parse(input),
+fn conditional(mut input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
+    let mut cases = Vec::with_capacity(1);
+    while input.kind() == Kind::If {
+        let (rest, (condition, then)) = (expression, block).parse(input.advanced())?;
+        cases.push(Case { keyword: input.span(), condition, then });
+        if rest.kind() != Kind::Else {
+            return Ok((rest, StatementKind::If { cases, otherwise: None }));
+        }
+        input = rest.advanced();
     }
+    block(input).map(|(rest, otherwise)| (rest, StatementKind::If { cases, otherwise: Some(otherwise) }))
 }
 
 fn cases(input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
@@ -127,7 +127,16 @@ fn cases(input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
 }
 
 fn repetition(input: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
-    (name, token(Kind::In), name, block)
-        .map(|(binder, _, over, body)| StatementKind::For { binder, over, body })
+    (name, token(Kind::In), over, share, block)
+        .map(|(binder, _, over, share, body)| StatementKind::For { binder, over, share, body })
         .parse(input)
+}
+
+fn share(start: Tokens<'_>) -> Parsed<'_, Option<Box<Share<'_>>>> {
+    let parts = (expression, preceded(word("`as`"), name), preceded(word("`by`"), expression));
+    let (rest, parts) = after(word("`share`"), parts).parse(start)?;
+    Ok((
+        rest,
+        parts.map(|(amount, part, weight)| Share { amount, part, weight, span: rest.since(start) }.into()),
+    ))
 }

@@ -21,6 +21,11 @@ macro_rules! kinds {
             End,
             /// The name `opening` before a number and a brace. Anywhere else it is a name like any other.
             Opening,
+            /// Likewise these four, where they begin a declaration.
+            Example,
+            Calendar,
+            Duty,
+            WayOut,
             $($word,)*
             $($sign,)*
         }
@@ -58,6 +63,10 @@ macro_rules! kinds {
                     Self::Invalid => "something unreadable",
                     Self::End => "the end of the file",
                     Self::Opening => "`opening`",
+                    Self::Example => "`example`",
+                    Self::Calendar => "`calendar`",
+                    Self::Duty => "`duty`",
+                    Self::WayOut => "`way_out`",
                     $(Self::$word => concat!("`", $word_text, "`"),)*
                     $(Self::$sign => concat!("`", $sign_text, "`"),)*
                 }
@@ -92,6 +101,7 @@ impl Kind {
         matches!(self, Term | Party | Unit | Id | Enum | Record | Type | Const | Account | Enforced | Pool)
             || matches!(self, Bucket | Register | Var | Ceiling | Invariant | Possible)
             || matches!(self, Fn | Action | Event | Join | Schedule | Opening)
+            || matches!(self, Example | Calendar | Duty | WayOut)
     }
 
     pub fn starts_statement(self) -> bool {

@@ -56,7 +56,9 @@ pub enum DeclarationKind<'a> {
     Unit {
         decimals: Option<Digits<'a>>,
     },
-    Id,
+    Id {
+        pattern: Option<(String, Span)>,
+    },
     Enum {
         variants: Vec<Name<'a>>,
     },
@@ -65,8 +67,13 @@ pub enum DeclarationKind<'a> {
     },
     Alias(Box<Type<'a>>),
     Const(Expr<'a>),
+    Table {
+        keys: Vec<Name<'a>>,
+        rows: Box<Expr<'a>>,
+    },
     Place {
-        key: Option<Name<'a>>,
+        keys: Vec<Name<'a>>,
+        owner: Option<Box<Name<'a>>>,
         kind: Box<PlaceKind<'a>>,
     },
     Register {
@@ -98,9 +105,13 @@ pub enum DeclarationKind<'a> {
         body: Block<'a>,
     },
     Schedule {
-        due: Due<'a>,
+        due: Box<Due<'a>>,
         body: Block<'a>,
     },
+    Calendar(Box<Calendar>),
+    Duty(Box<Duty<'a>>),
+    Example(Vec<Step<'a>>),
+    WayOut(Box<WayOut<'a>>),
     Opening {
         sequence: Digits<'a>,
         body: Block<'a>,
@@ -112,14 +123,90 @@ pub enum PlaceKind<'a> {
     Account { unit: Name<'a> },
     Pool { unit: Name<'a>, first: Option<Expr<'a>>, capacity: Option<Expr<'a>> },
     Bucket { unit: Name<'a>, capacity: Expr<'a>, refill: Expr<'a>, period: Period },
+    Window { unit: Name<'a>, capacity: Expr<'a>, length: Period },
     Variable { ty: Type<'a>, first: Expr<'a> },
 }
 
 #[derive(Debug)]
 pub enum Due<'a> {
-    Every { period: Period, from: Option<Date> },
+    Every { period: Period, from: Option<Expr<'a>>, month_ends: Option<Span>, until: Option<Expr<'a>> },
     On(Date),
     OnVariable(Name<'a>),
+    ForEachId(Each<'a>, Place<'a>),
+    Shifted { due: Box<Due<'a>>, shift: Name<'a>, calendar: Name<'a> },
+}
+
+/// `for no in Invoice`.
+#[derive(Debug)]
+pub struct Each<'a> {
+    pub binder: Name<'a>,
+    pub over: Name<'a>,
+}
+
+#[derive(Debug, Default)]
+pub struct Calendar {
+    /// From Monday on.
+    pub is_weekend: [bool; 7],
+    pub holidays: Vec<Date>,
+    pub first: Option<Date>,
+    pub last: Option<Date>,
+}
+
+#[derive(Debug)]
+pub struct Duty<'a> {
+    pub each: Option<Each<'a>>,
+    pub after: Option<Name<'a>>,
+    pub party: Name<'a>,
+    pub event: Name<'a>,
+    pub deadline: Expr<'a>,
+    pub consequence: Block<'a>,
+    /// The names of its two variables.
+    pub open: Name<'a>,
+    pub lapses: Name<'a>,
+}
+
+#[derive(Debug)]
+pub struct WayOut<'a> {
+    pub each: Option<Each<'a>>,
+    pub pool: Expr<'a>,
+    pub receiver: Expr<'a>,
+    pub condition: Option<Expr<'a>>,
+    pub steps: Vec<Step<'a>>,
+    /// All that follows its name.
+    pub span: Span,
+}
+
+/// Of an example or a way out.
+#[derive(Debug)]
+pub struct Step<'a> {
+    pub kind: StepKind<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StepKind<'a> {
+    Line { date: Option<Date>, call: Option<Box<Call<'a>>> },
+    Expect(Expr<'a>),
+    NoBreach,
+    Wait { until: Expr<'a>, during: Option<Expr<'a>> },
+}
+
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub sender: Expr<'a>,
+    pub event: Name<'a>,
+    pub arguments: Vec<(Name<'a>, Given<'a>)>,
+    pub repeat: Option<Digits<'a>>,
+    pub condition: Option<Expr<'a>>,
+    pub refused: Option<Span>,
+}
+
+/// An argument of an event.
+#[derive(Debug)]
+pub enum Given<'a> {
+    Value(Expr<'a>),
+    Record(Vec<(Name<'a>, Given<'a>)>, Span),
+    List(Vec<Given<'a>>, Span),
 }
 
 #[derive(Debug)]
@@ -136,8 +223,17 @@ pub struct Type<'a> {
 
 #[derive(Debug)]
 pub enum TypeKind<'a> {
-    Named { exact: bool, name: Name<'a>, per: Option<Name<'a>>, range: Option<Box<Range<'a>>> },
-    List { record: Name<'a>, max: Option<Digits<'a>> },
+    Named {
+        exact: bool,
+        name: Name<'a>,
+        per: Option<Name<'a>>,
+        decimals: Option<Digits<'a>>,
+        range: Option<Box<Range<'a>>>,
+    },
+    List {
+        record: Name<'a>,
+        max: Option<Digits<'a>>,
+    },
 }
 
 #[derive(Debug)]
@@ -174,19 +270,44 @@ pub enum StatementKind<'a> {
     Split { part: Name<'a>, rest: Name<'a>, whole: Name<'a>, at: Box<Expr<'a>> },
     Give { funds: Name<'a>, to: Place<'a> },
     Spend { amount: Expr<'a>, bucket: Place<'a> },
-    If { condition: Expr<'a>, then: Block<'a>, otherwise: Option<Else<'a>> },
+    If { cases: Vec<Case<'a, Block<'a>>>, otherwise: Option<Block<'a>> },
     Match { subject: Expr<'a>, arms: Vec<Arm<'a, Block<'a>>> },
-    For { binder: Name<'a>, over: Name<'a>, body: Block<'a> },
+    For { binder: Name<'a>, over: Over<'a>, share: Option<Box<Share<'a>>>, body: Block<'a> },
     Do { action: Name<'a>, arguments: Vec<Expr<'a>> },
     Carry { old: Name<'a>, new: Name<'a> },
     Keep(Name<'a>),
     Drop(Name<'a>),
 }
 
+/// An `if`, or an `else if`.
 #[derive(Debug)]
-pub enum Else<'a> {
-    Block(Block<'a>),
-    If(Box<Statement<'a>>),
+pub struct Case<'a, T> {
+    pub keyword: Span,
+    pub condition: Expr<'a>,
+    pub then: T,
+}
+
+#[derive(Debug)]
+pub enum Over<'a> {
+    Named(Name<'a>),
+    Range(Box<[Expr<'a>; 2]>),
+}
+
+/// `share AMOUNT as PART by WEIGHT`.
+#[derive(Debug)]
+pub struct Share<'a> {
+    pub amount: Expr<'a>,
+    pub part: Name<'a>,
+    pub weight: Expr<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Row<'a> {
+    /// With no variants, if the row is a band.
+    pub arm: Arm<'a, Expr<'a>>,
+    /// `up to` or `below`.
+    pub band: Option<(Comparison, Expr<'a>)>,
 }
 
 #[derive(Debug)]
@@ -197,11 +318,11 @@ pub struct Arm<'a, T> {
     pub body: T,
 }
 
-/// A name, with a key or without.
+/// A name, with keys or without.
 #[derive(Debug)]
 pub struct Place<'a> {
     pub name: Name<'a>,
-    pub key: Option<Box<Expr<'a>>>,
+    pub keys: Vec<Expr<'a>>,
 }
 
 #[derive(Debug)]
@@ -231,9 +352,13 @@ pub enum ExprKind<'a> {
         register: Name<'a>,
         negated: bool,
     },
+    Among {
+        value: Box<Expr<'a>>,
+        variants: Vec<Name<'a>>,
+        negated: bool,
+    },
     If {
-        condition: Box<Expr<'a>>,
-        then: Box<Expr<'a>>,
+        cases: Vec<Case<'a, Expr<'a>>>,
         otherwise: Box<Expr<'a>>,
     },
     Match {
@@ -245,6 +370,10 @@ pub enum ExprKind<'a> {
         arguments: Vec<Expr<'a>>,
     },
     Aggregate(Box<Aggregate<'a>>),
+    /// Only in a declaration.
+    Rows(Vec<Row<'a>>),
+    /// An id, only in an example.
+    Text(String),
 }
 
 #[derive(Debug)]
@@ -259,7 +388,7 @@ pub struct Aggregate<'a> {
     pub function: Name<'a>,
     pub body: Expr<'a>,
     pub binder: Name<'a>,
-    pub over: Name<'a>,
+    pub over: Over<'a>,
     pub filter: Option<Expr<'a>>,
 }
 
@@ -274,7 +403,15 @@ pub enum Operator {
     Over,
 }
 
-impl Expr<'_> {
+impl<'a> Expr<'a> {
+    /// If it is a name and no more.
+    pub fn name(&self) -> Option<&Name<'a>> {
+        match &self.without_parentheses().kind {
+            ExprKind::Place(place) if place.keys.is_empty() => Some(&place.name),
+            _ => None,
+        }
+    }
+
     pub fn without_parentheses(&self) -> &Self {
         match &self.kind {
             ExprKind::Parenthesised(inner) => inner.without_parentheses(),

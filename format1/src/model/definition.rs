@@ -102,7 +102,7 @@ pub(crate) fn rounded(mode: Rounding, numerator: &Int, denominator: &Int) -> Int
     let (toward_zero, remainder) = numerator.div_rem(denominator);
     let against_half = ((&remainder).abs() * 2u8).cmp(denominator);
     let away = match mode {
-        Rounding::Down => false,
+        Rounding::Down | Rounding::Floor => false,
         Rounding::Up => true,
         Rounding::HalfUp => against_half != Ordering::Less,
         Rounding::HalfEven if against_half == Ordering::Equal => &toward_zero % 2i8 != 0,

@@ -52,7 +52,7 @@ impl Lowered {
         let entries =
             variables_of(&lemma.clause).filter_map(|variable| self.model.entries.get(&in_state(variable)));
         for kind in entries.map(|entry| KindId(entry.kind)).collect::<BTreeSet<_>>() {
-            text = format!("all({text} for {} in {})", speaker.binder(kind), contract[kind].name);
+            text = format!("all({text} for {} in {})", speaker.binder(kind), contract[kind].heading.name);
         }
         match head {
             Some(head) => format!(
@@ -70,7 +70,8 @@ impl Speaker<'_> {
     }
 
     fn binder(&self, kind: KindId) -> String {
-        let initial: String = self.contract[kind].name.chars().take(1).flat_map(char::to_lowercase).collect();
+        let initial: String =
+            self.contract[kind].heading.name.chars().take(1).flat_map(char::to_lowercase).collect();
         let is_taken = self.contract.places.iter().any(|place| place.heading.name == initial);
         if is_taken { format!("each_{initial}") } else { initial }
     }
@@ -330,7 +331,7 @@ impl Speaker<'_> {
         }
         let each = Polynomial::from(of).plus(-&self.lowered.model.start[of.0]);
         let each = Self { in_loop: false, ..*self }.term(&each, &self.scale(of));
-        format!("sum({each} for {} in {})", self.binder(kind), self.contract[kind].name)
+        format!("sum({each} for {} in {})", self.binder(kind), self.contract[kind].heading.name)
     }
 
     fn definition(&self, definition: &Definition, scale: &Scale) -> String {
@@ -350,7 +351,7 @@ impl Speaker<'_> {
             Definition::Min(a, b) => format!("min({}, {})", term(a), term(b)),
             Definition::Round { mode, numerator, denominator } => {
                 let function = match mode {
-                    Rounding::Down => "round_down",
+                    Rounding::Down | Rounding::Floor => "round_down",
                     Rounding::Up => "round_up",
                     Rounding::HalfUp => "round_half_up",
                     Rounding::HalfEven => "round_half_even",

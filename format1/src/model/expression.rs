@@ -103,7 +103,8 @@ impl<'c> Builder<'c> {
             ExprKind::AddMonths(day, months) => {
                 let day = self.number(day);
                 let day = self.terms.floor(&day);
-                whole(self.terms.add_months(&day, &Polynomial::number(*months)))
+                let months = self.number(months);
+                whole(self.terms.add_months(&day, &months.numerator))
             }
             ExprKind::Compare(comparison, left, right) => {
                 let (left, right) = (self.evaluate(left), self.evaluate(right));
@@ -142,6 +143,7 @@ impl<'c> Builder<'c> {
                 let arguments = self.arguments(arguments, &self.contract[*function].parameters);
                 self.call(*function, arguments)
             }
+            _ => self.ill_typed(Symbol::UNBOUND),
         }
     }
 
@@ -282,6 +284,7 @@ impl<'c> Builder<'c> {
             Fold::Sum => Symbol::Number(self.terms.sum(&terms)),
             Fold::All => Symbol::Bool(Formula::all(truths)),
             Fold::Any => Symbol::Bool(Formula::all(truths).negated()),
+            Fold::Max => self.ill_typed(Symbol::UNBOUND),
         }
     }
 

@@ -81,7 +81,7 @@ impl<'c> Builder<'c> {
     fn lay_out_place(&mut self, id: PlaceId) {
         let place = &self.contract[id];
         self.at = place.heading.name_span;
-        let first = self.constant_in_steps(&place.first, id);
+        let first = self.constant_in_steps(place.first.at(None), id);
         let variables =
             self.lay_out_column(Column::Value(id), place.key, range_of(self.contract, &place.ty), first);
         let capacity = match &place.kind {
@@ -90,7 +90,8 @@ impl<'c> Builder<'c> {
             PlaceKind::Account | PlaceKind::Variable => None,
         };
         if let Some(capacity) = capacity {
-            let high = capacity.and_then(|capacity| in_steps(&Value::Number(capacity.clone()), &place.ty));
+            let high =
+                capacity.and_then(|capacity| in_steps(&Value::Number(capacity.at(None).clone()), &place.ty));
             for variable in variables {
                 self.terms.variables[variable.0].usual =
                     Interval { low: Some(Int::ZERO), high: high.clone() };

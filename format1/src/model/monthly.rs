@@ -68,7 +68,7 @@ impl Builder<'_> {
     }
 
     fn monthly(&self, id: TimerId) -> Option<Monthly> {
-        let Due::Every { period: Period::Months(months), anchor, skipped } = self.contract[id].due else {
+        let Due::Every { period: Period::Months(months), anchor, skipped, .. } = self.contract[id].due else {
             return None;
         };
         let (anchor, turns) = (date_of(anchor)?, Polynomial::from(self.layout.find(Stored::Turns(id))?));
@@ -102,7 +102,7 @@ impl Builder<'_> {
                 }
             });
         }
-        self.contract.places.iter().for_each(|place| note(&place.first));
+        self.contract.places.iter().for_each(|place| note(place.first.at(None)));
         days.extend(
             self.contract
                 .timers

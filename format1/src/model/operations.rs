@@ -122,7 +122,9 @@ impl Terms {
             (self.less(&twice_above, denominator), self.less(&twice_below, denominator));
         let (above, below) = (self.non_negative(above), self.non_negative(below));
         let (size, side) = match mode {
-            Rounding::Down => (under_one, [positive.implies(above), negative.implies(below)]),
+            Rounding::Down | Rounding::Floor => {
+                (under_one, [positive.implies(above), negative.implies(below)])
+            }
             Rounding::Up => (under_one, [positive.implies(below), negative.implies(above)]),
             Rounding::HalfUp => {
                 (up_to_half, [positive.implies(no_tie_above), negative.implies(no_tie_below)])

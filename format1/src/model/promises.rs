@@ -78,7 +78,7 @@ impl Builder<'_> {
             Goal::Floor(place) => self.each_entry_is(Comparison::AtLeast, place, &Number::ZERO),
             Goal::Capacity(place) => match &self.contract[place].kind {
                 PlaceKind::Pool { capacity: Some(capacity), .. } => {
-                    self.each_entry_is(Comparison::AtMost, place, capacity)
+                    self.each_entry_is(Comparison::AtMost, place, capacity.at(None))
                 }
                 _ => Formula::TRUE,
             },

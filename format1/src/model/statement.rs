@@ -101,6 +101,7 @@ impl<'c> Builder<'c> {
                 let cells = self.member_cells(*register, value);
                 self.set(Column::Member(*register), &cells, &Polynomial::number(1));
             }
+            StatementKind::Clear(_) => self.ill_typed(()),
             StatementKind::Move { amount, from, to, site } => {
                 let (amount, source, target) = (self.number(amount), self.cells_of(from), self.cells_of(to));
                 self.not_negative(&amount, *site);
@@ -143,7 +144,7 @@ impl<'c> Builder<'c> {
                         .collect(),
                 );
             }
-            StatementKind::For { binder, over, body } => {
+            StatementKind::For { binder, over, body, .. } => {
                 let elements = match *over {
                     Collection::Enum(id) => self.variants_of(id),
                     Collection::List(list) => match self.run.locals[list.0] {

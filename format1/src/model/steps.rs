@@ -161,6 +161,7 @@ impl<'c> Builder<'c> {
         let about_time = self.terms.facts.len();
         match &self.contract[id].work {
             TimedWork::Refill(bucket) => self.refill(*bucket),
+            TimedWork::Restore { .. } => self.ill_typed(()),
             TimedWork::Schedule(body) => {
                 self.run.step = Some(Step::Schedule(id));
                 self.reach(Goal::Taken(Step::Schedule(id)));
@@ -186,8 +187,8 @@ impl<'c> Builder<'c> {
         let PlaceKind::Bucket { capacity, refill, .. } = &self.contract[bucket].kind else {
             return self.ill_typed(());
         };
-        let [capacity, refill] =
-            [capacity, refill].map(|amount| self.constant_in_steps(&Value::Number(amount.clone()), bucket));
+        let [capacity, refill] = [capacity, refill]
+            .map(|amount| self.constant_in_steps(&Value::Number(amount.at(None).clone()), bucket));
         for key in self.keys_of(self.contract[bucket].key) {
             let Some(level) = self.layout.find(Stored::Cell(Column::Value(bucket), key)) else {
                 return self.ill_typed(());

@@ -58,18 +58,18 @@ impl Builder<'_> {
             most.map_or(Formula::TRUE, |most| self.terms.less(&turns, &Polynomial::number(most)));
         let has_run = self.terms.is_set(&turns);
         let (due, latest) = match timer.due {
-            Due::Every { period: Period::Days(days), anchor, skipped } => {
+            Due::Every { period: Period::Days(days), anchor, skipped, .. } => {
                 let due = turns.plus(skipped).times(&days.into()).plus(anchor);
                 (due.clone(), due.plus(-days))
             }
-            Due::Every { period: Period::Months(months), anchor, skipped } => {
+            Due::Every { period: Period::Months(months), anchor, skipped, .. } => {
                 let due = self
                     .terms
                     .add_months(&Polynomial::number(anchor), &turns.plus(skipped).times(&months.into()));
                 (due.clone(), due.plus(-self.days_between_turns(id).1))
             }
             Due::On(day) => (Polynomial::number(day), Polynomial::number(day)),
-            Due::OnVariable(_) => self.ill_typed(Default::default()),
+            _ => self.ill_typed(Default::default()),
         };
         // After its last turn in the term, a repeating timer is due on a later day still.
         let is_ahead = self.terms.at_most(now, &due);

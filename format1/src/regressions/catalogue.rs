@@ -57,7 +57,7 @@ impl Writer<'_> {
 
     fn add_state(&mut self) {
         let contract = self.contract;
-        let refills = contract.timers.iter().filter_map(|timer| match (&timer.work, timer.due) {
+        let refills = contract.timers.iter().filter_map(|timer| match (&timer.work, &timer.due) {
             (TimedWork::Refill(place), Due::Every { period, .. }) => Some((place.0, period)),
             _ => None,
         });
@@ -74,17 +74,17 @@ impl Writer<'_> {
                 PlaceKind::Pool { capacity, enforced } => {
                     let (floor, capacity) = (
                         at_most("debt", &Number::ZERO),
-                        capacity.as_ref().map(|limit| at_most("level", limit)),
+                        capacity.as_ref().map(|limit| at_most("level", limit.at(None))),
                     );
                     self.add_bound(format!("pool-safety/{name}/floor"), floor, *enforced);
                     if let Some(capacity) = capacity {
                         self.add_bound(format!("pool-safety/{name}/capacity"), capacity, *enforced);
                     }
                 }
-                PlaceKind::Bucket { capacity, refill, enforced } => {
+                PlaceKind::Bucket { capacity, refill, enforced, .. } => {
                     let limits = vec![
-                        at_most("level", capacity),
-                        at_most(&format!("refill {:?}", refills.get(&position)), refill),
+                        at_most("level", capacity.at(None)),
+                        at_most(&format!("refill {:?}", refills.get(&position)), refill.at(None)),
                     ];
                     let limits = self.terms.and(limits);
                     self.add_bound(format!("ceiling-safety/{name}"), limits, *enforced);

@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
             (Max(_), None) => self.terms.unordered("max", parts),
             (Round { mode, step, .. }, Some([number])) => self.terms.number(round(*mode, number, step)),
             (Round { mode, step, .. }, _) => self.terms.other(format!("round {mode:?} {step}"), parts),
-            (AddMonths(_, months), _) => self.terms.other(format!("add_months {months}"), parts),
+            (AddMonths(..), _) => self.terms.other("add_months", parts),
             (Compare(comparison, ..), _) => self.comparison(*comparison, parts[0], parts[1]),
             (Not(_), _) => self.terms.not(parts[0]),
             (And(_), _) => self.terms.and(parts),
@@ -133,9 +133,7 @@ impl<'a> Reader<'a> {
                 self.terms.other("count", [list])
             }
             (Call { function, .. }, _) => self.call(*function, parts).0,
-            (Literal(_) | Local(_) | Read(_) | Inflow(_) | Outflow(_) | Match { .. } | Aggregate(_), _) => {
-                parts[0]
-            }
+            _ => self.terms.other("unknown to format 1", parts),
         }
     }
 
@@ -216,7 +214,7 @@ impl<'a> Reader<'a> {
         let (name, parts) = match over {
             Collection::List(list) => ("a list".to_owned(), vec![self.local(list)]),
             Collection::Enum(id) => (self.contract[id].variants.join(", "), Vec::new()),
-            Collection::Ids(kind) => (self.contract[kind].name.clone(), Vec::new()),
+            Collection::Ids(kind) => (self.contract[kind].heading.name.clone(), Vec::new()),
         };
         let element = self.terms.other(format!("element {} of {name}", self.binders), parts);
         (format!("{element:?}"), element)
@@ -242,7 +240,7 @@ impl<'a> Reader<'a> {
                 self.terms.unordered(format!("{:?}", aggregate.fold), parts)
             }
             Fold::All => self.terms.and(parts),
-            Fold::Any => self.terms.or(parts),
+            Fold::Any | Fold::Max => self.terms.or(parts),
         }
     }
 
@@ -258,7 +256,7 @@ impl<'a> Reader<'a> {
                 self.choice(filter, body, nothing)
             }
             Fold::All => self.terms.implies(filter, body),
-            Fold::Any => self.terms.and(vec![filter, body]),
+            Fold::Any | Fold::Max => self.terms.and(vec![filter, body]),
         }
     }
 
@@ -383,6 +381,7 @@ impl<'a> Reader<'a> {
             Append { value, register } => {
                 (format!("append {}", self.contract[*register].heading.name), self.each([value]))
             }
+            Clear(_) => ("unknown to format 1".into(), Vec::new()),
             Move { amount, .. } => ("move".into(), self.each([amount])),
             Debit { amount, .. } => ("debit".into(), self.each([amount])),
             Credit { amount, .. } => ("credit".into(), self.each([amount])),
@@ -400,7 +399,7 @@ impl<'a> Reader<'a> {
             Match { subject, arms } => {
                 return self.arms(subject, arms, |reader, block| reader.statements(&block.statements));
             }
-            For { binder, over, body } => {
+            For { binder, over, body, .. } => {
                 let (_, element) = self.element_of(*over);
                 self.bound.insert(*binder, element);
                 self.binders += 1;

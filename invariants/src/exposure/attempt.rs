@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Contract, ExprKind, PlaceId, PlaceKind, Type};
+use proof_manifest_dsl::contract::{Contract, ExprKind, KindId, PlaceId, PlaceKind, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, Observer, Outcome, State, StepEnd, Write};
 use proof_manifest_dsl::trace::{Call, Line, Trace};
@@ -152,7 +152,13 @@ impl Attempt<'_> {
         let mut ranges = Vec::new();
         planned.arguments.iter().for_each(|choice| open_ranges(choice, &mut ranges));
         let date = self.machine.state().now();
-        let ids = [format!("n{}", self.lines.len()), round.to_string()].map(|id| Value::Id(id.into()));
+        let (contract, numbers) =
+            (self.course.contract, [FIRST_NEW_ID + self.lines.len() as u64, round.into()]);
+        let ids = |kind: KindId, is_new: bool| match (&contract[kind].pattern, is_new) {
+            (Some(pattern), _) => Value::Id(pattern.nth(numbers[usize::from(!is_new)]).into()),
+            (None, true) => Value::Id(format!("n{}", numbers[0] - FIRST_NEW_ID).into()),
+            (None, false) => Value::Id(round.to_string().into()),
+        };
         let line = |amounts: &[Number]| {
             let mut amounts = amounts.iter();
             let arguments =
@@ -220,21 +226,28 @@ fn open_ranges<'p>(choice: &'p Choice, ranges: &mut Vec<[&'p Number; 3]>) {
         Choice::Record(parts) | Choice::List(parts) => {
             parts.iter().for_each(|part| open_ranges(part, ranges))
         }
-        Choice::Fixed(_) | Choice::NewId | Choice::RoundId => {}
+        Choice::Fixed(_) | Choice::NewId(_) | Choice::RoundId(_) => {}
     }
 }
 
-/// `ids` are a new one and that of the round.
-fn value(choice: &Choice, amounts: &mut std::slice::Iter<Number>, ids: &[Value; 2]) -> Value {
+/// `ids` gives a new one, or that of the round.
+fn value(
+    choice: &Choice,
+    amounts: &mut std::slice::Iter<Number>,
+    ids: &impl Fn(KindId, bool) -> Value,
+) -> Value {
     match choice {
         Choice::Fixed(value) => value.clone(),
-        Choice::NewId => ids[0].clone(),
-        Choice::RoundId => ids[1].clone(),
+        Choice::NewId(kind) => ids(*kind, true),
+        Choice::RoundId(kind) => ids(*kind, false),
         Choice::Most { low, .. } => Value::Number(amounts.next().unwrap_or(low).clone()),
         Choice::Record(parts) => Value::Record(parts.iter().map(|part| value(part, amounts, ids)).collect()),
         Choice::List(parts) => Value::List(parts.iter().map(|part| value(part, amounts, ids)).collect()),
     }
 }
+
+/// Among the ids that match a pattern, new ones are numbered from here, clear of those of rounds.
+const FIRST_NEW_ID: u64 = 500;
 
 #[derive(Default)]
 struct Seen {
@@ -259,9 +272,9 @@ impl Observer for Seen {
 fn figures(contract: &Contract) -> BTreeSet<Number> {
     let mut values: Vec<Value> = contract.constants.iter().map(|constant| constant.value.clone()).collect();
     for place in &contract.places {
-        values.push(place.first.clone());
+        values.extend_from_slice(place.first.all());
         if let PlaceKind::Pool { capacity: Some(capacity), .. } = &place.kind {
-            values.push(Value::Number(capacity.clone()));
+            values.extend(capacity.all().iter().cloned().map(Value::Number));
         }
     }
     for owner in contract.owners() {

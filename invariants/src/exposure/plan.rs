@@ -2,7 +2,9 @@
 //!
 //! A plan is short however long its run is, so a small random change to it is often a useful one.
 
-use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, Field, Measure, Numeric, PlaceId, Type};
+use proof_manifest_dsl::contract::{
+    Contract, EventId, ExprKind, Field, KindId, Measure, Numeric, PlaceId, Type,
+};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::{Number, Value};
 
@@ -38,9 +40,9 @@ pub struct Move {
 pub enum Choice {
     Fixed(Value),
     /// An id that the run has not used yet.
-    NewId,
+    NewId(KindId),
     /// The number of the round, so that the moves of one round are about one id.
-    RoundId,
+    RoundId(KindId),
     /// The most that the contract accepts, from `low` upward in steps.
     Most {
         low: Number,
@@ -229,8 +231,16 @@ impl<'c> Planner<'c> {
         match ty {
             Type::Bool => Choice::Fixed(Value::Bool(self.rng.bool())),
             Type::Enum(id) => Choice::Fixed(Value::Variant(self.below(contract[*id].variants.len()))),
-            Type::Id(_) if self.rng.bool() => self.one_of(&[Choice::NewId, Choice::RoundId, Choice::RoundId]),
-            Type::Id(_) => Choice::Fixed(Value::Id(self.one_of(&["1", "1", "2"]).into())),
+            &Type::Id(kind) if self.rng.bool() => {
+                self.one_of(&[Choice::NewId(kind), Choice::RoundId(kind), Choice::RoundId(kind)])
+            }
+            Type::Id(kind) => {
+                let number = self.one_of(&[1, 1, 2]);
+                let pattern = contract[*kind].pattern.as_ref();
+                Choice::Fixed(Value::Id(
+                    pattern.map_or_else(|| number.to_string(), |pattern| pattern.nth(number)).into(),
+                ))
+            }
             Type::Record(id) => Choice::Record(self.choices(&contract[*id].fields)),
             Type::List { record, max, .. } => {
                 let length = self.one_of(&[0, 1, 1, 1, 2]).min(*max);
@@ -261,8 +271,8 @@ impl<'c> Planner<'c> {
 
 /// What asks most of a contract: for an amount the most that is accepted, and another id in each round.
 fn most_of(ty: &Type) -> Option<Choice> {
-    if matches!(ty, Type::Id(_)) {
-        return Some(Choice::RoundId);
+    if let Type::Id(kind) = ty {
+        return Some(Choice::RoundId(*kind));
     }
     let Type::Number(Numeric { low: Some(low), high: Some(high), step, measure, .. }) = ty else {
         return None;

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use proof_manifest_dsl::contract::{Contract, Due, Owner};
+use proof_manifest_dsl::contract::{Contract, Owner};
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::obligation::{owners_reached, step_of};
 use proof_manifest_dsl::reach::Reaches;
@@ -116,7 +116,7 @@ impl<'c> Dependencies<'c> {
             reads.extend(&self.reaches.of(step.owner()).reads);
             match step {
                 Step::Join(join) => waiting.extend(contract[join].events.iter().copied().map(Step::Event)),
-                Step::Schedule(timer) if let Due::OnVariable(date) = contract[timer].due => {
+                Step::Schedule(timer) if let Some(date) = contract[timer].due.variable() => {
                     reads.push(Stored::Place(date))
                 }
                 _ => {}

@@ -75,7 +75,7 @@ impl<'c> Whole<'c> {
             };
         }
         let refills = contract.timers.iter().enumerate().filter_map(|(timer, each)| match each.work {
-            TimedWork::Refill(bucket) => Some((bucket.0, timer)),
+            TimedWork::Refill(bucket) | TimedWork::Restore { bucket, .. } => Some((bucket.0, timer)),
             TimedWork::Schedule(_) => None,
         });
         Self {
@@ -195,6 +195,7 @@ fn stored_in_the_whole(own: StatePart, excerpt: &Excerpt, earlier: &[Option<Var>
                 Column::Value(own) => Column::Value(place(own)),
                 Column::Inflow(own) => Column::Inflow(place(own)),
                 Column::Outflow(own) => Column::Outflow(place(own)),
+                Column::Waiting(own) => Column::Waiting(TimerId(excerpt.origin(Table::Timers, own.0))),
                 Column::Member(own) => Column::Member(RegisterId(excerpt.origin(Table::Registers, own.0))),
             },
             if let Key::Id(own, id) = key { Key::Id(kind(own), id) } else { key },

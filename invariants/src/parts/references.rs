@@ -78,12 +78,16 @@ impl References<'_> {
             }
             Table::Timers => {
                 let timer = part.timers.push_mut(whole.timers[at].clone());
-                if let Due::OnVariable(date) = &mut timer.due {
+                if let Due::OnVariable(date) | Due::ForEachId(date) = &mut timer.due {
                     self.at(Table::Places, &mut date.0);
                 }
                 match &mut timer.work {
                     TimedWork::Schedule(body) => self.body(body),
                     TimedWork::Refill(bucket) => self.at(Table::Places, &mut bucket.0),
+                    TimedWork::Restore { bucket, spent } => spent
+                        .iter_mut()
+                        .chain([bucket])
+                        .for_each(|place| self.at(Table::Places, &mut place.0)),
                 }
             }
             Table::Sites => self.owner(&mut part.sites.push_mut(whole.sites[at].clone()).owner),
@@ -191,7 +195,7 @@ impl References<'_> {
             Require { .. } | Let { .. } => {}
             Assert(check) => self.site(Some(&mut check.site)),
             Split { site, .. } => self.site(Some(site)),
-            Append { register, .. } => self.at(Table::Registers, &mut register.0),
+            Append { register, .. } | Clear(register) => self.at(Table::Registers, &mut register.0),
             Give { to, .. } => self.entry(to),
             Set { variable, site, .. } => {
                 self.entry(variable);
@@ -231,6 +235,16 @@ impl References<'_> {
         match &mut expression.kind {
             Read(entry) | Inflow(entry) | Outflow(entry) => self.entry(entry),
             Member { register, .. } | CountRegister(register) => self.at(Table::Registers, &mut register.0),
+            Held { register, site } => {
+                self.at(Table::Registers, &mut register.0);
+                self.site(Some(site));
+            }
+            Expansion(expansion) => {
+                self.site(expansion.check.as_mut().map(|check| &mut check.site));
+                expansion.ty.iter_mut().for_each(|ty| self.ty(ty));
+            }
+            Today(kind) => self.at(Table::IdKinds, &mut kind.0),
+            Trial(trial) => self.at(Table::Events, &mut trial.event.0),
             Divide { site, .. } => self.site(site.as_mut()),
             Aggregate(aggregate) => self.collection(&mut aggregate.over),
             Call { function, arguments } => {
@@ -252,6 +266,8 @@ impl References<'_> {
             | Max(_)
             | Round { .. }
             | AddMonths(..)
+            | MonthOf(_)
+            | IsTimed
             | Compare(..)
             | Not(_)
             | And(_)

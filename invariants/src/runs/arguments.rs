@@ -4,7 +4,8 @@
 use dashu_int::ops::{Abs, BitTest, UnsignedAbs};
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{
-    Contract, Domain, EventId, ExprKind, Field, KindId, Measure, Numeric, Owner, PlaceId, PlaceKind, Type,
+    Contract, Domain, EventId, ExprKind, Field, IdKind, KindId, Measure, Numeric, Owner, PlaceId, PlaceKind,
+    Type,
 };
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::{Call, Trace};
@@ -19,9 +20,14 @@ const LONGEST_JUMP: Day = 800;
 /// A walk takes up the ids and the amounts of so many of the lines before it.
 const RECENT_LINES: usize = 12;
 
-/// The id with this number among those that a search makes up.
+/// The id with this number among those that a search makes up. Where a pattern has few, they come again.
 pub fn made_up_id(contract: &Contract, kind: KindId, number: u64) -> Value {
-    Value::Id(format!("{}-{}", contract[kind].name.to_lowercase(), number + 1).into())
+    let IdKind { heading, pattern } = &contract[kind];
+    let text = pattern.as_ref().map_or_else(
+        || format!("{}-{}", heading.name.to_lowercase(), number + 1),
+        |pattern| pattern.nth(number),
+    );
+    Value::Id(text.into())
 }
 
 /// Which amounts are asked for.
@@ -69,9 +75,9 @@ impl<'c> Arguments<'c> {
         };
         let mut figures: Vec<Number> = contract.owners().flat_map(figures_of).collect();
         for place in &contract.places {
-            figures.extend(number(&place.first));
+            figures.extend(place.first.all().iter().filter_map(number));
             if let PlaceKind::Pool { capacity: Some(capacity), .. } = &place.kind {
-                figures.push(capacity.clone());
+                figures.extend_from_slice(capacity.all());
             }
         }
         figures.sort();

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use proof_manifest_dsl::contract::{
-    Aggregate, Block, Collection, Comparison, Contract, Event, Expr, ExprKind, Field, Fold, LocalId, Measure,
+    Aggregate, Collection, Comparison, Contract, Event, Expr, ExprKind, Field, Fold, LocalId, Measure,
     Numeric, Span, Statement, StatementKind, Type,
 };
 use proof_manifest_dsl::goal::Goal;
@@ -87,21 +87,38 @@ fn write_out_lists(event: &mut Event, longest: usize) {
     body.edit_expressions(&mut |expression| match &expression.kind {
         ExprKind::CountList(list) => expression.kind = ExprKind::Local(*list),
         ExprKind::Aggregate(aggregate) if let Collection::List(list) = aggregate.over => {
-            let parts =
+            let parts: Vec<Expr> =
                 elements(list).map(|element| element.in_aggregate(aggregate, expression.span)).collect();
             expression.kind = match aggregate.fold {
                 Fold::Sum => ExprKind::Add(parts),
                 Fold::All => ExprKind::And(parts),
                 Fold::Any => ExprKind::Or(parts),
+                // An element that does not count stands for one that does, if there is one.
+                Fold::Max => {
+                    let zero = Expr::literal(Value::Number(Number::ZERO), expression.span);
+                    let or_else = |mut part: Expr, other: Expr| {
+                        if let ExprKind::If { otherwise, .. } = &mut part.kind {
+                            **otherwise = other;
+                        }
+                        part
+                    };
+                    let some = parts.iter().cloned().fold(zero, |other, part| or_else(part, other));
+                    ExprKind::Max(
+                        parts
+                            .into_iter()
+                            .map(|part| or_else(part, some.clone()))
+                            .chain([some.clone()])
+                            .collect(),
+                    )
+                }
             };
         }
         _ => {}
     });
     body.edit_statements(&mut |statement| {
-        if let StatementKind::For { binder, over: Collection::List(list), body } = &statement.kind {
+        if let StatementKind::For { binder, over: Collection::List(list), body, .. } = &statement.kind {
             let rounds = elements(*list).map(|element| element.in_loop(*binder, body, statement.span));
-            let always = Expr::literal(Value::Bool(true), statement.span);
-            *statement = only_if(always, rounds.collect(), statement.span);
+            *statement = Statement::sequence(rounds.collect(), statement.span);
         }
     });
 }
@@ -128,7 +145,7 @@ impl Element {
         let (condition, body) =
             (Expr::new(ExprKind::And(conditions.collect()), span), aggregate.body.clone());
         let kind = match aggregate.fold {
-            Fold::Sum => {
+            Fold::Sum | Fold::Max => {
                 let nothing = Expr::literal(Value::Number(Number::ZERO), span);
                 ExprKind::If { condition: condition.into(), then: body.into(), otherwise: nothing.into() }
             }
@@ -141,13 +158,8 @@ impl Element {
     }
 
     fn in_loop(self, binder: LocalId, body: &[Statement], span: Span) -> Statement {
-        let mut round = only_if(self.exists(span), body.to_vec(), span);
+        let mut round = Statement::only_if(self.exists(span), body.to_vec(), span);
         round.renumber_locals(&self.in_place_of(binder));
         round
     }
-}
-
-fn only_if(condition: Expr, statements: Vec<Statement>, span: Span) -> Statement {
-    let (then, otherwise) = (Block { branch: None, statements }, Block::default());
-    Statement { kind: StatementKind::If { condition, then, otherwise }, span }
 }

@@ -162,7 +162,12 @@ impl Shrinking<'_, '_> {
                 counts[kind.0] += 1;
                 Some(made_up_id(contract, kind, counts[kind.0] as u64 - 1))
             };
-            let new = || std::iter::from_fn(unused).find(|id| !is_known(id)).unwrap_or_else(|| id.clone());
+            let new = || {
+                std::iter::from_fn(unused)
+                    .take(known[kind.0].len() + 1)
+                    .find(|id| !is_known(id))
+                    .unwrap_or_else(|| id.clone())
+            };
             if is_known(id) {
                 id.clone()
             } else {

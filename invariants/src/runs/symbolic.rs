@@ -92,9 +92,10 @@ impl<'c> Symbolic<'c> {
     fn ids_to_follow(&self, state: &State, count: usize) -> Vec<Vec<Value>> {
         let each = (0..self.contract.id_kinds.len()).map(KindId).map(|kind| {
             let touched = state.touched_ids(kind);
-            let untouched = (0..).map(|number| made_up_id(self.contract, kind, number));
-            let untouched = untouched.filter(|id| touched.binary_search(id).is_err());
-            touched.iter().take(count - 1).cloned().chain(untouched).take(count).collect()
+            let made_up =
+                (0..(touched.len() + count) as u64).map(|number| made_up_id(self.contract, kind, number));
+            let untouched = made_up.clone().filter(|id| touched.binary_search(id).is_err());
+            touched.iter().take(count - 1).cloned().chain(untouched).chain(made_up).take(count).collect()
         });
         each.collect()
     }

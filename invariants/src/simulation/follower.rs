@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::contract::{Contract, KindId, TimerId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Observer, State, StepEnd, Turn};
 use proof_manifest_dsl::trace::Call;
+use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial, Rule, Var};
-use proof_manifest_model::{Origin, PROBE, StatePart, Translation, TurnKind};
+use proof_manifest_model::{Column, Key, Origin, PROBE, StatePart, Translation, TurnKind};
 use proof_manifest_testkit::wander::{IDS, id};
 
 use super::path::{Path, Views, first_day};
@@ -62,6 +63,7 @@ pub struct Follower<'c> {
     call: Option<Call>,
     /// The day on which the model last took a turn.
     model_day: Option<i64>,
+    days: Vec<Value>,
     pub turns_followed: usize,
     pub objections: Vec<String>,
 }
@@ -78,6 +80,7 @@ impl<'c> Follower<'c> {
             day,
             call,
             model_day,
+            days: Vec::new(),
             turns_followed,
             objections,
         };
@@ -94,8 +97,27 @@ impl<'c> Follower<'c> {
         follower
     }
 
-    fn encode(&self, state: &State) -> Views {
-        let followed = |fixed| vec![vec![id(fixed)]; self.contract.id_kinds.len()];
+    /// A rolling bucket's days are followed as they come.
+    fn followed(&self, kind: KindId, fixed: usize) -> Value {
+        self.days
+            .get(fixed)
+            .filter(|_| Some(kind) == self.kind_of_days())
+            .cloned()
+            .unwrap_or_else(|| id(fixed))
+    }
+
+    fn kind_of_days(&self) -> Option<KindId> {
+        self.contract.id_kinds.iter().position(|kind| kind.heading.name.contains('-')).map(KindId)
+    }
+
+    fn encode(&mut self, state: &State) -> Views {
+        for day in self.kind_of_days().into_iter().flat_map(|kind| state.touched_ids(kind)) {
+            if !self.days.contains(&day) {
+                self.days.push(day);
+            }
+        }
+        let kinds = || (0..self.contract.id_kinds.len()).map(KindId);
+        let followed = |fixed| Vec::from_iter(kinds().map(|kind| vec![self.followed(kind, fixed)]));
         let view =
             |fixed| self.translation.encode_following(&followed(fixed), self.contract, state).unwrap().0;
         (0..=IDS).map(view).collect()
@@ -166,7 +188,7 @@ impl<'c> Follower<'c> {
     fn begin(&mut self, turn: Turn, day: Option<i64>) {
         self.turn = self.translation.turns.iter().position(|each| match (&each.kind, turn) {
             (TurnKind::Event { event, .. }, Turn::Event(call)) => *event == call.event,
-            (TurnKind::Timer(own), Turn::Timed(timer)) => *own == timer,
+            (TurnKind::Timer(own), Turn::Timed(timer, _)) => *own == timer,
             (kind, turn) => matches!((kind, turn), (TurnKind::Day, Turn::Day)),
         });
         self.call = if let Turn::Event(call) = turn { Some(call.clone()) } else { None };
@@ -174,8 +196,8 @@ impl<'c> Follower<'c> {
     }
 
     /// The model keeps its own clock, since the interpreter's also moves between turns.
-    fn set_clock(&self, view: &mut [Int], turn: Turn) {
-        let timer = if let Turn::Timed(timer) = turn { Some(timer) } else { None };
+    fn set_clock(&self, view: &mut [Int], fixed: usize, turn: Turn) {
+        let timer = if let Turn::Timed(timer, _) = turn { Some(timer) } else { None };
         for (position, variable) in self.translation.state.iter().enumerate() {
             let before = &self.before[0][position];
             view[position] = match &variable.origin {
@@ -184,10 +206,29 @@ impl<'c> Follower<'c> {
                 Origin::Stored(StatePart::TurnsToday) => {
                     timer.map_or(self.contract.timers.len(), |own| own.0 + 1).into()
                 }
+                Origin::Stored(StatePart::Cell(Column::Waiting(own), key)) => {
+                    self.is_waiting(view, fixed, (*own, *key), turn).into()
+                }
                 Origin::Defined(definition) => definition.evaluate(&|read| &view[read.0]),
                 _ => continue,
             };
         }
+    }
+
+    /// By the interpreter's order: the timers as declared, and the ids of one by their text.
+    fn is_waiting(&self, view: &[Int], fixed: usize, (own, key): (TimerId, Key), turn: Turn) -> bool {
+        let (Turn::Timed(timer, served), Key::Id(kind, _)) = (turn, key) else { return false };
+        let dates = StatePart::Cell(Column::Value(self.contract[own].due.variable().unwrap()), key);
+        let due = self
+            .translation
+            .state
+            .iter()
+            .position(|each| matches!(each.origin, Origin::Stored(part) if part == dates))
+            .unwrap();
+        let is_to_come = own > timer || own == timer && Some(&self.followed(kind, fixed)) > served;
+        is_to_come
+            && view[due] == self.day.unwrap().into()
+            && self.day > self.contract.term.map(|term| term.first)
     }
 
     /// Whether all is as before, apart from how many timers have been passed over today.
@@ -208,8 +249,16 @@ impl<'c> Follower<'c> {
         (has_nothing_to_judge || follows_a_faulted_schedule) && self.is_where_it_was(after)
     }
 
+    /// There are views of only so many days of a rolling bucket.
+    fn is_out_of_views(&self) -> bool {
+        self.days.len() > IDS
+    }
+
     fn follow(&mut self, turn: Turn, mut after: Views) {
-        after.iter_mut().for_each(|view| self.set_clock(view, turn));
+        if self.is_out_of_views() {
+            return;
+        }
+        after.iter_mut().enumerate().for_each(|(fixed, view)| self.set_clock(view, fixed, turn));
         if matches!(turn, Turn::Day) && self.needs_no_rule(&after) {
             return;
         }
@@ -241,17 +290,21 @@ impl<'c> Follower<'c> {
 impl Observer for Follower<'_> {
     fn step(&mut self, end: &StepEnd) {
         self.begin(end.turn, end.state.now());
-        self.follow(end.turn, self.encode(end.state));
+        let after = self.encode(end.state);
+        self.follow(end.turn, after);
     }
 
     fn fault(&mut self, fault: &Fault) {
         self.begin(fault.turn, fault.date);
-        if let Turn::Timed(_) = fault.turn {
+        if let Turn::Timed(..) = fault.turn {
             self.follow(fault.turn, self.before.clone());
         }
     }
 
     fn hit(&mut self, goal: Goal) {
+        if self.is_out_of_views() {
+            return;
+        }
         let model = &self.translation.model;
         let hits = &model.targets[self.translation.goals.iter().position(|each| *each == goal).unwrap()].hits;
         let is_hit = |scene: &Scene, number: usize, path: Path| {

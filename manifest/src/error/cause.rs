@@ -56,8 +56,6 @@ pub enum Cause {
     Seal(#[from] seal::Error),
     #[error(transparent)]
     Format1(#[from] frozen::Error),
-    #[error("its source has an `opening`, which format 1 does not know")]
-    OpeningStepInFormat1,
 
     #[error(transparent)]
     Amendment(#[from] NoAmendment),
@@ -136,6 +134,8 @@ pub enum Blocked {
     ListCap { sealed: usize, own: usize },
     #[error("{id} is checked for runs of {} only, and your own depth is {own}", counted(*.sealed, "event"))]
     Depth { id: String, sealed: u64, own: u64 },
+    #[error("{0}")]
+    Example(String),
     #[error("not all of its obligations were checked")]
     Partial,
 }

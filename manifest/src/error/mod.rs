@@ -64,11 +64,9 @@ impl ErrorKind {
                 frozen::ErrorKind::Internal => Self::Internal,
             },
             Cause::CutShort { cause, .. } => Self::of(cause),
-            Cause::UnknownFormat(_)
-            | Cause::OpeningStepInFormat1
-            | Cause::Chain(_)
-            | Cause::Opening { .. }
-            | Cause::Signature(_) => Self::Unverified,
+            Cause::UnknownFormat(_) | Cause::Chain(_) | Cause::Opening { .. } | Cause::Signature(_) => {
+                Self::Unverified
+            }
             Cause::Amendment(_)
             | Cause::Run(RunError::NotRefused { .. } | RunError::UnnamedRefusals { .. }) => Self::Amendment,
             Cause::Log(fault) if fault.is_limit() => Self::Limit,

@@ -103,7 +103,7 @@ fn random_state(contract: &Checked, figures: &[Number], seed: u64) -> State {
 }
 
 fn figures(contract: &Checked) -> Vec<Number> {
-    let mut values: Vec<Value> = contract.places.iter().map(|place| place.first.clone()).collect();
+    let mut values: Vec<Value> = contract.places.iter().map(|place| place.first.at(None).clone()).collect();
     for owner in contract.owners() {
         contract.visit_expressions(owner, &mut |each| {
             values.extend(if let ExprKind::Literal(value) = &each.kind { Some(value.clone()) } else { None })

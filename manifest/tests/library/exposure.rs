@@ -116,7 +116,7 @@ fn assert_within(contract: &Contract, state: &State, places: &[Exposure]) {
     for (id, place) in (0..).map(PlaceId).zip(&checked.places).filter(|(_, place)| place.holds_value()) {
         for key in state.keys(id) {
             let name = match place.key {
-                Some(Domain::Id(kind)) => format!("{}[{}]", place.heading.name, checked[kind].name),
+                Some(Domain::Id(kind)) => format!("{}[{}]", place.heading.name, checked[kind].heading.name),
                 _ => show::entry(checked, id, key.as_ref()),
             };
             let Exposure { least, most, .. } = places.iter().find(|each| each.place == name).unwrap();
@@ -174,7 +174,7 @@ fn random_version(seed: u64, forms: Forms, options: &Options) -> (Contract, Opti
 #[test]
 fn no_run_of_a_random_contract_passes_a_bound_and_what_is_sealed_verifies() {
     let (mut ends, mut bounded, mut sealed) = (0, 0, 0);
-    let all_forms = [Forms::Basic, Forms::All, Forms::KeysAndDeadlines, Forms::Products, Forms::Months];
+    let all_forms = Forms::EACH;
     for (seed, forms) in seeds(24).flat_map(|seed| all_forms.map(|forms| (seed, forms))) {
         let mut options = Options::default();
         (options.budget, options.list_cap) = (500_000, Some(2));

@@ -8,6 +8,8 @@ mod diff;
 mod edits;
 #[cfg(feature = "prove")]
 mod exposure;
+#[cfg(feature = "prove")]
+mod fixes;
 mod openings;
 mod runs;
 

@@ -138,3 +138,8 @@ fn the_verdicts_of_a_slightly_different_contract_meet_objections() {
         assert!(known.objections(&prove(proven, &options(None)).unwrap())[0].starts_with(objection));
     }
 }
+
+#[test]
+fn no_verdict_on_real_clauses_is_false() {
+    no_verdict_is_false(Forms::Clauses, 60);
+}

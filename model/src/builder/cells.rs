@@ -1,6 +1,7 @@
 //! Reading and writing an entry whose key may not be known until the step runs.
 
-use proof_manifest_dsl::contract::{Domain, Entry, Field, PlaceId, RegisterId, Type};
+use proof_manifest_dsl::contract::{Domain, Entry, Field, Measure, Numeric, PlaceId, RegisterId, Type};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial, Var};
 
 use super::state::Builder;
@@ -23,6 +24,7 @@ impl<'c> Builder<'c> {
         match column {
             Column::Value(place) | Column::Inflow(place) | Column::Outflow(place) => self.contract[place].key,
             Column::Member(register) => Some(self.contract[register].members),
+            Column::Waiting(timer) => self.contract[self.contract[timer].due.variable()?].key,
         }
     }
 
@@ -90,8 +92,12 @@ impl<'c> Builder<'c> {
 
     fn add_to_cell(&mut self, column: Column, cell: Cell, gain: &Polynomial) {
         match cell {
-            Cell::OfId(Holder::Received(received_id)) => self.add_to_received(received_id, column, gain),
-            Cell::OfId(_) => self.ill_typed(()),
+            Cell::OfId(holder) => match (holder, self.domain_of(column)) {
+                (Holder::Followed(_) | Holder::Received(_), Some(Domain::Id(kind))) => {
+                    self.add_to_id(holder, kind, column, gain)
+                }
+                _ => self.ill_typed(()),
+            },
             Cell::Plain(_) => {
                 self.variable_of(column, cell).into_iter().for_each(|variable| self.add_to(variable, gain))
             }
@@ -170,6 +176,13 @@ impl Builder<'_> {
             }
             _ => self.terms.choose(Origin::Input { name, ty: ty.clone() }, bounds, depends),
         }
+    }
+
+    /// A new variable that counts such steps.
+    pub(super) fn any_number(&mut self, name: String, step: &Number) -> Var {
+        let numeric =
+            Numeric { measure: Measure::Int, step: step.clone(), low: None, high: None, exact: false };
+        self.input(name, &Type::Number(numeric), self.step.within_aggregates)
     }
 
     /// The value of an input. An id gets entries of its own unless it is `loose`.

@@ -1,8 +1,8 @@
 //! The value of an expression, part by part as in the interpreter's `evaluate`.
 
 use proof_manifest_dsl::contract::{
-    Aggregate, Argument, Arm, Collection, Comparison, Entry, EnumId, Expr, ExprKind, Field, Fold, FunctionId,
-    SiteId, Type,
+    Aggregate, Argument, Arm, Collection, Comparison, Entry, EnumId, Expansion, Expr, ExprKind, Field, Fold,
+    FunctionId, SiteId, Type,
 };
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::Polynomial;
@@ -118,10 +118,23 @@ impl<'c> Builder<'c> {
                 Symbol::Number(Fraction::of_steps(&self.terms.rounded_steps(*mode, &value, step), step))
             }
             ExprKind::AddMonths(day, months) => {
-                let day = self.number(day);
-                let day = self.terms.floor(&day);
-                whole(self.terms.add_months(&day, &Polynomial::number(*months)))
+                let (day, months) = (self.number(day), self.number(months));
+                let (day, months) = (self.terms.floor(&day), self.terms.steps(&months, &Number::ONE));
+                whole(self.terms.add_months(&day, &months))
             }
+            ExprKind::MonthOf(day) => {
+                let day = self.number(day);
+                let day = self.terms.steps(&day, &Number::ONE);
+                whole(self.terms.month_of(&day))
+            }
+            ExprKind::Expansion(expansion) => self.expansion(expansion),
+            &ExprKind::Held { register, site } => self.held(register, site),
+            ExprKind::Today(_) => match self.step.today {
+                Some(today) => Symbol::Id(vec![(Formula::TRUE, Holder::Received(today))]),
+                None => self.ill_typed(Symbol::UNBOUND),
+            },
+            ExprKind::Trial(trial) => Symbol::Bool(self.trial(trial)),
+            ExprKind::IsTimed => Symbol::Bool(Formula::constant(self.step.is_timed)),
             ExprKind::Compare(comparison, left, right) => {
                 let variants = self.variant_count(left);
                 let (left, right) = (self.evaluate(left), self.evaluate(right));
@@ -162,6 +175,22 @@ impl<'c> Builder<'c> {
                 self.call(*function, arguments)
             }
         }
+    }
+
+    /// A product that is bound gets a name, so that a power is never multiplied out.
+    fn expansion(&mut self, expansion: &'c Expansion) -> Symbol {
+        for (local, value) in &expansion.bindings {
+            let mut value = self.evaluate(value);
+            if let Symbol::Number(Fraction { numerator, denominator }) = &mut value {
+                for term in [numerator, denominator].into_iter().filter(|term| !term.products().is_empty()) {
+                    *term = self.terms.name(term.clone());
+                }
+            }
+            let value = self.shareable(value);
+            self.bind(*local, value);
+        }
+        expansion.check.iter().for_each(|check| self.claim(check));
+        self.evaluate(&expansion.value)
     }
 
     fn read_entry(&mut self, column: Column, entry: &'c Entry) -> Symbol {
@@ -251,7 +280,7 @@ impl<'c> Builder<'c> {
         })
     }
 
-    fn filter(&mut self, aggregate: &'c Aggregate) -> Formula {
+    pub(super) fn filter(&mut self, aggregate: &'c Aggregate) -> Formula {
         aggregate.filter.as_ref().map_or(Formula::TRUE, |filter| self.truth(filter))
     }
 
@@ -302,6 +331,7 @@ impl<'c> Builder<'c> {
             Fold::Sum => Symbol::Number(self.terms.sum(&terms)),
             Fold::All => Symbol::Bool(Formula::all(truths)),
             Fold::Any => Symbol::Bool(Formula::all(truths).negated()),
+            Fold::Max => self.ill_typed(Symbol::UNBOUND),
         }
     }
 

@@ -43,12 +43,15 @@ impl<'c> Builder<'c> {
     pub(super) fn lay_out_stored(&mut self) {
         let contract = self.contract;
         self.layout.kinds.resize_with(contract.id_kinds.len(), Kind::default);
+        self.layout.has_holders = contract.registers.iter().any(|register| register.holds_one);
         let (mut read_registers, mut sums) = (FxHashSet::default(), Vec::new());
         for owner in contract.owners() {
             contract.visit_expressions(owner, &mut |expression| match &expression.kind {
                 ExprKind::Now => self.layout.reads_now = true,
                 ExprKind::Sender => self.layout.reads_sender = true,
-                ExprKind::Member { register, .. } | ExprKind::CountRegister(register) => {
+                ExprKind::Member { register, .. }
+                | ExprKind::CountRegister(register)
+                | ExprKind::Held { register, .. } => {
                     read_registers.insert(*register);
                 }
                 ExprKind::Aggregate(aggregate) => {
@@ -82,7 +85,7 @@ impl<'c> Builder<'c> {
     fn lay_out_place(&mut self, id: PlaceId) {
         let place = &self.contract[id];
         self.at = place.heading.name_span;
-        let first = self.constant_in_steps(&place.first, id);
+        let first = self.constant_in_steps(place.first.at(None), id);
         self.lay_out_column(Column::Value(id), place.key, range_of(self.contract, &place.ty), first);
         for (column, is_read) in
             [(Column::Inflow(id), place.inflow_is_read), (Column::Outflow(id), place.outflow_is_read)]
@@ -104,7 +107,11 @@ impl<'c> Builder<'c> {
         self.spend(variables.len());
         if let Some(Domain::Id(kind)) = domain {
             let never_below = bounds.low.as_ref() == Some(&first);
-            let total = if never_below { Interval::at_least(0) } else { Interval::default() };
+            let total = match column {
+                Column::Member(register) if self.contract[register].holds_one => bounds,
+                _ if never_below => Interval::at_least(0),
+                _ => Interval::default(),
+            };
             self.store(StatePart::Total(variables[0], kind), total);
             self.layout.kinds[kind.0].stored.push((variables[0], column));
         }

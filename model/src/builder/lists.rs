@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use proof_manifest_dsl::contract::{Aggregate, Body, Collection, ExprKind, Fold, LocalId, RecordId, Type};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{self as kernel, Clause, ListPart, Monomial, Polynomial, Var, variables_of};
 
 use super::state::{Builder, List, Sample, Values};
@@ -44,6 +45,13 @@ impl<'c> Builder<'c> {
             self.step.within_aggregates = outer;
             self.assume_what_all_have_passed();
             Symbol::Number(self.sum_of(&mut list, term))
+        } else if aggregate.fold == Fold::Max {
+            let passes = self.under(has_elements.clone(), |builder| builder.filter(aggregate));
+            let counts = Formula::all([has_elements, passes]);
+            let term = self.under(counts.clone(), |builder| builder.number(&aggregate.body));
+            self.step.within_aggregates = outer;
+            self.assume_what_all_have_passed();
+            Symbol::Number(self.greatest_of(&list, counts, term))
         } else {
             let holds = self.under(has_elements.clone(), |builder| builder.is_unremarkable(aggregate));
             self.step.within_aggregates = outer;
@@ -111,6 +119,29 @@ impl<'c> Builder<'c> {
         self.terms.assume(&Formula::all([answer.clone(), has_elements.clone()]).implies(holds));
         self.terms.assume(&Formula::any([answer.clone(), Formula::all([has_elements, fails])]));
         answer
+    }
+
+    /// The sample's term is no greater, and some element's is as great, unless none counts.
+    fn greatest_of(&mut self, list: &List, counts: Formula, term: Fraction) -> Fraction {
+        if self.terms.depends(&term.denominator).touches(list.sample.mark) {
+            self.give_up(
+                "the extreme of unrounded quotients by a list's fields has no model: round each term".into(),
+            );
+        }
+        let (outer, name) = (self.step.within_aggregates, &list.name);
+        let greatest = Polynomial::from(self.any_number(format!("max of {name}"), &Number::ONE));
+        let some = self.input(format!("any of {name}"), &Type::Bool, outer);
+        let some = self.terms.is_set(&some.into());
+        self.terms.assume(
+            &counts.implies(Formula::all([some.clone(), self.terms.at_most(&term.numerator, &greatest)])),
+        );
+        let fields = self.field_inputs(&format!("one of {name}"), &self.contract[list.record].fields, outer);
+        let witness = self.say_of_another(&list.sample, &fields);
+        let is_reached = Formula::all([counts, self.terms.at_most(&greatest, &term.numerator)]);
+        self.terms
+            .assume(&some.implies(self.terms.substitute(&is_reached, &|variable| witness.get(&variable))));
+        self.terms.assume(&Formula::any([some, self.terms.equal(&greatest, &Polynomial::default())]));
+        Fraction { numerator: greatest, ..term }
     }
 
     /// States all that is known of the sample for the element with these fields, and gives that element's values.
@@ -202,10 +233,13 @@ impl<'c> Builder<'c> {
                 if let ExprKind::Aggregate(aggregate) = &part.kind
                     && let (Fold::Sum, Collection::List(LocalId(list))) = (aggregate.fold, aggregate.over)
                 {
-                    let mut is_known = list < parameters;
+                    let (mut is_known, mut own) = (list < parameters, BTreeSet::from([aggregate.binder]));
                     part.visit(&mut |inner| {
+                        if let ExprKind::Expansion(expansion) = &inner.kind {
+                            own.extend(expansion.bindings.iter().map(|(local, _)| *local));
+                        }
                         if let ExprKind::Local(local) | ExprKind::Field(local, _) | ExprKind::CountList(local) = inner.kind {
-                            is_known &= local.0 < parameters || local == aggregate.binder;
+                            is_known &= local.0 < parameters || own.contains(&local);
                         }
                         is_known &= !matches!(&inner.kind, ExprKind::Aggregate(other) if other.binder != aggregate.binder);
                     });

@@ -6,11 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Domain, LocalId, Span, Statement, StatementKind};
+use proof_manifest_dsl::contract::{Domain, Span, Statement, StatementKind};
 use proof_manifest_kernel::{Entry, Int, ListPart, Loop, Polynomial, Total, Var};
 
-use super::state::{Builder, Values};
+use super::state::{Builder, Round, Values};
+use super::symbol::Symbol;
 use crate::formula::Formula;
+use crate::terms::Fraction;
 use crate::translation::LoopHead;
 use crate::variable::{Column, Dependence, Origin, StatePart, Variable};
 
@@ -18,13 +20,17 @@ use crate::variable::{Column, Dependence, Origin, StatePart, Variable};
 type Carriers = BTreeMap<Var, Var>;
 
 impl<'c> Builder<'c> {
-    pub(super) fn loop_over(&mut self, position: usize, binder: LocalId, body: &'c [Statement], span: Span) {
+    pub(super) fn loop_over(&mut self, position: usize, round: Round<'c>, span: Span) {
         let path = self.path();
         let mut list = self.step.lists[position].clone();
         self.name_sums(&mut list);
         self.step.lists[position] = list.clone();
 
-        let written = self.written_by(body);
+        // A local that is carried passes through a variable that stands for nothing else.
+        let stores =
+            Vec::from_iter(round.carried.iter().map(|(_, step)| self.any_number("share".into(), step)));
+        self.store_locals(round, &stores);
+        let written = self.written_by(round.body).into_iter().chain(stores.iter().copied()).collect();
         let written = self.carriers(written);
         // The length and the sums are carried as what is left of them.
         let unvisited = self.carriers(list.sample.sums.values().copied().chain([list.length]).collect());
@@ -50,7 +56,7 @@ impl<'c> Builder<'c> {
         );
         let outer_path = std::mem::take(&mut self.step.path);
         self.terms.assume(&path);
-        self.go_round(head, position, binder, body, &written, &unvisited);
+        self.go_round(head, position, round, &stores, &written, &unvisited);
         self.terms.unwind(at_head.0);
         (self.step.values, self.step.received_ids, self.step.lists) = (at_head.1, at_head.2, at_head.3);
         (self.step.path, self.step.location) = (outer_path, Some(head));
@@ -59,6 +65,13 @@ impl<'c> Builder<'c> {
         for (of, carrier) in &written {
             let after = self.terms.choice(&path, &(*carrier).into(), &before[carrier]);
             self.step.values.insert(*of, after);
+        }
+    }
+
+    fn store_locals(&mut self, round: Round, stores: &[Var]) {
+        for ((local, step), store) in round.carried.iter().zip(stores) {
+            let value = self.number_in(self.step.locals[local.0].clone());
+            self.step.values.insert(*store, self.terms.steps(&value, step));
         }
     }
 
@@ -118,8 +131,8 @@ impl<'c> Builder<'c> {
         &mut self,
         head: usize,
         position: usize,
-        binder: LocalId,
-        body: &'c [Statement],
+        round: Round<'c>,
+        stores: &[Var],
         written: &Carriers,
         unvisited: &Carriers,
     ) {
@@ -129,7 +142,7 @@ impl<'c> Builder<'c> {
         let fields = &self.contract[list.record].fields;
         let inputs = self.field_inputs(&list.name, fields, Dependence::NONE);
         let element = self.say_of_another(&list.sample, &inputs);
-        self.step.locals[binder.0] = self.record_of_inputs(&inputs, fields, false);
+        self.step.locals[round.binder.0] = self.record_of_inputs(&inputs, fields, false);
         self.tell_received_ids(received_ids, written);
 
         let left = Polynomial::from(unvisited[&list.length]).plus(-1);
@@ -141,7 +154,11 @@ impl<'c> Builder<'c> {
         });
         let rests: BTreeMap<_, _> = rests.collect();
         self.add_part(position, ListPart { count: left.clone(), sums: rests.clone() });
-        self.statements(body);
+        for ((local, step), store) in round.carried.iter().zip(stores) {
+            self.step.locals[local.0] = Symbol::Number(Fraction::of_steps(&self.current(*store), step));
+        }
+        self.statements(round.body);
+        self.store_locals(round, stores);
 
         let is_lost = |(variable, value): (&Var, &Polynomial)| {
             *variable < first_own && !written.contains_key(variable) && at_head.get(variable) != Some(value)
@@ -168,6 +185,9 @@ impl<'c> Builder<'c> {
                     }));
                     match statement.kind {
                         StatementKind::Append { register, .. } => columns.extend([Column::Member(register)]),
+                        StatementKind::Clear(_) => self.give_up(
+                            "a loop over a list that changes the id in a variable has no model".into(),
+                        ),
                         StatementKind::Do { action, .. } if actions.insert(action) => {
                             blocks.push(&self.contract[action].body.statements)
                         }

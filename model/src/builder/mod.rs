@@ -1,7 +1,9 @@
 //! What the translation keeps track of: the model so far, and the step that it is running on symbols.
 
 mod cells;
+mod deadlines;
 mod expression;
+mod implicit;
 mod layout;
 mod lists;
 mod loops;
@@ -114,7 +116,10 @@ impl<'c> Builder<'c> {
     fn go_on_if(&mut self, condition: Formula) {
         if condition != Formula::TRUE {
             let gated = self.path().implies(condition);
-            self.terms.assume(&gated);
+            match &mut self.step.sound_if {
+                Some(conditions) => conditions.push(gated),
+                None => self.terms.assume(&gated),
+            }
         }
     }
 

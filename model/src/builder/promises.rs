@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::{Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
+use proof_manifest_dsl::contract::{ByKey, Comparison, Measure, PlaceId, PlaceKind, PromiseId, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::is_enforced;
 use proof_manifest_dsl::value::Number;
@@ -73,7 +73,7 @@ impl Builder<'_> {
     /// What holds in a state that does not hit the goal. `None` for a goal that is hit in another way.
     fn kept_in_a_state(&mut self, goal: Goal) -> Option<Formula> {
         Some(match goal {
-            Goal::Floor(place) => self.each_entry_is(Comparison::AtLeast, place, &Number::ZERO),
+            Goal::Floor(place) => self.each_entry_is(Comparison::AtLeast, place, &ByKey::Same(Number::ZERO)),
             Goal::Capacity(place) => match &self.contract[place].kind {
                 PlaceKind::Pool { capacity: Some(capacity), .. } => {
                     self.each_entry_is(Comparison::AtMost, place, capacity)
@@ -92,16 +92,16 @@ impl Builder<'_> {
         })
     }
 
-    fn each_entry_is(&mut self, comparison: Comparison, place: PlaceId, bound: &Number) -> Formula {
+    fn each_entry_is(&mut self, comparison: Comparison, place: PlaceId, bound: &ByKey<Number>) -> Formula {
         let Type::Number(numeric) = &self.contract[place].ty else { return self.ill_typed(Formula::FALSE) };
-        let each = self.keys_of(self.contract[place].key).into_iter().map(|key| {
+        let each = self.keys_of(self.contract[place].key).into_iter().enumerate().map(|(position, key)| {
             let Some(entry) = self.layout.find(StatePart::Cell(Column::Value(place), key)) else {
                 return self.ill_typed(Formula::FALSE);
             };
             self.terms.compare(
                 comparison,
                 &Fraction::of_steps(&entry.into(), &numeric.step),
-                &Fraction::constant(bound),
+                &Fraction::constant(bound.of_variant(position)),
             )
         });
         Formula::all(each.collect::<Vec<_>>())

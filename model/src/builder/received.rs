@@ -41,17 +41,20 @@ impl Builder<'_> {
             .collect()
     }
 
-    fn is_same(&mut self, identity: Var, other: Holder) -> Formula {
+    pub(super) fn is_same(&mut self, identity: &Polynomial, other: Holder) -> Formula {
         // Always the later id first, so that each pair has one name.
-        let (a, b) = (Polynomial::from(identity), self.identity(other));
-        let same = self.terms.equal((&a).max(&b), (&a).min(&b));
+        let other = self.identity(other);
+        let same = self.terms.equal(identity.max(&other), identity.min(&other));
         self.terms.named(same)
     }
 
     /// Gives an id entries of its own, which agree with those of any id that it turns out to be.
     pub(super) fn receive(&mut self, kind: KindId, identity: Var) -> usize {
-        let others: Vec<_> =
-            self.holders(kind).into_iter().map(|other| (other, self.is_same(identity, other))).collect();
+        let others: Vec<_> = self
+            .holders(kind)
+            .into_iter()
+            .map(|other| (other, self.is_same(&identity.into(), other)))
+            .collect();
         let (mut own, mut entries) = (BTreeMap::new(), Values::new());
         for (like, column) in self.layout.kinds[kind.0].stored.clone() {
             let origin = Origin::ReceivedEntry { like, identity };
@@ -88,26 +91,23 @@ impl Builder<'_> {
             own,
             for_kernel: ReceivedId { entries, is_fixed, is_same },
         });
-        self.step.received_ids.len() - 1
+        let received_id = self.step.received_ids.len() - 1;
+        self.wait_for(Holder::Received(received_id), kind);
+        received_id
     }
 
-    /// Adds to an entry of a received id, and so to every id that is the same, and to the totals.
-    pub(super) fn add_to_received(&mut self, received_id: usize, column: Column, gain: &Polynomial) {
-        let Receipt { kind, identity, .. } = self.step.received_ids[received_id];
+    /// Adds to an entry of an id, and so to every id that is the same, and to the totals.
+    pub(super) fn add_to_id(&mut self, id: Holder, kind: KindId, column: Column, gain: &Polynomial) {
         let Some(fixed) = self.entry_of(Holder::Followed(0), column, kind) else { return };
-        let before = self.summands(received_id);
+        let before = self.summands(id, kind);
         for other in self.holders(kind) {
-            let same = if other == Holder::Received(received_id) {
-                Formula::TRUE
-            } else {
-                self.is_same(identity, other)
-            };
+            let same = if other == id { Formula::TRUE } else { self.is_same(&self.identity(id), other) };
             let share = self.terms.only_if(&same, gain);
             if let Some(entry) = self.entry_of(other, column, kind) {
                 self.add_to(entry, &share);
             }
         }
-        let after = self.summands(received_id);
+        let after = self.summands(id, kind);
         for entry in [fixed].into_iter().chain(self.layout.kinds[kind.0].summed.clone()) {
             if let Some(total) = self.layout.find(StatePart::Total(entry, kind)) {
                 self.add_to(total, &(&after[&entry] - &before[&entry]));
@@ -116,10 +116,12 @@ impl Builder<'_> {
     }
 
     /// What the id adds to each total, as things stand.
-    fn summands(&mut self, received_id: usize) -> Values {
-        let received_id = &self.step.received_ids[received_id];
-        let mut entries = received_id.own.iter().map(|(fixed, own)| (*fixed, self.current(*own))).collect();
-        self.rederive(&self.layout.kinds[received_id.kind.0].summed.clone(), &mut entries);
+    fn summands(&mut self, id: Holder, kind: KindId) -> Values {
+        let stored = self.layout.kinds[kind.0].stored.iter();
+        let mut entries = stored
+            .filter_map(|(fixed, column)| Some((*fixed, self.current(self.entry_of(id, *column, kind)?))))
+            .collect();
+        self.rederive(&self.layout.kinds[kind.0].summed.clone(), &mut entries);
         entries
     }
 }

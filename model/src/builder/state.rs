@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use proof_manifest_dsl::contract::{Contract, KindId, PromiseId, RecordId, Span};
+use proof_manifest_dsl::contract::{
+    Contract, JoinId, KindId, LocalId, PlaceId, PromiseId, RecordId, Span, Statement, TimerId,
+};
 use proof_manifest_dsl::goal::{Goal, Step};
+use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Clause, ListPart, Monomial, Polynomial, ReceivedId, Var};
 use rustc_hash::FxHashMap;
 
@@ -39,6 +42,11 @@ pub(super) struct SymbolicStep {
     /// As [`crate::TranslatedTurn::timing`].
     pub(super) timing: usize,
     pub(super) sender: Polynomial,
+    /// Its day, and how many timers have had all their turns of that day before it.
+    pub(super) arrival: Option<(Polynomial, usize)>,
+    pub(super) is_timed: bool,
+    /// The received id that stands for today.
+    pub(super) today: Option<usize>,
     pub(super) values: Values,
     /// The values when the innermost body with an `ensures` began.
     pub(super) old: Values,
@@ -52,7 +60,7 @@ pub(super) struct SymbolicStep {
     pub(super) latest_dependence: Option<Dependence>,
     /// The loop at whose head the rule in progress starts.
     pub(super) location: Option<usize>,
-    /// Present in a promise, where a fault stops nothing: what has to hold for there to be none.
+    /// Present in a promise, where a fault or refusal stops nothing: what has to hold for there to be none.
     pub(super) sound_if: Option<Vec<Formula>>,
     /// What the checks inside the aggregate in progress have passed. Until its end, that holds only of the sample.
     pub(super) passed_by_the_sample: Vec<Clause>,
@@ -70,12 +78,16 @@ pub(super) struct Layout {
     /// How many variables the state has.
     pub size: usize,
     pub kinds: Vec<Kind>,
+    /// For each event, the joins that wait for it, with its position in each.
+    pub joins_of: Vec<Vec<(JoinId, usize)>>,
     /// The value of each `sum` over a kind of id, by where it stands.
     pub sums: FxHashMap<Span, Fraction>,
     /// For each variable, the derived terms that read it.
     pub(super) readers: FxHashMap<Var, Vec<Var>>,
     pub reads_now: bool,
     pub reads_sender: bool,
+    /// Whether some variable holds an id.
+    pub has_holders: bool,
 }
 
 /// The entries of a kind's fixed id. Each list ascends.
@@ -104,7 +116,10 @@ pub(super) struct Promises {
 
 #[derive(Default)]
 pub(super) struct Clock {
+    /// One that is due for each id is never pending here: `deadlines` has it.
     pub timers: Vec<NextTurn>,
+    /// Those, each with its dates.
+    pub for_each_id: Vec<(TimerId, PlaceId, KindId)>,
     /// Otherwise nothing can tell on which day between two timed steps an event came.
     pub(super) dates_matter: bool,
 }
@@ -142,4 +157,13 @@ pub(super) struct Receipt {
     /// For each stored entry of the fixed id, the variable that holds this id's as the step begins.
     pub own: BTreeMap<Var, Var>,
     pub for_kernel: ReceivedId,
+}
+
+/// What a loop does for each element.
+#[derive(Clone, Copy)]
+pub(super) struct Round<'c> {
+    pub binder: LocalId,
+    pub body: &'c [Statement],
+    /// As in the statement.
+    pub carried: &'c [(LocalId, Number)],
 }

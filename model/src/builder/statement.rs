@@ -6,7 +6,7 @@ use proof_manifest_dsl::contract::{
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_kernel::Polynomial;
 
-use super::state::Builder;
+use super::state::{Builder, Round};
 use super::symbol::Symbol;
 use crate::formula::Formula;
 use crate::terms::Fraction;
@@ -47,7 +47,7 @@ impl<'c> Builder<'c> {
         body.ensures.iter().for_each(|check| self.claim(check));
     }
 
-    fn claim(&mut self, check: &'c Check) {
+    pub(super) fn claim(&mut self, check: &'c Check) {
         let holds = self.truth(&check.condition);
         self.check(check.site, holds);
     }
@@ -105,6 +105,7 @@ impl<'c> Builder<'c> {
                 let cells = self.member_cells(*register, value);
                 self.set(Column::Member(*register), &cells, &Polynomial::number(1));
             }
+            StatementKind::Clear(register) => self.clear(*register),
             StatementKind::Move { amount, from, to, site } => {
                 let (amount, source, target) = (self.number(amount), self.cells_of(from), self.cells_of(to));
                 self.not_negative(&amount, *site);
@@ -147,7 +148,7 @@ impl<'c> Builder<'c> {
                         .collect(),
                 );
             }
-            StatementKind::For { binder, over, body } => match *over {
+            StatementKind::For { binder, over, body, carried } => match *over {
                 Collection::Enum(id) => {
                     for variant in self.variants_of(id) {
                         self.step.locals[binder.0] = variant;
@@ -155,7 +156,7 @@ impl<'c> Builder<'c> {
                     }
                 }
                 Collection::List(list) if let Symbol::List(list) = self.step.locals[list.0] => {
-                    self.loop_over(list, *binder, body, statement.span)
+                    self.loop_over(list, Round { binder: *binder, body, carried }, statement.span)
                 }
                 _ => self.ill_typed(()),
             },

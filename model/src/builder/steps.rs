@@ -1,15 +1,16 @@
 //! The rules: one for each event with its joins, for each timer, and for a passing day.
 
 use proof_manifest_dsl::contract::{
-    EnumId, Event, EventId, Field, JoinId, PlaceId, PlaceKind, TimedWork, TimerId, Type,
+    EnumId, Event, EventId, Field, JoinId, Owner, PlaceId, PlaceKind, TimedWork, TimerId, Trial, Type,
 };
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial};
 
+use super::cells::Cell;
 use super::state::{Builder, List, SymbolicStep, Values};
-use super::symbol::Symbol;
+use super::symbol::{Holder, Symbol};
 use crate::formula::Formula;
 use crate::translation::{TranslatedTurn, Translation, TurnKind, Unsupported};
 use crate::variable::{Column, Dependence, StatePart};
@@ -17,6 +18,12 @@ use crate::variable::{Column, Dependence, StatePart};
 impl<'c> Builder<'c> {
     pub fn build(mut self, start: &State) -> Result<Translation, Unsupported> {
         let contract = self.contract;
+        self.layout.joins_of = vec![Vec::new(); contract.events.len()];
+        for (join, declared) in (0..).map(JoinId).zip(&contract.joins) {
+            (0..)
+                .zip(&declared.events)
+                .for_each(|(position, event)| self.layout.joins_of[event.0].push((join, position)));
+        }
         self.lay_out_stored();
         self.lay_out_time();
         self.lay_out_promises();
@@ -35,17 +42,9 @@ impl<'c> Builder<'c> {
 
         self.emit(None, &Values::new(), Vec::new());
         self.end_turn(TurnKind::Probe, None);
-        let mut joins_of = vec![Vec::new(); contract.events.len()];
-        for (join, declared) in contract.joins.iter().enumerate() {
-            declared
-                .events
-                .iter()
-                .enumerate()
-                .for_each(|(position, event)| joins_of[event.0].push((JoinId(join), position)));
-        }
         (0..contract.timers.len()).for_each(|timer| self.timer(TimerId(timer)));
         self.find_promises_that_may_stand_broken();
-        joins_of.iter().enumerate().for_each(|(event, joins)| self.event(EventId(event), joins));
+        (0..contract.events.len()).for_each(|event| self.event(EventId(event)));
         if self.promises.is_judged_daily {
             let date = self.pass_time(1);
             let after = self.state_after();
@@ -65,6 +64,7 @@ impl<'c> Builder<'c> {
 
     /// The new value of each state variable that the step has written, derived terms included.
     fn state_after(&mut self) -> Values {
+        self.note_who_waits();
         let mut after = self.step.values.clone();
         after
             .retain(|variable, value| variable.0 < self.layout.size && *value != Polynomial::from(*variable));
@@ -72,7 +72,7 @@ impl<'c> Builder<'c> {
         after
     }
 
-    fn event(&mut self, id: EventId, joins: &[(JoinId, usize)]) {
+    fn event(&mut self, id: EventId) {
         let event = &self.contract[id];
         self.at = event.heading.name_span;
         if !self.spend(1) {
@@ -83,15 +83,14 @@ impl<'c> Builder<'c> {
         let began = self.step.values.clone();
         self.step.sender = self.sender_of(event);
         let arguments = Vec::from_iter(event.parameters.iter().map(|parameter| self.parameter(parameter)));
+        let joins = self.layout.joins_of[id.0].clone().into_iter().map(|(join, _)| Owner::Join(join));
+        self.receive_implicit_ids(joins.chain([Owner::Event(id)]));
         if !self.step.lists.is_empty() {
             self.in_frame(arguments.clone(), &event.body, |builder| {
                 builder.anticipate_sums(&event.body, event.parameters.len())
             });
         }
-        self.step.running = Some(Step::Event(id));
-        self.reach(Goal::Taken(Step::Event(id)));
-        self.body(&event.body, arguments);
-        joins.iter().for_each(|(join, position)| self.join(*join, *position));
+        self.run_event(id, arguments);
 
         let after = self.state_after();
         let mut refusals = self.refusals(&after);
@@ -99,6 +98,33 @@ impl<'c> Builder<'c> {
         self.settle_reached(0);
         self.emit(None, &after, refusals);
         self.end_turn(TurnKind::Event { event: id, sender: self.step.sender.clone() }, date);
+    }
+
+    fn run_event(&mut self, id: EventId, arguments: Vec<Symbol>) {
+        self.step.running = Some(Step::Event(id));
+        self.reach(Goal::Taken(Step::Event(id)));
+        self.body(&self.contract[id].body, arguments);
+        self.layout.joins_of[id.0].clone().into_iter().for_each(|(join, position)| self.join(join, position));
+    }
+
+    /// It stands only in a promise about states, so it has no path to mind and leaves nothing behind.
+    pub(super) fn trial(&mut self, trial: &'c Trial) -> Formula {
+        let sender = self.variant(&trial.sender);
+        let arguments = trial.arguments.iter().map(|argument| {
+            let value = self.evaluate(argument);
+            self.shareable(value)
+        });
+        let arguments = arguments.collect();
+        self.terms.work.handle(self.step.values.values());
+        let (values, locals) = (self.step.values.clone(), self.step.locals.clone());
+        let inner = SymbolicStep { sender, old: values.clone(), values, locals, ..SymbolicStep::default() };
+        let outer = std::mem::replace(&mut self.step, inner);
+        let (then, is_accepted) = self.apart_from_faults(|builder| {
+            builder.run_event(trial.event, arguments);
+            builder.truth(&trial.then)
+        });
+        self.step = outer;
+        Formula::all([is_accepted, then])
     }
 
     fn sender_of(&mut self, event: &Event) -> Polynomial {
@@ -137,6 +163,7 @@ impl<'c> Builder<'c> {
         let Some(mut others) = memory.collect::<Option<Vec<_>>>() else { return self.ill_typed(()) };
         let own = others.remove(position);
         let seen = Polynomial::new(others.iter().map(|flag| (*flag, Int::ONE)).collect(), Int::ONE);
+        let seen = seen.substitute(|flag| self.step.values.get(&flag));
         let fires = self.terms.at_most(&Polynomial::number(join.needed), &seen);
         let fired = self.terms.indicator(&fires);
         self.step.values.insert(own, (-&fired).plus(1));
@@ -145,7 +172,7 @@ impl<'c> Builder<'c> {
             let forgotten = if join.needed == join.events.len() {
                 fired.clone()
             } else {
-                self.terms.only_if(&fires, &flag.into())
+                self.terms.only_if(&fires, &self.current(flag))
             };
             self.add_to(flag, &-&forgotten);
         }
@@ -163,13 +190,17 @@ impl<'c> Builder<'c> {
         }
         let date = self.take_turn(id);
         let (began, skipped) = (self.step.values.clone(), self.state_after());
-        self.step.timing = self.terms.facts.len();
+        let due_for =
+            self.step.received_ids.first().map(|_| Symbol::Id(vec![(Formula::TRUE, Holder::Received(0))]));
+        self.receive_implicit_ids([Owner::Schedule(id)].into_iter());
+        (self.step.timing, self.step.is_timed) = (self.terms.facts.len(), true);
         match &self.contract[id].work {
             TimedWork::Refill(bucket) => self.refill(*bucket),
+            TimedWork::Restore { bucket, spent } => self.restore(id, *bucket, spent, due_for),
             TimedWork::Schedule(body) => {
                 self.step.running = Some(Step::Schedule(id));
                 self.reach(Goal::Taken(Step::Schedule(id)));
-                self.body(body, Vec::new());
+                self.body(body, due_for.into_iter().collect());
             }
         }
         let after = self.state_after();
@@ -187,13 +218,27 @@ impl<'c> Builder<'c> {
         self.end_turn(TurnKind::Timer(id), Some(date));
     }
 
+    fn restore(&mut self, timer: TimerId, bucket: PlaceId, spent: &[PlaceId], day: Option<Symbol>) {
+        let Some(returns) = self.contract[timer].due.variable() else { return self.ill_typed(()) };
+        let day = self.cells(self.contract[returns].key, day);
+        for (key, place) in self.keys_of(self.contract[bucket].key).into_iter().zip(spent) {
+            let amount = self.read(Column::Value(*place), &day);
+            self.post(bucket, &vec![(Formula::TRUE, Cell::Plain(key))], &amount, true);
+        }
+        for place in spent.iter().copied().chain([returns]) {
+            let first = self.constant_in_steps(self.contract[place].first.at(None), place);
+            self.set(Column::Value(place), &day, &Polynomial::number(first));
+        }
+    }
+
     fn refill(&mut self, bucket: PlaceId) {
         let PlaceKind::Bucket { capacity, refill, .. } = &self.contract[bucket].kind else {
             return self.ill_typed(());
         };
-        let [capacity, refill] =
-            [capacity, refill].map(|amount| self.constant_in_steps(&Value::Number(amount.clone()), bucket));
-        for key in self.keys_of(self.contract[bucket].key) {
+        for (position, key) in self.keys_of(self.contract[bucket].key).into_iter().enumerate() {
+            let [capacity, refill] = [capacity, refill].map(|amount| {
+                self.constant_in_steps(&Value::Number(amount.of_variant(position).clone()), bucket)
+            });
             let Some(level) = self.layout.find(StatePart::Cell(Column::Value(bucket), key)) else {
                 return self.ill_typed(());
             };

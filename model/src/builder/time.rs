@@ -3,6 +3,7 @@
 //! A timer with fixed days keeps only the number of turns that it has had, so a term of thirty years costs no
 //! more than one. Time may move to any day up to the next that is due.
 
+use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Due, Measure, Numeric, Period, Term, TimerId, Type};
 use proof_manifest_dsl::value::Number;
 use proof_manifest_kernel::{Int, Polynomial};
@@ -19,10 +20,9 @@ impl Builder<'_> {
             return;
         };
         let now = Polynomial::from(self.store(StatePart::Now, days_of(term)));
-        let is_on_variable =
-            |timer: &proof_manifest_dsl::contract::Timer| matches!(timer.due, Due::OnVariable(_));
-        self.clock.dates_matter = self.layout.reads_now || timers.iter().any(is_on_variable);
-        if timers.iter().skip(1).any(is_on_variable) {
+        self.clock.dates_matter =
+            self.layout.reads_now || timers.iter().any(|timer| timer.due.variable().is_some());
+        if timers.iter().skip(1).any(|timer| matches!(timer.due, Due::OnVariable(_))) {
             self.store(StatePart::TurnsToday, Interval::between(1, timers.len()));
         }
         self.clock.timers =
@@ -32,6 +32,10 @@ impl Builder<'_> {
     fn lay_out_timer(&mut self, id: TimerId, term: Term, now: &Polynomial) -> NextTurn {
         let timer = &self.contract[id];
         self.at = timer.heading.name_span;
+        if let Due::ForEachId(dates) = timer.due {
+            self.lay_out_deadlines(id, dates, now);
+            return NextTurn { is_pending: Formula::FALSE, due: now.clone() };
+        }
         if let Due::OnVariable(variable) = timer.due {
             let due = self.layout.find(StatePart::Cell(Column::Value(variable), Key::None));
             let due = due.map_or_else(|| self.ill_typed(Polynomial::default()), Polynomial::from);
@@ -46,10 +50,8 @@ impl Builder<'_> {
             return NextTurn { is_pending: Formula::any([self.terms.less(now, &due), comes_today]), due };
         }
 
-        let most = match timer.due {
-            Due::On(_) => Some(1),
-            _ => term.last.map(|last| timer.turns_until(last)),
-        };
+        let ends = !matches!(timer.due, Due::Every { until: None, .. });
+        let most = if ends { Some(Day::MAX) } else { term.last }.map(|last| timer.turns_until(last));
         let turns = Polynomial::from(
             self.store(StatePart::Turns(id), Interval { low: Some(Int::ZERO), high: most.map(Int::from) }),
         );
@@ -57,24 +59,41 @@ impl Builder<'_> {
             most.map_or(Formula::TRUE, |most| self.terms.less(&turns, &Polynomial::number(most)));
         let has_run = self.terms.is_set(&turns);
         let (due, latest) = match timer.due {
-            Due::Every { period: Period::Days(days), anchor, skipped } => {
+            Due::Every { period: Period::Days(days), anchor, skipped, .. } => {
                 let due = turns.plus(skipped).times(&days.into()).plus(anchor);
                 (due.clone(), due.plus(-days))
             }
-            Due::Every { period: Period::Months(months), anchor, skipped } => {
+            Due::Every {
+                period: period @ (Period::Months(months) | Period::MonthEnds(months)),
+                anchor,
+                skipped,
+                ..
+            } => {
+                let back = i64::from(period == Period::MonthEnds(months));
                 let day_of =
                     |periods: Polynomial| (Polynomial::number(anchor), periods.times(&months.into()));
                 let days = [skipped, skipped - 1].map(|more| day_of(turns.clone().plus(more)));
-                days.map(|(anchor, months)| self.terms.add_months(&anchor, &months)).into()
+                days.map(|(anchor, months)| self.terms.add_months(&anchor, &months).plus(-back)).into()
             }
             Due::On(day) => (Polynomial::number(day), Polynomial::number(day)),
-            Due::OnVariable(_) => self.ill_typed(Default::default()),
+            Due::Listed(ref days) => {
+                [0, 1].map(|back| self.listed_day(days, &turns.clone().plus(-back))).into()
+            }
+            Due::OnVariable(_) | Due::ForEachId(_) => self.ill_typed(Default::default()),
         };
         // After its last turn in the term, a repeating timer is due on a later day still.
         let is_ahead = self.terms.at_most(now, &due);
-        let is_ahead = if matches!(timer.due, Due::On(_)) { is_pending.implies(is_ahead) } else { is_ahead };
+        let is_ahead = if ends { is_pending.implies(is_ahead) } else { is_ahead };
         self.terms.assume(&Formula::all([is_ahead, has_run.implies(self.terms.at_most(&latest, now))]));
         NextTurn { is_pending, due }
+    }
+
+    /// The day at this position, or the nearest that there is.
+    fn listed_day(&mut self, days: &[Day], position: &Polynomial) -> Polynomial {
+        let gaps = Vec::from_iter(days.windows(2).map(|pair| Int::from(pair[1] - pair[0])));
+        let passed = (1..days.len())
+            .map(|later| self.terms.indicator(&self.terms.at_most(&Polynomial::number(later), position)));
+        Polynomial::weighted_sum(gaps.iter().zip(&Vec::from_iter(passed))).plus(days[0])
     }
 
     /// Moves the date, and notes how many timers have had their turn on it.
@@ -107,13 +126,16 @@ impl Builder<'_> {
         for NextTurn { is_pending, due } in self.clock.timers.clone() {
             self.terms.assume(&is_pending.implies(self.terms.less(&date, &due)));
         }
+        self.wait_for_followed_ids(&date, self.clock.timers.len());
         self.arrive(&date, self.clock.timers.len());
         Some(date)
     }
 
     /// Lets time pass to the timer's turn, which must be the next of all, and gives that day.
+    /// If it is due for each id, this is the turn of the first received one.
     pub(super) fn take_turn(&mut self, id: TimerId) -> Polynomial {
-        let NextTurn { is_pending, due } = self.clock.timers[id.0].clone();
+        let NextTurn { is_pending, due } =
+            self.turn_of_an_id(id).unwrap_or_else(|| self.clock.timers[id.0].clone());
         let last = self.contract.term.and_then(|term| term.last);
         let in_term = last.map_or(Formula::TRUE, |last| self.terms.at_most(&due, &Polynomial::number(last)));
         self.terms.assume(&Formula::all([is_pending, in_term]));
@@ -125,6 +147,7 @@ impl Builder<'_> {
             };
             self.terms.assume(&other.is_pending.implies(waits));
         }
+        self.wait_for_followed_ids(&due, id.0);
         self.arrive(&due, id.0 + 1);
         self.layout
             .find(StatePart::Turns(id))

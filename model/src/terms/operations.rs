@@ -112,6 +112,7 @@ impl Terms {
             (self.less(&twice_above, denominator), self.less(&twice_below, denominator));
         let (above, below) = (self.non_negative(above), self.non_negative(below));
         let (size, side) = match mode {
+            Rounding::Floor => return Formula::all([self.less(remainder, denominator), above]),
             Rounding::Down => (under_one, [positive.implies(above), negative.implies(below)]),
             Rounding::Up => (under_one, [positive.implies(below), negative.implies(above)]),
             Rounding::HalfUp => {
@@ -138,7 +139,7 @@ impl Terms {
         }
     }
 
-    fn month_of(&mut self, day: &Polynomial) -> Polynomial {
+    pub fn month_of(&mut self, day: &Polynomial) -> Polynomial {
         if let Some(day) = day.as_number() {
             return Polynomial::number(month_of(day));
         }

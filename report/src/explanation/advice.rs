@@ -46,6 +46,9 @@ fn why_dead(obstacle: Obstacle, dead: &Obligation) -> Option<String> {
             )
         }
         Obstacle::Fault(id) => format!("a step that faults does not count, and this one can: see {id}"),
+        Obstacle::NeverRun => {
+            "no event, join or schedule runs this action, and an `opening` does not count".into()
+        }
         Obstacle::JoinedEvents => "the events that it waits for can never all be accepted".into(),
         Obstacle::Contradiction => {
             "its conditions contradict each other or the declared ranges, whatever the state".into()

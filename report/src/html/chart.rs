@@ -115,7 +115,7 @@ fn limit(contract: &Contract, place: PlaceId, key: Option<&Value>) -> Option<(Nu
             ))
         });
     ceilings
-        .chain(capacity.map(|capacity| (capacity, "capacity".into())))
+        .chain(capacity.map(|capacity| (capacity.at(key).clone(), "capacity".into())))
         .min_by(|one, other| one.0.cmp(&other.0))
 }
 

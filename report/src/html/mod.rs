@@ -3,6 +3,7 @@
 //! `maud` escapes all text. The only markup that it does not write is the style sheet.
 
 mod chart;
+mod clauses;
 mod flows;
 mod promises;
 pub mod redline;
@@ -44,6 +45,7 @@ impl Version {
     pub fn has_finding(&self, options: &Options) -> bool {
         let mut signatures = self.signatures.iter().flatten();
         (self.report.is_checked() && self.report.blockers(options).next().is_some())
+            || !self.report.contract().failed_examples().is_empty()
             || signatures.any(|each| each.status != SignatureStatus::Trusted)
     }
 }

@@ -5,7 +5,7 @@ use proof_manifest::{Change, ChangeKind, Diff};
 
 use super::{THOUSANDS, Tone, Version, document, parties, promises, sentence};
 use crate::changes::{groups, has_finding, headline};
-use crate::exposure::shifts;
+use crate::exposure::{party_shifts, shifts};
 
 /// `stray` says why `new` is no amendment of `old`.
 pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> String {
@@ -27,6 +27,7 @@ pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> S
             section {
                 h2 { "How the exposure moves" }
                 @if shifts.is_empty() { p { "No bound moves." } }
+                ul { @for each in diff.party_exposures().iter().flat_map(|both| party_shifts(both, THOUSANDS)) { li { (sentence(&each)) } } }
                 ul { @for shift in shifts { li { (sentence(&shift.sentence(THOUSANDS))) } } }
             }
         }

@@ -1,10 +1,10 @@
 //! The report on one version.
 
 use maud::{Markup, html};
-use proof_manifest::Exposure;
+use proof_manifest::{Contract, Exposure};
 
-use super::{THOUSANDS, Version, document, flows, parties, promises};
-use crate::exposure::{assumptions, cells};
+use super::{THOUSANDS, Version, clauses, document, flows, parties, promises};
+use crate::exposure::{assumptions, cells, figure, unowned};
 
 pub fn page(version: &Version) -> String {
     let (report, contract) = (&version.report, version.report.contract());
@@ -12,12 +12,32 @@ pub fn page(version: &Version) -> String {
         (parties(version))
         (promises::not_proven(version))
         (promises::promised(report))
-        @if let Some(places) = version.exposure.as_deref().filter(|places| !places.is_empty()) { (exposure(places)) }
+        @if let Some(places) = version.exposure.as_deref().filter(|places| !places.is_empty()) { (of_parties(contract, places)) (exposure(places)) }
+        (clauses::sections(report))
         (flows::section(contract.checked()))
         (promises::details(report))
         section { h2 { "The contract" } pre { (contract.source()) } }
     };
     document("Proof report", version, &body)
+}
+
+fn of_parties(contract: &Contract, places: &[Exposure]) -> Markup {
+    html! {
+        section #party-exposure {
+            h2 { "What each party can pay and receive" }
+            table {
+                thead { tr { th { "Party" } th.figure { "Pays, net" } th.figure { "Receives, net" } } }
+                @for each in contract.party_exposure(places) {
+                    tr {
+                        td { (each.party) " " span.quiet { (each.unit) } }
+                        td.figure { (figure(&each.pays, THOUSANDS)) }
+                        td.figure { (figure(&each.receives, THOUSANDS)) }
+                    }
+                }
+            }
+            p.quiet { "Each figure adds up the bounds of what the party owns, from the contract's first day. " (unowned(contract).unwrap_or_default()) }
+        }
+    }
 }
 
 fn exposure(places: &[Exposure]) -> Markup {

@@ -44,6 +44,9 @@ impl<'c> Causes<'c> {
             SiteKind::ArgumentRange => "is outside the parameter's range",
             SiteKind::ResultRange => "is outside the result's range",
             SiteKind::Division => "divides by zero",
+            SiteKind::Calendar => "asks a calendar about a day that it does not cover",
+            SiteKind::Domain => "has no value for these arguments",
+            SiteKind::NoId => "holds no id",
             SiteKind::Assert | SiteKind::Ensures => "is false",
         };
         let range = range_at(self.contract, fault.site).unwrap_or_default();
@@ -97,6 +100,11 @@ impl<'c> Causes<'c> {
     fn values_of(&self, stored: Stored, key: Option<&Value>, state: &State) -> Vec<String> {
         let contract = self.contract;
         match stored {
+            Stored::Register(register) if contract[register].holds_one => {
+                let held =
+                    state.held(register).map_or("none".into(), |id| show::value(contract, id, &Type::Bool));
+                vec![format!("{} = {held}", contract[register].heading.name)]
+            }
             Stored::Register(register) => vec![format!(
                 "count({}) = {}",
                 contract[register].heading.name,
@@ -155,6 +163,7 @@ impl<'c> Causes<'c> {
                 let cause = match fault {
                     ArgumentFault::OutOfRange => "is outside its range",
                     ArgumentFault::FinerThanStep => "is finer than its unit's step",
+                    ArgumentFault::Pattern => "does not match the pattern of its kind of id",
                     ArgumentFault::ListTooLong => {
                         "is longer than its `max`, or the list cap that the proofs hold for"
                     }

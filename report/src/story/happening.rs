@@ -19,7 +19,7 @@ pub struct Happening {
     /// How often it took effect.
     pub times: u64,
     pub changes: Vec<Delta>,
-    /// `A-1 in invoices`, for each new member of a register.
+    /// `A-1 in invoices`, for each new member of a register, and `leader = B-7` for a variable that holds an id.
     pub appended: Vec<String>,
     /// The promises that it broke, or its fault.
     pub broken: Vec<Breach>,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest::Listener;
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Contract, TimedWork};
+use proof_manifest_dsl::contract::{Contract, TimedWork, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Machine, Outcome, StepEnd, Turn, Write};
 use proof_manifest_dsl::show;
@@ -61,10 +61,14 @@ impl<'c, 'l> Narrator<'c, 'l> {
                     Some(contract.parties[call.sender].heading.name.clone()),
                 )
             }
-            Turn::Timed(timer) => {
-                let kind =
-                    if matches!(contract[timer].work, TimedWork::Refill(_)) { "refill" } else { "schedule" };
-                (format!("{kind} {}", contract[timer].heading.name), None)
+            Turn::Timed(timer, id) => {
+                let kind = match contract[timer].work {
+                    TimedWork::Schedule(_) if contract.duty_of(timer).is_some() => "deadline of",
+                    TimedWork::Schedule(_) => "schedule",
+                    TimedWork::Refill(_) | TimedWork::Restore { .. } => "refill",
+                };
+                let id = id.map(|id| format!(" for {}", show::value(contract, id, &Type::Bool)));
+                (format!("{kind} {}{}", contract[timer].heading.name, id.unwrap_or_default()), None)
             }
             Turn::Day => ("time passes".into(), None),
         };
@@ -122,6 +126,15 @@ impl Listener for Narrator<'_, '_> {
                             after,
                         }),
                     }
+                }
+                Write::Member { register, .. } if self.contract[register].holds_one => {
+                    let name = format!("{} = ", self.contract[register].heading.name);
+                    let held = end
+                        .state
+                        .held(register)
+                        .map_or("none".into(), |id| show::value(self.contract, id, &Type::Bool));
+                    happening.appended.retain(|line| !line.starts_with(&name));
+                    happening.appended.push(name + &held);
                 }
                 Write::Member { register, value, .. } => {
                     let register = &self.contract[register];

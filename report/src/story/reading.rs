@@ -43,6 +43,7 @@ fn type_of_name(contract: &Contract, expression: &Expr) -> Option<Type> {
             Some(contract[entry.place].ty.clone())
         }
         ExprKind::Call { function, .. } => Some(contract[*function].result_type.clone()),
+        ExprKind::Expansion(expansion) => expansion.ty.clone(),
         ExprKind::Aggregate(aggregate) => type_of_name(contract, &aggregate.body),
         _ => None,
     }

@@ -46,7 +46,7 @@ pub fn lemma(contract: &Contract, translation: &Translation, lemma: &Lemma) -> S
     let mut text = if literals.is_empty() { "false".into() } else { literals.join(" or ") };
 
     for kind in kinds {
-        text = format!("all({text} for {} in {})", speaker.binder(kind), contract[kind].name);
+        text = format!("all({text} for {} in {})", speaker.binder(kind), contract[kind].heading.name);
     }
     match head {
         Some(head) => format!(

@@ -1,7 +1,7 @@
 //! Terms and clauses of the model, in the language's syntax.
 
 use dashu_int::ops::Abs;
-use proof_manifest_dsl::contract::{Contract, Domain, KindId, Measure, PlaceId, Rounding, Type};
+use proof_manifest_dsl::contract::{Contract, Domain, KindId, Measure, Numeric, PlaceId, Rounding, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Inequality, Int, Polynomial, Var};
@@ -18,7 +18,8 @@ pub(super) const MOST_WORK: usize = 100_000;
 pub(super) const LEFT_OUT: &str = "…";
 
 /// What a description may say, though a contract cannot.
-pub(super) const NOT_IN_THE_LANGUAGE: [&str; 7] = [
+pub(super) const NOT_IN_THE_LANGUAGE: [&str; 8] = [
+    "is_waiting(",
     "position(",
     "remembers(",
     "turns(",
@@ -61,7 +62,8 @@ impl<'a> Speaker<'a> {
     }
 
     pub(super) fn binder(&self, kind: KindId) -> String {
-        let initial: String = self.contract[kind].name.chars().take(1).flat_map(char::to_lowercase).collect();
+        let initial: String =
+            self.contract[kind].heading.name.chars().take(1).flat_map(char::to_lowercase).collect();
         let name = if self.is_of_each_id && self.in_sum { format!("other_{initial}") } else { initial };
         let places = self.contract.places.iter().map(|place| &place.heading);
         let mut headings = places.chain(self.contract.parties.iter().map(|party| &party.heading));
@@ -75,9 +77,9 @@ impl<'a> Speaker<'a> {
                 Column::Value(place) | Column::Inflow(place) | Column::Outflow(place),
                 _,
             )) => Some(&self.contract[*place].ty),
-            Origin::Stored(StatePart::Cell(Column::Member(_), _) | StatePart::Remembers(..)) => {
-                Some(&Type::Bool)
-            }
+            Origin::Stored(
+                StatePart::Cell(Column::Member(_) | Column::Waiting(_), _) | StatePart::Remembers(..),
+            ) => Some(&Type::Bool),
             Origin::Defined(Definition::Indicator(_)) => Some(&Type::Bool),
             Origin::Input { ty, .. } => Some(ty),
             Origin::ReceivedEntry { like: of, .. } | Origin::Carried(of) => self.type_of(*of),
@@ -328,11 +330,19 @@ impl<'a> Speaker<'a> {
                     Column::Value(place) => entry(place),
                     Column::Inflow(place) => format!("inflow({})", entry(place)),
                     Column::Outflow(place) => format!("outflow({})", entry(place)),
+                    Column::Waiting(timer) => {
+                        format!(
+                            "is_waiting({}, {})",
+                            contract[timer].heading.name,
+                            key_text(None).unwrap_or_default()
+                        )
+                    }
                     Column::Member(register) => {
                         let register = &contract[register];
                         format!(
-                            "{} in {}",
+                            "{} {} {}",
                             key_text(Some(register.members)).unwrap_or_default(),
+                            if register.holds_one { "==" } else { "in" },
                             register.heading.name
                         )
                     }
@@ -353,7 +363,12 @@ impl<'a> Speaker<'a> {
 
     pub(super) fn total(&self, of: Var, kind: KindId) -> String {
         if let Origin::Stored(StatePart::Cell(Column::Member(register), _)) = self.origin(of) {
-            return format!("count({})", self.contract[*register].heading.name);
+            let name = &self.contract[*register].heading.name;
+            return if self.contract[*register].holds_one {
+                format!("(if {name} == none then 0 else 1)")
+            } else {
+                format!("count({name})")
+            };
         }
         let each = Polynomial::from(of).plus(-&self.translation.model.start[of.0]);
         let inside = Self { in_loop: false, in_sum: true, ..*self };
@@ -361,7 +376,7 @@ impl<'a> Speaker<'a> {
             "sum({} for {} in {})",
             inside.term(&each, &self.scale(of)),
             inside.binder(kind),
-            self.contract[kind].name
+            self.contract[kind].heading.name
         )
     }
 
@@ -384,11 +399,16 @@ impl<'a> Speaker<'a> {
                 let function = match mode {
                     Rounding::Down => "round_down",
                     Rounding::Up => "round_up",
+                    Rounding::Floor => "floor",
                     Rounding::HalfUp => "round_half_up",
                     Rounding::HalfEven => "round_half_even",
                 };
                 // Without a step, a percentage is rounded to a whole number.
-                let step = if scale.0 == Measure::Percent { ", 0.01%" } else { "" };
+                let (measure, step) = scale.clone();
+                let step = show::rounding_step(
+                    self.contract,
+                    &Numeric { measure, step, low: None, high: None, exact: false },
+                );
                 format!(
                     "{function}({} / {}{step})",
                     bracketed(term(numerator)),

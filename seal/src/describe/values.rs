@@ -4,7 +4,7 @@ use proof_manifest_dsl::contract::{Contract, Type};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Int, Var};
-use proof_manifest_model::{Origin, StatePart, Translation, Work};
+use proof_manifest_model::{Column, Origin, StatePart, Translation, Work};
 
 use super::speaker::{MOST_WORK, Speaker};
 
@@ -20,7 +20,11 @@ pub fn value(
     let speaker = Speaker { turn, ..Speaker::new(contract, translation, work) };
     let (measure, step) = speaker.scale(variable);
     let value = match (speaker.origin(variable), speaker.type_of(variable)) {
-        (Origin::Stored(StatePart::TurnsToday) | Origin::Identity { .. }, _) => return None,
+        (
+            Origin::Stored(StatePart::TurnsToday | StatePart::Cell(Column::Waiting(_), _))
+            | Origin::Identity { .. },
+            _,
+        ) => return None,
         (_, Some(Type::Bool)) => steps.is_one().to_string(),
         (_, Some(ty @ Type::Enum(id))) => {
             let position = usize::try_from(steps).ok().filter(|at| *at < contract[*id].variants.len())?;

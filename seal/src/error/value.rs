@@ -60,6 +60,8 @@ pub enum BadOpening {
     Undeclared(String),
     #[error("it has an id where a row belongs")]
     IdForRow,
+    #[error("it would hold two ids")]
+    TwoIds,
     #[error("its key does not fit its declaration")]
     Key,
     #[error("a gross total cannot be negative")]

@@ -92,7 +92,9 @@ fn limit_of(contract: &Contract, goal: Goal) -> Option<(PlaceId, bool, Number)> 
     match goal {
         Goal::Floor(place) => Some((place, false, Number::ZERO)),
         Goal::Capacity(place) => match &contract[place].kind {
-            PlaceKind::Pool { capacity, .. } => Some((place, true, capacity.clone()?)),
+            PlaceKind::Pool { capacity, .. } => {
+                Some((place, true, capacity.as_ref()?.all().iter().max()?.clone()))
+            }
             _ => None,
         },
         Goal::Holds(promise) => {

@@ -47,7 +47,7 @@ impl Extreme {
     pub fn entry(&self, contract: &Contract) -> String {
         let entry = show::entry(contract, self.place, self.key.as_ref());
         match contract[self.place].key {
-            Some(Domain::Id(kind)) => format!("{entry}[{}]", contract[kind].name),
+            Some(Domain::Id(kind)) => format!("{entry}[{}]", contract[kind].heading.name),
             _ => entry,
         }
     }

@@ -13,13 +13,15 @@ impl Writer {
         let (rate, unit) = (self.steps(Sort::Money, 2), self.steps(Sort::Money, 1));
         self.line(format!("const rate = {rate} per hour\nconst penny = {unit}"));
         if self.features.ids {
-            self.line("id Holder");
+            let pattern = self.id_pattern();
+            self.line(format!("id Holder{pattern}"));
         }
         if self.features.term {
             self.declare_term();
         }
         self.places();
         self.variables();
+        self.declare_clauses();
         if self.features.many_products {
             self.factors();
         }
@@ -43,6 +45,7 @@ impl Writer {
         if self.features.term {
             self.schedules();
         }
+        self.rules_of_clauses();
         self.promises();
         if self.wants_product(50) {
             self.trade();
@@ -250,7 +253,7 @@ impl Writer {
         self.callees.push(Callee { name, parameters, result: Some(result), needs_event: false });
     }
 
-    fn open_body(&mut self, has_sender: bool, may_require: bool) {
+    pub(super) fn open_body(&mut self, has_sender: bool, may_require: bool) {
         self.scope = Scope { has_sender, may_require, has_now: self.features.term, ..Scope::default() };
     }
 
@@ -268,7 +271,7 @@ impl Writer {
     fn event(&mut self, is_first: bool) -> String {
         let name = self.fresh("act");
         self.open_body(true, true);
-        self.scope.has_list = self.features.lists && is_first;
+        (self.scope.has_list, self.scope.is_event) = (self.features.lists && is_first, true);
         let ids = if self.features.ids && !self.scope.has_list { self.pick(&[0, 1, 1, 1, 2, 2]) } else { 0 };
         let mut sorts = vec![Sort::Id; ids];
         let others = if self.scope.has_list { 0 } else { self.pick(&[0, 1, 1, 1, 2]).min(3 - ids) };
@@ -284,6 +287,13 @@ impl Writer {
         }
         let by = self.pick(&["", " by anna", " by anna", " by ben", " by ben", " by anna, ben"]);
         self.line(format!("event {name}({}){by} {{", parameters.join(", ")));
+        if !self.scope.has_list {
+            self.events.push((
+                name.clone(),
+                self.scope.locals.clone(),
+                if by == " by ben" { "ben" } else { "anna" },
+            ));
+        }
         if self.chance(25) {
             let condition = self.condition(1);
             self.line(format!("require {condition}"));

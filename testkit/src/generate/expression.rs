@@ -68,6 +68,9 @@ impl Writer {
     }
 
     pub(super) fn value(&mut self, sort: Sort, depth: u8) -> String {
+        if let Some(value) = (depth > 0).then(|| self.clause_value(sort)).flatten() {
+            return value;
+        }
         match sort {
             Sort::Bool if depth > 0 && self.chance(50) => format!("({})", self.condition(depth - 1)),
             Sort::Date if depth > 0 => self.date(),
@@ -242,6 +245,9 @@ impl Writer {
     }
 
     pub(super) fn comparison(&mut self, depth: u8) -> String {
+        if let Some(condition) = self.clause_condition() {
+            return condition;
+        }
         if self.wants_product(20) {
             return self.comparison_of_products();
         }

@@ -3,6 +3,8 @@
 //! Most movements get the guard that makes them safe, some get one that is off by a step, and some get none. So
 //! many obligations hold for a reason, and many fail narrowly.
 
+mod clause;
+mod clause_part;
 mod declaration;
 mod expression;
 mod month;
@@ -25,11 +27,13 @@ pub enum Forms {
     Products,
     /// As `All`, with a term of months or years that starts on any day of a month.
     Months,
+    /// As `All`, with calendars, date functions, powers, shares, tables, duties, rolling buckets and ways out.
+    Clauses,
 }
 
 impl Forms {
-    pub const EACH: [Self; 5] =
-        [Self::Basic, Self::All, Self::KeysAndDeadlines, Self::Products, Self::Months];
+    pub const EACH: [Self; 6] =
+        [Self::Basic, Self::All, Self::KeysAndDeadlines, Self::Products, Self::Months, Self::Clauses];
 }
 
 /// The same seed gives the same text.
@@ -38,15 +42,24 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
     let mut chance = |percent| random.u8(..100) < percent;
     let is_extended = forms != Forms::Basic;
     let must_extend = forms == Forms::KeysAndDeadlines;
-    let (many_products, months) = (forms == Forms::Products, forms == Forms::Months);
-    let keys = is_extended && (chance(if must_extend { 60 } else { 20 }) || many_products && chance(15));
+    let has_clauses = forms == Forms::Clauses;
+    let (many_products, months) =
+        (forms == Forms::Products, forms == Forms::Months || has_clauses && chance(15));
+    let keys = is_extended
+        && (chance(if must_extend {
+            60
+        } else if has_clauses {
+            45
+        } else {
+            20
+        }) || many_products && chance(15));
     let deadlines = is_extended && (chance(if months { 50 } else { 15 }) || must_extend && !keys);
     let features = Features {
         is_extended,
         keys,
         deadlines,
         ids: keys || chance(10),
-        term: deadlines || months || chance(25),
+        term: deadlines || months || chance(if has_clauses { 75 } else { 25 }),
         months,
         lists: chance(if many_products { 45 } else { 20 }),
         stages: chance(50),
@@ -59,6 +72,9 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
             + if must_extend || months || many_products { 25 } else { 0 },
     };
     let mut writer = Writer { random, features, ..Writer::default() };
+    if has_clauses {
+        writer.choose_clauses();
+    }
     writer.contract();
     writer.text
 }
@@ -133,6 +149,7 @@ struct Scope {
     has_now: bool,
     has_old: bool,
     may_require: bool,
+    is_event: bool,
 }
 
 struct Writer {
@@ -147,6 +164,9 @@ struct Writer {
     fields: Vec<(String, Sort)>,
     scope: Scope,
     names: usize,
+    clauses: clause::Clauses,
+    /// Those without a list, each with its parameters and a party that may send it.
+    events: Vec<(String, Vec<(String, Sort)>, &'static str)>,
 }
 
 impl Default for Writer {
@@ -161,6 +181,8 @@ impl Default for Writer {
             fields: Vec::new(),
             scope: Scope::default(),
             names: 0,
+            clauses: clause::Clauses::default(),
+            events: Vec::new(),
         }
     }
 }

@@ -29,8 +29,14 @@ impl Writer {
             let condition = holder.map_or(condition.clone(), |holder| {
                 format!("{fold}({condition} for {holder} in Holder{filter})")
             });
-            let (name, enforced) =
-                (self.fresh("claim"), if keyword == "possible" { "" } else { self.enforcement() });
+            let (name, enforced) = (
+                self.fresh("claim"),
+                if keyword == "possible" || is_of_each_id && self.clauses.way_out {
+                    ""
+                } else {
+                    self.enforcement()
+                },
+            );
             self.line(format!("{enforced}{keyword} {name}: {condition}"));
         }
     }

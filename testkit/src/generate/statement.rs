@@ -55,7 +55,7 @@ impl Writer {
         self.guarded(guards, format!("for {second} in lines {{ move {moved} from {source} to {target} }}"));
     }
 
-    fn block(&mut self, opening: String, depth: u8) {
+    pub(super) fn block(&mut self, opening: String, depth: u8) {
         self.line(opening + " {");
         self.scoped(|writer| (0..writer.pick(&[1, 1, 1, 2])).for_each(|_| writer.statement(depth)));
         self.line("}");
@@ -68,7 +68,10 @@ impl Writer {
         });
     }
 
-    fn statement(&mut self, depth: u8) {
+    pub(super) fn statement(&mut self, depth: u8) {
+        if self.clause_statement(depth).is_some() {
+            return;
+        }
         let written = match self.random.u8(..100) {
             ..22 => self.assignment(),
             22..32 => self.membership(),
@@ -113,7 +116,7 @@ impl Writer {
     }
 
     /// Leaves a guard out now and then.
-    fn guarded(&mut self, mut guards: Vec<String>, statement: String) {
+    pub(super) fn guarded(&mut self, mut guards: Vec<String>, statement: String) {
         guards.retain(|_| !self.chance(self.features.carelessness));
         if guards.is_empty() {
             self.line(statement);
@@ -147,7 +150,7 @@ impl Writer {
         (name.clone(), vec![format!("{name} >= 0")])
     }
 
-    fn two_places(&mut self) -> Option<(Stored, Stored)> {
+    pub(super) fn two_places(&mut self) -> Option<(Stored, Stored)> {
         let holds_value = |each: &Stored| matches!(each.kind, Kind::Pool | Kind::Account);
         let from = if self.chance(30) {
             self.stored.iter().find(|each| each.kind == Kind::Pool).cloned()
