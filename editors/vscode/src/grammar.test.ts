@@ -49,3 +49,59 @@ test("numbers, ranges and dates are told apart", async () => {
     "1_000": "constant.numeric",
   });
 });
+
+test("every built-in function of the reference is highlighted where it is called", async () => {
+  const page = readFileSync("../../docs/language.md", "utf8");
+  const tables = page.slice(page.indexOf("### Built-in functions"), page.indexOf("## Statements"));
+  const names = [...tables.matchAll(/^\| (`.*?) \|/gm)].flatMap((row) => [...row[1].matchAll(/`(\w+)[(`]/g)]).map((name) => name[1]);
+  assert.ok(names.length >= 45);
+  const found = await Promise.all(names.map((name) => scopes(`${name}(x)`)));
+  names.forEach((name, position) => assert.equal(found[position][name], "support.function", name));
+});
+
+/** Lines of a contract, each with the contextual keywords that it holds. */
+const CONTEXTUAL: [line: string, ...keywords: string[]][] = [
+  ["example first_invoice {", "example"],
+  ['  on 2027-01-22 supplier sends invoice(no: "A-1") 3 times refused', "on", "sends", "times", "refused"],
+  ["  tenant sends reclaim refused // too early", "sends", "refused"],
+  ["  expect bank == 0", "expect"],
+  ["  expect not paid", "expect"],
+  ["  expect no breach", "expect", "no breach"],
+  ["calendar London { weekend saturday holidays 2027-01-01 until 2027-12-31 }", "calendar", "weekend", "holidays", "until"],
+  ["schedule s every 6 months on month ends until maturity shifted following in London {", "months", "on month ends", "until", "shifted"],
+  ['id Invoice matching "INV-[0-9]{6}"', "matching"],
+  ["const rate[EUR] = { up to 10 EUR => 5%, below limit => 3%, _ => 1% }", "up to", "below"],
+  ["bucket aid: EUR capacity limit over any 36 months", "over any", "months"],
+  ["for l in Lender share amount as part by lent[l] {", "share", "as", "by"],
+  ["duty payment for no in Invoice after invoice: buyer must pay by now + 30 days else {", "duty", "after", "must"],
+  ["duty delivery: seller must deliver by 2027-06-30 else {", "duty", "must"],
+  ["way_out refund for b in Backer: held[b] to bank[b] when cancelled {", "way_out", "when"],
+  ["  wait until closing_day while cancelled", "wait until", "while"],
+];
+
+test("a contextual keyword is highlighted in its place", async () => {
+  const found = await Promise.all(CONTEXTUAL.map(([line]) => scopes(line)));
+  CONTEXTUAL.forEach(([line, ...keywords], position) => {
+    for (const word of keywords) assert.match(found[position][word] ?? "", /^(keyword|storage|constant)/, `${word} in ${line}`);
+  });
+});
+
+test("a contextual keyword or a built-in function is plain where it is a name", async () => {
+  const words = [
+    ...new Set(CONTEXTUAL.flatMap(([, ...keywords]) => keywords.flatMap((keyword) => keyword.split(" ")))),
+    "year",
+    "product",
+  ].filter((word) => word !== "to");
+  const uses = words.flatMap((word) =>
+    [
+      `var ${word}: int = 0`,
+      `  set ${word} = ${word} + 1`,
+      `  move ${word} from ${word} to ${word}`,
+      `  require ${word} and ${word} in seen else "why"`,
+      `  if ${word} { let x = ${word} of sum(${word} for k in Kind) }`,
+      `    ${word} or paid`,
+    ].map((line) => ({ word, line })),
+  );
+  const found = await Promise.all(uses.map(({ line }) => scopes(line)));
+  uses.forEach(({ word, line }, position) => assert.equal(found[position][word], undefined, line));
+});
