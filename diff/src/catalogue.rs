@@ -197,8 +197,7 @@ impl Writer<'_> {
         for unit in &contract.units {
             self.add("unit", &unit.heading, unit.decimals.to_string(), None);
         }
-        // That of a rolling bucket's days is no declaration.
-        for kind in contract.id_kinds.iter().filter(|kind| !kind.heading.name.contains('-')) {
+        for kind in contract.id_kinds.iter().filter(|kind| !kind.is_of_days()) {
             self.add(
                 "id",
                 &kind.heading,
@@ -359,13 +358,7 @@ impl Writer<'_> {
                 let condition = Normaliser::new(contract, self.forms, &promise.locals, Vec::new())
                     .expression(&promise.condition);
                 let kind = match promise.kind {
-                    _ if contract
-                        .ways_out
-                        .iter()
-                        .any(|way_out| way_out.promise == id || way_out.while_waiting == Some(id)) =>
-                    {
-                        "way out"
-                    }
+                    _ if contract.way_out_of(id).is_some() => "way out",
                     PromiseKind::Ceiling => "ceiling",
                     PromiseKind::Invariant => "invariant",
                     PromiseKind::Possible => "possible claim",

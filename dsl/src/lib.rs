@@ -31,7 +31,6 @@ pub mod show;
 pub mod source_limits;
 pub mod syntax;
 pub mod text;
-pub mod trace;
 pub mod value;
 pub mod walk;
 
@@ -39,5 +38,6 @@ pub use check::{
     Analysis, BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, DEFAULT_LIST_CAP, Definition, DefinitionKind, Reference,
     analyse, compile, examples_of_another,
 };
+pub use contract::trace;
 pub use diagnostic::Diagnostic;
 pub use syntax::{normalise, tokens_of};

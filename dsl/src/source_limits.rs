@@ -16,7 +16,7 @@ pub const EXPANSION: usize = 2_000_000;
 pub const KEYED_ENTRIES: usize = 1_000_000;
 pub const LIST_LENGTH: usize = 1_000_000;
 /// The schedules, refills and judged days of a term that has an end.
-pub const TIMED_STEPS: u64 = crate::interpret::MOST_TIMED_STEPS;
+pub const TIMED_STEPS: u64 = 1_000_000;
 /// The units that one product multiplies and divides by.
 pub const UNIT_POWER: i32 = 64;
 /// No more errors than this are reported.

@@ -20,6 +20,9 @@ const GROWTH: u64 = 4;
 /// A contract of real size needs so many first shares to go once through its events.
 const MOST_FIRST_SHARES: u64 = 6;
 
+/// Solving sets out from where the latest walks have got to, so they take turns.
+const LAST_LOOKS: u64 = 4;
+
 #[derive(Clone, Copy)]
 enum Task {
     Prove(Level),
@@ -98,6 +101,18 @@ impl<'c> Inquiry<'c> {
         let levels = Level::ALL.into_iter().take(if round == 0 { 4 } else { usize::MAX });
         levels.for_each(|level| self.agenda.prove(Hope::Run, level, FIRST_SHARE.max(share / 3), budget));
         self.agenda.rounds += 1;
+    }
+
+    /// Once no proof is to be expected, a promise is no longer likely to hold.
+    pub fn seek_violations(&mut self, work: u64, budget: &Budget) {
+        for _ in 0..LAST_LOOKS {
+            let (goals, round) = (self.agenda.hoped_for(Hope::Proof), self.agenda.rounds);
+            budget.at_most(work / LAST_LOOKS / 2, || self.runs.walk(&goals, budget));
+            self.agenda.strike_out(|goal| self.runs.has_hit(goal));
+            let goals = self.agenda.hoped_for(Hope::Proof);
+            budget.at_most(work / LAST_LOOKS / 2, || self.runs.solve_for(&goals, round, budget));
+        }
+        self.hear_of_runs(budget);
     }
 
     pub fn prove_plainly(&mut self, budget: &Budget) {

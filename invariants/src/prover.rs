@@ -59,6 +59,8 @@ impl<'c> Prover<'c> {
             self.inquiry.round(&self.budget);
             if self.inquiry.agenda.open.len() < open {
                 self.last_progress = self.budget.spent();
+            } else if self.is_done() {
+                self.inquiry.seek_violations(self.budget.left() / 2, &self.budget);
             }
         }
     }

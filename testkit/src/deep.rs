@@ -19,14 +19,29 @@ fn chain(depth: usize, link: impl Fn(usize) -> String) -> String {
     (1..=depth).map(link).collect()
 }
 
+#[expect(clippy::panic, reason = "a shape that tests nothing fails the test")]
 pub fn deepest_sources() -> Vec<String> {
-    let shapes: [fn(usize) -> String; 9] = [
+    let shapes: [fn(usize) -> String; 12] = [
         |depth| event(&format!("require {} >= 0 {PAY}", wrapped(depth, "(", "k", ")"))),
         |depth| event(&format!("require {} or k > 0 {PAY}", wrapped(depth, "not ", "k > n", ""))),
         |depth| event(&format!("require {} >= 0 {PAY}", wrapped(depth, "min(n, ", "k", ")"))),
         |depth| event(&format!("require {} >= 0 {PAY}", wrapped(depth, "(n + ", "k", ")"))),
-        |depth| event(&format!("require {} >= 0 {PAY}", wrapped(depth, "if k > 0 { ", "n", " } else { k }"))),
+        |depth| event(&format!("require {} >= 0 {PAY}", wrapped(depth, "(if k > 0 then ", "n", " else k)"))),
         |depth| event(&wrapped(depth, "if k > 0 { ", PAY, " }")),
+        |depth| {
+            event(&format!(
+                "{} {{ {PAY} }}",
+                chain(3 * depth, |n| format!("if k + n == {} {{}} else ", n + 1))
+            ))
+        },
+        |depth| {
+            event(&format!("require {} >= 0 {PAY}", wrapped(depth, "t[", "k", "]")))
+                + "const t[int] = { below 2 => 1, _ => 2 }"
+        },
+        |depth| {
+            event(&wrapped(depth, "if k > 0 { ", PAY, " }"))
+                + "way_out w: fund to paid when fund <= 3 EUR { p sends e(x: fund, k: 1) }"
+        },
         |depth| format!("invariant low: {}", wrapped(depth, "(n < 10 and (n > 20 or ", "n >= 0", "))")),
         |depth| {
             let calls = chain(depth, |n| format!("fn f{n}(k: int) -> int {{ return f{}(k) }}\n", n - 1));
@@ -39,7 +54,9 @@ pub fn deepest_sources() -> Vec<String> {
     ];
     let deepest = |shape: fn(usize) -> String| {
         let mut sources = (1..=NESTING).rev().map(|depth| HEAD.to_owned() + &shape(depth));
-        sources.find(|source| compile(source, DEFAULT_LIST_CAP).is_ok()).unwrap_or_default()
+        let deepest =
+            sources.by_ref().take(3 * NESTING / 4).find(|source| compile(source, DEFAULT_LIST_CAP).is_ok());
+        deepest.unwrap_or_else(|| panic!("this is not valid at any great depth: {}", shape(2)))
     };
     shapes.map(deepest).into()
 }

@@ -22,7 +22,7 @@ pub struct Predecessor {
 pub fn predecessor(contract: &Contract, seed: u64) -> Predecessor {
     let state = reached(contract, seed);
     let mut lines: Vec<String> = contract.source.lines().filter_map(declaration).collect();
-    let holders = if contract.id_kinds.is_empty() { 0 } else { IDS };
+    let holders = if contract.id_kinds.iter().any(|kind| kind.heading.name == "Holder") { IDS } else { 0 };
     let each_holder = |text: &dyn Fn(usize) -> String| Vec::from_iter((0..holders).map(text)).join(", ");
     lines.push(format!(
         "account outside: coin\nevent load({}) {{",

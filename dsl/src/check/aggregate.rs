@@ -235,7 +235,7 @@ impl Folded<'_> {
             Term::of(ExprKind::Aggregate(Aggregate { fold, binder, over, filter, body }.into()))
         };
         writer.require(match filter.clone() {
-            Some(filter) => folded(Fold::Any, None, filter),
+            Some(filter) => folded(Fold::Max, Some(filter), Term::from(1).0).at_least(1),
             None => Term::of(ExprKind::CountList(list)).at_least(1),
         });
         match self.function {

@@ -2,6 +2,7 @@
 
 use super::checker::{Checker, each};
 use super::reading::Reading;
+use super::term::Term;
 use super::ty::{Ty, Typed};
 use crate::contract::{Arm, EnumId, Expr, ExprKind, Span};
 use crate::diagnostic::codes;
@@ -42,6 +43,13 @@ impl<'a> Checker<'a> {
         self.is_later(span);
         let (subject, id) = self.variant(value, "`in {…}`")?;
         let sides = self.covering(id, [(variants, span), (&[], Span::default())].into_iter(), "", span)?;
+        // The prover does best with what an author would write by hand.
+        if subject.parts().is_empty() {
+            let each =
+                sides[0].iter().map(|variant| Term(subject.clone()).equals(Term::variant(id, *variant)).0);
+            let any = Term::of(ExprKind::Or(each.collect()));
+            return Some(Typed { expr: if negated { !any } else { any }.at(span), ty: Ty::Bool });
+        }
         let arms = sides.into_iter().zip([!negated, negated]).filter(|(variants, _)| !variants.is_empty());
         let arms = arms
             .map(|(variants, truth)| Arm { variants, body: Expr::literal(Value::Bool(truth), span) })

@@ -5,9 +5,6 @@ use super::term::Term as Formula;
 use crate::contract::*;
 use crate::value::{Number, Value};
 
-/// No name in a source has a hyphen.
-const DAYS: &str = "spending-day";
-
 impl Checker<'_> {
     pub(super) fn window(
         &mut self,
@@ -18,10 +15,11 @@ impl Checker<'_> {
     ) -> Option<()> {
         let whole = Heading { prose: None, ..self.contract[bucket].heading.clone() };
         self.is_later(whole.name_span);
-        if self.contract.id_kinds.last().is_none_or(|kind| kind.heading.name != DAYS) {
-            self.contract
-                .id_kinds
-                .push(IdKind { heading: Heading { name: DAYS.into(), ..whole.clone() }, pattern: None });
+        if !self.contract.id_kinds.last().is_some_and(IdKind::is_of_days) {
+            self.contract.id_kinds.push(IdKind {
+                heading: Heading { name: IdKind::DAYS.into(), ..whole.clone() },
+                pattern: None,
+            });
         }
         let days = Some(Domain::Id(KindId(self.contract.id_kinds.len() - 1)));
         let names = match key {

@@ -2,8 +2,8 @@
 
 use super::body::Expr;
 use super::position::{Heading, Span};
+use super::trace::Line;
 use super::types::Type;
-use crate::trace::Line;
 
 #[derive(Clone, Debug)]
 pub struct Example {

@@ -7,6 +7,7 @@ mod by_key;
 mod example;
 mod position;
 mod time;
+pub mod trace;
 mod types;
 
 use crate::pattern::Pattern;
@@ -89,6 +90,15 @@ pub struct IdKind {
     pub pattern: Option<Pattern>,
 }
 
+impl IdKind {
+    /// That of the days under which rolling buckets keep what is spent. No name in a source has a hyphen.
+    pub const DAYS: &str = "spending-day";
+
+    pub fn is_of_days(&self) -> bool {
+        self.heading.name == Self::DAYS
+    }
+}
+
 /// A constant for each key, or for each band.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -154,6 +164,10 @@ impl Contract {
             .binary_search_by_key(&timer, |duty| duty.timer)
             .ok()
             .map(|position| &self.duties[position])
+    }
+
+    pub fn way_out_of(&self, promise: PromiseId) -> Option<&WayOut> {
+        self.ways_out.iter().find(|each| each.promise == promise || each.while_waiting == Some(promise))
     }
 
     pub fn is_opening_step(&self, owner: Owner) -> bool {

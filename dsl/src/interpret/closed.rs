@@ -62,6 +62,7 @@ impl Evaluator {
             is_timed: false,
             reached: Vec::new(),
             faulty_call: None,
+            failed_trial: None,
             readings: None,
         };
         run.in_frame([], locals, inside).map_err(|stop| match stop {

@@ -7,8 +7,8 @@ use super::books::Books;
 use super::index::Index;
 use super::outcome::{Halt, MOST_BITS, Reading};
 use crate::contract::{
-    Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, Expansion, Expr, ExprKind, Field,
-    Fold, FunctionId, LocalId, Rounding, SiteId, Span, Statement, Trial, Type,
+    Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, EventId, Expansion, Expr, ExprKind,
+    Field, Fold, FunctionId, LocalId, Rounding, SiteId, Span, Statement, Trial, Type,
 };
 use crate::goal::{Goal, Step};
 use crate::trace::Call;
@@ -45,6 +45,8 @@ pub(super) struct Evaluation<'m, 'c> {
     pub reached: Vec<Goal>,
     /// The outermost call of a function or action that a fault came out of.
     pub faulty_call: Option<Span>,
+    /// The first trial that came out false, and the `require` or the site that stopped it.
+    pub failed_trial: Option<(EventId, Option<Span>)>,
     /// What the statement that stopped the step had read, if the observer asks for that.
     pub readings: Option<Vec<Reading<'c>>>,
 }
@@ -217,7 +219,14 @@ impl<'c> Evaluation<'_, 'c> {
         self.books.roll_back(before);
         self.reached.truncate(reached);
         (self.sender, self.step, self.began, self.faulty_call, self.readings) = outer;
-        if let Err(Stop::Refused(_) | Stop::Fault(_)) = truth { Ok(false) } else { truth }
+        let obstacle = match truth {
+            Err(Stop::Refused(statement)) => Some(statement.span),
+            Err(Stop::Fault(site)) => Some(self.contract[site].span),
+            Ok(false) => None,
+            _ => return truth,
+        };
+        self.failed_trial.get_or_insert((trial.event, obstacle));
+        Ok(false)
     }
 
     fn some_part_is(&mut self, wanted: bool, parts: &'c [Expr]) -> Evaluated<'c, bool> {

@@ -12,7 +12,7 @@ use super::observer::{Fault, Observer, StepEnd, Turn};
 use super::outcome::{Halt, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Outcome, Refusal};
 use super::state::State;
 use crate::calendar::Day;
-use crate::contract::{Contract, Due, Expr, PromiseId, TimerId};
+use crate::contract::{Contract, Due, EventId, Expr, PromiseId, Span, TimerId};
 use crate::goal::Goal;
 use crate::trace::{Call, Line, MOST_REPEATS};
 use crate::value::{Number, Value};
@@ -118,6 +118,18 @@ impl<'c> Machine<'c> {
             _ if self.work > self.budget => Err(Halt::Budget),
             value => Ok(value.ok()),
         }
+    }
+
+    /// Of a way out that is false as things stand: the event after which it goes wrong, and what stops that event.
+    pub fn obstacle(&mut self, promise: PromiseId, id: Option<&Value>) -> Option<(EventId, Option<Span>)> {
+        let before = self.books.journal.len();
+        let found = self.with_run(false, |run| {
+            run.judge_promises(&mut vec![(promise, id.cloned())], before, &mut News::new())
+                .ok()
+                .and(run.failed_trial)
+        });
+        self.books.roll_back(before);
+        found
     }
 
     /// Tells the observer what the first state hits. Call it before the first line.
@@ -318,6 +330,7 @@ impl<'c> Machine<'c> {
             is_timed: false,
             reached: Vec::new(),
             faulty_call: None,
+            failed_trial: None,
             readings: explains.then(Vec::new),
         };
         let result = inside(&mut run);

@@ -10,7 +10,7 @@ use crate::value::Value;
 pub const MOST_BITS: usize = 1 << 16;
 
 /// The timed steps and judged days between two lines.
-pub const MOST_TIMED_STEPS: u64 = 1_000_000;
+pub const MOST_TIMED_STEPS: u64 = crate::source_limits::TIMED_STEPS;
 
 /// The work of one step with the judging after it.
 pub const MOST_STEP_WORK: u64 = 20_000_000;

@@ -145,7 +145,7 @@ fn quantity(input: Tokens<'_>) -> Parsed<'_, ExprKind<'_>> {
     let (digits, next) = (input.text(), input.advanced());
     match next.kind() {
         Kind::Percent => Ok((next.advanced(), ExprKind::Percent(digits))),
-        Kind::Name if !next.at_step() => (name, after(token(Kind::Per), name))
+        Kind::Name if !next.at_keyword() => (name, after(token(Kind::Per), name))
             .map(|(unit, per)| match per {
                 Some(per) => ExprKind::Price(Box::new(Price { digits, unit, per })),
                 None => ExprKind::Number(digits, Some(unit)),

@@ -108,14 +108,19 @@ impl<'a> Tokens<'a> {
         Ok((Self { depth: self.depth, ..rest }, output))
     }
 
-    /// Whether the name here goes on with a script, and so is not the unit of a number before it.
-    pub fn at_step(self) -> bool {
+    /// Whether the name here goes on with a share, a bucket or a script, and so is not the unit of a number before it.
+    pub fn at_keyword(self) -> bool {
         let (next, next_text) = (self.ahead(1).kind, self.advanced().text());
-        self.is_in_script
-            && (matches!((self.text(), next_text), ("expect" | "while" | "refused", _) | ("wait", "until"))
-                || next_text == "sends"
-                || next == Kind::OpenBracket
-                || self.text() == "on" && next == Kind::Date)
+        let is_share = self.text() == "as" && next == Kind::Name && self.advanced().advanced().text() == "by";
+        is_share
+            || (self.text(), next_text) == ("over", "any")
+            || self.is_in_script
+                && (matches!(
+                    (self.text(), next_text),
+                    ("expect" | "while" | "refused", _) | ("wait", "until")
+                ) || next_text == "sends"
+                    || next == Kind::OpenBracket
+                    || self.text() == "on" && next == Kind::Date)
     }
 
     pub fn has_given_up(self) -> bool {

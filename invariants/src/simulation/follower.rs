@@ -107,7 +107,7 @@ impl<'c> Follower<'c> {
     }
 
     fn kind_of_days(&self) -> Option<KindId> {
-        self.contract.id_kinds.iter().position(|kind| kind.heading.name.contains('-')).map(KindId)
+        self.contract.id_kinds.iter().position(|kind| kind.is_of_days()).map(KindId)
     }
 
     fn encode(&mut self, state: &State) -> Views {

@@ -4,6 +4,10 @@
 
 #[cfg(feature = "prove")]
 mod amended;
+#[cfg(feature = "prove")]
+mod claims;
+mod clauses;
+mod dates;
 mod diff;
 mod edits;
 #[cfg(feature = "prove")]

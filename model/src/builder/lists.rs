@@ -51,12 +51,12 @@ impl<'c> Builder<'c> {
             let term = self.under(counts.clone(), |builder| builder.number(&aggregate.body));
             self.step.within_aggregates = outer;
             self.assume_what_all_have_passed();
-            Symbol::Number(self.greatest_of(&list, counts, term))
+            Symbol::Number(self.greatest_of(&mut list, counts, term))
         } else {
             let holds = self.under(has_elements.clone(), |builder| builder.is_unremarkable(aggregate));
             self.step.within_aggregates = outer;
             self.assume_what_all_have_passed();
-            let always = self.holds_of_all(&list, has_elements, holds);
+            let always = self.holds_of_all(&mut list, has_elements, holds);
             Symbol::Bool(if aggregate.fold == Fold::All { always } else { always.negated() })
         };
         self.name_sums(&mut list);
@@ -108,10 +108,9 @@ impl<'c> Builder<'c> {
     }
 
     /// Where the answer is yes it holds of the sample, and where it is no some element shows that.
-    fn holds_of_all(&mut self, list: &List, has_elements: Formula, holds: Formula) -> Formula {
-        let (outer, name) = (self.step.within_aggregates, format!("one of {}", list.name));
-        let fields = self.field_inputs(&name, &self.contract[list.record].fields, outer);
-        let witness = self.say_of_another(&list.sample, &fields);
+    fn holds_of_all(&mut self, list: &mut List, has_elements: Formula, holds: Formula) -> Formula {
+        let outer = self.step.within_aggregates;
+        let witness = self.new_witness(list);
         let fails = self.terms.substitute(&holds, &|variable| witness.get(&variable)).negated();
 
         let answer = self.input(format!("all of {}", list.name), &Type::Bool, outer);
@@ -121,8 +120,8 @@ impl<'c> Builder<'c> {
         answer
     }
 
-    /// The sample's term is no greater, and some element's is as great, unless none counts.
-    fn greatest_of(&mut self, list: &List, counts: Formula, term: Fraction) -> Fraction {
+    /// The sample's term is no greater, nor any earlier witness's, and a new one's is as great, unless none counts.
+    fn greatest_of(&mut self, list: &mut List, counts: Formula, term: Fraction) -> Fraction {
         if self.terms.depends(&term.denominator).touches(list.sample.mark) {
             self.give_up(
                 "the extreme of unrounded quotients by a list's fields has no model: round each term".into(),
@@ -135,13 +134,20 @@ impl<'c> Builder<'c> {
         self.terms.assume(
             &counts.implies(Formula::all([some.clone(), self.terms.at_most(&term.numerator, &greatest)])),
         );
-        let fields = self.field_inputs(&format!("one of {name}"), &self.contract[list.record].fields, outer);
-        let witness = self.say_of_another(&list.sample, &fields);
+        list.sample.witnesses.iter().for_each(|earlier| drop(self.say_of_another(&list.sample, earlier)));
+        let witness = self.new_witness(list);
         let is_reached = Formula::all([counts, self.terms.at_most(&greatest, &term.numerator)]);
         self.terms
             .assume(&some.implies(self.terms.substitute(&is_reached, &|variable| witness.get(&variable))));
         self.terms.assume(&Formula::any([some, self.terms.equal(&greatest, &Polynomial::default())]));
         Fraction { numerator: greatest, ..term }
+    }
+
+    fn new_witness(&mut self, list: &mut List) -> Values {
+        let (name, fields) = (format!("one of {}", list.name), &self.contract[list.record].fields);
+        let fields = self.field_inputs(&name, fields, self.step.within_aggregates);
+        list.sample.witnesses.push(fields.clone());
+        self.say_of_another(&list.sample, &fields)
     }
 
     /// States all that is known of the sample for the element with these fields, and gives that element's values.

@@ -148,6 +148,8 @@ pub(super) struct Sample {
     pub sums: BTreeMap<Monomial, Var>,
     /// What loops have visited of the list, and what they have not.
     pub(super) parts: Vec<ListPart>,
+    /// The fields of each element that has stood as a witness.
+    pub(super) witnesses: Vec<Vec<Var>>,
 }
 
 #[derive(Clone)]

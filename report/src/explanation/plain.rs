@@ -23,6 +23,9 @@ pub fn in_plain_words(report: &Report, obligation: &Obligation) -> String {
         Goal::Holds(promise) if contract[promise].kind == PromiseKind::Ceiling => {
             format!("passes the ceiling `{name}`")
         }
+        Goal::Holds(promise) if contract.way_out_of(promise).is_some() => {
+            format!("closes the way out `{name}`")
+        }
         Goal::Holds(_) => format!("breaks the invariant `{name}`"),
         Goal::NoFault(..) => {
             format!("makes `{name}` fail at `{}`", excerpt(&obligation.statement))
@@ -30,6 +33,9 @@ pub fn in_plain_words(report: &Report, obligation: &Obligation) -> String {
         Goal::Possible(_) => format!("makes `{name}` true"),
         Goal::Taken(Step::Event(_)) => format!("gets the event `{name}` accepted"),
         Goal::Taken(Step::Join(_)) => format!("completes the join `{name}`"),
+        Goal::Taken(Step::Schedule(timer)) if contract.duty_of(timer).is_some() => {
+            format!("gets past the deadline of `{name}`")
+        }
         Goal::Taken(Step::Schedule(_)) => format!("takes the schedule `{name}`"),
         Goal::ActionTaken(_) => format!("takes the action `{name}`"),
         Goal::BranchTaken(_) => format!("takes this branch of `{name}`"),

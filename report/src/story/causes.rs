@@ -6,7 +6,7 @@ use proof_manifest_dsl::contract::{
     Contract, ExprKind, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind, Type,
 };
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::interpret::{ArgumentFault, Fault, Reading, Refusal, State, Write};
+use proof_manifest_dsl::interpret::{ArgumentFault, Fault, Machine, Reading, Refusal, State, Write};
 use proof_manifest_dsl::obligation::promises;
 use proof_manifest_dsl::text::listed;
 use proof_manifest_dsl::trace::Call;
@@ -88,13 +88,42 @@ impl<'c> Causes<'c> {
             _ => {
                 let claim = self.promises.get(&goal).map_or("", |(_, statement)| statement);
                 let values = reads.iter().flat_map(|stored| self.values_of(*stored, key, state)).take(8);
-                let values: Vec<String> = values.collect();
+                let is_dated = matches!(goal, Goal::Holds(promise) if contract[promise].reads_now);
+                let today = state.now().filter(|_| is_dated).map(|day| format!("now = {}", show::date(day)));
+                let values: Vec<String> = values.chain(today).collect();
                 let values =
                     if values.is_empty() { String::new() } else { format!(", with {}", listed(values)) };
-                format!("`{claim}` is false{values}")
+                self.blocked_way_out(goal, key, state).unwrap_or_else(|| format!("`{claim}` is false"))
+                    + &values
             }
         };
         Breach { goal, statement, call: None, detail }
+    }
+
+    fn blocked_way_out(&self, goal: Goal, key: Option<&Value>, state: &State) -> Option<String> {
+        let (contract, Goal::Holds(promise)) = (self.contract, goal) else { return None };
+        let way_out = contract.way_out_of(promise)?;
+        let (pool, receiver) = (self.tokens(way_out.pool), self.tokens(way_out.receiver));
+        if way_out.promise != promise {
+            return Some(format!(
+                "the wait is spoilt: its condition is false, its day is later, or `{pool}` and `{receiver}` hold less"
+            ));
+        }
+        let others = "a sender or an argument is not allowed, a wait cannot begin or end, or an enforced promise is broken";
+        Some(match Machine::new(contract, state.clone()).obstacle(promise, key) {
+            Some((event, Some(span))) => {
+                format!("`{}` would stop at `{}`", contract[event].heading.name, self.tokens(span))
+            }
+            Some((event, None)) => {
+                format!(
+                    "after `{}`, not all of `{pool}` is with `{receiver}`, or else {others}",
+                    contract[event].heading.name
+                )
+            }
+            None => {
+                format!("the way out cannot begin: {others}, or no step is taken and `{pool}` is not empty")
+            }
+        })
     }
 
     fn values_of(&self, stored: Stored, key: Option<&Value>, state: &State) -> Vec<String> {

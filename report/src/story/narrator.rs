@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest::Listener;
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Contract, TimedWork, Type};
+use proof_manifest_dsl::contract::{Contract, Domain, PlaceId, TimedWork, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Fault, Machine, Outcome, StepEnd, Turn, Write};
 use proof_manifest_dsl::show;
@@ -43,6 +43,11 @@ impl<'c, 'l> Narrator<'c, 'l> {
         }
     }
 
+    /// The bucket's own level says all that these do.
+    fn is_kept_by_a_window(&self, place: PlaceId) -> bool {
+        matches!(self.contract[place].key, Some(Domain::Id(kind)) if self.contract[kind].is_of_days())
+    }
+
     fn heading(&self, turn: Turn, date: Option<Day>) -> Happening {
         let contract = self.contract;
         let (what, sender) = match turn {
@@ -62,13 +67,20 @@ impl<'c, 'l> Narrator<'c, 'l> {
                 )
             }
             Turn::Timed(timer, id) => {
-                let kind = match contract[timer].work {
-                    TimedWork::Schedule(_) if contract.duty_of(timer).is_some() => "deadline of",
-                    TimedWork::Schedule(_) => "schedule",
-                    TimedWork::Refill(_) | TimedWork::Restore { .. } => "refill",
+                let (name, id) =
+                    (&contract[timer].heading.name, id.map(|id| show::value(contract, id, &Type::Bool)));
+                let whose = id.as_ref().map(|id| format!(" for {id}")).unwrap_or_default();
+                let what = match contract[timer].work {
+                    TimedWork::Schedule(_) if contract.duty_of(timer).is_some() => {
+                        format!("deadline of {name}{whose}")
+                    }
+                    TimedWork::Schedule(_) => format!("schedule {name}{whose}"),
+                    TimedWork::Refill(_) => format!("refill {name}"),
+                    TimedWork::Restore { .. } => {
+                        format!("{name} gets back what was spent on {}", id.unwrap_or_default())
+                    }
                 };
-                let id = id.map(|id| format!(" for {}", show::value(contract, id, &Type::Bool)));
-                (format!("{kind} {}{}", contract[timer].heading.name, id.unwrap_or_default()), None)
+                (what, None)
             }
             Turn::Day => ("time passes".into(), None),
         };
@@ -114,6 +126,7 @@ impl Listener for Narrator<'_, '_> {
         let mut positions: BTreeMap<_, usize> = entries.zip(0..).collect();
         for write in writes {
             match write {
+                Write::Entry { place, .. } if self.is_kept_by_a_window(place) => {}
                 Write::Entry { place, key, before, .. } => {
                     let after = end.state.get(place, key).clone();
                     let position = *positions.entry((place, key.cloned())).or_insert(happening.changes.len());

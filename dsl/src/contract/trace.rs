@@ -1,7 +1,7 @@
 //! Runs, as a log records them and an analysis reports them.
 
+use super::position::EventId;
 use crate::calendar::Day;
-use crate::contract::EventId;
 use crate::value::Value;
 
 /// A line's `repeat`.
