@@ -65,7 +65,9 @@ def define_scale(draft: Draft, letter: str, name: str, term: str) -> str | None:
 
 def schedule_scaling(draft: Draft) -> None:
     terms = draft.terms
-    scaled = [name for letter, name in (("I", "interest"), ("N", "principal")) if letter in terms.choice("scalingEffect")]
+    scaled = [
+        name for letter, name in (("I", "interest"), ("N", "principal")) if letter in terms.choice("scalingEffect")
+    ]
     if not scaled or not terms.has_cycle("ScalingIndex"):
         return
     terms.need("scalingIndexAtContractDealDate")

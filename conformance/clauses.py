@@ -33,11 +33,6 @@ def write_loan(name: str, terms: Terms, tool: Tool) -> Draft:
     interest.define_settlement(draft, charges.define_scale(draft, "I", "interest", "interestScalingMultiplier"))
     define_payment(draft)
     schedule_all(draft, cycle, principal_scale)
-    draft.add(
-        "Promises",
-        "No principal is outstanding after maturity.",
-        f"invariant repaid_at_maturity: now > {draft.shifted('maturity_date')} implies principal == 0",
-    )
     return draft
 
 
@@ -89,7 +84,7 @@ def define_basics(draft: Draft) -> None:
 def check_dates(draft: Draft) -> None:
     if not draft.holds("maturity_date > max(status_date, advance_date) and year(maturity_date) <= 2200"):
         raise RefusedError("the maturity must lie after statusDate and initialExchangeDate, and before 2201")
-    for term in ("purchaseDate", "terminationDate", "capitalizationEndDate"):
+    for term in ("purchaseDate", "terminationDate"):
         if term in draft.terms and draft.holds(f"{draft.terms.dates[term]} > maturity_date"):
             raise RefusedError(f"{term} lies after the maturity")
     dates = draft.terms.dates
@@ -160,7 +155,9 @@ def schedule_opening(draft: Draft, afterwards: list[str]) -> None:
     draft.add(
         "Timetable",
         "The loan was paid out earlier. This is how it stands on the status date.",
-        block(f"schedule taking_stock on {draft.terms.dates['statusDate']}", starting_state(draft, day, owed) + afterwards),
+        block(
+            f"schedule taking_stock on {draft.terms.dates['statusDate']}", starting_state(draft, day, owed) + afterwards
+        ),
     )
 
 

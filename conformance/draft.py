@@ -9,8 +9,8 @@ from typing import Literal
 from terms import ROLE_SIGNS, SHIFTS, Terms
 from tool import Tool
 
-Part = Literal["Parties", "Terms", "Accounts", "State", "Rules", "Market", "Timetable", "Promises"]
-PARTS: tuple[Part, ...] = ("Parties", "Terms", "Accounts", "State", "Rules", "Market", "Timetable", "Promises")
+Part = Literal["Parties", "Terms", "Accounts", "State", "Rules", "Market", "Timetable"]
+PARTS: tuple[Part, ...] = ("Parties", "Terms", "Accounts", "State", "Rules", "Market", "Timetable")
 
 # The term is wider than the loan's dates by this much, which leaves room for a shift.
 MARGIN = timedelta(days=7)
@@ -60,6 +60,7 @@ class Draft:
         self.title = ""
         self.feeds: list[Feed] = []
         self.event_types: dict[str, str] = {}
+        self.last_numbers: dict[str, dict[str, str]] = {}
         self._name = "loan_" + name.replace("-", "_")
         self._tool = tool
         self._parts: dict[Part, list[str]] = {part: [] for part in PARTS}

@@ -1,5 +1,6 @@
 """The clauses on interest: how it accrues, when it is paid, and how its rate and base change."""
 
+import json
 from decimal import Decimal
 
 from draft import FINE_STEP, RATE, Draft, Feed, block, number, percent
@@ -158,7 +159,7 @@ def announce(draft: Draft, term: str, variable: str, kind: str) -> None:
     draft.feeds.append(feed)
     draft.add(
         "Market",
-        f"The agent announces the {variable.replace('_', ' ')} ({feed.code!a}) that holds from the next day.",
+        f"The agent announces the {variable.replace('_', ' ')} ({json.dumps(feed.code)}) that holds from the next day.",
         block(f"event {feed.event}(value: {kind}) by calculation_agent", [f"set {variable} = value"]),
     )
 

@@ -3,7 +3,7 @@
 from cases import RefusedError
 from draft import FINE_STEP, Draft
 from interest import base_follows, rate_in_force, resets
-from timetable import Cycle, define_last, once, until_maturity
+from timetable import Cycle, last_number, once, until_maturity
 
 GIVEN = "nextPrincipalRedemptionPayment"
 
@@ -50,8 +50,8 @@ def is_refixed(draft: Draft) -> bool:
 
 
 def define_equal_share(draft: Draft, cycle: Cycle) -> None:
-    define_last(draft, cycle, "last_share", "maturity_date", end_is_a_date=True)
-    shares = f"1 + sum(1 for n in 0 .. last_share where {cycle.nth('n')} > status_date)"
+    last = last_number(draft, cycle, "maturity_date", end_is_a_date=True)
+    shares = f"1 + sum(1 for n in 0 .. {last} where {cycle.nth('n')} > status_date)"
     draft.const("shares", shares, "The redemption dates that are still to come, with the maturity date.")
     draft.const("agreed_instalment", "round_half_even(notional / shares)", "Each repays an equal share.")
 
@@ -63,15 +63,17 @@ def define_annuity(draft: Draft, cycle: Cycle) -> None:
     if "amortizationDate" in terms and "maturityDate" in terms:
         end = "amortisation_date"
         draft.const(end, terms.dates["amortizationDate"], "The day by which the instalments would repay the loan.")
-        if not draft.holds(f"{end} >= maturity_date"):
-            raise RefusedError("amortizationDate lies before maturityDate")
-    define_last(draft, cycle, "last_regular", end, end_is_a_date=True)
+        if not draft.holds(f"{end} > {cycle.first}"):
+            raise RefusedError("amortizationDate does not lie after the first redemption date")
+    last = last_number(draft, cycle, end, end_is_a_date=True)
     draft.add(
         "Terms",
         f"The dates over which the debt is spread: the redemption dates, and then the {end.replace('_', ' ')}.",
-        f"fn annuity_date(n: int) -> date {{ return if n <= last_regular then {cycle.nth('n')} else {end} }}",
+        f"fn annuity_date(n: int) -> date {{ return if n <= {last} then {cycle.nth('n')} else {end} }}",
     )
-    draft.var("instalment", draft.currency, f"0 {draft.currency}", "The principal and interest that one instalment pays.")
+    draft.var(
+        "instalment", draft.currency, f"0 {draft.currency}", "The principal and interest that one instalment pays."
+    )
     draft.var("instalments_passed", "int", "0", "How many redemption dates have passed.")
     growth = f"max(1%, 1 + {rate} * years(annuity_date(n - 1), annuity_date(n)))"
     draft.action(
@@ -79,7 +81,7 @@ def define_annuity(draft: Draft, cycle: Cycle) -> None:
         [
             f"let to_come = principal * {rate} * years(accrued_until, annuity_date(instalments_passed))",
             "let debt = principal + interest_owed + to_come",
-            f"let later = annuity_factor({growth} for n in 1 .. last_regular + 1 where n > instalments_passed)",
+            f"let later = annuity_factor({growth} for n in 1 .. {last} + 1 where n > instalments_passed)",
             f"set instalment = round_half_even(debt / max(1, round_half_even(1 + later, {FINE_STEP})))",
         ],
         "The instalment becomes the level amount that repays, on the remaining dates and at the rate in force, "
@@ -111,6 +113,7 @@ def schedule_instalments(draft: Draft, cycle: Cycle, scale: str | None) -> None:
     ]
     if is_refixed(draft):
         statements.append("set instalments_passed = instalments_passed + 1")
+    statements.append("ensures principal >= 0")
     until_maturity(draft, "redemption", "PR", cycle, lambda day: [f"do accrue({day})", *statements], prose)
 
 

@@ -36,8 +36,9 @@ class Cycle:
 
 
 def later(start: str, period: Period, times: str) -> str:
-    count = times if period.count == 1 else f"{period.count} * {times}".removesuffix(" * 1")
-    return f"add_months({start}, {count})" if period.unit == "month" else f"{start} + {count} * 1 days"
+    if period.unit == "day":
+        return f"{start} + {times} * {period.count} days"
+    return f"add_months({start}, {times})" if period.count == 1 else f"add_months({start}, {times} * {period.count})"
 
 
 def in_words(period: Period) -> str:
@@ -78,8 +79,8 @@ def define_cycle(draft: Draft, subject: str, name: str) -> Cycle:
     return cycle
 
 
-def define_last(draft: Draft, cycle: Cycle, name: str, end: str, *, end_is_a_date: bool) -> None:
-    """Declare `name` as the number of the cycle's last date before `end`.
+def last_number(draft: Draft, cycle: Cycle, end: str, *, end_is_a_date: bool) -> str:
+    """The name of a constant: the number of the cycle's last date before `end`.
 
     ACTUS joins a broken last period to the one before it if the stub is long, and if that leaves at least
     two dates, counting `end` where it is one of the cycle's dates.
@@ -92,15 +93,23 @@ def define_last(draft: Draft, cycle: Cycle, name: str, end: str, *, end_is_a_dat
     if cycle.period.long_stub and draft.holds(f"{number} >= {fewest} and {is_broken}"):
         prose += ", less one: the broken last period is joined to the one before it"
         number += " - 1"
-    draft.const(name, number, prose + ".")
+    known = draft.last_numbers.setdefault(cycle.name, {})
+    if number not in known:
+        known[number] = f"last_{cycle.name}" + (f"_{len(known) + 1}" if known else "")
+        draft.const(known[number], number, prose + ".")
+    return known[number]
+
+
+def add_schedule(draft: Draft, name: str, dates: str, statements: list[str], prose: str) -> None:
+    shift = f" shifted {draft.shift} in Weekdays" if draft.shift else ""
+    draft.add("Timetable", prose, block(f"schedule {name} {dates}{shift}", statements))
 
 
 def once(draft: Draft, name: str, event_type: str, day: str, body: Body, prose: str) -> None:
-    """A schedule for the constant date `day`."""
+    """A schedule for the constant date `day`. It is no `on`, since that takes only a written date."""
     draft.event_types[name] = event_type
-    draft.var(f"{name}_day", "date", draft.shifted(day), f"The day of the {name.replace('_', ' ')}. It never changes.")
     statements = body(day if draft.counts_unshifted else "now")
-    draft.add("Timetable", prose, block(f"schedule {name} on {name}_day", statements))
+    add_schedule(draft, name, f"every day from {day} until {day}", statements, prose)
 
 
 def recurring(draft: Draft, name: str, event_type: str, dates: tuple[Cycle, str], body: Body, prose: str) -> None:
@@ -108,16 +117,14 @@ def recurring(draft: Draft, name: str, event_type: str, dates: tuple[Cycle, str]
     cycle, last = dates
     assert cycle.period
     draft.event_types[name] = event_type
-    head = f"schedule {name} every {in_words(cycle.period)} from {cycle.first}"
+    head = f"every {in_words(cycle.period)} from {cycle.first}"
     head += " on month ends" * cycle.on_month_ends + f" until {cycle.nth(last)}"
-    if draft.shift:
-        head += f" shifted {draft.shift} in Weekdays"
     statements = body("now")
     if draft.counts_unshifted:
         count = f"{name}_count"
         draft.var(count, "int", "0", f"How many days of {name.replace('_', ' ')} have passed.")
         statements = [*body(cycle.nth(count)), f"set {count} = {count} + 1"]
-    draft.add("Timetable", prose, block(head, statements))
+    add_schedule(draft, name, head, statements, prose)
 
 
 def until_maturity(draft: Draft, name: str, event_type: str, cycle: Cycle, body: Body, prose: str) -> None:
@@ -127,6 +134,5 @@ def until_maturity(draft: Draft, name: str, event_type: str, cycle: Cycle, body:
     if cycle.period is None:
         once(draft, name, event_type, cycle.first, body, prose)
         return
-    last = f"last_{name}"
-    define_last(draft, cycle, last, "maturity_date", end_is_a_date=event_type in ("IP", "FP"))
+    last = last_number(draft, cycle, "maturity_date", end_is_a_date=event_type in ("IP", "FP"))
     recurring(draft, name, event_type, (cycle, last), body, prose)
