@@ -96,10 +96,13 @@ class Draft:
         """Ask the program about the constants so far. A clause that can never apply would not seal."""
         return self._evaluate(f"if {condition} then 1 else 0") == 1
 
+    def start_before(self, day: str) -> None:
+        """Have the term start before a constant date."""
+        self.first_day = min(self.first_day, self._date(day) - MARGIN)
+
     def end_after(self, day: str) -> None:
-        """End the term just after a constant date, which the program works out."""
-        digits = self._evaluate(f"year({day}) * 10_000 + month({day}) * 100 + day({day})")
-        self.last_day = date(digits // 10_000, digits // 100 % 100, digits % 100) + MARGIN
+        """End the term just after a constant date."""
+        self.last_day = self._date(day) + MARGIN
 
     def source(self) -> str:
         sections = [f"// {part}\n\n" + "\n\n".join(found) for part, found in self._parts.items() if found]
@@ -108,6 +111,10 @@ class Draft:
     def _head(self) -> str:
         end = "" if self.last_day == date.max else self.last_day
         return commented(self.title, f"contract {self._name}\nterm {self.first_day} .. {end}")
+
+    def _date(self, day: str) -> date:
+        digits = self._evaluate(f"year({day}) * 10_000 + month({day}) * 100 + day({day})")
+        return date(digits // 10_000, digits // 100 % 100, digits % 100)
 
     def _evaluate(self, expression: str) -> int:
         constants = [self._head(), *self._parts["Parties"], *self._parts["Terms"]]

@@ -39,11 +39,13 @@ def define_day_count(draft: Draft) -> None:
     if convention == "B252" and draft.terms.choice("calendar") == "NC":
         words, formula = "the actual days over 252", "(end - start) / 252 days"
     if convention == "30E360ISDA":
+        draft.terms.need("maturityDate")
+        maturity = draft.terms.dates["maturityDate"]
         draft.add(
             "Terms",
-            "The days by which February's last day falls short of a 30th.",
+            "The days by which February's last day falls short of a 30th, unless the loan matures then.",
             "fn days_short(d: date) -> int {\n"
-            "return if d == end_of_month(d) and d != maturity_date then max(0, 30 - day(d)) else 0\n}",
+            f"return if d == end_of_month(d) and d != {maturity} then max(0, 30 - day(d)) else 0\n}}",
         )
     draft.add(
         "Terms",
@@ -146,7 +148,8 @@ def schedule_early_payments(draft: Draft, redemptions: Cycle) -> None:
             recurring(draft, "early_interest", "IP", (cycle, "last_early_interest"), settle, prose)
         else:
             once(draft, "early_interest", "IP", cycle.first, settle, prose)
-    if draft.holds(f"{start} >= {draft.first_day} + 4 days and {start} < maturity_date"):
+    if draft.holds(f"{start} < maturity_date"):
+        draft.start_before(start)
         once(draft, "interim_interest", "IP", start, settle, "Interest is settled as the instalments start.")
 
 

@@ -1,7 +1,7 @@
 """The clauses on repaying the principal: the maturity, and the instalments before it."""
 
 from cases import RefusedError
-from draft import FINE_STEP, Draft
+from draft import FACTOR, FINE_STEP, Draft, block
 from interest import base_follows, rate_in_force, resets
 from timetable import Cycle, last_number, once, until_maturity
 
@@ -75,17 +75,26 @@ def define_annuity(draft: Draft, cycle: Cycle) -> None:
         "instalment", draft.currency, f"0 {draft.currency}", "The principal and interest that one instalment pays."
     )
     draft.var("instalments_passed", "int", "0", "How many redemption dates have passed.")
-    growth = f"max(1%, 1 + {rate} * years(annuity_date(n - 1), annuity_date(n)))"
+    prose = "What 1 on each remaining date is worth on the next of them, as last worked out."
+    draft.var("annuity_value", FACTOR, "1", prose)
+    # Unlike `annuity_factor`, this loop rounds in each turn, which keeps the proof quick for many periods.
+    one_period_back = [
+        f"let n = {last} - back",
+        f"let growth = max(1%, 1 + {rate} * years(annuity_date(n), annuity_date(n + 1)))",
+        f"let earlier_value = 1 + round_half_even(annuity_value / growth, {FINE_STEP})",
+        "set annuity_value = if n >= instalments_passed then earlier_value else annuity_value",
+    ]
     draft.action(
         "fix_instalment()",
         [
+            "set annuity_value = 1",
+            block(f"for back in 0 .. {last}", one_period_back),
             f"let to_come = principal * {rate} * years(accrued_until, annuity_date(instalments_passed))",
-            "let debt = principal + interest_owed + to_come",
-            f"let later = annuity_factor({growth} for n in 1 .. {last} + 1 where n > instalments_passed)",
-            f"set instalment = round_half_even(debt / max(1, round_half_even(1 + later, {FINE_STEP})))",
+            "set instalment = round_half_even((principal + interest_owed + to_come) / max(1, annuity_value))",
         ],
         "The instalment becomes the level amount that repays, on the remaining dates and at the rate in force, "
-        "the debt as it will stand on the next of them. No period counts as shrinking a debt below 1% of itself.",
+        "the debt as it will stand on the next of them. The dates are discounted from the last one back. "
+        "No period counts as shrinking a debt below 1% of itself.",
     )
 
 

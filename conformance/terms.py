@@ -63,7 +63,7 @@ class Period:
 
 
 def as_period(name: str, text: str) -> Period:
-    found = re.fullmatch(r"P([1-9][0-9]{0,3})([DWMQHY])L([01])", text)
+    found = re.fullmatch(r"P([1-9][0-9]{0,2})([DWMQHY])L([01])", text)
     if not found:
         raise RefusedError(f"{name} is {text!r}, which is not a cycle such as P3ML1")
     length = {"D": 1, "W": 7, "M": 1, "Q": 3, "H": 6, "Y": 12}[found[2]]
