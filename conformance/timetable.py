@@ -106,10 +106,13 @@ def add_schedule(draft: Draft, name: str, dates: str, statements: list[str], pro
 
 
 def once(draft: Draft, name: str, event_type: str, day: str, body: Body, prose: str) -> None:
-    """A schedule for the constant date `day`. It is no `on`, since that takes only a written date."""
+    """A schedule for the constant date `day`."""
+    if not day.isidentifier():
+        draft.const(f"{name}_day", day, f"The day of the {name.replace('_', ' ')}.")
+        day = f"{name}_day"
     draft.event_types[name] = event_type
     statements = body(day if draft.counts_unshifted else "now")
-    add_schedule(draft, name, f"every day from {day} until {day}", statements, prose)
+    add_schedule(draft, name, f"on {day}", statements, prose)
 
 
 def recurring(draft: Draft, name: str, event_type: str, dates: tuple[Cycle, str], body: Body, prose: str) -> None:

@@ -167,10 +167,12 @@ impl<'s> Exact<'s> {
     }
 
     /// The log that makes these moves from the root. Moves count ids in the order of their rows, and a log names them.
+    /// There is none if a pattern admits fewer ids than the moves need.
     pub fn trace_of(&self, path: &[u64]) -> Option<Trace> {
         let contract = self.space.contract;
         let mut machine = (!contract.id_kinds.is_empty()).then(|| self.machine(self.space.root.clone()));
         let (mut trace, mut date, mut digits) = (Trace::new(), self.space.root.now(), Vec::new());
+        let has_ids_enough = std::cell::Cell::new(true);
         for by in path {
             let call = if *by == TICK {
                 date = Some(self.space.clock.tick_after(date?)?.day);
@@ -193,7 +195,9 @@ impl<'s> Exact<'s> {
                             });
                             let mut unused =
                                 names.filter(|name| used.binary_search(&Value::Id(name.clone())).is_err());
-                            unused.nth(digit - ids[kind.0].len()).unwrap_or_default()
+                            let id = unused.nth(digit - ids[kind.0].len());
+                            has_ids_enough.set(has_ids_enough.get() && id.is_some());
+                            id.unwrap_or_default()
                         }
                     }
                 }))
@@ -202,7 +206,7 @@ impl<'s> Exact<'s> {
             machine.iter_mut().for_each(|machine| drop(machine.run(&line, &mut ())));
             append(&mut trace, line);
         }
-        Some(trace)
+        has_ids_enough.get().then_some(trace)
     }
 }
 

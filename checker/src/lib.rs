@@ -94,7 +94,7 @@ fn search_with(
     let first_level =
         every.count(&space.ids_at_root()).saturating_mul(space.clock.first_level_days(space.root.now()));
     if space.is_complete() && first_level <= limits.work.min(1 << 40) {
-        let (found, traces) = run(&space, &every, goals, limits, compiles, &mut report);
+        let (found, hits) = run(&space, &every, goals, limits, compiles, &mut report);
         (report.states, report.stop) = (found.states + u64::from(space.root != *start), found.stop);
         let unhit = match (found.stop, found.depth) {
             (Stop::Exhausted, _) => Answer::Exhausted { states: report.states },
@@ -106,14 +106,14 @@ fn search_with(
             .iter_mut()
             .filter(|outcome| !matches!(outcome, Answer::Hit(_)))
             .for_each(|outcome| *outcome = unhit.clone());
-        traces.into_iter().for_each(|(goal, trace)| report.answers[goal] = Answer::Hit(trace));
+        hits.into_iter().for_each(|(goal, answer)| report.answers[goal] = answer);
         if !matches!(found.stop, Stop::Work | Stop::Memory) || every.are_few() {
             return report;
         }
     }
     let limits = Limits { work: limits.work / SAMPLING_SHARE, ..*limits };
-    let (_, traces) = run(&space, &Choices::samples(contract), goals, &limits, compiles, &mut report);
-    traces.into_iter().for_each(|(goal, trace)| report.answers[goal] = Answer::Hit(trace));
+    let (_, hits) = run(&space, &Choices::samples(contract), goals, &limits, compiles, &mut report);
+    hits.into_iter().for_each(|(goal, answer)| report.answers[goal] = answer);
     report
 }
 
@@ -141,7 +141,8 @@ fn first_day(
     Ok(machine.state().clone())
 }
 
-/// Searches for the goals that are not hit yet, and returns a trace for each position among them that it hits.
+/// Searches for the goals that are not hit yet, and answers for each position among them that it hits.
+/// A hit that no log can spell leaves its goal unfinished.
 fn run(
     space: &Space,
     choices: &Choices,
@@ -149,7 +150,7 @@ fn run(
     limits: &Limits,
     compiles: bool,
     report: &mut Searched,
-) -> (Exploration, Vec<(usize, Trace)>) {
+) -> (Exploration, Vec<(usize, Answer)>) {
     let open = || {
         goals
             .iter()
@@ -171,10 +172,12 @@ fn run(
         }
     };
     let path_to = |goal| found.paths[wanted.position(goal)?].as_ref();
-    let traces = open()
-        .filter_map(|(position, (goal, _))| Some((position, exact.trace_of(path_to(*goal)?)?)))
+    let hits = open()
+        .filter_map(|(position, (goal, _))| {
+            Some((position, exact.trace_of(path_to(*goal)?).map_or(Answer::Unfinished, Answer::Hit)))
+        })
         .collect();
     report.work += found.work;
     report.is_compiled = is_compiled;
-    (found, traces)
+    (found, hits)
 }

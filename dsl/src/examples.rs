@@ -1,5 +1,6 @@
 //! Runs the worked examples on the interpreter, each from the declared first state.
 
+use crate::contract::trace::Line;
 use crate::contract::{
     Comparison, Contract, Example, ExampleStep, Expr, ExprKind, SiteId, Span, StatementKind, Type,
 };
@@ -8,7 +9,6 @@ use crate::goal::Goal;
 use crate::interpret::{ArgumentFault, Fault, Halt, Machine, Observer, Outcome, Refusal, State};
 use crate::obligation::promises;
 use crate::source_limits::EXAMPLE_WORK;
-use crate::trace::Line;
 use crate::value::Value;
 use crate::{show, tokens_of};
 

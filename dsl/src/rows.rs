@@ -1,8 +1,8 @@
 //! Ids as anonymous rows. A row's number follows from what it holds, so it says nothing of the id behind it.
 
+use crate::contract::trace::Line;
 use crate::contract::{Contract, Domain, KindId, PlaceId, RegisterId, Type};
 use crate::interpret::State;
-use crate::trace::Line;
 use crate::value::Value;
 use foldhash::HashMap;
 

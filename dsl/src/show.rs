@@ -197,8 +197,8 @@ pub fn by_key(contract: &Contract, place: &Place, texts: &ByKey<String>) -> Stri
 /// `36 months`.
 pub fn period(period: Period) -> String {
     match period {
-        Period::Days(days) => crate::text::counted(days as usize, "day"),
-        Period::Months(months) | Period::MonthEnds(months) => crate::text::counted(months as usize, "month"),
+        Period::Days(days) => counted(days as usize, "day"),
+        Period::Months(months) | Period::MonthEnds(months) => counted(months as usize, "month"),
     }
 }
 
@@ -210,6 +210,17 @@ pub fn rounding_step(contract: &Contract, Numeric { measure, step, .. }: &Numeri
     } else {
         format!(", {}", quantity(contract, step, *measure))
     }
+}
+
+/// `1 pool`, `3 pools`, `2 branches`.
+pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", count(number))
 }
 
 #[cfg(test)]

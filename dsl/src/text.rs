@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use line_index::{LineIndex, TextSize, WideEncoding};
 
 use crate::show::count;
+pub use crate::show::counted;
 pub use crate::syntax::lex::nfc;
 pub use crate::syntax::normalise;
 
@@ -67,17 +68,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let spelt = |each: char| if is_deceptive(each) { each.escape_default().to_string() } else { each.into() };
     text.chars().map(spelt).collect::<String>().into()
-}
-
-/// `1 pool`, `3 pools`, `2 branches`.
-pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", count(number))
 }
 
 /// `a`, `a and b`, `a, b and c`.

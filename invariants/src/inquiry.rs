@@ -106,11 +106,11 @@ impl<'c> Inquiry<'c> {
     /// Once no proof is to be expected, a promise is no longer likely to hold.
     pub fn seek_violations(&mut self, work: u64, budget: &Budget) {
         for _ in 0..LAST_LOOKS {
-            let (goals, round) = (self.agenda.hoped_for(Hope::Proof), self.agenda.rounds);
+            let goals = self.agenda.hoped_for(Hope::Proof);
             budget.at_most(work / LAST_LOOKS / 2, || self.runs.walk(&goals, budget));
             self.agenda.strike_out(|goal| self.runs.has_hit(goal));
             let goals = self.agenda.hoped_for(Hope::Proof);
-            budget.at_most(work / LAST_LOOKS / 2, || self.runs.solve_for(&goals, round, budget));
+            budget.at_most(work / LAST_LOOKS / 2, || self.runs.solve_narrowly_for(&goals, budget));
         }
         self.hear_of_runs(budget);
     }
@@ -146,6 +146,9 @@ impl<'c> Inquiry<'c> {
         let walks = |runs: &mut Runs, goals: &[Goal], own: &Budget| runs.walk(goals, own);
         let solving = |runs: &mut Runs, goals: &[Goal], own: &Budget| {
             own.at_most(own.left() / 2, || runs.solve_for(goals, round, own));
+            if round > 1 {
+                own.at_most(own.left() / 2, || runs.solve_narrowly_for(goals, own));
+            }
             runs.walk(goals, own);
         };
         // A survey is cheap only if walks have already thrown out most of what is false.

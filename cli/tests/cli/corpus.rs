@@ -72,6 +72,20 @@ fn common_clause_patterns_are_proven() {
 }
 
 #[test]
+fn each_recipe_seals_and_its_twin_is_violated() {
+    files_in("corpus/cookbook", ".contract").par_iter().for_each(|path| {
+        let folder = Folder::new();
+        if path.ends_with(".flawed.contract") {
+            assert!(folder.read(path).contains(" VIOLATED\n"), "{path} expects no violation");
+            assert_as_labelled(path);
+        } else {
+            folder.run(&format!("genesis {path} --strict -o m.yaml")).exits(0);
+            folder.run("verify m.yaml --proofs-only").exits(0);
+        }
+    });
+}
+
+#[test]
 fn flawed_contracts_get_their_verdicts() {
     files_in("corpus/flawed", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
 }

@@ -57,3 +57,13 @@ fn its_chain_goes_on_in_format_2_and_never_back() {
     folder.write("2.yaml", edited(&second, &link(&first), &link(&folder.read("1.yaml"))));
     folder.run("verify 1.yaml 2.yaml --proofs-only").exits(1).says("the chain goes back to format 1");
 }
+
+#[test]
+fn it_cannot_hold_a_construct_that_came_later() {
+    let folder = Folder::new();
+    let (sealed, source) = (folder.read(SEALED), folder.read("corpus/escrow.contract"));
+    let (old, new) = ("account buyer_bank: EUR", "account buyer_bank of buyer: EUR");
+    let forged = edited(&edited(&sealed, old, new), &sha256(&source), &sha256(edited(&source, old, new)));
+    folder.write("forged.yaml", forged);
+    folder.run("verify forged.yaml --proofs-only").exits(1).says("format 1 does not know");
+}

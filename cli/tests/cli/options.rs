@@ -205,3 +205,22 @@ fn init_writes_a_contract_that_proves_and_keeps_its_word() {
         .says("overdraws the pool `budget`");
     folder.shell("manifest init 2027 && manifest check 2027.contract").exits(0);
 }
+
+#[test]
+fn a_saved_counterexample_fails_until_the_contract_is_mended() {
+    let (folder, flawed) = (Folder::new(), edited(GRANT, "award = 12", "award = 11"));
+    folder.write("a.contract", &flawed);
+    folder.run("check a.contract --examples saved").exits(1);
+    folder.run("check a.contract --examples saved").exits(2).says("exists already");
+    folder.write("a.contract", flawed + &folder.read("saved"));
+    folder.run("check a.contract").exits(1).says("E0801");
+    folder.write("a.contract", GRANT.to_owned() + &folder.read("saved"));
+    folder.run("check a.contract").exits(0);
+}
+
+#[test]
+fn an_action_that_no_step_runs_is_called_so() {
+    let folder = Folder::new();
+    folder.write("a.contract", "contract a party club var x: int[0 .. 1] = 0 action raise() { set x = 1 }");
+    folder.run("check a.contract").exits(1).says("no event, join or schedule runs this action");
+}

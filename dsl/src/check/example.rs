@@ -3,11 +3,11 @@
 use super::analysis::DefinitionKind as Kind;
 use super::checker::{Checker, each};
 use super::scope::Frame;
+use crate::contract::trace::{Call, Line, MOST_REPEATS};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::show;
 use crate::syntax::tree::{self, Given, Name, StepKind};
-use crate::trace::{Call, Line, MOST_REPEATS};
 use crate::value::Value;
 
 impl<'a> Checker<'a> {

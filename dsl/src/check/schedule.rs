@@ -4,6 +4,7 @@ use super::analysis::DefinitionKind as Kind;
 use super::business_days::shift;
 use super::checker::Checker;
 use super::scope::Meaning;
+use super::symbols::Space;
 use super::ty::Ty;
 use crate::calendar::{self, Day};
 use crate::contract::*;
@@ -42,10 +43,17 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
-            tree::Due::OnVariable(name) => Due::OnVariable(self.date_variable(name, None)?),
+            tree::Due::OnVariable(name) => match self.date_constant(name) {
+                Some(day) => Due::On(self.in_term(day, name.span)?),
+                None => Due::OnVariable(self.date_variable(name, None)?),
+            },
             tree::Due::ForEachId(each, dates) => self.for_each_id(each, dates, term)?,
             tree::Due::Shifted { due, shift, calendar } => {
                 let due = self.due(due, name)?;
+                if due.variable().is_some() {
+                    let error = codes::WRONG_KIND.at(shift.span, "only constant dates are shifted here");
+                    return self.fail(error.help("shift the date where the variable is set"));
+                }
                 self.shifted(due, shift, calendar, term)?
             }
         })
@@ -55,7 +63,7 @@ impl<'a> Checker<'a> {
     pub(super) fn term_for(&mut self, what: &str, name: Span) -> Option<Term> {
         let term = self.need_term(what, name)?;
         if term.last.is_none() {
-            let subject = crate::tokens_of(self.source, name);
+            let subject = crate::syntax::tokens_of(self.source, name);
             self.contract.exits.push(Exit { kind: ExitKind::EndlessTerm, subject, span: name });
         }
         Some(term)
@@ -85,6 +93,16 @@ impl<'a> Checker<'a> {
         }
         let day = self.constant_of(written, &self.numeric(Measure::Date), "a schedule's date")?;
         self.in_term(day.as_day().unwrap_or(Day::MIN), written.span).map(Some)
+    }
+
+    fn date_constant(&mut self, name: &Name) -> Option<Day> {
+        let symbol = self.names.get(Space::Values, &name.text)?;
+        let constant = self.contract.constants.get(symbol.index).filter(|_| symbol.kind == Kind::Constant)?;
+        let is_date = matches!(&constant.ty, Some(Type::Number(numeric)) if numeric.measure == Measure::Date);
+        let day = constant.value.as_day().filter(|_| is_date)?;
+        self.refer(name.span, symbol.span);
+        self.is_later(name.span);
+        Some(day)
     }
 
     fn date_variable(&mut self, name: &Name, key: Option<KindId>) -> Option<PlaceId> {

@@ -2,8 +2,8 @@
 
 use super::evaluate::is_in_range;
 use super::outcome::{ArgumentFault, Refusal};
+use crate::contract::trace::Call;
 use crate::contract::{Contract, Field, Type};
-use crate::trace::Call;
 use crate::value::Value;
 
 #[derive(Clone, Copy)]

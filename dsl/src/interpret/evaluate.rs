@@ -6,12 +6,12 @@ use dashu_int::ops::{Abs, BitTest};
 use super::books::Books;
 use super::index::Index;
 use super::outcome::{Halt, MOST_BITS, Reading};
+use crate::contract::trace::Call;
 use crate::contract::{
     Aggregate, Argument, Arm, Collection, Comparison, Contract, Entry, EventId, Expansion, Expr, ExprKind,
     Field, Fold, FunctionId, LocalId, Rounding, SiteId, Span, Statement, Trial, Type,
 };
 use crate::goal::{Goal, Step};
-use crate::trace::Call;
 use crate::value::{Number, Value};
 use crate::{calendar, show};
 

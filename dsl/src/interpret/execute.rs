@@ -5,12 +5,12 @@ use super::evaluate::{Evaluated, Evaluation, Stop, check_range, number_in};
 use super::index::IdSum;
 use super::outcome::Reading;
 use super::state::Cell;
+use crate::contract::trace::Call;
 use crate::contract::{
     Block, Body, Check, Entry, Expr, ExprKind, Measure, PlaceId, PlaceKind, RegisterId, SiteId, Span,
     Statement, StatementKind, TimedWork, Timer, TimerId, Type,
 };
 use crate::goal::{Goal, Step};
-use crate::trace::Call;
 use crate::value::{Number, Value};
 use crate::walk::Stored;
 

@@ -12,9 +12,9 @@ use super::observer::{Fault, Observer, StepEnd, Turn};
 use super::outcome::{Halt, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Outcome, Refusal};
 use super::state::State;
 use crate::calendar::Day;
+use crate::contract::trace::{Call, Line, MOST_REPEATS};
 use crate::contract::{Contract, Due, EventId, Expr, PromiseId, Span, TimerId};
 use crate::goal::Goal;
-use crate::trace::{Call, Line, MOST_REPEATS};
 use crate::value::{Number, Value};
 
 /// A trial of more steps than this runs on a copy, since its journal would outgrow the state.

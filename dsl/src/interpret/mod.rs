@@ -20,9 +20,9 @@ mod time;
 use std::collections::BTreeSet;
 
 use crate::contract::Contract;
+use crate::contract::trace::Line;
+pub use crate::contract::trace::MOST_REPEATS;
 use crate::goal::Goal;
-use crate::trace::Line;
-pub use crate::trace::MOST_REPEATS;
 pub use evaluate::round;
 pub use index::{enforces_anything, is_enforced};
 pub use machine::Machine;

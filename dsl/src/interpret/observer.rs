@@ -6,9 +6,9 @@ use super::books::Change;
 use super::outcome::Reading;
 use super::state::State;
 use crate::calendar::Day;
+use crate::contract::trace::Call;
 use crate::contract::{PlaceId, RegisterId, SiteId, Span, TimerId};
 use crate::goal::{Goal, Step};
-use crate::trace::Call;
 use crate::value::Value;
 
 /// What the machine is doing.

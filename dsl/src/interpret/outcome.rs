@@ -1,9 +1,9 @@
 //! What can become of a line, and the limits at which a run halts.
 
 use crate::calendar::Day;
+use crate::contract::trace::MOST_REPEATS;
 use crate::contract::{Expr, Field, SiteId, Statement};
 use crate::goal::Goal;
-use crate::trace::MOST_REPEATS;
 use crate::value::Value;
 
 /// The size of a numerator or denominator during a run: about 19,700 digits.

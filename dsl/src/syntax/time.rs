@@ -54,7 +54,7 @@ pub fn due(input: Tokens<'_>) -> Parsed<'_, Due<'_>> {
                 .map(|(period, from, month_ends, until)| Due::Every { period, from, month_ends, until })
                 .parse(next)?
         }
-        ("on", Kind::Name) => return name.map(Due::OnVariable).parse(next),
+        ("on", Kind::Name) => name.map(Due::OnVariable).parse(next)?,
         ("on", _) => date.map(Due::On).parse(next)?,
         _ => return input.expected("`every` or `on`"),
     };

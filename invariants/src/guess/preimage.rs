@@ -13,6 +13,8 @@ use crate::point::Point;
 
 /// Up to this many pairs of bounds are combined, which loses nothing. Past it, the point picks one lower bound.
 const MOST_PAIRS: usize = 9;
+/// A bound is put in a factor's place only if the region then has at most this many, multiplied out.
+const MOST_MONOMIALS: usize = 4_000;
 
 /// Inequalities over the kept variables, all true at the point, under which the clauses can be met.
 pub fn project<'a>(
@@ -39,25 +41,35 @@ pub fn project<'a>(
         // A factor has to be replaced by one term, which loses more, so it waits.
         match others.iter().rposition(|variable| !factors.contains(variable)) {
             Some(position) => cube = eliminate(cube, others.remove(position), point),
-            None => cube = others.pop().map(|factor| replace(&cube, factor, point)).unwrap_or_default(),
+            None => {
+                cube = others.pop().map(|factor| replace(&cube, factor, point, budget)).unwrap_or_default()
+            }
         }
     }
     cube
 }
 
 /// Puts in the factor's place one of its bounds at which the point stays in the region, or else its value.
-fn replace(cube: &[Inequality], factor: Var, point: &Point) -> Vec<Inequality> {
+fn replace(cube: &[Inequality], factor: Var, point: &Point, budget: &Budget) -> Vec<Inequality> {
     let bounds = cube.iter().map(Inequality::term).filter(|term| term.factors().all(|other| other != factor));
     let bounds = bounds.filter_map(|term| {
         let weight = term.coefficient(factor).filter(|weight| weight.abs().is_one())?;
         Some(&Polynomial::from(factor) - &term.times(weight))
     });
-    let mut values: Vec<Polynomial> = bounds.collect();
+    let power_in = |monomial: &[Var]| monomial.iter().filter(|each| **each == factor).count() as u32;
+    let size_with = |value: &Polynomial| {
+        let monomials = cube.iter().flat_map(|literal| literal.term().summands());
+        let sizes =
+            monomials.map(|(monomial, _)| value.summands().count().saturating_pow(power_in(monomial)));
+        sizes.fold(0, usize::saturating_add)
+    };
+    let mut values: Vec<Polynomial> = bounds.filter(|value| size_with(value) <= MOST_MONOMIALS).collect();
     values.sort_by_cached_key(|value| {
         (value.as_number().is_some(), (point.value(value) - &point.0[factor.0]).abs())
     });
     values.push(Polynomial::number(point.0[factor.0].clone()));
     let each = values.iter().map(|value| -> Vec<Inequality> {
+        budget.tick(20 * size_with(value));
         cube.iter().map(|literal| literal.substitute(|read| (read == factor).then_some(value))).collect()
     });
     let keeps_the_point =

@@ -84,6 +84,14 @@ impl<'c> Runs<'c> {
         }
     }
 
+    pub fn solve_narrowly_for(&mut self, goals: &[Goal], budget: &Budget) {
+        for (rank, goal) in goals.iter().enumerate() {
+            budget.at_most(budget.left() / (goals.len() - rank) as u64, || {
+                self.symbolic.search_narrowly(*goal, &mut self.walker, &mut self.hits, budget)
+            });
+        }
+    }
+
     /// Up to how many moves from the start no run was found.
     pub fn moves_searched(&self, goal: Goal) -> usize {
         self.symbolic.moves_searched(goal)

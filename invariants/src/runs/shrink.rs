@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dashu_int::ops::UnsignedAbs;
-use proof_manifest_dsl::contract::{Contract, Field, KindId, Measure, Type};
+use proof_manifest_dsl::contract::{Contract, Due, Field, KindId, Measure, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::trace::{Call, Line, Trace};
 use proof_manifest_dsl::value::{Number, Value};
@@ -28,7 +28,14 @@ impl Shrinking<'_, '_> {
             self.plainer_lines(budget)?;
             self.drop_lines(budget)
         });
-        self.with_ids_in_order()
+        // Ids that are due on one day take their turns in the order of their text.
+        let has_deadlines = self.contract.timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)));
+        let renumbered = self.with_ids_in_order();
+        if has_deadlines && renumbered != self.trace {
+            let _ = self.adopt(&renumbered, &Budget::of(u64::MAX));
+            return self.trace;
+        }
+        renumbered
     }
 
     /// Takes the other trace, up to its first hit, if it has one. Lines that are refused are left out.
@@ -151,7 +158,7 @@ impl Shrinking<'_, '_> {
     }
 
     /// Ids are interchangeable, so those that the start does not know are numbered as they appear.
-    fn with_ids_in_order(mut self) -> Trace {
+    fn with_ids_in_order(&self) -> Trace {
         let (contract, state) = (self.contract, self.first.machine.state());
         let known: Vec<Vec<Value>> =
             (0..contract.id_kinds.len()).map(|kind| state.touched_ids(KindId(kind))).collect();
@@ -174,11 +181,12 @@ impl Shrinking<'_, '_> {
                 names.entry((kind, id.clone())).or_insert_with(new).clone()
             }
         };
-        for call in self.trace.iter_mut().flat_map(|line| &mut line.call) {
+        let mut trace = self.trace.clone();
+        for call in trace.iter_mut().flat_map(|line| &mut line.call) {
             call.arguments =
                 renamed(contract, &call.arguments, &contract[call.event].parameters, &mut rename);
         }
-        self.trace
+        trace
     }
 }
 

@@ -8,9 +8,10 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::{Line, Trace};
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial};
-use proof_manifest_model::{PROBE, Translation};
+use proof_manifest_model::{PROBE, Translation, TurnKind};
 
 use super::arguments::made_up_id;
+use super::distance::GoalDistance;
 use super::narrow;
 use super::outposts::Outposts;
 use super::run::Hits;
@@ -23,6 +24,9 @@ use crate::ranges::Ranges;
 
 /// From a state that a walk has reached, so many moves are solved for.
 const MOVES_FROM_AN_OUTPOST: usize = 2;
+/// And so many, from at least so many states, where only some events are tried.
+const NARROW_MOVES: usize = 4;
+const NARROW_SEARCHES: u64 = 8;
 /// Ids that are used once are numbered from here, clear of those that walks make up.
 const FIRST_PASSING_ID: u64 = 1 << 40;
 
@@ -43,6 +47,8 @@ struct NarrowModel<'a> {
     usual: Ranges,
     goals: &'a [Goal],
     breadth: usize,
+    /// Those that a run may take.
+    rules: Vec<usize>,
 }
 
 impl<'c> Symbolic<'c> {
@@ -82,6 +88,7 @@ impl<'c> Symbolic<'c> {
         let translation = narrow::translate(self.contract, start, goals, breadth)?;
         Some(NarrowModel {
             usual: Ranges::of_the_state(self.contract, &translation),
+            rules: (0..translation.model.rules.len()).filter(|rule| *rule != PROBE).collect(),
             translation,
             goals,
             breadth,
@@ -136,6 +143,29 @@ impl<'c> Symbolic<'c> {
         }
     }
 
+    /// Solves for more moves, of only the events that bear on the goal, from where fewest of those are shut out.
+    pub fn search_narrowly(&mut self, goal: Goal, walker: &mut Walker<'c>, hits: &mut Hits, budget: &Budget) {
+        let goals = [goal];
+        let Some(mut search) = self.model(&goals, walker.outposts.all[0].run.machine.state(), 2, budget)
+        else {
+            return;
+        };
+        let translation = &search.translation;
+        let events = GoalDistance::new(translation, 0).events;
+        search.rules.retain(|rule| match &translation.turns[translation.turn_of_rule[*rule]].kind {
+            TurnKind::Event { event, .. } => events.contains(event),
+            _ => false,
+        });
+        let share = budget.left() / NARROW_SEARCHES;
+        for outpost in walker.outposts_open_to(&events, budget).into_iter().filter(|outpost| *outpost > 0) {
+            if hits.of(goal).is_some() || budget.check().is_err() {
+                break;
+            }
+            let _ = budget
+                .at_most(share, || self.deepen(&search, (walker, outpost), &[], NARROW_MOVES, hits, budget));
+        }
+    }
+
     pub fn search_shorter(
         &mut self,
         goal: Goal,
@@ -181,11 +211,7 @@ impl<'c> Symbolic<'c> {
                 break;
             }
             if moves > 0 {
-                unrolling.extend(
-                    (0..translation.model.rules.len()).filter(|rule| *rule != PROBE),
-                    strides,
-                    budget,
-                )?;
+                unrolling.extend(search.rules.iter().copied(), strides, budget)?;
             }
             let mut still_open = Vec::new();
             for (position, target) in open.iter().copied().enumerate() {

@@ -194,3 +194,42 @@ fn an_amendment_takes_over_what_a_clause_keeps() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_schedule_may_be_on_a_constant() {
+    holds_until(
+        "const maturity = add_months(2027-01-31, 2) var owed: int[0 .. 5] = 5
+        schedule repay on maturity { set owed = 0 }
+        invariant repaid: now > 2027-03-31 implies owed == 0",
+        "claims/repaid",
+        &[("31, 2)", "31, 3)")],
+    );
+}
+
+#[test]
+fn the_budget_bounds_the_work_on_a_long_product() {
+    let mut options = Options::default();
+    (options.budget, options.only) = (3_000_000, Some("range-safety".into()));
+    let source = "contract t term 2013-01-01 .. 2014-01-10 party agent unit USD decimals 10
+        var owed: USD = 5000 USD var rate: percent decimals 16 = 8%
+        event fix(new: percent[-50 .. 100] decimals 16) by agent { set rate = new }
+        fn nth(k: int) -> date { return add_months(2013-02-01, k) }
+        schedule repay every 3 months {
+          let factor = annuity_factor(max(0.01, 1 + rate * years_actual_365(nth(k - 1), nth(k))) for k in 0 .. 11 where nth(k) > now)
+          set owed = owed - round_half_even(owed / max(1, factor))
+        }";
+    let report = prove(&parsed(source), &options).unwrap();
+    assert!(report.obligations().iter().all(|each| each.verdict != Verdict::Violated));
+}
+
+#[test]
+fn a_run_that_needs_more_ids_than_a_pattern_has_spoils_no_other() {
+    let source = r#"contract c party p id Seat matching "A|B" register taken: Seat capacity 9
+        event book(seat: Seat) { require count(taken) < 9 append seat to taken }
+        invariant few: count(taken) <= 2 invariant single: count(taken) <= 1"#;
+    let mut options = Options::default();
+    (options.engine, options.only) = (Some(proof_manifest::Engine::Search), Some("claims".into()));
+    let report = prove(&parsed(source), &options).unwrap();
+    let verdicts = Vec::from_iter(report.obligations().iter().map(|each| each.verdict));
+    assert_eq!(verdicts, [Verdict::Unknown, Verdict::Violated]);
+}

@@ -15,7 +15,8 @@ const ORACLE_LINES: usize = 2_000;
 const WANDERED_LINES: usize = 60;
 const CONTRACTS_BETWEEN_TALLIES: u64 = 5_000;
 
-/// In a long run, most contracts get a tenth of the budget and half of the oracle's lines, and are proven once.
+/// In a long run, most contracts get half of the oracle's lines and are proven once, with a tenth of the budget
+/// unless they have the clauses of real contracts.
 fn is_thorough(seed: u64) -> bool {
     seed < 200 || seed.is_multiple_of(25)
 }
@@ -35,11 +36,11 @@ fn opened(contract: &Contract, own: &Options, seed: u64) -> Contract {
 }
 
 /// The report of every engine together, then perhaps that of the prover alone, and the truth.
-fn trial(seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Known) {
+fn trial(forms: Forms, seed: u64, source: &str, is_opened: bool) -> (Vec<Report>, Known) {
     let (mut each, mut lines) = (vec![options(None), options(Some(Engine::Invariants))], ORACLE_LINES);
     if !is_thorough(seed) {
         each.pop();
-        (each[0].budget, lines) = (each[0].budget / 10, lines / 2);
+        (each[0].budget, lines) = (each[0].budget / if forms == Forms::Clauses { 1 } else { 10 }, lines / 2);
     }
     each[0].list_cap = Some(2);
     let mut contract = Contract::parse(source, &each[0]).unwrap();
@@ -72,8 +73,8 @@ fn no_verdict_is_false(forms: Forms, usual: u64) {
                 moved += usize::from(contract.start() != State::first(contract.checked()));
                 reports.iter().flat_map(|each| known.objections(each)).collect()
             };
-            let objections =
-                catch_unwind(|| trial(seed, &source, is_opened)).map_or(vec!["it panicked".into()], judged);
+            let objections = catch_unwind(|| trial(forms, seed, &source, is_opened))
+                .map_or(vec!["it panicked".into()], judged);
             if !objections.is_empty() {
                 println!(
                     "{forms:?} {seed} is wrong (opened: {is_opened}):\n{source}\n{}",

@@ -2,24 +2,7 @@
 
 use proof_manifest_dsl::calendar::WEEKDAYS;
 
-use super::{Kind, Scope, Sort, Writer};
-
-/// Which of them a contract has.
-#[derive(Clone, Copy, Default)]
-pub struct Clauses {
-    pub dates: bool,
-    pub calendar: bool,
-    pub numbers: bool,
-    pub tables: bool,
-    pub grid: bool,
-    pub leader: bool,
-    pub deadlines: bool,
-    pub window: bool,
-    pub duty: bool,
-    pub way_out: bool,
-    pub pattern: bool,
-    pub schedule: bool,
-}
+use super::{Clauses, Kind, Scope, Sort, Writer};
 
 impl Writer {
     /// At least two are drawn, of those that its other features allow.

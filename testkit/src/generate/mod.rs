@@ -67,9 +67,15 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
         many_products,
         gross_totals: chance(15),
         decimals: chance(30),
-        // Ids, deadlines, months and products bring many obligations that hold by themselves, so the others fail more often.
+        // Ids, deadlines, months, products and clauses bring many obligations that hold by themselves, so the others fail more often.
         carelessness: if chance(50) { 10 } else { 30 }
-            + if must_extend || months || many_products { 25 } else { 0 },
+            + if has_clauses {
+                35
+            } else if must_extend || months || many_products {
+                25
+            } else {
+                0
+            },
     };
     let mut writer = Writer { random, features, ..Writer::default() };
     if has_clauses {
@@ -95,6 +101,23 @@ struct Features {
     decimals: bool,
     /// The percentage of guards that are left out, and of those that are off by a step.
     carelessness: u8,
+}
+
+/// Which of the clauses of real contracts a contract has.
+#[derive(Clone, Copy, Default)]
+struct Clauses {
+    dates: bool,
+    calendar: bool,
+    numbers: bool,
+    tables: bool,
+    grid: bool,
+    leader: bool,
+    deadlines: bool,
+    window: bool,
+    duty: bool,
+    way_out: bool,
+    pattern: bool,
+    schedule: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,7 +187,7 @@ struct Writer {
     fields: Vec<(String, Sort)>,
     scope: Scope,
     names: usize,
-    clauses: clause::Clauses,
+    clauses: Clauses,
     /// Those without a list, each with its parameters and a party that may send it.
     events: Vec<(String, Vec<(String, Sort)>, &'static str)>,
 }
@@ -181,7 +204,7 @@ impl Default for Writer {
             fields: Vec::new(),
             scope: Scope::default(),
             names: 0,
-            clauses: clause::Clauses::default(),
+            clauses: Clauses::default(),
             events: Vec::new(),
         }
     }

@@ -146,6 +146,16 @@ impl<'c> Walker<'c> {
         }
     }
 
+    /// All outposts, and first the latest of those at which fewest of the events are shut out.
+    pub fn outposts_open_to(&self, events: &[EventId], budget: &Budget) -> Vec<usize> {
+        let mut outposts: Vec<usize> = (0..self.outposts.all.len()).rev().collect();
+        outposts.sort_by_cached_key(|outpost| {
+            let point = &self.outposts.all[*outpost].point;
+            events.iter().filter(|event| self.guards[event.0].is_hopeless(point, budget)).count()
+        });
+        outposts
+    }
+
     /// What it has seen since it was last asked.
     pub fn sights(&mut self) -> Sights {
         self.thin_out(usize::MAX);
