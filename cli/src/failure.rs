@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use proof_manifest_report::source::{Listing, diagnostics};
+use proof_manifest_report::source::{Listing, Whole, diagnostics};
 
 use crate::status::Status;
 use crate::{remedies, terminal};
@@ -58,7 +58,11 @@ impl<T> About<T> for proof_manifest::Result<T> {
         self.map_err(|error| {
             let snippets = error.rejection().map(|each| {
                 diagnostics(
-                    &Listing::new(&path.to_string_lossy(), &each.source, Default::default()),
+                    &Listing::new(
+                        &path.to_string_lossy(),
+                        Whole { text: &each.source, origins: &each.origins },
+                        Default::default(),
+                    ),
                     &each.diagnostics,
                 )
             });

@@ -7,6 +7,7 @@ mod arguments;
 mod command;
 mod failure;
 mod files;
+mod folders;
 mod key;
 mod lsp;
 mod predecessor;
@@ -28,6 +29,7 @@ use status::Status;
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     arguments.color.apply();
+    folders::name_libraries(arguments.library);
     std::panic::set_hook(Box::new(|fault| {
         terminal::complain(&format!(
             "this is a fault in manifest, and says nothing about your files: {fault}"

@@ -64,7 +64,7 @@ fn rule_of_property(property: &str) -> Value {
 }
 
 /// A relative path stays a relative reference, and any other becomes a `file` URI as in RFC 8089.
-fn uri(path: &str, is_windows: bool) -> String {
+pub fn uri(path: &str, is_windows: bool) -> String {
     let escaped = |text: &str| -> String {
         let kept = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
         text.bytes()
@@ -99,7 +99,7 @@ fn results(checked: &Checked, options: &Options, rules: &mut BTreeMap<&'static s
     let artifact = json!({"uri": uri(&checked.name, cfg!(windows))});
     let places = checked.places();
     let region = |span: Span| {
-        let ((line, column), (end_line, end_column)) = (places.of(span.start), places.of(span.end));
+        let [(line, column), (end_line, end_column)] = places.of(span);
         json!({"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column})
     };
     let location =
@@ -142,7 +142,7 @@ fn results(checked: &Checked, options: &Options, rules: &mut BTreeMap<&'static s
             "ruleId": each.property,
             "level": level,
             "message": with_help(&format!("{}: {}", each.reads(), explanation.message), &explanation.help),
-            "locations": [location(explanation.labels.first().map_or(each.span, |(span, _)| *span))],
+            "locations": [location(checked.whole().blaming_the_debtor(each, &explanation.labels).first().map_or(each.span, |(span, _)| *span))],
             "relatedLocations": related(&mut explanation.labels.iter().map(|(span, label)| (*span, &**label))),
             "partialFingerprints": {"obligation/v1": each.id},
             "fixes": fix,

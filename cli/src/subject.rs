@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
+use proof_manifest::authoring::prove_clause;
 use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::looks_like_a_manifest;
 use proof_manifest::{
     Cause, Contract, ErrorKind, Exposure, HAS_PROVER, LaterEvidence, Manifest, Options, Report, prove,
 };
+use proof_manifest_report::checked::Checked;
 use proof_manifest_report::sealed::Sealed;
 
 use crate::failure::{About, Done, Failure};
+use crate::folders::Folders;
 use crate::{files, private_ids, remedies, terminal};
 use proof_manifest_report as view;
 
@@ -41,9 +44,12 @@ impl Subject {
 
     /// The inner error is that of a contract, which may have diagnostics to show.
     pub fn read_quietly(path: &Path, options: &Options) -> Done<proof_manifest::Result<Self>> {
-        let bytes = files::read(path, MANIFEST_BYTES)?;
-        if !looks_like_a_manifest(&bytes) {
-            return Ok(Contract::parse(bytes, options).map(Self::Draft));
+        Self::of_bytes(&files::read(path, MANIFEST_BYTES)?, path, options)
+    }
+
+    pub fn of_bytes(bytes: &[u8], path: &Path, options: &Options) -> Done<proof_manifest::Result<Self>> {
+        if !looks_like_a_manifest(bytes) {
+            return Ok(Contract::parse_with(bytes, options, &mut Folders::of(Some(path))).map(Self::Draft));
         }
         let manifest = Manifest::verify(bytes, options).about(path)?;
         Ok(Ok(Self::Sealed(Box::new(with_evidence_beside(manifest, path, options)?))))
@@ -69,6 +75,12 @@ impl Subject {
                 "{}: its proofs check, from {origin}; its signatures were not checked",
                 path.display()
             ));
+            for name in manifest.contract().unknown_standard_clauses() {
+                terminal::note(format!(
+                    "{}: its `{name}` is not this release's standard clause of that name",
+                    path.display()
+                ));
+            }
         }
     }
 
@@ -127,7 +139,7 @@ pub fn read_contract(path: &Path, options: &Options) -> Done<Contract> {
     if looks_like_a_manifest(&bytes) {
         return Err(Failure::at(path, "it is a manifest, and a contract is needed here"));
     }
-    Contract::parse(bytes, options).about(path)
+    Contract::parse_with(bytes, options, &mut Folders::of(Some(path))).about(path)
 }
 
 /// For a page, which is still worth having without it.
@@ -150,4 +162,17 @@ pub fn exposure_if_possible(report: &Report, path: &Path, options: &Options) -> 
 pub fn prove_for_sealing(contract: &Contract, path: &Path, options: &Options) -> Done<Report> {
     let report = prove(contract, options).about(path)?;
     if report.blockers(options).next().is_none() { report.with_exposure().about(path) } else { Ok(report) }
+}
+
+/// One clause of a source, for every use of it.
+pub fn check_clause(source: &[u8], name: &str, path: Option<&Path>, options: &Options) -> Done<Checked> {
+    let (proven, path) = (
+        prove_clause(source, name, options, &mut Folders::of(path)),
+        path.unwrap_or(Path::new("this library")),
+    );
+    let checked = match proven.as_ref().err().and_then(|error| error.rejection()) {
+        Some(rejection) => Checked::rejected(path.display(), rejection),
+        None => Checked::of(path.display(), proven.about(path)?, options, &remedies::FLAGS),
+    };
+    Ok(checked.of_clause(name))
 }

@@ -11,6 +11,7 @@ use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
+use proof_manifest_seal::hash::sha256;
 
 use crate::form::{Form, Forms};
 use crate::ids::{name_in, owner_id, stored_id};
@@ -211,6 +212,17 @@ impl Writer<'_> {
         }
         for Calendar { heading, is_weekend, holidays, first, last } in &contract.calendars {
             self.add("calendar", heading, format!("{is_weekend:?} {holidays:?} {first:?} {last:?}"), None);
+        }
+        for usage in contract.origins.uses.iter().filter(|each| each.within.is_none()) {
+            let heading = Heading { name: usage.name.clone(), span: usage.home, ..Heading::default() };
+            let (line, file) =
+                (self.tokens(usage.home), usage.file.map(|file| &contract.origins.files[file].text));
+            let text = file.map(|text| format!("its source has the SHA-256 {}", sha256(text)));
+            let parts = Vec::from_iter([line].into_iter().chain(text));
+            self.add("use", &heading, parts.join("\n"), None).parts = parts.clone();
+        }
+        for clause in &contract.origins.clauses {
+            self.add("clause", clause, self.tokens(clause.span), None);
         }
         for example in &contract.examples {
             self.add("example", &example.heading, self.tokens(example.heading.span), None);

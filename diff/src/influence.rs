@@ -233,7 +233,7 @@ pub fn altered_by(id: &str, is_in_both: bool) -> Option<&str> {
         Some("unit/") => is_in_both.then_some(EVERYTHING),
         // The meaning of what uses these has them expanded.
         Some("const/" | "calendar/" | "type/" | "fn/") => None,
-        Some("example/") => None,
+        Some("example/" | "use/" | "clause/") => None,
         _ => Some(id),
     }
 }

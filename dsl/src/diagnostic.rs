@@ -1,6 +1,7 @@
 //! What the static checks and lints say about a source.
 
 use crate::contract::Span;
+use crate::contract::origin::Origins;
 
 /// The pairs of letters that one suggestion may compare: enough for thousands of names.
 const SUGGESTION_WORK: usize = 1_000_000;
@@ -106,6 +107,15 @@ impl Diagnostic {
         self
     }
 
+    /// With its spans in the own source of `text`, and a message that says where else the cause stands.
+    #[must_use]
+    pub fn at_home(mut self, text: &str, origins: &Origins) -> Self {
+        self.message.extend(origins.place_elsewhere(self.span).map(|place| format!(" (at {place})")));
+        self.span = origins.home(text, self.span);
+        self.labels.iter_mut().for_each(|label| label.span = origins.home(text, label.span));
+        self
+    }
+
     /// Suggests the candidate that is nearest to `written`, if one is near enough to be a slip.
     pub(crate) fn did_you_mean<'a>(self, written: &str, candidates: impl Iterator<Item = &'a str>) -> Self {
         let written = written.to_lowercase();
@@ -156,6 +166,10 @@ pub mod codes {
             AMBIGUOUS_NAME = "E0204",
             NEEDS_TERM = "E0205",
             NOT_AVAILABLE = "E0206",
+            NO_SOURCE = "E0207",
+            BAD_USE = "E0208",
+            BAD_LINK = "E0209",
+            NOT_ALONE = "E0210",
         }
         TypePhysics {
             TYPE_MISMATCH = "E0301",

@@ -5,7 +5,7 @@
 //! | Read in this order | Job |
 //! |---|---|
 //! | [`contract`], [`value`], [`calendar`] | a contract that has passed the static checks, and its values |
-//! | [`syntax`], `check` | the parser and the static checks, from [`compile`] on |
+//! | [`syntax`], [`link`], `check` | the parser, what a `use` brings in, and the static checks, from [`compile`] on |
 //! | [`interpret`], [`trace`] | what a run is: the one definition of meaning |
 //! | [`examples`], [`pattern`] | whether the worked examples come out as they say; the ids that a kind admits |
 //! | [`goal`], [`obligation`] | what has to be proven, and what each such thing is called |
@@ -22,6 +22,7 @@ pub mod examples;
 pub mod flows;
 pub mod goal;
 pub mod interpret;
+pub mod link;
 pub mod moment;
 pub mod obligation;
 pub mod pattern;
@@ -36,7 +37,7 @@ pub mod walk;
 
 pub use check::{
     Analysis, BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, DEFAULT_LIST_CAP, Definition, DefinitionKind, Reference,
-    analyse, compile, examples_of_another,
+    Rejected, analyse, analyse_again, analyse_drafts, compile, examples_of_another,
 };
 pub use contract::trace;
 pub use diagnostic::Diagnostic;

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::contract::origin::MustReach;
 use crate::contract::{
     BranchId, BranchKind, ByKey, Contract, ExitKind, Heading, Measure, Owner, PlaceId, PlaceKind, PromiseId,
     PromiseKind, RegisterId, SiteId, SiteKind, Span, Type, UnitId,
@@ -347,10 +348,15 @@ impl List<'_> {
                 Owner::Function(_) | Owner::Promise(_) => continue,
             };
             let heading = contract.heading_of(owner);
-            self.add(property, heading, "", goal, format!("{keyword} {}", heading.name));
+            if contract.origins.must_reach(heading.span) != MustReach::Nothing {
+                self.add(property, heading, "", goal, format!("{keyword} {}", heading.name));
+            }
         }
         let branches = (0..).map(BranchId).zip(&contract.branches);
-        for (id, branch) in branches.filter(|(_, branch)| !contract.is_opening_step(branch.owner)) {
+        for (id, branch) in branches.filter(|(_, branch)| {
+            !contract.is_opening_step(branch.owner)
+                && contract.origins.must_reach(branch.span) == MustReach::ItsBranchesToo
+        }) {
             let test = self.tokens(branch.test);
             let part = fingerprint(&test);
             let (part, statement) = match branch.kind {

@@ -31,3 +31,8 @@ pub const BANDS: usize = 100;
 pub const WAY_OUT_STEPS: usize = 12;
 /// The operations of all of a contract's worked examples together.
 pub const EXAMPLE_WORK: u64 = 50_000_000;
+/// Uses inside one another.
+pub const USE_DEPTH: usize = 8;
+pub const USES: usize = 10_000;
+/// The other sources that one contract reads.
+pub const FILES: usize = 200;

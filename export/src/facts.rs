@@ -51,7 +51,7 @@ pub fn facts(known: &Knowledge) -> Value {
     };
     graph.add_declarations();
     contract.owners().for_each(|owner| graph.add_uses(owner));
-    let source_sha256 = sha256(&contract.source);
+    let source_sha256 = sha256(contract.own_source());
     let certificates = known.certificates.map(|certificate| {
         let steps = certificate.map(proof_manifest_kernel::text::write);
         sha256(steps.unwrap_or_default().join("\n"))
@@ -82,6 +82,7 @@ fn id_of((word, heading): Declared) -> String {
 
 impl<'c> Graph<'c> {
     fn add(&mut self, id: &str, span: Span, facts: Value) {
+        let span = self.contract.origins.home(&self.contract.source, span);
         let ((line, column), (end_line, end_column)) =
             (self.positions.of(span.start), self.positions.of(span.end));
         let span = json!({"line": line, "column": column, "end_line": end_line, "end_column": end_column});

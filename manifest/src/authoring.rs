@@ -1,14 +1,15 @@
 //! What helps a drafter: the formatter, lints, advice on a violation, and what an editor asks. None of it changes a
 //! verdict.
 
-use proof_manifest_authoring::advice;
 pub use proof_manifest_authoring::advice::{Advice, Conflict, Deadness, Fix, Obstacle};
+pub use proof_manifest_authoring::alone::Contents;
 pub use proof_manifest_authoring::editor::{
     Buffer, Completion, Definition, DefinitionKind, NotRenamed, Offered, is_member,
 };
 use proof_manifest_authoring::lint;
 pub use proof_manifest_authoring::lint::{LINTS, Lint};
 use proof_manifest_authoring::trial::{Oracle, Subject};
+use proof_manifest_authoring::{advice, alone};
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::Diagnostic;
@@ -22,8 +23,9 @@ use crate::contract::{Contract, decode};
 use crate::error::{Cause, Rejection, Result};
 use crate::finders::{self, Case};
 use crate::options::{Effort, Engine, Options, Scope};
-use crate::prove::{HAS_PROVER, find_exposure};
+use crate::prove::{HAS_PROVER, find_exposure, prove};
 use crate::report::{Obligation, Report};
+use crate::sources::{Files, analysed};
 
 /// One question of advice may cost this part of the budget.
 const BUDGET_SHARE: u64 = 25;
@@ -32,12 +34,40 @@ const BUDGET_SHARE: u64 = 25;
 pub fn format(source: impl AsRef<[u8]>) -> Result<String> {
     let source = decode(source.as_ref())?;
     proof_manifest_authoring::format(&source)
-        .map_err(|diagnostics| Cause::Rejected(Rejection { source, diagnostics }).into())
+        .map_err(|diagnostics| Cause::Rejected(Rejection::of(source, diagnostics)).into())
 }
 
 /// A text as an editor holds it, which need not be a contract yet.
-pub fn buffer(text: &str, options: &Options) -> Buffer {
-    Buffer::new(text, options.list_cap())
+pub fn buffer(text: &str, options: &Options, files: impl Files + Clone + 'static) -> Buffer {
+    let list_cap = options.list_cap();
+    let analyse = move |source: &str, clause: Option<&str>| {
+        analysed(&mut files.clone(), list_cap, |shelf| match clause {
+            Some(name) => alone::analyse_clause(source, name, list_cap, shelf),
+            None => dsl::analyse(source, list_cap, shelf),
+        })
+    };
+    Buffer::new(text, std::rc::Rc::new(analyse))
+}
+
+/// Which clauses a source declares, and whether it is a library.
+pub fn contents(source: impl AsRef<[u8]>) -> Result<Contents> {
+    Ok(alone::contents(&decode(source.as_ref())?))
+}
+
+/// Verdicts for every use of one clause of the source that keeps its assumptions. The report cannot be sealed.
+pub fn prove_clause(
+    source: impl AsRef<[u8]>,
+    name: &str,
+    options: &Options,
+    files: &mut dyn Files,
+) -> Result<Report> {
+    let (source, list_cap) = (decode(source.as_ref())?, options.list_cap());
+    let analysis = analysed(files, list_cap, |shelf| alone::analyse_clause(&source, name, list_cap, shelf));
+    // The search of states needs an end to each argument.
+    prove(
+        &Contract::of_analysis(analysis, list_cap)?,
+        &Options { engine: Some(Engine::Invariants), ..options.clone() },
+    )
 }
 
 /// In source order. One that the options deny is an error. An unchecked report gets no lint that needs the prover,

@@ -16,6 +16,7 @@ use proof_manifest_seal::opening::Opening;
 
 use crate::error::{Cause, Rejection, Result};
 use crate::options::Options;
+use crate::sources::{Files, NoFiles, STANDARD_LIBRARY, analysed};
 
 /// A contract that has passed the static checks, with the state that it runs from. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -48,13 +49,46 @@ impl Contract {
         }
     }
 
-    /// Runs the static checks on a source in UTF-8. A BOM and CRLF line ends make no difference.
+    /// Runs the static checks on a source in UTF-8. A BOM and CRLF line ends make no difference. It may use the
+    /// standard library, and no other file.
     pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<Self> {
-        let source = decode(source.as_ref())?;
-        match dsl::compile(&source, options.list_cap()) {
-            Ok(checked) => Ok(Self::new(checked, options.list_cap(), None)),
-            Err(diagnostics) => Err(Cause::Rejected(Rejection { source, diagnostics }).into()),
-        }
+        Self::parse_with(source, options, &mut NoFiles)
+    }
+
+    /// Like [`Contract::parse`], with the files that a `use` names.
+    pub fn parse_with(source: impl AsRef<[u8]>, options: &Options, files: &mut dyn Files) -> Result<Self> {
+        let (source, list_cap) = (decode(source.as_ref())?, options.list_cap());
+        Self::of_analysis(analysed(files, list_cap, |shelf| dsl::analyse(&source, list_cap, shelf)), list_cap)
+    }
+
+    pub(crate) fn of_analysis(analysis: dsl::Analysis, list_cap: usize) -> Result<Self> {
+        let rejection = |dsl::Rejected { text, origins, errors }| Rejection {
+            source: text,
+            diagnostics: errors,
+            origins: origins.into(),
+        };
+        Ok(Self::new(
+            analysis.contract.map_err(|rejected| Cause::Rejected(rejection(rejected)))?,
+            list_cap,
+            None,
+        ))
+    }
+
+    /// Whether these bytes are its own source, apart from a BOM and line ends.
+    pub fn has_source(&self, bytes: impl AsRef<[u8]>) -> bool {
+        decode(bytes.as_ref()).is_ok_and(|text| dsl::normalise(&text) == self.source())
+    }
+
+    /// The other sources that it uses, by name. A manifest holds each.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.checked.origins.embedded.iter().map(|file| (&*file.name, &*file.text))
+    }
+
+    /// The clauses that it has under a name of the standard library, and that are not this release's.
+    pub fn unknown_standard_clauses(&self) -> impl Iterator<Item = &str> {
+        let standard =
+            self.sources().filter_map(|(name, text)| Some((name.strip_prefix(dsl::link::STANDARD)?, text)));
+        standard.filter(|clause| !STANDARD_LIBRARY.contains(clause)).map(|(name, _)| name)
     }
 
     /// The name after the word `contract`.
@@ -64,7 +98,7 @@ impl Contract {
 
     /// The source, without a BOM and with LF line ends.
     pub fn source(&self) -> &str {
-        &self.checked.source
+        self.checked.own_source()
     }
 
     /// The names of the parties, in source order.
@@ -138,6 +172,6 @@ pub(crate) fn decode(source: &[u8]) -> Result<String> {
         let code =
             if matches!(error, Undecodable::TooLong { .. }) { codes::LIMIT } else { codes::BAD_CHARACTER };
         let diagnostics = vec![code.at(Default::default(), error.to_string())];
-        Cause::Rejected(Rejection { source: String::new(), diagnostics }).into()
+        Cause::Rejected(Rejection::of(String::new(), diagnostics)).into()
     })
 }

@@ -76,6 +76,7 @@ mod amendment;
 mod later;
 
 mod scrutiny;
+mod sources;
 
 mod sign;
 
@@ -126,3 +127,4 @@ pub mod limits {
 pub mod text {
     pub use proof_manifest_dsl::text::{nfc, normalise};
 }
+pub use sources::{Files, NoFiles, STANDARD_LIBRARY, TEMPLATES};

@@ -13,7 +13,7 @@ use proof_manifest_seal::limits::MANIFEST_BYTES;
 use proof_manifest_seal::policy::Policy;
 
 use crate::contract::Contract;
-use crate::error::{Blocked, Cause, NoAmendment, Result};
+use crate::error::{Blocked, Cause, NoAmendment, Result, Unsealable};
 use crate::format1;
 use crate::options::{Effort, Options, Terms};
 use crate::report::{Grounds, Report};
@@ -42,6 +42,9 @@ impl Manifest {
     }
 
     pub(crate) fn seal_as(report: Report, lineage: Lineage) -> Result<Self> {
+        if report.contract.checked().origins.is_library || report.contract.checked().origins.is_clause_alone {
+            return Err(Unsealable::Library.into());
+        }
         if let Some(failure) = report.contract.failed_examples().into_iter().next() {
             return Err(Blocked::Example(failure.message).into());
         }

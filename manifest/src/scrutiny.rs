@@ -48,6 +48,9 @@ impl Report {
                 Blocked::ByOwnSearch,
             )?;
         }
+        if let Some(name) = self.contract().unknown_standard_clauses().next() {
+            return Err(Blocked::UnknownStandardClause(name.into()).into());
+        }
         self.meets(&policy, Some(options.list_cap()))?;
         let depths = self.obligations().iter().filter(|each| !policy.allow.contains(&each.id));
         match depths.filter_map(|each| Some((each.depth?, &each.id))).min() {

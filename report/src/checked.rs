@@ -6,10 +6,11 @@ use proof_manifest::authoring::lints;
 use proof_manifest::{
     Diagnostic, LaterEvidence, Manifest, Margin, Obligation, Options, Rejection, Report, Severity, Verdict,
 };
+use proof_manifest_dsl::contract::origin::Origins;
 
 use crate::controls::Controls;
 use crate::explanation::{Explanation, advise, explain};
-use crate::source::Places;
+use crate::source::{Places, Whole};
 
 /// No more obligations than this are explained, the worst first.
 const MOST_EXPLANATIONS: usize = 20;
@@ -18,6 +19,8 @@ const MOST_ADVICE: usize = 5;
 pub struct Checked {
     /// What the reader calls it.
     pub name: String,
+    /// If it is one clause of that text, for every use.
+    pub clause: Option<String>,
     /// Static errors, or else failed examples and lints.
     pub diagnostics: Vec<Diagnostic>,
     /// `None` after a static error.
@@ -28,19 +31,28 @@ pub struct Checked {
     pub later: Option<LaterEvidence>,
     /// Where the source stands in the text.
     pub margin: Margin,
-    rejected_source: String,
+    rejected: (String, Origins),
 }
 
 impl Checked {
     fn empty(name: impl ToString) -> Self {
-        let (diagnostics, report, explanations, later, margin, rejected_source) = Default::default();
-        Self { name: name.to_string(), diagnostics, report, explanations, later, margin, rejected_source }
+        let (diagnostics, report, explanations, later, margin, rejected) = Default::default();
+        Self {
+            name: name.to_string(),
+            clause: None,
+            diagnostics,
+            report,
+            explanations,
+            later,
+            margin,
+            rejected,
+        }
     }
 
     pub fn rejected(name: impl ToString, rejection: &Rejection) -> Self {
         Self {
             diagnostics: rejection.diagnostics.clone(),
-            rejected_source: rejection.source.clone(),
+            rejected: (rejection.source.clone(), Origins::clone(&rejection.origins)),
             ..Self::empty(name)
         }
     }
@@ -56,13 +68,17 @@ impl Checked {
         Self { diagnostics, explanations, report: Some(report), ..Self::empty(name) }
     }
 
+    pub fn of_clause(self, name: &str) -> Self {
+        Self { clause: Some(name.into()), ..self }
+    }
+
     pub fn of_manifest(self, manifest: &Manifest, later: Option<&LaterEvidence>) -> Self {
         Self { later: later.cloned(), margin: manifest.margin(), ..self }
     }
 
     /// In the text, which may be a manifest.
-    pub fn places(&self) -> Places {
-        Places::new(self.source(), self.margin)
+    pub fn places(&self) -> Places<'_> {
+        Places::new(self.whole(), self.margin)
     }
 
     /// The same, with advice on the first few violations, which costs further runs of the prover.
@@ -76,8 +92,9 @@ impl Checked {
         self
     }
 
-    pub fn source(&self) -> &str {
-        self.report.as_ref().map_or(&self.rejected_source, |report| report.contract().source())
+    pub fn whole(&self) -> Whole<'_> {
+        let rejected = Whole { text: &self.rejected.0, origins: &self.rejected.1 };
+        self.report.as_ref().map_or(rejected, |report| Whole::of(report.contract()))
     }
 
     pub fn is_blocked(&self, options: &Options) -> bool {

@@ -6,7 +6,7 @@ use proof_manifest_dsl::text::is_deceptive;
 use serde_json::{Value, json};
 
 use crate::checked::Checked;
-use crate::source::Places;
+use crate::source::{Places, Whole};
 
 /// Leaves out the members that are null.
 pub fn without_nulls(mut object: Value) -> Value {
@@ -30,7 +30,7 @@ pub fn properties(report: &Report) -> Value {
 }
 
 pub fn obligation(report: &Report, each: &Obligation, places: &Places) -> Value {
-    let (line, column) = places.of(each.span.start);
+    let [(line, column), _] = places.of(each.span);
     let invariants: Vec<&String> =
         each.invariants.iter().map(|position| &report.invariants()[*position]).collect();
     without_nulls(json!({
@@ -57,7 +57,8 @@ pub fn obligation(report: &Report, each: &Obligation, places: &Places) -> Value 
 pub fn checked(checked: &Checked) -> Value {
     let places = checked.places();
     let diagnostics = checked.diagnostics.iter().map(|each| {
-        let ((line, column), (end_line, end_column)) = (places.of(each.span.start), places.of(each.span.end));
+        let each = each.clone().at_home(checked.whole().text, checked.whole().origins);
+        let [(line, column), (end_line, end_column)] = places.of(each.span);
         without_nulls(json!({
             "code": each.code,
             "class": each.class.name(),
@@ -84,6 +85,7 @@ pub fn checked(checked: &Checked) -> Value {
     json!({
         "format": 1,
         "file": checked.name,
+        "clause": checked.clause,
         "contract": checked.report.as_ref().map(|report| report.contract().name()),
         "diagnostics": diagnostics.collect::<Value>(),
         "properties": checked.report.as_ref().map_or(json!([]), properties),
@@ -110,7 +112,7 @@ pub fn replayed(replay: &Replay) -> Value {
 
 pub fn later_evidence(later: Option<&LaterEvidence>, margin: Margin) -> Value {
     let Some(later) = later else { return json!([]) };
-    let (report, places) = (later.report(), Places::new(later.report().contract().source(), margin));
+    let (report, places) = (later.report(), Places::new(Whole::of(later.report().contract()), margin));
     let additions = later.additions().map(|(sealed, now)| {
         let mut now_known = obligation(report, now, &places);
         now_known["trace"] = report.log_of(now).map_or(Value::Null, |log| trace(&log));

@@ -14,7 +14,7 @@
 
 pub mod changes;
 pub mod checked;
-mod clauses;
+pub mod clauses;
 pub mod codes;
 mod controls;
 pub mod explanation;

@@ -55,7 +55,7 @@ fn one_line(report: &Report, obligation: &Obligation) -> String {
 
 /// Diagnostics, then each finding at length.
 fn findings(checked: &Checked, options: &Options) -> String {
-    let listing = source::Listing::new(&checked.name, checked.source(), checked.margin);
+    let listing = source::Listing::new(&checked.name, checked.whole(), checked.margin);
     let mut text = source::diagnostics(&listing, &checked.diagnostics);
     let Some(report) = &checked.report else { return text };
     let blockers: BTreeSet<&str> = report.blockers(options).map(|each| each.id.as_str()).collect();
@@ -70,7 +70,12 @@ fn findings(checked: &Checked, options: &Options) -> String {
 }
 
 pub fn full(checked: &Checked, options: &Options) -> String {
-    let mut text = findings(checked, options);
+    let heading = checked
+        .clause
+        .as_ref()
+        .map(|name| format!("the clause `{name}`, for every use that keeps its assumptions"));
+    let mut text = heading.map(|heading| styled(STRONG, printable(&heading)) + "\n").unwrap_or_default()
+        + &findings(checked, options);
     let Some(report) = &checked.report else { return text };
     text += &rows(report);
     if checked.diagnostics.iter().all(|each| each.code != FAILED_EXAMPLE.text) {
@@ -87,6 +92,8 @@ pub fn full(checked: &Checked, options: &Options) -> String {
     let others = report.obligations().iter().filter(|each| {
         !is_explained(each) && (each.verdict != Verdict::Proven || each.is_possible() || !has_row(each))
     });
+    // The exits of a clause alone come from its parameters, which are constants in each use.
+    let others = others.filter(|each| checked.clause.is_none() || each.verdict != Verdict::Declared);
     let others: String = others.map(|each| one_line(report, each)).collect();
     if !others.is_empty() {
         text += &format!("\n{others}");
@@ -106,7 +113,8 @@ pub fn violations(own: &Report, options: &Options) -> String {
 
 /// For one listing among many.
 pub fn brief(checked: &Checked, options: &Options) -> String {
-    let name = &checked.name;
+    let name =
+        &checked.clause.iter().fold(checked.name.clone(), |file, clause| format!("{file}, clause {clause}"));
     let line = match &checked.report {
         None => format!("{}  {}", styled(BAD, "REJECTED"), printable(name)),
         Some(report) => {
@@ -134,6 +142,7 @@ pub fn sealed(Sealed { manifest, later }: &Sealed, name: &str) -> String {
         format!("SHA-256 {}", manifest.sha256()),
     ];
     let mut text = styled(STRONG, name) + "\n";
+    let facts = [&facts[..], &clauses::uses(contract)].concat();
     text.extend(facts.iter().map(|fact| format!("  {}\n", printable(fact))));
     text += &format!("\n{}", rows(report));
     let is_qualified = |each: &&Obligation| {

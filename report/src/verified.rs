@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::controls::Controls;
 use crate::sealed::Sealed;
-use crate::source::Places;
+use crate::source::{Places, Whole};
 use crate::style::{BAD, DOUBTFUL, GOOD, styled};
 use crate::{changes, json, verdicts};
 use proof_manifest_dsl::text::printable;
@@ -56,7 +56,7 @@ impl<'m> Link<'m> {
 
     fn json(&self, controls: &Controls) -> Value {
         let (manifest, report) = (&self.sealed.manifest, self.sealed.manifest.report());
-        let places = Places::new(manifest.contract().source(), manifest.margin());
+        let places = Places::new(Whole::of(manifest.contract()), manifest.margin());
         let signatures = self.signatures.iter().map(|each| {
             let status = match each.status {
                 SignatureStatus::Trusted => "trusted",

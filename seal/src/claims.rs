@@ -23,7 +23,7 @@ use crate::hash::sha256;
 use crate::judged::Judged;
 use crate::limits::OPENING_DIGITS;
 use crate::opening::{Opening, SealedOpening};
-use crate::source::compile;
+use crate::source::{SealedSource, compile_with};
 use crate::spelling;
 use crate::verdict::{Method, Verdict};
 use crate::yaml;
@@ -62,6 +62,7 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         invariants,
         effect_matrix,
         source,
+        sources,
         evidence,
     } = document;
     same("format", &format, &FORMAT)?;
@@ -77,8 +78,9 @@ pub fn verify(text: &str, budget: u64) -> Result<Verified> {
         return Err(FalseClaim::UnknownProperty(name.clone()).into());
     }
 
-    let contract = compile(&source, options.list_cap)?;
-    same("source", &source, &contract.source)?;
+    let contract = compile_with(&source, &sources, options.list_cap)?;
+    same("source", &&*source, &contract.own_source())?;
+    same("sources", &sources, &SealedSource::all_of(&contract))?;
     if let Some(failure) = examples::failures(&contract).into_iter().next() {
         return Err(FalseClaim::FailedExample(failure.message).into());
     }

@@ -18,6 +18,7 @@ use crate::judged::Judged;
 use crate::limits::MANIFEST_BYTES;
 use crate::opening::{Opening, SealedOpening};
 use crate::policy::Policy;
+use crate::source::SealedSource;
 use crate::verdict::{Method, Verdict};
 use crate::yaml;
 
@@ -92,6 +93,8 @@ pub(crate) struct Document {
     pub invariants: Vec<String>,
     pub effect_matrix: SealedMatrix,
     pub source: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SealedSource>,
     pub evidence: Evidence,
 }
 
@@ -177,7 +180,7 @@ pub fn write(
         format: FORMAT,
         contract: contract.heading.name.clone(),
         parties: SealedParty::all_of(contract),
-        source_sha256: sha256(&contract.source),
+        source_sha256: sha256(contract.own_source()),
         sequence: lineage.sequence,
         previous: lineage.previous.clone(),
         proven_from: lineage.proven_from(opening.is_some()).into(),
@@ -190,7 +193,8 @@ pub fn write(
         obligations: findings.each.iter().map(SealedObligation::of).collect(),
         invariants: findings.invariants.clone(),
         effect_matrix: SealedMatrix::of(contract),
-        source: contract.source.clone(),
+        source: contract.own_source().into(),
+        sources: SealedSource::all_of(contract),
         evidence: Evidence::of(contract, opening, judged, |_| true)?
             .with_exposure(contract, opening, exposed)?,
     };

@@ -161,7 +161,7 @@ pub fn first_difference(one: &str, other: &str) -> (usize, [Quoted; 2]) {
     (position + 1, [one, other].map(quoted))
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let (mut in_block, mut lines) = (false, 0);
     for (number, line) in (1..).zip(text.split('\n')) {
         if line.contains(|each| needs_escape(each) && each != '\t') {

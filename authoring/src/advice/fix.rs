@@ -59,7 +59,10 @@ pub fn find(subject: Subject, oracle: &dyn Oracle, broken: &Finding, blamed: Spa
         edits.extend(promise.map(|promise| (last.span, Edit::After(promise))));
     }
     let (at, edit) = edits.into_iter().find(|(at, edit)| {
-        edit.made_in(contract, owner, *at).is_some_and(|copy| is_confirmed(subject, oracle, &copy, goal))
+        contract.origins.is_own(*at)
+            && edit
+                .made_in(contract, owner, *at)
+                .is_some_and(|copy| is_confirmed(subject, oracle, &copy, goal))
     })?;
     Some(edit.as_text(&contract.source, at))
 }

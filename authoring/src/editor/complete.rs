@@ -5,11 +5,12 @@ use proof_manifest_dsl::{BUILT_IN_FUNCTIONS, BUILT_IN_TYPES, Definition, Definit
 
 use super::buffer::Buffer;
 
-const OTHER_WORDS: [&str; 37] = [
-    "after", "as", "below", "by", "calendar", "carry", "decimals", "drop", "duty", "example", "expect",
-    "holidays", "keep", "language", "list", "matching", "must", "none", "now", "on", "opening", "over",
-    "quarter", "refused", "result", "sender", "sends", "share", "shifted", "times", "until", "wait",
-    "way_out", "week", "weekend", "when", "while",
+const OTHER_WORDS: [&str; 46] = [
+    "after", "as", "assume", "below", "brings", "by", "calendar", "carry", "clause", "library", "link",
+    "only", "same", "sealed", "use", "decimals", "drop", "duty", "example", "expect", "holidays", "keep",
+    "language", "list", "matching", "must", "none", "now", "on", "opening", "over", "quarter", "refused",
+    "result", "sender", "sends", "share", "shifted", "times", "until", "wait", "way_out", "week", "weekend",
+    "when", "while",
 ];
 
 pub struct Completion {

@@ -12,7 +12,7 @@ use proof_manifest_dsl::calendar::WEEKDAYS;
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use proof_manifest_dsl::syntax::token::Kind;
-use proof_manifest_dsl::syntax::tree::{Block, DeclarationKind, Statement, StatementKind, Step};
+use proof_manifest_dsl::syntax::tree::{Block, Declaration, DeclarationKind, Statement, StatementKind, Step};
 use proof_manifest_dsl::syntax::{lex::lex, normalise, oversized, parse};
 
 const WIDTH: usize = 110;
@@ -33,36 +33,7 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
     printer.up_to(file.span.start, 0);
     printer.next_item(0, false);
     printer.up_to(file.span.end, 0);
-    let mut follows_block = false;
-    for declaration in &file.declarations {
-        let body = match &declaration.kind {
-            DeclarationKind::Function { body, .. }
-            | DeclarationKind::Action { body, .. }
-            | DeclarationKind::Event { body, .. }
-            | DeclarationKind::Join { body, .. }
-            | DeclarationKind::Schedule { body, .. }
-            | DeclarationKind::Opening { body, .. } => Some(body),
-            DeclarationKind::Duty(duty) => Some(&duty.consequence),
-            _ => None,
-        };
-        let steps = match &declaration.kind {
-            DeclarationKind::Example(steps) => &steps[..],
-            DeclarationKind::WayOut(way_out) => &way_out.steps,
-            _ => &[],
-        };
-        let is_calendar = matches!(declaration.kind, DeclarationKind::Calendar(_));
-        let is_tall = !steps.is_empty()
-            || is_calendar
-            || body.is_some_and(|body| !printer.is_one_line(declaration.span, body, 0));
-        printer.next_item(0, is_tall || follows_block);
-        match body {
-            Some(body) => printer.headed_block(body, 0, !is_tall),
-            None if is_calendar => printer.calendar(declaration.span),
-            None if is_tall => printer.script(steps),
-            None => printer.up_to(declaration.span.end, 0),
-        }
-        follows_block = is_tall;
-    }
+    printer.declarations(&file.declarations, 0);
     Ok(printer.finish())
 }
 
@@ -74,6 +45,37 @@ fn has_block(statement: &Statement) -> bool {
 }
 
 impl Printer<'_> {
+    fn declarations(&mut self, declarations: &[Declaration], indent: usize) {
+        let mut follows_block = false;
+        for (position, declaration) in declarations.iter().enumerate() {
+            let (body, clause) = (declaration.body(), declaration.clause());
+            let steps = match &declaration.kind {
+                DeclarationKind::Example(steps) => &steps[..],
+                DeclarationKind::WayOut(way_out) => &way_out.steps,
+                _ => &[],
+            };
+            let is_calendar = matches!(declaration.kind, DeclarationKind::Calendar(_));
+            let is_tall = !steps.is_empty()
+                || is_calendar
+                || clause.is_some()
+                || body.is_some_and(|body| !self.is_one_line(declaration.span, body, indent));
+            self.next_item(indent, (is_tall || follows_block) && (indent == 0 || position > 0));
+            match (body, clause) {
+                (Some(body), _) => self.headed_block(body, indent, !is_tall),
+                (_, Some(clause)) => {
+                    self.up_to(clause.body.start, " {".len());
+                    self.token();
+                    self.declarations(&clause.declarations, indent + 1);
+                    self.close(indent);
+                }
+                _ if is_calendar => self.calendar(declaration.span, indent),
+                _ if is_tall => self.script(steps, indent),
+                _ => self.up_to(declaration.span.end, 0),
+            }
+            follows_block = is_tall;
+        }
+    }
+
     /// Whether `whole`, which ends with `block`, goes on one line: it holds at most one plain statement, and fits.
     fn is_one_line(&self, whole: Span, block: &Block, indent: usize) -> bool {
         let is_plain = block.statements.len() <= 1 && !block.statements.iter().any(has_block);
@@ -98,31 +100,31 @@ impl Printer<'_> {
     }
 
     /// A head, and then each step on a line of its own.
-    fn script(&mut self, steps: &[Step]) {
+    fn script(&mut self, steps: &[Step], indent: usize) {
         let brace = self.tokens[self.position_of(steps[0].span.start) - 1];
         self.up_to(brace.span.start, " {".len());
         self.token();
         for step in steps {
-            self.next_item(1, false);
+            self.next_item(indent + 1, false);
             self.up_to(step.span.end, 0);
         }
-        self.close(0);
+        self.close(indent);
     }
 
     /// Each clause starts a line, and holidays fill theirs.
-    fn calendar(&mut self, whole: Span) {
+    fn calendar(&mut self, whole: Span, indent: usize) {
         (0..3).for_each(|_| self.token());
         while self.next + 1 < self.position_of(whole.end) {
             let is_listed = self.next_kind() == Kind::Date || WEEKDAYS.contains(&self.next_text());
             if self.next_kind() != Kind::Comma && !is_listed {
-                self.next_item(1, false);
+                self.next_item(indent + 1, false);
             } else if is_listed && (self.has_comment_next() || self.cursor().1 + "2027-01-31,".len() > WIDTH)
             {
-                self.next_line(2);
+                self.next_line(indent + 2);
             }
             self.token();
         }
-        self.close(0);
+        self.close(indent);
     }
 
     fn statement(&mut self, statement: &Statement, indent: usize) {

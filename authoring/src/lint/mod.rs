@@ -12,7 +12,7 @@ mod value;
 
 use std::collections::BTreeMap;
 
-use proof_manifest_dsl::analyse;
+use proof_manifest_dsl::analyse_again;
 use proof_manifest_dsl::diagnostic::{Code, Diagnostic, Severity};
 use proof_manifest_dsl::source_limits::ERRORS;
 use serde::Deserialize;
@@ -52,7 +52,7 @@ const fn off(code: Code, name: &'static str, find: fn(&Context) -> Vec<Diagnosti
 }
 
 /// Every lint.
-pub const LINTS: [Lint; 10] = [
+pub const LINTS: [Lint; 11] = [
     on(codes::UNUSED, "unused", unused::declarations),
     on(codes::NEVER_READ, "never-read", unused::state),
     on(codes::TWIN_EVENTS, "twin-events", twins::events),
@@ -61,6 +61,7 @@ pub const LINTS: [Lint; 10] = [
     on(codes::IDLE_GUARD, "idle-guard", guards::always_true),
     on(codes::ROUNDED_PERCENT, "rounded-percent", value::rounded_percentages),
     on(codes::LOOKALIKE_NAME, "lookalike-name", lookalike::names),
+    on(codes::IDLE_CLAUSE, "idle-clause", unused::clauses),
     off(codes::OPEN_EVENT, "open-event", value::open_events),
     off(codes::UNBOUNDED_ACCOUNT, "unbounded-account", value::unbounded_accounts),
 ];
@@ -89,7 +90,11 @@ impl LintLevels {
 /// In source order. One that is denied is an error.
 pub fn lints(subject: Subject, levels: &LintLevels) -> Vec<Diagnostic> {
     let contract = subject.contract;
-    let context = Context { subject, contract, analysis: &analyse(&contract.source, subject.list_cap) };
+    let context = Context {
+        subject,
+        contract,
+        analysis: &analyse_again(&contract.source, contract.origins.clone(), subject.list_cap),
+    };
     let mut found = Vec::new();
     for lint in &LINTS {
         let severity = match levels.0.get(lint.code.text).unwrap_or(&lint.level) {
@@ -98,6 +103,8 @@ pub fn lints(subject: Subject, levels: &LintLevels) -> Vec<Diagnostic> {
             LintLevel::Deny => Severity::Error,
         };
         let mut own = (lint.find)(&context);
+        // What is odd in one use of a clause may be needed in another.
+        own.retain(|each| contract.origins.is_own(each.span) && !contract.origins.is_clause_alone);
         own.iter_mut().for_each(|each| each.severity = severity);
         found.append(&mut own);
     }

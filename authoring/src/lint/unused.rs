@@ -95,3 +95,24 @@ pub fn state(context: &Context) -> Vec<Diagnostic> {
         })
         .collect()
 }
+
+pub fn clauses(context: &Context) -> Vec<Diagnostic> {
+    let origins = &context.contract.origins;
+    let idle = origins.uses.iter().filter(|each| each.is_idle && each.within.is_none()).map(|each| {
+        codes::IDLE_CLAUSE
+            .at(each.home, format!("nothing runs `{}`, so it has no effect", each.name))
+            .help(format!("run one of its actions from an event: `do {}.…`", each.name))
+    });
+    let used: HashSet<&str> = origins
+        .uses
+        .iter()
+        .filter(|each| each.file.is_none())
+        .filter_map(|each| each.of.as_deref())
+        .collect();
+    let unused = origins.clauses.iter().filter(|clause| !origins.is_library && !used.contains(&*clause.name));
+    idle.chain(unused.map(|clause| {
+        codes::IDLE_CLAUSE
+            .at(clause.name_span, format!("nothing uses the clause `{}`, so it has no effect", clause.name))
+    }))
+    .collect()
+}

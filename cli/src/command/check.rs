@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use proof_manifest::authoring::example_of;
+use proof_manifest::authoring::{Contents, contents, example_of};
+use proof_manifest::limits::MANIFEST_BYTES;
 use proof_manifest::{Engine, Options, Report};
 
 use crate::arguments::{Rigour, name};
@@ -12,7 +13,7 @@ use crate::failure::{About, Done, Failure};
 use crate::files::DistinctNames;
 use crate::remedies::FLAGS;
 use crate::status::Status;
-use crate::subject::Subject;
+use crate::subject::{Subject, check_clause};
 use crate::{files, sarif, terminal};
 use proof_manifest_report as view;
 use proof_manifest_report::checked::Checked;
@@ -29,6 +30,9 @@ pub struct Check {
     /// Check only the obligations whose ids start with this
     #[arg(long, value_name = "ID-PREFIX", value_parser = name)]
     only: Option<String>,
+    /// Check this clause of the file alone, for every use of it
+    #[arg(long, value_name = "NAME", value_parser = name, conflicts_with_all = ["engine", "traces", "examples"])]
+    clause: Option<String>,
     /// Use one engine alone
     #[arg(long)]
     engine: Option<EngineName>,
@@ -73,7 +77,8 @@ impl Check {
             return Err(Failure::at(path, "--examples takes the counterexamples of one contract"));
         }
         let (mut status, mut for_sarif, mut failures) = (Status::AllIsWell, Vec::new(), Vec::new());
-        for result in terminal::in_parallel("checking", &self.files, |path| self.check(path, &options)) {
+        let results = terminal::in_parallel("checking", &self.files, |path| self.check_all(path, &options));
+        for (position, result) in results.into_iter().flatten().enumerate() {
             let checked = match result {
                 Ok(checked) => checked,
                 Err(failure) => {
@@ -87,7 +92,9 @@ impl Check {
                 Format::Text if self.files.len() > 1 => {
                     terminal::print(&view::verdicts::brief(&checked, &options))
                 }
-                Format::Text => terminal::print(&view::verdicts::full(&checked, &options)),
+                Format::Text => terminal::print(
+                    &("\n".repeat(position.min(1)) + &view::verdicts::full(&checked, &options)),
+                ),
                 Format::Json => terminal::print(&view::json::line(&view::json::checked(&checked))),
                 Format::Sarif => for_sarif.push(checked),
             }
@@ -98,8 +105,25 @@ impl Check {
         Ok(status)
     }
 
-    fn check(&self, path: &Path, options: &Options) -> Done<Checked> {
-        let subject = Subject::read_quietly(path, options)?;
+    /// Of a library, each clause alone, and then the contract that shows them in use.
+    fn check_all(&self, path: &Path, options: &Options) -> Vec<Done<Checked>> {
+        let bytes = match files::read(path, MANIFEST_BYTES) {
+            Ok(bytes) => bytes,
+            Err(failure) => return vec![Err(failure)],
+        };
+        let (clauses, has_contract) = match (&self.clause, contents(&bytes)) {
+            (Some(name), _) => (vec![name.clone()], false),
+            (None, Ok(Contents { is_library: true, clauses, has_contract })) if !clauses.is_empty() => {
+                (clauses, has_contract)
+            }
+            _ => (Vec::new(), true),
+        };
+        let alone = clauses.iter().map(|name| check_clause(&bytes, name, Some(path), options));
+        alone.chain(has_contract.then(|| self.check(&bytes, path, options))).collect()
+    }
+
+    fn check(&self, bytes: &[u8], path: &Path, options: &Options) -> Done<Checked> {
+        let subject = Subject::of_bytes(bytes, path, options)?;
         if let Some(rejection) = subject.as_ref().err().and_then(|error| error.rejection()) {
             return Ok(Checked::rejected(path.display(), rejection));
         }

@@ -1,6 +1,7 @@
 //! One module for each command: its options, and what it does.
 
 pub mod check;
+pub mod clauses;
 pub mod completions;
 pub mod diff;
 pub mod explain;
@@ -35,6 +36,9 @@ pub struct Arguments {
     /// When to use colour; `auto` honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: Colour,
+    /// A folder whose files a `use` may read, beside the contract's own
+    #[arg(long, global = true, value_name = "DIR")]
+    pub library: Vec<std::path::PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -55,6 +59,7 @@ pub enum Command {
     Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Init(init::Init),
+    Clauses(clauses::Clauses),
     Completions(completions::Completions),
 }
 
@@ -76,6 +81,7 @@ pub fn run(command: Command) -> Done {
         Command::Lsp(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Init(command) => command.run(),
+        Command::Clauses(command) => command.run(),
         Command::Completions(command) => Ok(command.run(Arguments::command())),
     }
 }

@@ -127,8 +127,13 @@ impl Verify {
             }
         }
         if let Some((path, (latest_path, latest))) = self.contract.as_ref().zip(chain.last()) {
-            let is_same = record(verified, read_contract(path, options))?
-                .map(|given| given.source() == latest.contract().source());
+            // The manifest holds all that its source uses, so no other file has a say.
+            let is_same = if latest.contract().sources().next().is_some() {
+                Some(latest.contract().has_source(files::read(path, proof_manifest::limits::MANIFEST_BYTES)?))
+            } else {
+                record(verified, read_contract(path, options))?
+                    .map(|given| given.source() == latest.contract().source())
+            };
             if is_same == Some(false) {
                 let (path, sealed) = (path.display(), latest_path.display());
                 verified.problems.push(format!("{path}: it is not the contract that {sealed} seals; `manifest diff` shows how they differ"));

@@ -8,9 +8,10 @@ use proof_manifest_report::explanation::in_plain_words;
 use serde::{Deserialize, Serialize};
 
 use proof_manifest_report::checked::Checked;
+use proof_manifest_report::source::Whole;
 use proof_manifest_report::steps;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Annotations {
     pub problems: Vec<Marker>,
     pub rulings: Vec<ShownVerdict>,
@@ -32,7 +33,7 @@ pub struct Remark {
     pub text: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Marker {
     pub blamed: Remark,
     /// A diagnostic's code, or an obligation's id.
@@ -43,7 +44,7 @@ pub struct Marker {
     pub fix: Option<(String, Remark)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ShownVerdict {
     /// What is claimed, and its verdict in words.
     pub claim: Remark,
@@ -91,18 +92,29 @@ impl Annotations {
     }
 
     pub fn of(checked: &Checked, options: &Options) -> Self {
-        let mut findings = Self::of_diagnostics(&checked.diagnostics);
+        let whole = checked.whole();
+        let at_home = checked.diagnostics.iter().map(|each| each.clone().at_home(whole.text, whole.origins));
+        let mut findings = Self::of_diagnostics(&Vec::from_iter(at_home));
         if let Some(report) = checked.report.as_ref().filter(|report| report.is_checked()) {
             findings.problems.extend(report.blockers(options).map(|each| blocker(checked, report, each)));
             findings.rulings = report.obligations().iter().map(|each| ruling(report, each)).collect();
         }
         findings
     }
+
+    pub fn and(mut self, other: Self) -> Self {
+        self.problems.extend(other.problems);
+        self.rulings.extend(other.rulings);
+        self
+    }
 }
 
 fn ruling(report: &Report, obligation: &Obligation) -> ShownVerdict {
     ShownVerdict {
-        claim: Remark { span: obligation.span, text: in_plain_words(report, obligation) },
+        claim: Remark {
+            span: Whole::of(report.contract()).home(obligation.span),
+            text: in_plain_words(report, obligation),
+        },
         verdict: obligation.verdict,
         reads: obligation.reads(),
         is_promise: ["conservation", "pool-safety", "ceiling-safety", "claims"]
@@ -121,10 +133,18 @@ fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Marke
     let mut text = format!("{}: {}\n", obligation.verdict, in_plain_words(report, obligation));
     text.extend(explanation.notes.iter().map(|note| format!("note: {note}\n")));
     text += &anstream::adapter::strip_str(&steps::run(contract, &explanation.run)).to_string();
+    let whole = checked.whole();
+    let blamed = whole
+        .blaming_the_debtor(obligation, &explanation.labels)
+        .first()
+        .map_or(obligation.span, |(span, _)| *span);
+    text.extend(
+        whole.origins.place_elsewhere(obligation.span).map(|place| format!("note: it stands at {place}\n")),
+    );
     let labels = explanation.labels.iter().filter(|(_, label)| !label.is_empty());
     Marker {
         blamed: Remark {
-            span: explanation.labels.first().map_or(obligation.span, |(span, _)| *span),
+            span: whole.home(blamed),
             text: with_help(text.trim_end().into(), &explanation.help),
         },
         code: Some(obligation.id.clone()),
@@ -133,7 +153,9 @@ fn blocker(checked: &Checked, report: &Report, obligation: &Obligation) -> Marke
         } else {
             DiagnosticSeverity::Warning
         },
-        related: labels.map(|(span, label)| Remark { span: *span, text: label.clone() }).collect(),
+        related: labels
+            .map(|(span, label)| Remark { span: whole.home(*span), text: label.clone() })
+            .collect(),
         fix: explanation.fix.map(|fix| (fix.title, Remark { span: fix.span, text: fix.text })),
     }
 }

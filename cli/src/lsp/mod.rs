@@ -244,7 +244,7 @@ impl Server<'_> {
             let key = document.buffer.meaning_sha256();
             let evidence =
                 self.kept.iter().find(|(kept, _)| *kept == key).map(|(_, evidence)| evidence.clone());
-            let job = Job { source: document.buffer.source.clone(), evidence };
+            let job = Job { source: document.buffer.source.clone(), path: document.path.clone(), evidence };
             match ProverProcess::start(&job, document.number, self.results.clone()) {
                 Ok(prover) => document.prover = Some(prover),
                 Err(error) => {

@@ -24,7 +24,8 @@ pub fn hover(document: &Document, position: Position) -> Option<Hover> {
             .map(|name| format!("type: {name}")),
     );
     paragraphs.extend(document.buffer.prose(definition));
-    let inside = definition.declaration.start..definition.declaration.end;
+    let declaration = document.buffer.home(definition.declaration);
+    let inside = declaration.start..declaration.end;
     let rulings = document.findings.rulings.iter().filter(|_| !is_member(definition.kind));
     let mut rulings: Vec<_> = rulings.filter(|each| inside.contains(&each.claim.span.start)).collect();
     rulings.sort_by_key(|each| std::cmp::Reverse(each.verdict));
@@ -42,7 +43,7 @@ pub fn definition(document: &Document, position: Position) -> Option<Location> {
     document
         .buffer
         .name_at(document.offset(position))
-        .map(|(_, definition)| document.location(definition.name_span))
+        .map(|(_, definition)| document.origin(definition.name_span))
 }
 
 pub fn references(document: &Document, position: Position, with_declaration: bool) -> Option<Vec<Location>> {

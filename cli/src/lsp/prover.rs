@@ -4,17 +4,18 @@
 //! it knows more, and leaves as soon as the pipe is closed, also if the server has died.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 
 use crossbeam_channel::Sender;
-use proof_manifest::authoring::{evidence_of, judge_again};
+use proof_manifest::authoring::{contents, evidence_of, judge_again};
 use proof_manifest::{Contract, Options};
 use serde::{Deserialize, Serialize};
 
 use super::findings::Annotations;
+use crate::folders::Folders;
 use crate::remedies::FLAGS;
-use crate::subject::Subject;
+use crate::subject::{Subject, check_clause};
 use proof_manifest_report::checked::Checked;
 
 pub type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -22,6 +23,7 @@ pub type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub source: String,
+    pub path: Option<PathBuf>,
     /// From an earlier text with the same tokens.
     pub evidence: Option<String>,
 }
@@ -68,7 +70,16 @@ pub fn prove(options: &Options) -> Ended {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(0)
     });
-    let (contract, path) = (Contract::parse(&job.source, options)?, Path::new("this contract"));
+    let (mut alone, contents) = (Annotations::default(), contents(&job.source)?);
+    for name in contents.clauses.iter().filter(|_| contents.is_library) {
+        let checked = check_clause(job.source.as_bytes(), name, job.path.as_deref(), options);
+        alone = alone.and(checked.map_or_else(
+            |failure| Annotations::failure(failure.message),
+            |checked| Annotations::of(&checked, options),
+        ));
+    }
+    let contract = Contract::parse_with(&job.source, options, &mut Folders::of(job.path.as_deref()))?;
+    let path = Path::new("this contract");
     let kept = job.evidence.and_then(|evidence| judge_again(&contract, options, &evidence).ok());
     let is_new = kept.is_none();
     let report = match kept.map_or_else(|| Subject::Draft(contract).report_if_possible(path, options), Ok) {
@@ -77,6 +88,6 @@ pub fn prove(options: &Options) -> Ended {
     };
     let evidence = evidence_of(&report).filter(|_| is_new);
     let checked = Checked::of(path.display(), report, options, &FLAGS);
-    send(io::stdout(), &Annotations { evidence, ..Annotations::of(&checked, options) })?;
-    Ok(send(io::stdout(), &Annotations::of(&checked.with_advice(&FLAGS), options))?)
+    send(io::stdout(), &Annotations { evidence, ..alone.clone().and(Annotations::of(&checked, options)) })?;
+    Ok(send(io::stdout(), &alone.and(Annotations::of(&checked.with_advice(&FLAGS), options)))?)
 }

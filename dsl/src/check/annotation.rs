@@ -268,7 +268,8 @@ impl<'a> Checker<'a> {
         if let Some(rule) = misplaced {
             return self.fail(codes::MISPLACED_TYPE.at(span, rule));
         }
-        match (ty, position, self.contract.term) {
+        let is_unbounded = self.frame.traits.is_some_and(|traits| traits.is_unbounded);
+        match (ty, position, self.own_term()) {
             (Type::Number(numeric), EventParameter | Field, Some(term))
                 if numeric.measure == Measure::Date =>
             {
@@ -276,7 +277,7 @@ impl<'a> Checker<'a> {
                     .map(Type::Number)
             }
             (Type::Number(numeric), EventParameter | Field, _)
-                if numeric.low.is_none() || numeric.high.is_none() =>
+                if (numeric.low.is_none() || numeric.high.is_none()) && !is_unbounded =>
             {
                 let error = codes::INPUT_WITHOUT_RANGE
                     .at(span, "a number that comes from outside needs a range with both ends");

@@ -61,7 +61,9 @@ impl<'a> Checker<'a> {
             DeclarationKind::Action { parameters, body } => (parameters, None, body),
             _ => return None,
         };
-        let parameters = self.parameters(written, Position::Parameter);
+        let is_stand_in = self.frame.traits.is_some_and(|traits| traits.is_stand_in);
+        let parameters = self
+            .parameters(written, if is_stand_in { Position::EventParameter } else { Position::Parameter });
         let exact = parameters.iter().flatten().filter(|field| is_exact(&field.ty));
         for (field, grain) in
             exact.zip(grains.iter().cloned().chain(std::iter::repeat(Grain(Some(Number::ZERO)))))
@@ -89,7 +91,11 @@ impl<'a> Checker<'a> {
             each(before.iter().filter(|each| !matches!(each.kind, Written::Ensures(_))).map(|statement| {
                 if matches!(
                     statement.kind,
-                    Written::Let { .. } | Written::Assert(_) | Written::Require { .. } | Written::Return(_)
+                    Written::Let { .. }
+                        | Written::Assert(_)
+                        | Written::Assume(_)
+                        | Written::Require { .. }
+                        | Written::Return(_)
                 ) {
                     return self.statement(statement);
                 }
@@ -210,7 +216,8 @@ impl<'a> Checker<'a> {
         if let Some(known) = self.callees.get(&position)?.instances.get(&grains) {
             return known.clone();
         }
-        let frame = Frame { owner: self.owner_of(position), ..Frame::default() };
+        let traits = self.file.declarations[position].traits.as_deref();
+        let frame = Frame { owner: self.owner_of(position), traits, ..Frame::default() };
         let caller = std::mem::replace(&mut self.frame, frame);
         let (errors, definitions, references) =
             (self.errors.len(), self.definitions.len(), self.references.len());

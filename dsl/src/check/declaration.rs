@@ -7,7 +7,7 @@ use super::annotation::Position;
 use super::checker::{Checker, each};
 use super::scope::{Frame, Meaning};
 use super::symbols::Space;
-use super::ty::Ty;
+use super::ty::{Grain, Quantity, Ty};
 use crate::contract::*;
 use crate::diagnostic::codes;
 use crate::interpret::closed::Evaluator;
@@ -26,6 +26,7 @@ impl<'a> Checker<'a> {
             | DeclarationKind::Id { pattern: None }
             | DeclarationKind::Enum { .. }
             | DeclarationKind::Example(_)
+            | DeclarationKind::Linking(_)
             | DeclarationKind::WayOut(_) => {}
             DeclarationKind::Id { pattern: Some((text, span)) } => self.id_pattern(index, text, *span)?,
             DeclarationKind::Table { keys, rows } => self.table(index, keys, rows)?,
@@ -38,14 +39,12 @@ impl<'a> Checker<'a> {
             DeclarationKind::Alias(ty) => {
                 self.contract.aliases[index].ty = self.annotation(ty, Position::Alias)?
             }
-            DeclarationKind::Const(value) => {
-                let (value, ty) = self.constant(value, "a `const`")?;
-                let type_name = Some(self.type_name(&ty));
-                let name_span = declaration.name.span;
-                let definition = self.definitions[..self.names.declared]
-                    .partition_point(|each| each.declaration < declaration.span);
-                debug_assert_eq!(self.definitions[definition].name_span, name_span);
-                self.definitions[definition].type_name = type_name;
+            DeclarationKind::Const { ty, value } => {
+                let (value, ty) = match ty {
+                    Some(ty) => self.typed_constant(ty, value)?,
+                    None => self.constant(value, "a `const`")?,
+                };
+                self.definitions[self.names.definition_of[&position]].type_name = Some(self.type_name(&ty));
                 self.contract.constants[index].value = value;
                 self.contract.constants[index].ty = self.type_to_show(&ty);
                 self.constant_types.insert(index, ty);
@@ -58,6 +57,9 @@ impl<'a> Checker<'a> {
                 self.register(index, members, capacity.as_ref())?
             }
             DeclarationKind::Promise { kind, condition } => {
+                if self.source[declaration.span.start..].starts_with("assume") {
+                    self.within_a_clause(declaration.span)?;
+                }
                 self.promise(index, &declaration.name, *kind, condition)?
             }
             DeclarationKind::Function { .. } | DeclarationKind::Action { .. } => self.callee(position)?,
@@ -84,8 +86,36 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn enter(&mut self, position: usize) {
-        let declaration = self.file.declarations[position].span;
-        self.frame = Frame { owner: self.owner_of(position), declaration, ..Frame::default() };
+        let tree::Declaration { span, traits, .. } = &self.file.declarations[position];
+        self.frame = Frame {
+            owner: self.owner_of(position),
+            declaration: *span,
+            traits: traits.as_deref(),
+            ..Frame::default()
+        };
+    }
+
+    fn typed_constant(&mut self, ty: &'a tree::Type<'a>, written: &'a tree::Expr<'a>) -> Option<(Value, Ty)> {
+        self.is_later(ty.span);
+        let ty = self.annotation(ty, Position::Variable)?;
+        let value = self.constant_of(written, &ty, "a `const`")?;
+        let ty = match (&value, Ty::of(&ty)) {
+            (Value::Number(number), Ty::Number(quantity)) => {
+                Ty::Number(Quantity { grain: Grain::of(number), ..quantity })
+            }
+            (_, other) => other,
+        };
+        Some((value, ty))
+    }
+
+    pub(super) fn within_a_clause(&mut self, span: Span) -> Option<()> {
+        let error =
+            codes::MISPLACED_STATEMENT.at(span, "only a clause can `assume`, since each use of it owes that");
+        if self.frame.traits.is_some() {
+            Some(())
+        } else {
+            self.fail(error.help("write `invariant`, `assert` or `require`"))
+        }
     }
 
     pub(super) fn leave(&mut self, position: usize) -> Option<()> {

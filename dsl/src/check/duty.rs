@@ -202,6 +202,7 @@ impl<'a> Checker<'a> {
     pub(super) fn refuse_duty_state(&mut self, place: PlaceId, span: Span) -> Option<()> {
         let is_of_a_duty = |open: usize| self.names.duty_states.binary_search(&PlaceId(open)).is_ok();
         if self.contract.is_opening_step(self.owner())
+            || self.frame.traits.is_some_and(|traits| traits.is_stand_in)
             || !is_of_a_duty(place.0) && !is_of_a_duty(place.0.wrapping_sub(1))
         {
             return Some(());

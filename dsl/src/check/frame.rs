@@ -193,6 +193,11 @@ impl<'a> Checker<'a> {
         )
     }
 
+    /// In a side, that side's term.
+    pub(super) fn own_term(&self) -> Option<crate::contract::Term> {
+        self.frame.traits.and_then(|traits| traits.term).or(self.contract.term)
+    }
+
     pub(super) fn need_term(&mut self, what: &str, span: Span) -> Option<crate::contract::Term> {
         self.contract.term.or_else(|| {
             let error = codes::NEEDS_TERM

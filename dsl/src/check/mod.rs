@@ -32,6 +32,7 @@ mod reading;
 mod schedule;
 mod scope;
 mod share;
+mod sides;
 mod statement;
 mod symbols;
 mod table;
@@ -43,13 +44,15 @@ mod window;
 
 use foldhash::HashMap;
 
+use crate::contract::origin::Origins;
 use crate::contract::{Contract, Example, Span, Type};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::interpret::closed::Evaluator;
+use crate::link::{self, Shelf};
 use crate::source_limits::ERRORS;
-use crate::syntax::lex::lex;
-use crate::syntax::{normalise, oversized, parse, tree};
-pub use analysis::{Analysis, Definition, DefinitionKind, Reference};
+use crate::syntax::lex::{Lexed, lex, lex_from};
+use crate::syntax::{normalise, oversized, parse, parse_declaration, tree};
+pub use analysis::{Analysis, Definition, DefinitionKind, Reference, Rejected};
 pub use builtin::BUILT_IN_FUNCTIONS;
 use checker::{Checker, Progress};
 pub use names::BUILT_IN_TYPES;
@@ -61,33 +64,95 @@ pub const DEFAULT_LIST_CAP: usize = 5_000;
 
 /// The checked contract, or its errors in source order. Spans are offsets into [`normalise`]`(source)`.
 pub fn compile(source: &str, list_cap: usize) -> Result<Contract, Vec<Diagnostic>> {
-    analyse(source, list_cap).contract
+    analyse(source, list_cap, &mut |wanted| Err(format!("`{}` cannot be read here", wanted.name)))
+        .contract
+        .map_err(|rejected| rejected.errors)
 }
 
-pub fn analyse(source: &str, list_cap: usize) -> Analysis {
+/// The other sources that it names come from `shelf`.
+pub fn analyse(source: &str, list_cap: usize, shelf: Shelf) -> Analysis {
     if let Some(error) = oversized(source) {
-        return Analysis {
-            contract: Err(vec![error]),
-            definitions: Vec::new(),
-            references: Vec::new(),
-            rounded_percentages: Vec::new(),
-        };
+        return Analysis::of_errors(String::new(), Origins::default(), vec![error]);
     }
     let source = normalise(source);
     let lexed = lex(&source);
     let (file, syntax_errors) = parse(&lexed);
-    let checker = Checker::of(&source, &file, list_cap);
+    if syntax_errors.is_empty() && link::is_needed(&file) {
+        return analyse_drafts(&source, link::uses_of(&source, &file, shelf), true, list_cap);
+    }
+    analyse_tree(&source, Origins::default(), &file, syntax_errors, list_cap)
+}
+
+/// The drafts, with the source's own declarations or without.
+pub fn analyse_drafts(source: &str, drafts: link::Drafts, with_own: bool, list_cap: usize) -> Analysis {
+    match drafts.after(source) {
+        (text, origins, Some(error)) => Analysis::of_errors(text, origins, vec![error]),
+        (text, origins, None) => {
+            analyse_again(&text, Origins { is_clause_alone: !with_own, ..origins }, list_cap)
+        }
+    }
+}
+
+/// A text in which the uses are written out already.
+pub fn analyse_again(text: &str, origins: Origins, list_cap: usize) -> Analysis {
+    let parts = lex_parts(text, &origins, 0);
+    let (file, syntax_errors) = tree_of(&parts, &origins);
+    analyse_tree(text, origins, &file, syntax_errors, list_cap)
+}
+
+/// The own source and each piece apart, so that none can run on into the next. All lie `offset` bytes into `text`.
+fn lex_parts<'a>(text: &'a str, origins: &Origins, offset: usize) -> Vec<Lexed<'a>> {
+    let own = Span { start: 0, end: origins.own(&text[offset..]).len() };
+    let parts = [own].into_iter().chain(origins.pieces.iter().map(|piece| piece.span));
+    parts.map(|part| lex_from(&text[..offset + part.end], offset + part.start)).collect()
+}
+
+/// Each piece stands where the `use` that brings it in does.
+fn tree_of<'a>(parts: &'a [Lexed<'a>], origins: &Origins) -> (tree::File<'a>, Vec<Diagnostic>) {
+    let (mut file, mut errors) = parse(&parts[0]);
+    let offset = parts[0].source.len() - origins.own_length.unwrap_or(parts[0].source.len());
+    let own = file.declarations.drain(..).filter(|each| each.linking().is_none() && !origins.is_clause_alone);
+    let mut placed = Vec::from_iter(own.map(|each| (each.span.start - offset, each)));
+    for (lexed, piece) in parts[1..].iter().zip(&origins.pieces) {
+        let home = piece
+            .brought_by
+            .filter(|_| !origins.is_clause_alone)
+            .map_or(0, |usage| origins.uses[usage].home.start);
+        match parse_declaration(lexed) {
+            Ok(each) => placed.push((home, tree::Declaration { traits: Some(piece.traits.into()), ..each })),
+            Err(more) => errors.extend(more),
+        }
+    }
+    placed.sort_by_key(|(home, _)| *home);
+    file.declarations.extend(placed.into_iter().map(|(_, each)| each));
+    (file, errors)
+}
+
+fn analyse_tree(
+    text: &str,
+    origins: Origins,
+    file: &tree::File,
+    syntax_errors: Vec<Diagnostic>,
+    list_cap: usize,
+) -> Analysis {
+    let (mut checker, origins) =
+        (Checker::of(text, file, list_cap), Origins { is_library: file.is_library, ..origins });
+    if origins.own_length.is_some() || file.is_library {
+        checker.is_later(file.span);
+    }
     // What a broken statement or declaration would have declared is missing, so other errors would mislead.
     let mut errors = if syntax_errors.is_empty() { checker.errors } else { syntax_errors };
     errors.sort_by_key(|error| error.span.start);
     errors.dedup_by(|later, earlier| (later.code, later.span) == (earlier.code, earlier.span));
     errors.truncate(ERRORS);
-    Analysis {
-        contract: if errors.is_empty() { Ok(checker.contract) } else { Err(errors) },
-        definitions: checker.definitions,
-        references: checker.references,
-        rounded_percentages: checker.rounded_percentages,
-    }
+    let (definitions, references, rounded_percentages) =
+        (checker.definitions, checker.references, checker.rounded_percentages);
+    let contract = if errors.is_empty() {
+        Ok(Contract { origins, ..checker.contract })
+    } else {
+        Err(Rejected { text: text.into(), origins, errors })
+    };
+    Analysis { contract, definitions, references, rounded_percentages }
 }
 
 /// The examples of another version, as this contract reads them. Their spans are still offsets into that version.
@@ -96,10 +161,10 @@ pub fn examples_of_another(contract: &Contract, another: &Contract) -> Vec<Resul
         return Vec::new();
     }
     // Both texts get offsets of their own in one source.
-    let own_text = " ".repeat(another.source.len()) + &contract.source;
     let source = another.source.clone() + &contract.source;
-    let (own, other) = (lex(&own_text), lex(&another.source));
-    let ((file, _), (other, _)) = (parse(&own), parse(&other));
+    let (own, other) =
+        (lex_parts(&source, &contract.origins, another.source.len()), lex(another.own_source()));
+    let ((file, _), (other, _)) = (tree_of(&own, &contract.origins), parse(&other));
     let lists = contract.events.iter().flat_map(|event| &event.parameters);
     let list_cap = lists.filter_map(|field| {
         if let Type::List { max, has_max: false, .. } = field.ty { Some(max) } else { None }
@@ -169,6 +234,8 @@ impl<'a> Checker<'a> {
         }
         (0..self.file.declarations.len()).for_each(|position| _ = self.consequence(position));
         if self.errors.is_empty() {
+            self.confine_timers();
+            self.refuse_enforced_links();
             (0..self.file.declarations.len()).for_each(|position| _ = self.script(position));
         }
         if self.errors.is_empty() {

@@ -84,13 +84,13 @@ impl<'a> Checker<'a> {
             };
             self.names.indices.push(index);
             let name = &declaration.name;
+            self.names.definition_of.insert(position, self.definitions.len());
             self.define(kind, name, declaration);
             self.declare(name, Symbol { kind, index, declaration: position, span: name.span });
             if let DeclarationKind::Duty(duty) = &declaration.kind {
                 self.declare_duty(duty, position);
             }
         }
-        self.names.declared = self.definitions.len();
         self.check_parties();
     }
 
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
 
     /// Gives the declaration its position in its table, which holds a placeholder until it is checked.
     fn reserve(&mut self, declaration: &'a Declaration<'a>) -> Option<(Kind, usize)> {
-        let Declaration { name, prose, span, enforced, kind } = declaration;
+        let Declaration { name, prose, span, enforced, kind, .. } = declaration;
         let heading =
             Heading { name: name.text.to_string(), prose: prose.clone(), name_span: name.span, span: *span };
         let is_holder = self.holder_in(kind).is_some();
@@ -121,6 +121,7 @@ impl<'a> Checker<'a> {
                 self.declare_opening(heading, *sequence);
                 return None;
             }
+            DeclarationKind::Linking(_) => return None,
             DeclarationKind::Party { legal_name } => {
                 let position = push(&mut contract.enums[0].variants, heading.name.clone());
                 let variant = Variant { of: EnumId::PARTY, position, span: name.span };
@@ -182,7 +183,7 @@ impl<'a> Checker<'a> {
             DeclarationKind::Alias(_) => {
                 (Kind::Alias, push(&mut contract.aliases, Alias { heading, ty: Type::Bool }))
             }
-            DeclarationKind::Const(_) => (
+            DeclarationKind::Const { .. } => (
                 Kind::Constant,
                 push(&mut contract.constants, Constant { heading, value: Value::Bool(true), ty: None }),
             ),
@@ -327,7 +328,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_parties(&mut self) {
-        if self.contract.parties.is_empty() {
+        if self.contract.parties.is_empty() && !(self.file.is_library && self.file.declarations.is_empty()) {
             let error =
                 codes::NO_PARTY.at(self.file.span, "a contract has at least one party, and this has none");
             self.report(error.help("declare who signs it: `party buyer`"));
@@ -362,7 +363,9 @@ impl<'a> Checker<'a> {
         let local = self.frame.bindings.get(&*name.text).map(|binding| (Kind::Local, binding.span));
         let global = || self.names.get(Space::Values, &name.text).map(|symbol| (symbol.kind, symbol.span));
         let variant = || Some((Kind::Variant, self.names.variants.get(&*name.text)?.first()?.span));
-        if let Some((kind, span)) = local.or_else(global).or_else(variant) {
+        // What is written out names nothing of the own source but by the names that it was given.
+        let outer = || global().or_else(variant).filter(|_| self.frame.traits.is_none());
+        if let Some((kind, span)) = local.or_else(outer) {
             let message = format!(
                 "`{}` is already {}, and nothing may hide another name",
                 name.text,

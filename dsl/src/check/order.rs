@@ -66,7 +66,10 @@ impl Uses<'_, '_> {
         match &declaration.kind {
             DeclarationKind::Record { fields } => self.parameters(fields),
             DeclarationKind::Alias(ty) => self.ty(ty),
-            DeclarationKind::Const(value) => self.expression(value),
+            DeclarationKind::Const { ty, value } => {
+                ty.iter().for_each(|ty| self.ty(ty));
+                self.expression(value);
+            }
             DeclarationKind::Table { keys, rows } => {
                 self.types(keys);
                 self.expression(rows);
@@ -146,6 +149,7 @@ impl Uses<'_, '_> {
         match &statement.kind {
             Require { condition: value, .. }
             | Assert(value)
+            | Assume(value)
             | Ensures(value)
             | Return(value)
             | Let { value, .. } => {

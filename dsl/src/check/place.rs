@@ -67,7 +67,8 @@ impl<'a> Checker<'a> {
                 let (refill, window) = match written {
                     tree::PlaceKind::Bucket { refill, period, .. } => {
                         let period = self.period(*period, name.span);
-                        let due = Due::Every { period, anchor: term.first, skipped: 1, until: None };
+                        let due =
+                            Due::Every { period, anchor: self.own_term()?.first, skipped: 1, until: None };
                         self.contract.timers[self.names.refills.get(&id)?.0].due = due;
                         (self.sizes(refill, &keys, &ty, "a refill")?, None)
                     }

@@ -175,6 +175,14 @@ impl<'a> Checker<'a> {
             }
             Kind::Table => return self.look_up(symbol, written, span),
             Kind::Holder => return self.without_key(written).and_then(|()| self.held(symbol, name)),
+            Kind::Function
+                if self.file.declarations[symbol.declaration]
+                    .traits
+                    .as_ref()
+                    .is_some_and(|traits| traits.is_joint_account) =>
+            {
+                return self.without_key(written).and_then(|()| self.call(name, &[], span));
+            }
             Kind::Register | Kind::Function | Kind::Calendar => {
                 let message = format!("`{}` is {}, and no value", name.text, symbol.kind.description());
                 let help = match symbol.kind {

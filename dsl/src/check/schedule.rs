@@ -17,7 +17,8 @@ use crate::value::Value;
 
 impl<'a> Checker<'a> {
     pub(super) fn due(&mut self, due: &'a tree::Due<'a>, name: Span) -> Option<Due> {
-        let term = self.term_for("a schedule", name)?;
+        let whole_term = self.term_for("a schedule", name)?;
+        let term = self.own_term()?;
         Some(match due {
             tree::Due::On(date) => Due::On(self.in_term(date.day, date.span)?),
             tree::Due::Every { period, from, month_ends, until } => {
@@ -47,7 +48,7 @@ impl<'a> Checker<'a> {
                 Some(day) => Due::On(self.in_term(day, name.span)?),
                 None => Due::OnVariable(self.date_variable(name, None)?),
             },
-            tree::Due::ForEachId(each, dates) => self.for_each_id(each, dates, term)?,
+            tree::Due::ForEachId(each, dates) => self.for_each_id(each, dates, whole_term)?,
             tree::Due::Shifted { due, shift, calendar } => {
                 let due = self.due(due, name)?;
                 if due.variable().is_some() {

@@ -11,6 +11,8 @@ pub struct Frame<'a> {
     /// `None` in a declaration that holds only constants.
     pub owner: Option<Owner>,
     pub declaration: Span,
+    /// If a `use` brings the declaration in.
+    pub traits: Option<&'a crate::contract::origin::Traits>,
     pub locals: Vec<Local>,
     pub bindings: HashMap<&'a str, Binding>,
     /// The bound names, innermost last.

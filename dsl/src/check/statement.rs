@@ -175,6 +175,10 @@ impl<'a> Checker<'a> {
                 self.frame.effects.require.get_or_insert(span);
                 StatementKind::Require { condition: self.condition(condition)?, message: message.clone() }
             }
+            Written::Assume(condition) => {
+                self.within_a_clause(span)?;
+                StatementKind::Assert(self.claim(SiteKind::Assert, condition, span)?)
+            }
             Written::Assert(condition) => {
                 StatementKind::Assert(self.claim(SiteKind::Assert, condition, span)?)
             }

@@ -48,8 +48,8 @@ pub struct Names<'a> {
     pub field_in: HashMap<(RecordId, &'a str), (usize, Span)>,
     /// For each declaration, its position in its table.
     pub indices: Vec<usize>,
-    /// How many definitions the declarations make. They come first, in source order.
-    pub declared: usize,
+    /// For a declaration's position, that of its own definition.
+    pub definition_of: HashMap<usize, usize>,
     /// For each bucket's place, the timer that refills it.
     pub refills: HashMap<PlaceId, TimerId>,
     /// The names of the kinds of id, which are needed before they are declared.

@@ -5,6 +5,7 @@
 mod body;
 mod by_key;
 mod example;
+pub mod origin;
 mod position;
 mod time;
 pub mod trace;
@@ -51,8 +52,9 @@ tables! {
 /// Every table is in source order. The places that a construct brings with it come after those declared.
 #[derive(Clone, Debug, Default)]
 pub struct Contract {
-    /// Without a BOM, and with LF line ends.
+    /// Without a BOM, and with LF line ends. What its uses bring in follows the own source.
     pub source: String,
+    pub origins: origin::Origins,
     pub heading: Heading,
     pub term: Option<Term>,
     pub parties: Vec<Party>,
@@ -148,6 +150,11 @@ pub struct OpeningStep {
 }
 
 impl Contract {
+    /// The text of its own file.
+    pub fn own_source(&self) -> &str {
+        self.origins.own(&self.source)
+    }
+
     /// Whether some list has no `max` of its own.
     pub fn uses_list_cap(&self) -> bool {
         let mut parameters = self.events.iter().flat_map(|event| &event.parameters);

@@ -8,6 +8,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn at(offset: usize) -> Self {
+        Self { start: offset, end: offset }
+    }
+
     pub fn contains(self, inner: Self) -> bool {
         self.start <= inner.start && inner.end <= self.end
     }

@@ -4,6 +4,7 @@ use nom::Parser;
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 
+use super::clause::{clause, link, same, usage};
 use super::expression::{each, expression, named, value_or_rows};
 use super::parse::{
     Parsed, Tokens, after, braced, commas, date, digits, keys, name, parenthesised, text, token, word,
@@ -24,12 +25,13 @@ pub fn header(start: Tokens<'_>) -> Parsed<'_, File<'_>> {
         let message = format!("this release reads language version 1, not {}", version.text);
         return input.refuse(codes::LANGUAGE_VERSION.at(version.span, message).help("use a newer release"));
     }
-    if input.kind() != Kind::Contract {
+    let is_library = input.text() == "library";
+    if input.kind() != Kind::Contract && !is_library {
         return input.expected("`contract` and its name");
     }
     let (rest, name) = name(input.advanced())?;
     let prose = paragraph(start.prose().filter(|_| version.is_some()).chain(input.prose()));
-    Ok((rest, File { name, prose, span: rest.since(input), declarations: Vec::new() }))
+    Ok((rest, File { name, prose, span: rest.since(input), is_library, declarations: Vec::new() }))
 }
 
 fn paragraph<'a>(lines: impl Iterator<Item = &'a str>) -> Option<String> {
@@ -41,7 +43,19 @@ pub fn declaration(start: Tokens<'_>) -> Parsed<'_, Declaration<'_>> {
     if enforced && !matches!(opening.kind(), Kind::Pool | Kind::Bucket | Kind::Ceiling | Kind::Invariant) {
         return opening.expected("`pool`, `bucket`, `ceiling` or `invariant`");
     }
+    let declared = |rest: Tokens, name, kind| Declaration {
+        name,
+        prose: paragraph(start.prose()),
+        span: rest.since(start),
+        enforced,
+        traits: None,
+        kind,
+    };
     let (input, name) = match opening.kind() {
+        Kind::Use => {
+            let (rest, (name, usage)) = usage(opening.advanced())?;
+            return Ok((rest, declared(rest, name, DeclarationKind::Linking(usage.into()))));
+        }
         Kind::Term | Kind::Opening => {
             (opening.advanced(), Name { text: opening.text().into(), span: opening.span() })
         }
@@ -50,7 +64,7 @@ pub fn declaration(start: Tokens<'_>) -> Parsed<'_, Declaration<'_>> {
     };
     let (rest, kind) =
         if opening.kind() == Kind::Duty { duty(&name, input) } else { after_name(opening.kind(), input) }?;
-    Ok((rest, Declaration { name, prose: paragraph(start.prose()), span: rest.since(start), enforced, kind }))
+    Ok((rest, declared(rest, name, kind)))
 }
 
 fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_>> {
@@ -75,12 +89,17 @@ fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_
                 .map(|(keys, _, rows)| Table { keys, rows: rows.into() })
                 .parse(input)
         }
-        Kind::Const => preceded(token(Kind::Assign), expression).map(Const).parse(input),
+        Kind::Const => (after(token(Kind::Colon), ty.map(Box::new)), token(Kind::Assign), expression)
+            .map(|(ty, _, value)| Const { ty, value })
+            .parse(input),
+        Kind::Clause => linking(clause(input, ty, declaration)),
+        Kind::Same => linking(same(input)),
+        Kind::Link => linking(link(input)),
         Kind::Register => (token(Kind::Colon), name, after(token(Kind::Capacity), expression))
             .map(|(_, members, capacity)| Register { members, capacity })
             .parse(input),
         Kind::Ceiling => promise(PromiseKind::Ceiling),
-        Kind::Invariant => promise(PromiseKind::Invariant),
+        Kind::Invariant | Kind::Assume => promise(PromiseKind::Invariant),
         Kind::Possible => promise(PromiseKind::Possible),
         Kind::Fn => (parenthesised(parameter), token(Kind::Arrow), ty, block)
             .map(|(parameters, _, result, body)| Function { parameters, result: Box::new(result), body })
@@ -104,6 +123,10 @@ fn after_name(keyword: Kind, input: Tokens<'_>) -> Parsed<'_, DeclarationKind<'_
                 .parse(input)
         }
     }
+}
+
+fn linking<'a>(parsed: Parsed<'a, super::tree::Linking<'a>>) -> Parsed<'a, DeclarationKind<'a>> {
+    parsed.map(|(rest, linking)| (rest, DeclarationKind::Linking(linking.into())))
 }
 
 fn duty<'a>(own: &Name, input: Tokens<'a>) -> Parsed<'a, DeclarationKind<'a>> {

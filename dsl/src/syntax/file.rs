@@ -2,9 +2,9 @@
 
 use super::declaration::{declaration, header};
 use super::lex::Lexed;
-use super::parse::Tokens;
+use super::parse::{Tokens, token};
 use super::token::Kind;
-use super::tree::{File, Name};
+use super::tree::{Declaration, File, Name};
 use crate::contract::Span;
 use crate::diagnostic::Diagnostic;
 
@@ -14,7 +14,8 @@ pub fn parse<'a>(lexed: &'a Lexed<'a>) -> (File<'a>, Vec<Diagnostic>) {
     let (mut input, mut file) = header(start).unwrap_or_else(|mismatch| {
         start.report(mismatch);
         let name = Name { text: "".into(), span: Span::default() };
-        let file = File { name, prose: None, span: Span::default(), declarations: Vec::new() };
+        let file =
+            File { name, prose: None, span: Span::default(), is_library: false, declarations: Vec::new() };
         (start.skip_to_declaration(), file)
     });
     while input.kind() != Kind::End && !input.has_given_up() {
@@ -32,4 +33,13 @@ pub fn parse<'a>(lexed: &'a Lexed<'a>) -> (File<'a>, Vec<Diagnostic>) {
     }
     file.declarations.shrink_to_fit();
     (file, lexed.errors.take())
+}
+
+/// A text that is one declaration.
+pub fn parse_declaration<'a>(lexed: &'a Lexed<'a>) -> Result<Declaration<'a>, Vec<Diagnostic>> {
+    let start = Tokens { lexed, position: 0, depth: 0, is_in_script: false };
+    let whole = declaration(start).and_then(|(rest, parsed)| token(Kind::End)(rest).map(|_| parsed));
+    let parsed = whole.map_err(|mismatch| start.report(mismatch));
+    let errors = lexed.errors.take();
+    parsed.ok().filter(|_| errors.is_empty()).ok_or(errors)
 }

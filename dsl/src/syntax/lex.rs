@@ -45,15 +45,22 @@ impl<'a> Lexed<'a> {
 }
 
 pub fn lex(source: &str) -> Lexed<'_> {
+    lex_from(source, 0)
+}
+
+/// What follows `offset`, with spans that count from the source's start.
+pub fn lex_from(source: &str, offset: usize) -> Lexed<'_> {
     let (mut tokens, mut comments) = (Vec::new(), Vec::new());
-    let mut errors = hidden_characters(source);
-    let (mut input, mut open_braces) = (Text::new(source), 0_usize);
+    let shifted = |span: Span| Span { start: span.start + offset, end: span.end + offset };
+    let mut errors = hidden_characters(&source[offset..]);
+    errors.iter_mut().for_each(|error| error.span = shifted(error.span));
+    let (mut input, mut depth) = (Text::new(&source[offset..]), Depth::default());
     while errors.len() < ERRORS {
         let Ok((start, _)) = take_while::<_, _, ()>(|c| matches!(c, ' ' | '\t' | '\n' | '\r'))(input) else {
             break;
         };
         let Ok((rest, kind)) = token_or_comment(start) else { break };
-        let span = Span { start: start.location_offset(), end: rest.location_offset() };
+        let span = shifted(Span { start: start.location_offset(), end: rest.location_offset() });
         if tokens.len() + comments.len() == TOKENS {
             let message = format!(
                 "this source has more than the limit of {} words, signs and comments",
@@ -73,13 +80,40 @@ pub fn lex(source: &str) -> Lexed<'_> {
         let flaw = flaw_in(kind, text, span);
         tokens.push(Token { kind: if flaw.is_some() { Kind::Invalid } else { kind }, span });
         errors.extend(flaw.filter(|_| !text.starts_with(is_hidden)));
-        open_braces = (open_braces + usize::from(kind == Kind::OpenBrace))
-            .saturating_sub(usize::from(kind == Kind::CloseBrace));
-        mark_keyword(source, &mut tokens, open_braces == usize::from(kind == Kind::OpenBrace));
+        mark_keyword(source, &mut tokens, depth.is_among_declarations(kind));
+        depth.pass(kind, tokens.len().checked_sub(3).map(|word| tokens[word].kind));
     }
     tokens.push(Token { kind: Kind::End, span: Span { start: source.len(), end: source.len() } });
     tokens.shrink_to_fit();
     Lexed { source, tokens, comments, errors: RefCell::new(errors) }
+}
+
+/// The brackets that are open.
+#[derive(Default)]
+struct Depth {
+    braces: usize,
+    parentheses: usize,
+    is_in_clause: bool,
+}
+
+impl Depth {
+    fn is_among_declarations(&self, next: Kind) -> bool {
+        self.braces.saturating_sub(usize::from(next == Kind::CloseBrace)) <= usize::from(self.is_in_clause)
+    }
+
+    fn pass(&mut self, token: Kind, marked: Option<Kind>) {
+        self.is_in_clause |= marked == Some(Kind::Clause);
+        match token {
+            Kind::OpenBrace => self.braces += 1,
+            Kind::OpenParen => self.parentheses += 1,
+            Kind::CloseParen => self.parentheses = self.parentheses.saturating_sub(1),
+            Kind::CloseBrace => {
+                self.braces = self.braces.saturating_sub(1);
+                self.is_in_clause &= self.braces + self.parentheses > 0;
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Language 1 reserves a fixed list of words. So another is a keyword only before two tokens that no name can be.
@@ -88,6 +122,7 @@ fn mark_keyword(source: &str, tokens: &mut [Token], is_outermost: bool) {
     let text = |token: &Token| &source[token.span.start..token.span.end];
     word.kind = match (second.kind, third.kind) {
         (Kind::Number, Kind::OpenBrace) if text(word) == "opening" => Kind::Opening,
+        (Kind::Contract, Kind::Text) if text(word) == "use" => Kind::Use,
         (Kind::Name, _)
             if is_outermost && !before.last().is_some_and(|token| token.kind.starts_declaration()) =>
         {
@@ -96,6 +131,11 @@ fn mark_keyword(source: &str, tokens: &mut [Token], is_outermost: bool) {
                 ("calendar", "{") => Kind::Calendar,
                 ("duty", ":" | "for" | "after") => Kind::Duty,
                 ("way_out", ":" | "for") => Kind::WayOut,
+                ("clause", "(") => Kind::Clause,
+                ("use", "(") => Kind::Use,
+                ("assume", ":") => Kind::Assume,
+                ("same", ":") => Kind::Same,
+                ("link", ":") => Kind::Link,
                 _ => return,
             }
         }

@@ -1,9 +1,11 @@
 //! From text to a syntax tree. Nothing here knows what a name means.
 
+mod clause;
 mod declaration;
 mod expression;
 mod file;
 pub mod lex;
+pub mod mentions;
 mod parse;
 mod script;
 mod statement;
@@ -16,7 +18,7 @@ use std::borrow::Cow;
 use crate::contract::Span;
 use crate::diagnostic::{Diagnostic, codes};
 use crate::source_limits::SOURCE_BYTES;
-pub use file::parse;
+pub use file::{parse, parse_declaration};
 pub use parse::too_deep;
 use token::Kind;
 

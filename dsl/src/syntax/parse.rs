@@ -108,11 +108,17 @@ impl<'a> Tokens<'a> {
         Ok((Self { depth: self.depth, ..rest }, output))
     }
 
-    /// Whether the name here goes on with a share, a bucket or a script, and so is not the unit of a number before it.
+    /// Whether the name here goes on with a share, a bucket, an assumption or a script, and so is not the unit of a number before it.
     pub fn at_keyword(self) -> bool {
         let (next, next_text) = (self.ahead(1).kind, self.advanced().text());
         let is_share = self.text() == "as" && next == Kind::Name && self.advanced().advanced().text() == "by";
+        let is_assumption = self.text() == "assume"
+            && (matches!(
+                next,
+                Kind::Name | Kind::Number | Kind::Date | Kind::OpenParen | Kind::True | Kind::False
+            ) || next == Kind::Not && self.ahead(2).kind != Kind::In);
         is_share
+            || is_assumption
             || (self.text(), next_text) == ("over", "any")
             || self.is_in_script
                 && (matches!(
@@ -139,8 +145,8 @@ impl<'a> Tokens<'a> {
 
     pub fn at_declaration(self) -> bool {
         let next = self.ahead(1).kind;
-        let is_named =
-            matches!(next, Kind::Name | Kind::Date) || matches!(self.kind(), Kind::Enforced | Kind::Opening);
+        let is_named = matches!(next, Kind::Name | Kind::Date)
+            || matches!(self.kind(), Kind::Enforced | Kind::Opening | Kind::Use);
         self.kind() == Kind::End || self.kind().starts_declaration() && is_named && self.starts_line()
     }
 
@@ -151,6 +157,14 @@ impl<'a> Tokens<'a> {
     pub fn skip_to_declaration(mut self) -> Self {
         while !self.at_declaration() {
             self = self.advanced();
+        }
+        self
+    }
+
+    /// To the next declaration, or the brace that ends the clause.
+    pub fn skip_in_clause(mut self) -> Self {
+        while !self.at_declaration() && self.kind() != Kind::CloseBrace {
+            self = self.skip_to_statement(self.position);
         }
         self
     }

@@ -77,6 +77,9 @@ fn simple_statement(start: Tokens<'_>) -> Parsed<'_, StatementKind<'_>> {
         Kind::Do => {
             (name, parenthesised(expression)).map(|(action, arguments)| Do { action, arguments }).parse(input)
         }
+        Kind::Name if start.text() == "assume" && input.kind() != Kind::Assign => {
+            expression.map(Assume).parse(input)
+        }
         Kind::Name if input.kind() == Kind::Name => match start.text() {
             "carry" => (name, token(Kind::To), name).map(|(old, _, new)| Carry { old, new }).parse(input),
             "keep" => name.map(Keep).parse(input),

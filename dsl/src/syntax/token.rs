@@ -21,11 +21,16 @@ macro_rules! kinds {
             End,
             /// The name `opening` before a number and a brace. Anywhere else it is a name like any other.
             Opening,
-            /// Likewise these four, where they begin a declaration.
+            /// Likewise these, where they begin a declaration.
             Example,
             Calendar,
             Duty,
             WayOut,
+            Clause,
+            Use,
+            Assume,
+            Same,
+            Link,
             $($word,)*
             $($sign,)*
         }
@@ -67,6 +72,11 @@ macro_rules! kinds {
                     Self::Calendar => "`calendar`",
                     Self::Duty => "`duty`",
                     Self::WayOut => "`way_out`",
+                    Self::Clause => "`clause`",
+                    Self::Use => "`use`",
+                    Self::Assume => "`assume`",
+                    Self::Same => "`same`",
+                    Self::Link => "`link`",
                     $(Self::$word => concat!("`", $word_text, "`"),)*
                     $(Self::$sign => concat!("`", $sign_text, "`"),)*
                 }
@@ -101,7 +111,7 @@ impl Kind {
         matches!(self, Term | Party | Unit | Id | Enum | Record | Type | Const | Account | Enforced | Pool)
             || matches!(self, Bucket | Register | Var | Ceiling | Invariant | Possible)
             || matches!(self, Fn | Action | Event | Join | Schedule | Opening)
-            || matches!(self, Example | Calendar | Duty | WayOut)
+            || matches!(self, Example | Calendar | Duty | WayOut | Clause | Use | Assume | Same | Link)
     }
 
     pub fn starts_statement(self) -> bool {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::calendar::Day;
+use crate::contract::origin::Traits;
 use crate::contract::{Comparison, Period, PromiseKind, Span};
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,8 @@ pub struct File<'a> {
     pub prose: Option<String>,
     /// Of `contract NAME`.
     pub span: Span,
+    /// Whether it begins with `library`, and not with `contract`.
+    pub is_library: bool,
     pub declarations: Vec<Declaration<'a>>,
 }
 
@@ -41,6 +44,8 @@ pub struct Declaration<'a> {
     pub prose: Option<String>,
     pub span: Span,
     pub enforced: bool,
+    /// Set where a `use` brings it in.
+    pub traits: Option<Box<Traits>>,
     pub kind: DeclarationKind<'a>,
 }
 
@@ -66,7 +71,10 @@ pub enum DeclarationKind<'a> {
         fields: Vec<Parameter<'a>>,
     },
     Alias(Box<Type<'a>>),
-    Const(Expr<'a>),
+    Const {
+        ty: Option<Box<Type<'a>>>,
+        value: Expr<'a>,
+    },
     Table {
         keys: Vec<Name<'a>>,
         rows: Box<Expr<'a>>,
@@ -116,6 +124,139 @@ pub enum DeclarationKind<'a> {
         sequence: Digits<'a>,
         body: Block<'a>,
     },
+    Linking(Box<Linking<'a>>),
+}
+
+/// A declaration that is written out as others before the static checks.
+#[derive(Debug)]
+pub enum Linking<'a> {
+    Clause(Clause<'a>),
+    Use(Use<'a>),
+    Side(Side),
+    Same(Vec<Expr<'a>>),
+    Link(Link<'a>),
+}
+
+#[derive(Debug)]
+pub struct Clause<'a> {
+    pub parameters: Vec<ClauseParameter<'a>>,
+    pub declarations: Vec<Declaration<'a>>,
+    /// With its braces.
+    pub body: Span,
+}
+
+#[derive(Debug)]
+pub struct ClauseParameter<'a> {
+    /// What a `use` calls it.
+    pub label: Name<'a>,
+    pub name: Name<'a>,
+    pub takes: Takes<'a>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Takes<'a> {
+    Unit,
+    Id,
+    Party,
+    /// A pool, or unless `is_pool` an account.
+    Place {
+        unit: Name<'a>,
+        is_pool: bool,
+    },
+    Value {
+        ty: Type<'a>,
+        default: Option<Expr<'a>>,
+    },
+}
+
+#[derive(Debug)]
+pub struct Use<'a> {
+    pub clause: Name<'a>,
+    pub arguments: Vec<Argument<'a>>,
+    pub path: Option<Quoted>,
+}
+
+#[derive(Debug)]
+pub struct Argument<'a> {
+    pub label: Name<'a>,
+    pub value: Expr<'a>,
+}
+
+#[derive(Debug)]
+pub struct Quoted {
+    pub text: String,
+    pub span: Span,
+}
+
+/// `use contract`.
+#[derive(Debug)]
+pub struct Side {
+    pub path: Quoted,
+    /// The hash of the manifest that `path` names.
+    pub sealed: Option<Quoted>,
+}
+
+#[derive(Debug)]
+pub struct Link<'a> {
+    pub is_only: bool,
+    pub source: Name<'a>,
+    pub target: Name<'a>,
+    pub arguments: Vec<Argument<'a>>,
+    pub sender: Option<Name<'a>>,
+    pub condition: Option<Expr<'a>>,
+}
+
+impl<'a> Declaration<'a> {
+    pub fn linking(&self) -> Option<&Linking<'a>> {
+        if let DeclarationKind::Linking(linking) = &self.kind { Some(linking) } else { None }
+    }
+
+    pub fn clause(&self) -> Option<&Clause<'a>> {
+        if let Linking::Clause(clause) = self.linking()? { Some(clause) } else { None }
+    }
+
+    pub fn parameters(&self) -> &[Parameter<'a>] {
+        use DeclarationKind::*;
+        match &self.kind {
+            Function { parameters, .. } | Action { parameters, .. } | Event { parameters, .. } => parameters,
+            _ => &[],
+        }
+    }
+
+    pub fn body(&self) -> Option<&Block<'a>> {
+        use DeclarationKind::*;
+        match &self.kind {
+            Function { body, .. }
+            | Action { body, .. }
+            | Event { body, .. }
+            | Join { body, .. }
+            | Schedule { body, .. }
+            | Opening { body, .. } => Some(body),
+            Duty(duty) => Some(&duty.consequence),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Block<'a> {
+    /// Its statements, and those inside them.
+    pub fn all_statements(&self) -> Vec<&Statement<'a>> {
+        let (mut all, mut next) = (Vec::from_iter(&self.statements), 0);
+        while let Some(statement) = all.get(next) {
+            let blocks = match &statement.kind {
+                StatementKind::If { cases, otherwise } => {
+                    cases.iter().map(|case| &case.then).chain(otherwise).collect()
+                }
+                StatementKind::Match { arms, .. } => arms.iter().map(|arm| &arm.body).collect(),
+                StatementKind::For { body, .. } => vec![body],
+                _ => Vec::new(),
+            };
+            all.extend(blocks.into_iter().flat_map(|block| &block.statements));
+            next += 1;
+        }
+        all
+    }
 }
 
 #[derive(Debug)]
@@ -258,6 +399,7 @@ pub struct Statement<'a> {
 pub enum StatementKind<'a> {
     Require { condition: Expr<'a>, message: Option<String> },
     Assert(Expr<'a>),
+    Assume(Expr<'a>),
     Ensures(Expr<'a>),
     Return(Expr<'a>),
     Let { name: Name<'a>, value: Expr<'a> },

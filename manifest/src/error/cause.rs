@@ -134,6 +134,8 @@ pub enum Blocked {
     ListCap { sealed: usize, own: usize },
     #[error("{id} is checked for runs of {} only, and your own depth is {own}", counted(*.sealed, "event"))]
     Depth { id: String, sealed: u64, own: u64 },
+    #[error("it holds `{0}` as a clause of the standard library, and this release's has another text")]
+    UnknownStandardClause(String),
     #[error("{0}")]
     Example(String),
     #[error("not all of its obligations were checked")]
@@ -148,6 +150,8 @@ pub enum Unsealable {
     Partial,
     #[error("the proofs of a manifest of format 1 cannot be sealed again; prove its contract anew")]
     Format1,
+    #[error("it is a library; seal a contract that uses it")]
+    Library,
 }
 
 /// Why a version cannot be sealed at this place of a chain.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use proof_manifest_dsl::contract::origin::Origins;
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use proof_manifest_dsl::text::Positions;
 
@@ -13,14 +14,20 @@ pub struct Rejection {
     pub source: String,
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
+    /// Where each part of the text comes from, if the source uses clauses or sides.
+    pub origins: Box<Origins>,
 }
 
 impl Rejection {
+    pub(crate) fn of(source: String, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { source, diagnostics, origins: Box::default() }
+    }
+
     /// Each error as `LINE:COLUMN: CODE: MESSAGE`.
     pub fn messages(&self) -> impl Iterator<Item = String> {
         let positions = Positions::new(&self.source);
         self.diagnostics.iter().map(move |diagnostic| {
-            let (line, column) = positions.of(diagnostic.span.start);
+            let (line, column) = positions.of(self.origins.home(&self.source, diagnostic.span).start);
             format!("{line}:{column}: {}: {}", diagnostic.code, diagnostic.message)
         })
     }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use proof_manifest::{Contract, Exposure};
+use proof_manifest_dsl::text::printable;
 
 use super::{THOUSANDS, Version, clauses, document, flows, parties, promises};
 use crate::exposure::{assumptions, cells, figure, unowned};
@@ -17,6 +18,7 @@ pub fn page(version: &Version) -> String {
         (flows::section(contract.checked()))
         (promises::details(report))
         section { h2 { "The contract" } pre { (contract.source()) } }
+        (uses(contract))
     };
     document("Proof report", version, &body)
 }
@@ -56,6 +58,23 @@ fn exposure(places: &[Exposure]) -> Markup {
                 }
             }
             p.quiet { "Each bound is proven. An account below zero has paid in more than it has received. " (assumptions(places).unwrap_or_default()) }
+        }
+    }
+}
+
+/// What the contract has from other files is shown as it is proven: written out, in the contract's own names.
+fn uses(contract: &Contract) -> Markup {
+    let written_out = &contract.checked().source[contract.source().len()..];
+    html! {
+        @if !written_out.trim().is_empty() {
+            section #uses {
+                h2 { "What it uses" }
+                ul { @for line in crate::clauses::uses(contract) { li { (printable(&line)) } } }
+                @for usage in &contract.checked().origins.uses {
+                    @if let Some(prose) = &usage.own_prose { p { code { (usage.name) } " " (prose) } }
+                }
+                pre { (written_out.trim()) }
+            }
         }
     }
 }

@@ -51,7 +51,8 @@ pub fn lemma(contract: &Contract, translation: &Translation, lemma: &Lemma) -> S
     match head {
         Some(head) => format!(
             "in the loop on line {}: {text}",
-            contract.source[..head.span.start].matches('\n').count() + 1
+            contract.source[..contract.origins.home(&contract.source, head.span).start].matches('\n').count()
+                + 1
         ),
         None => text,
     }

@@ -60,6 +60,8 @@ pub enum FalseClaim {
     Differs { field: Field, stated: Quoted, earned: Quoted },
     #[error("its source does not have the SHA-256 that it states")]
     SourceHash,
+    #[error("its source is a library, and no contract")]
+    Library,
     #[error("{0}")]
     FailedExample(String),
     #[error("its list cap is past the limit")]
