@@ -193,8 +193,11 @@ impl<'s> Exact<'s> {
                                 Some(pattern) => Arc::<str>::from(pattern.nth(number)),
                                 None => format!("{}-{}", heading.name, number + 1).into(),
                             });
-                            let mut unused =
-                                names.filter(|name| used.binary_search(&Value::Id(name.clone())).is_err());
+                            let mut seen = std::collections::BTreeSet::new();
+                            let mut unused = names.filter(|name| {
+                                used.binary_search(&Value::Id(name.clone())).is_err()
+                                    && seen.insert(name.clone())
+                            });
                             let id = unused.nth(digit - ids[kind.0].len());
                             has_ids_enough.set(has_ids_enough.get() && id.is_some());
                             id.unwrap_or_default()

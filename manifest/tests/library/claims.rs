@@ -226,6 +226,7 @@ fn the_budget_bounds_the_work_on_a_long_product() {
 fn a_run_that_needs_more_ids_than_a_pattern_has_spoils_no_other() {
     let source = r#"contract c party p id Seat matching "A|B" register taken: Seat capacity 9
         event book(seat: Seat) { require count(taken) < 9 append seat to taken }
+        event book_two(one: Seat, other: Seat) { require count(taken) == 1 append one to taken append other to taken }
         invariant few: count(taken) <= 2 invariant single: count(taken) <= 1"#;
     let mut options = Options::default();
     (options.engine, options.only) = (Some(proof_manifest::Engine::Search), Some("claims".into()));

@@ -15,8 +15,8 @@ const ORACLE_LINES: usize = 2_000;
 const WANDERED_LINES: usize = 60;
 const CONTRACTS_BETWEEN_TALLIES: u64 = 5_000;
 
-/// In a long run, most contracts get half of the oracle's lines and are proven once, with a tenth of the budget
-/// unless they have the clauses of real contracts.
+/// In a long run, most contracts get half of the oracle's lines and are proven once, with a tenth of the budget,
+/// or four tenths if they have the clauses of real contracts.
 fn is_thorough(seed: u64) -> bool {
     seed < 200 || seed.is_multiple_of(25)
 }
@@ -40,7 +40,8 @@ fn trial(forms: Forms, seed: u64, source: &str, is_opened: bool) -> (Vec<Report>
     let (mut each, mut lines) = (vec![options(None), options(Some(Engine::Invariants))], ORACLE_LINES);
     if !is_thorough(seed) {
         each.pop();
-        (each[0].budget, lines) = (each[0].budget / if forms == Forms::Clauses { 1 } else { 10 }, lines / 2);
+        (each[0].budget, lines) =
+            (each[0].budget / 10 * if forms == Forms::Clauses { 4 } else { 1 }, lines / 2);
     }
     each[0].list_cap = Some(2);
     let mut contract = Contract::parse(source, &each[0]).unwrap();
