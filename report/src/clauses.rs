@@ -41,12 +41,14 @@ pub fn examples_that_hold(contract: &Contract) -> Option<String> {
         .then(|| format!("{}: as expected", counted(contract.examples.len(), "worked example")))
 }
 
-/// A line for each clause and side that the contract uses, with where its text comes from.
+/// A line for each clause and side that the contract uses, with where its text comes from, and for each link.
 pub fn uses(contract: &proof_manifest::Contract) -> Vec<String> {
     let (origins, unknown) =
         (&contract.checked().origins, Vec::from_iter(contract.unknown_standard_clauses()));
-    let each = origins.uses.iter().filter_map(|usage| {
-        let (of, file) = (usage.of.as_ref()?, usage.file.map(|file| &*origins.files[file].name));
+    let each = origins.uses.iter().map(|usage| {
+        let line = tokens_of(&contract.checked().source, usage.home);
+        let Some(of) = &usage.of else { return format!("takes for granted: {line}") };
+        let file = usage.file.map(|file| &*origins.files[file].name);
         let source = match (file, file.and_then(|file| file.strip_prefix(STANDARD))) {
             (_, Some(name)) if unknown.contains(&name) => {
                 "which is NOT this release's standard clause of that name".into()
@@ -56,7 +58,7 @@ pub fn uses(contract: &proof_manifest::Contract) -> Vec<String> {
             (None, _) => "from its own text".into(),
         };
         let idle = if usage.is_idle { "; nothing runs it" } else { "" };
-        Some(format!("uses {of} as {}, {source}{idle}", usage.name))
+        format!("uses {of} as {}, {source}{idle}", usage.name)
     });
     each.collect()
 }
