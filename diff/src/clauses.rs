@@ -94,6 +94,15 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
     let orders = altered.iter().filter(|id| id.starts_with("order/"));
     let forms = altered.iter().filter(is_agreed).chain(units.map(|(id, _)| id)).chain(orders);
     forms.for_each(|id| changes.make_a_regression(id, "a party may have relied on it"));
+    // Not all of a side is written out, so its text may lose a promise that nothing else would miss.
+    for side in old.origins.uses.iter().filter(|each| each.is_side) {
+        let id = format!("use/{}", side.name);
+        if before.declarations.get(&id).map(|each| each.meaning)
+            != after.declarations.get(&id).map(|each| each.meaning)
+        {
+            changes.make_a_regression(&id, "it is another contract");
+        }
+    }
     let influence = influence([old, new], altered);
     let added = after.declarations.keys().filter(|id| !before.declarations.contains_key(*id));
     for id in added.filter(|id| id.starts_with("party/") && influence.has_parties_as_values) {

@@ -19,7 +19,15 @@ pub fn of(contract: &Contract, owner: Owner, whole: Span) -> Vec<String> {
     let cuts = Vec::from_iter(BTreeSet::from_iter(ends.chain([inside.start, inside.end])));
     let lines =
         cuts.windows(2).map(|pair| tokens_of(&contract.source, Span { start: pair[0], end: pair[1] }));
-    lines.map(|line| line.trim_end_matches(" {").to_owned()).filter(|line| !line.is_empty()).collect()
+    let opened = contract.duties.iter().filter(|duty| duty.after.map(Owner::Event) == Some(owner));
+    let opened = opened.map(|duty| {
+        format!("and the duty {} is due by {}", duty.heading.name, tokens_of(&contract.source, duty.deadline))
+    });
+    lines
+        .map(|line| line.trim_end_matches(" {").to_owned())
+        .filter(|line| !line.is_empty())
+        .chain(opened)
+        .collect()
 }
 
 /// All from the first line that differs to the last, since a statement means something else in another place. Where lines

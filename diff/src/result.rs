@@ -1,5 +1,6 @@
 //! All the differences between two versions.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -58,11 +59,26 @@ impl Diff {
         self.exposure_is_open
     }
 
-    /// The two sources as a unified diff, without a header. It is empty if they are the same text.
+    /// The two sources as a unified diff, without a header, and then each other file that both use. It is empty if
+    /// they are the same text.
     pub fn source_diff(&self) -> String {
-        // Past the deadline the diff is still right, only longer than it need be.
-        let [old, new] = self.versions.each_ref().map(|each| &each.source);
-        let lines = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
-        lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+        let [old, new] = &self.versions;
+        let others = new.origins.uses.iter().filter_map(|usage| {
+            let earlier = old.origins.uses.iter().find(|each| each.name == usage.name)?;
+            Some((&old.origins.files[earlier.file?], &new.origins.files[usage.file?]))
+        });
+        let others = BTreeMap::from_iter(
+            others.map(|(before, after)| ((&before.name, &after.name), (&before.text, &after.text))),
+        );
+        let changed = others.into_iter().filter(|(_, (before, after))| before != after);
+        let changed = changed
+            .map(|((_, name), (before, after))| format!("@@ in {name} @@\n{}", unified(before, after)));
+        [unified(&old.source, &new.source)].into_iter().chain(changed).collect()
     }
+}
+
+fn unified(old: &str, new: &str) -> String {
+    // Past the deadline the diff is still right, only longer than it need be.
+    let lines = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
+    lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
 }

@@ -12,10 +12,11 @@ macro_rules! built_in {
 }
 
 /// Each clause that a `use` needs no file for, with the library that declares it.
-pub const STANDARD_LIBRARY: &[(&str, &str)] = built_in!("library": "retention");
+pub const STANDARD_LIBRARY: &[(&str, &str)] = built_in!("library": "advance_recovery", "annuity_repayment", "capped_indexation", "late_interest",
+    "liquidated_damages", "pro_rata_share", "retention", "service_credits", "vat", "volume_bands");
 
 /// Contracts of real size to start from, which are built on the standard library.
-pub const TEMPLATES: &[(&str, &str)] = built_in!("templates":);
+pub const TEMPLATES: &[(&str, &str)] = built_in!("templates": "construction", "framework", "grant", "loan");
 
 /// The files that a `use` may name.
 pub trait Files {

@@ -39,7 +39,8 @@ impl Explanation {
     }
 
     pub fn example(&self, tag: &str) -> String {
-        let is_whole = fenced(self.text, tag).any(|line| line.starts_with("contract "));
+        let is_whole =
+            fenced(self.text, tag).any(|line| line.starts_with("contract ") || line.starts_with("library "));
         let shared = fenced(EXPLANATIONS, "shared").chain([""]).filter(|_| !is_whole);
         shared
             .chain(fenced(self.text, tag))

@@ -20,6 +20,7 @@ pub use mutants::{Mutant, mutants};
 pub use opening::{Predecessor, predecessor};
 pub use oracle::{Effort, Truth, every_goal, exhaust};
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::link::{STANDARD, Wanted};
 
 /// The checked form of [`random_source`]. Its `source` is the text.
 #[expect(clippy::panic, reason = "an ill-typed contract is a fault of the generator, and fails the test")]
@@ -59,4 +60,18 @@ pub fn whole_corpus() -> Vec<PathBuf> {
     }
     paths.sort();
     paths
+}
+
+/// A contract of the corpus, with the files beside it and the standard library.
+#[expect(clippy::panic, reason = "a test cannot go on without the corpus")]
+pub fn compiled(path: &Path, list_cap: usize) -> Contract {
+    let read = |path: PathBuf| std::fs::read_to_string(path).map_err(|error| error.to_string());
+    let mut shelf = |wanted: Wanted| match wanted.name.strip_prefix(STANDARD) {
+        Some(name) => read(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../manifest/src/library/{name}.contract")),
+        ),
+        None => read(path.with_file_name(wanted.name)),
+    };
+    let analysis = proof_manifest_dsl::analyse(&read(path.into()).unwrap_or_default(), list_cap, &mut shelf);
+    analysis.contract.unwrap_or_else(|rejected| panic!("{}: {:#?}", path.display(), rejected.errors))
 }

@@ -156,10 +156,11 @@ impl Phrase {
         replaced.sort_by_key(|(span, _)| *span);
         let (mut text, mut from) = (String::new(), condition.span.start);
         for (span, new) in &replaced {
-            text.extend([&contract.source[from..span.start], &new.text]);
+            // What a way out claims is no stretch of the source.
+            text.extend([contract.source.get(from..span.start)?, &new.text]);
             from = span.end;
         }
-        text += &contract.source[from..condition.span.end];
+        text += contract.source.get(from..condition.span.end)?;
         Some(Self {
             expression,
             text: tokens_of(&text, Span { start: 0, end: text.len() }),

@@ -18,7 +18,7 @@ pub struct Harness {
     /// The names of the parameters of these sorts.
     pub values: HashSet<String>,
     pub units: HashSet<String>,
-    pub has_places: bool,
+    pub places: HashSet<String>,
     /// For each variable with a parameter in its range, the ends that vary, each after its relation.
     pub ranges: HashMap<String, Vec<String>>,
     pub drafts: Vec<Draft>,
@@ -28,7 +28,13 @@ pub struct Harness {
     pub beginning: Vec<Passage>,
     pub is_timed: bool,
     pub has_actions: bool,
+    /// Whether it has an action or a function.
+    pub has_callers: bool,
+    pub has_timed_steps: bool,
+    /// One of each, if there is any.
     pub promise_about_steps: Option<Origin>,
+    pub enforced: Option<Origin>,
+    pub call_that_reads_the_day: Option<Origin>,
 }
 
 /// Some value of the type, for until the use begins.
@@ -144,12 +150,35 @@ impl Rewrite<'_> {
         };
         // The run time cannot refuse a first state, and so must not refuse the event that chooses one.
         self.harness.is_timed |= declaration.enforced || mentions.iter().any(is_of_time);
+        let is_a_total = |pair: &&[Mention]| {
+            pair[0].role == Role::Called
+                && matches!(&*pair[0].name.text, "inflow" | "outflow")
+                && self.harness.places.contains(&*pair[1].name.text)
+        };
+        if let Some(total) = mentions.windows(2).find(is_a_total) {
+            return self.refuse(total[0].name.span, "a gross total of a place that is given");
+        }
+        self.note(declaration, &mentions);
         match &declaration.kind {
+            WayOut(way_out)
+                if way_out.steps.iter().any(|step| matches!(step.kind, StepKind::Wait { .. })) =>
+            {
+                self.refuse(declaration.name.span, "a wait, which may outlast the term,")?
+            }
             Promise { kind, condition } => self.promise(declaration, *kind, condition, &mentions),
             Place { keys, kind, .. } => self.place(declaration, keys, kind)?,
             Event { parameters, body, .. } => {
                 let guards = self.ranges_as_guards(parameters);
                 self.edits.push((Span::at(body.span.start + 1), format!(" require {AGREED} {guards} ")));
+            }
+            Action { .. } | Function { .. }
+                if self.draft.brought_by.is_none()
+                    && let Some(exact) = declaration
+                        .parameters()
+                        .iter()
+                        .find(|each| matches!(each.ty.kind, TypeKind::Named { exact: true, .. })) =>
+            {
+                self.refuse(exact.ty.span, "an `exact` parameter")?
             }
             Action { parameters, body } | Function { parameters, body, .. } => {
                 self.caller(declaration, parameters, body)
@@ -167,6 +196,22 @@ impl Rewrite<'_> {
         }
         declaration.body().into_iter().for_each(|body| self.claim_ranges(body));
         Ok(())
+    }
+
+    /// What is harmless alone, and not beside an action.
+    fn note(&mut self, declaration: &Declaration, mentions: &[Mention]) {
+        use DeclarationKind::*;
+        let origin = Some(self.draft.passage.origin(declaration.name.span));
+        let is_rolling =
+            matches!(&declaration.kind, Place { kind, .. } if matches!(**kind, PlaceKind::Window { .. }));
+        let reads_now = mentions.iter().any(|each| each.role == Role::Value && each.name.text == "now");
+        self.harness.has_timed_steps |= is_rolling || matches!(declaration.kind, Schedule { .. } | Duty(_));
+        if declaration.enforced {
+            self.harness.enforced = origin;
+        }
+        if is_rolling || reads_now && matches!(declaration.kind, Action { .. } | Function { .. }) {
+            self.harness.call_that_reads_the_day = origin;
+        }
     }
 
     fn promise(
@@ -301,6 +346,7 @@ impl Rewrite<'_> {
             "event {event}.{name}({written}) {{ require {AGREED} {assumed} {run} {name}({arguments}) }}"
         ));
         self.harness.has_actions |= is_action;
+        self.harness.has_callers = true;
     }
 
     /// None is due on the term's first day.

@@ -75,7 +75,7 @@ fn for_every_use(source: &str, head: Origin, clause: &Clause, drafts: Vec<Draft>
     let mut harness = Harness {
         values: names(|takes| matches!(takes, Takes::Value { .. })),
         units: names(|takes| matches!(takes, Takes::Unit)),
-        has_places: !names(|takes| matches!(takes, Takes::Place { .. })).is_empty(),
+        places: names(|takes| matches!(takes, Takes::Place { .. })),
         ..Harness::default()
     };
     let mut arguments = Vec::new();
@@ -139,14 +139,33 @@ impl Harness {
 
     /// With time, the term starts on any later day, and `begin` comes last of that day's steps.
     fn finish(mut self, head: Origin, mut arguments: Vec<String>) -> Linked<Vec<Draft>> {
-        if let Some(origin) = self.promise_about_steps.filter(|_| self.has_actions || self.has_places) {
+        if let Some(origin) = self.promise_about_steps.filter(|_| self.has_actions || !self.places.is_empty())
+        {
             let message =
                 "one step of a use may run several actions, so no promise with `old` is proven for every use";
             return Err(
                 Flaw::at(codes::NOT_ALONE, origin, message).help("say it of each action, with `ensures`")
             );
         }
+        if let Some(origin) = self.enforced.filter(|_| self.has_actions || !self.places.is_empty()) {
+            let message = "nothing is enforced within a step of a use, nor in its timed steps, so this is not proven for every use";
+            return Err(Flaw::at(codes::NOT_ALONE, origin, message)
+                .help("guard the actions with `require` or `assume`"));
+        }
+        if let Some(origin) =
+            self.call_that_reads_the_day.filter(|_| self.has_callers && self.has_timed_steps)
+        {
+            let message = "a use may call the clause before its timed steps of that day, so this is not proven for every use";
+            return Err(Flaw::at(codes::NOT_ALONE, origin, message).help("take the day as an argument"));
+        }
         let words = |text: &str| Passage::words(text, head);
+        if self.has_timed_steps {
+            // Promises are judged after a use's own schedule too, which may come first.
+            self.add(words("schedule others.step on others.day {}"));
+            self.drafts.rotate_right(1);
+            self.add(words(&format!("var others.day: date = {FIRST_DAY}")));
+            self.add(words("event others.plan(day: date) { set others.day = day }"));
+        }
         let block = |opening: String, parts: &[Passage]| {
             parts
                 .iter()

@@ -66,7 +66,8 @@ impl Printer<'_> {
             found.copied().filter(|position| *position > start && !is_sign(*position)).collect()
         };
         let after = |kinds| having(kinds).into_iter().map(|position| position + 1).filter(|next| *next < end);
-        let breaks = BREAKS.iter().map(|kinds| having(kinds)).find(|breaks| !breaks.is_empty());
+        let is_a_use = self.tokens[start].kind == Use;
+        let breaks = BREAKS.iter().map(|kinds| having(kinds)).find(|breaks| !breaks.is_empty() && !is_a_use);
         let is_place = !having(BREAKS[0]).is_empty();
         let value = after(&[Colon, Assign, FatArrow]).next_back().filter(|_| !is_place);
         let value = value.filter(|value| breaks.is_some() && self.fits(*value, end, 2 * indent + 2 + tail));
@@ -93,8 +94,27 @@ impl Printer<'_> {
         self.phrase(end, tail);
     }
 
+    /// The arguments of a `use` fill their lines.
+    fn filled(&mut self, close: usize) {
+        self.token();
+        let inside = self.outline(self.next, close).tokens.into_iter();
+        let commas = Vec::from_iter(inside.filter(|position| self.tokens[*position].kind == Comma));
+        let indent = self.indent;
+        for end in commas.into_iter().chain([close]) {
+            let tail = if end == close { ") as ".len() + 16 } else { 1 };
+            if !self.fits(self.next, end, self.cursor().1 + tail) {
+                self.next_line(indent + 1);
+            }
+            self.phrase(end, 1);
+            self.token();
+        }
+    }
+
     /// Each item on a line of its own.
     fn bracketed(&mut self, close: usize) {
+        if self.next >= 2 && self.tokens[self.next - 2].kind == Use {
+            return self.filled(close);
+        }
         self.token();
         let indent = self.indent;
         let inside = self.outline(self.next, close).tokens.into_iter();

@@ -127,3 +127,27 @@ pub fn extensions(folder: &Path) -> Outcome {
     }
     Ok(())
 }
+
+/// Each contract of real size beside its twin on the standard library.
+pub fn on_the_library(folder: &Path) -> Outcome {
+    table_head(&["Contract", "Lines", "On the library", "`genesis`, CPU ms", "On the library"]);
+    for twin in corpus("library") {
+        let name = twin.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let texts = [
+            fs::read_to_string(twin.with_file_name("../real-size").join(&name))?,
+            fs::read_to_string(&twin)?,
+        ];
+        ["old", "new"].iter().zip(&texts).try_for_each(|(file, text)| fs::write(folder.join(file), text))?;
+        let costs = in_turns(
+            ["old", "new"].map(|file| manifest(folder, &format!("genesis {file} -o {file}.yaml"))),
+            attempt,
+        )?;
+        let ([lines, fewer], [before, after]) =
+            (texts.map(|text| text.lines().count()), [0, 1].map(|each| costs[each].cpu_seconds * 1e3));
+        println!(
+            "| `{}` | {lines} | {fewer} | {before:.0} | {after:.0} |",
+            name.trim_end_matches(".contract")
+        );
+    }
+    Ok(())
+}

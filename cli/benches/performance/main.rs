@@ -18,9 +18,11 @@ type Part = fn(&Path) -> Outcome;
 const PARTS: &[(&str, Part)] = &[
     ("spacer", corpus::beside_spacer),
     ("real-size", corpus::real_size),
+    ("library", corpus::on_the_library),
     ("extensions", corpus::extensions),
     ("spin", spin::compare),
     ("scaling", scaling::genesis),
+    ("uses", scaling::uses),
     ("front-end", scaling::front_end),
     ("replay", replay::by_number_of_ids),
     ("ledger", ledger::beside_parsing),

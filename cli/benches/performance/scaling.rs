@@ -109,3 +109,34 @@ pub fn front_end(folder: &Path) -> Outcome {
     }
     Ok(())
 }
+
+/// So many uses of the standard retention, which share one budget and one ceiling.
+fn with_uses(count: usize) -> String {
+    let mut source = format!(
+        "contract lots party buyer party seller unit EUR decimals 2 const value = {count} * 100_000 EUR
+        pool budget: EUR = value capacity value account bank: EUR ceiling total: bank <= value\n"
+    );
+    source.extend((1..=count).map(|lot| {
+        format!(
+            "use retention(rate: 5%, cap: {lot} * 1_000 EUR, from: budget, to: bank) as held{lot}
+            event pay{lot}(amount: EUR[1 .. 50_000]) by buyer {{ require amount <= budget do held{lot}.pay(amount) }}
+            event release{lot} by buyer {{ do held{lot}.release(held{lot}) }}\n"
+        )
+    }));
+    source
+}
+
+pub fn uses(folder: &Path) -> Outcome {
+    let counts = [5, 50];
+    counts
+        .iter()
+        .try_for_each(|count| std::fs::write(folder.join(format!("{count}.contract")), with_uses(*count)))?;
+    let costs = side_by_side(
+        counts.map(|count| manifest(folder, &format!("genesis {count}.contract -o {count}.yaml"))),
+    )?;
+    table_head(&["Uses", "`genesis`, ms", "× the first"]);
+    for (count, cost) in counts.iter().zip(&costs) {
+        println!("| {count} | {:.0} | {:.1} |", 1e3 * cost.seconds, cost.seconds / costs[0].seconds);
+    }
+    Ok(())
+}

@@ -15,7 +15,7 @@ fn blocks<'p>(page: &'p str, tag: &str) -> Vec<&'p str> {
 
 #[test]
 fn every_contract_is_proven_tidy_and_free_of_lints() {
-    for page in ["language", "cookbook"].map(page) {
+    for page in ["language", "cookbook", "clauses"].map(page) {
         let contracts = blocks(&page, "contract");
         assert!(contracts.len() >= 2);
         for source in contracts {

@@ -241,6 +241,36 @@ fn completion_works_in_a_statement_that_is_half_typed() {
 }
 
 #[test]
+fn a_clause_of_another_file_is_found_described_and_blamed_at_its_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = "library l\nclause toll(unit M, place a: M, place b: M, size: M[0 ..]) {\n  /// Pays.\n  action charge() { move size from a to b }\n}";
+    std::fs::write(folder.path().join("l.contract"), library).unwrap();
+    let source = "contract c party p unit EUR pool card: EUR = 9 EUR capacity 9 EUR account keeper: EUR
+use toll(a: card, b: keeper, size: 3 EUR) from \"l.contract\" as gate
+event pass { do gate.charge() }";
+    let mut editor = Editor::open(&format!("lsp --library {}", folder.path().display()), json!({}), source);
+    let place = editor.ask_after("do gate.ch", "definition", json!({})).unwrap();
+    assert!(
+        place["uri"].as_str().unwrap().ends_with("/l.contract") && place["range"] == range([3, 9, 3, 15]),
+        "{place}"
+    );
+    let hover = editor.ask_after("do gate.ch", "hover", json!({})).unwrap();
+    assert!(
+        hover["contents"]["value"].as_str().unwrap().starts_with("action gate.charge()\n\nPays."),
+        "{hover}"
+    );
+    assert!(
+        each(&editor.ask_after("do gate.", "completion", json!({})).unwrap(), "/label").contains(&"charge")
+    );
+    assert_eq!(editor.diagnostics(1)[0]["range"]["start"]["line"], 1);
+    assert!(editor.ask_after("do gate.ch", "rename", json!({"newName": "bill"})).is_err());
+    let renamed = editor.ask_after("pool ca", "rename", json!({"newName": "purse"})).unwrap();
+    editor.apply(&renamed["changes"][URI]);
+    assert_eq!(editor.text, source.replace("card", "purse"));
+    editor.close();
+}
+
+#[test]
 fn an_endless_proof_holds_nothing_up() {
     let endless = "contract c party p var n: int = 2 var m: int = 0
         event up { set n = n + 1 } event over { set m = m + 1 }

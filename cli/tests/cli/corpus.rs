@@ -62,6 +62,11 @@ fn contracts_of_real_size_get_their_verdicts() {
 }
 
 #[test]
+fn contracts_on_the_library_get_their_verdicts() {
+    files_in("corpus/library", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+}
+
+#[test]
 fn contracts_with_products_are_proven() {
     files_in("corpus/products", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
 }

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
 mod amendments;
+mod clauses;
 mod comparison;
 mod corpus;
 mod countersigning;

@@ -224,3 +224,15 @@ fn an_action_that_no_step_runs_is_called_so() {
     folder.write("a.contract", "contract a party club var x: int[0 .. 1] = 0 action raise() { set x = 1 }");
     folder.run("check a.contract").exits(1).says("no event, join or schedule runs this action");
 }
+
+#[test]
+fn a_way_out_whose_argument_can_leave_its_range_is_violated() {
+    let folder = Folder::new();
+    folder.write(
+        "a.contract",
+        "contract w party b unit EUR account bank of b: EUR pool held: EUR = 9 EUR capacity 9 EUR
+        event out(v: EUR[1 .. 9]) by b { require v <= held move v from held to bank }
+        way_out w: held to b { b sends out(v: held) }",
+    );
+    folder.run("check a.contract").exits(1).says("VIOLATED[claims/w]");
+}

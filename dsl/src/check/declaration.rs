@@ -96,9 +96,17 @@ impl<'a> Checker<'a> {
     }
 
     fn typed_constant(&mut self, ty: &'a tree::Type<'a>, written: &'a tree::Expr<'a>) -> Option<(Value, Ty)> {
-        self.is_later(ty.span);
+        let span = ty.span;
+        self.is_later(span);
         let ty = self.annotation(ty, Position::Variable)?;
         let value = self.constant_of(written, &ty, "a `const`")?;
+        if let (Value::Number(number), Type::Number(Numeric { low, high, .. })) = (&value, &ty)
+            && (low.as_ref().is_some_and(|low| number < low)
+                || high.as_ref().is_some_and(|high| number > high))
+        {
+            let error = codes::OUT_OF_RANGE.at(written.span, "this value lies outside the range of its type");
+            return self.fail(error.label(span, "the type"));
+        }
         let ty = match (&value, Ty::of(&ty)) {
             (Value::Number(number), Ty::Number(quantity)) => {
                 Ty::Number(Quantity { grain: Grain::of(number), ..quantity })

@@ -199,10 +199,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn need_term(&mut self, what: &str, span: Span) -> Option<crate::contract::Term> {
-        self.contract.term.or_else(|| {
-            let error = codes::NEEDS_TERM
-                .at(span, format!("{what} needs a `term`: without one, a contract has no dates"));
-            self.fail(error.help("declare one: `term 2027-01-01 .. 2029-12-31`"))
-        })
+        self.contract.term.filter(|_| !self.frame.traits.is_some_and(|traits| traits.lacks_a_term)).or_else(
+            || {
+                let error = codes::NEEDS_TERM
+                    .at(span, format!("{what} needs a `term`: without one, a contract has no dates"));
+                self.fail(error.help("declare one: `term 2027-01-01 .. 2029-12-31`"))
+            },
+        )
     }
 }

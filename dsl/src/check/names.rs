@@ -7,10 +7,10 @@ use super::checker::{Checker, Progress};
 use super::symbols::{Space, Symbol, Variant};
 use crate::contract::*;
 use crate::diagnostic::codes;
+pub use crate::syntax::token::BUILT_IN_TYPES;
 use crate::syntax::tree::{self, Declaration, DeclarationKind, Name};
 use crate::value::Value;
 
-pub const BUILT_IN_TYPES: [&str; 6] = ["int", "percent", "days", "date", "bool", "Party"];
 const CONTEXT_WORDS: [&str; 3] = ["now", "sender", "result"];
 
 impl Kind {

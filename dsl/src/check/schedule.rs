@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn in_term(&mut self, day: Day, span: Span) -> Option<Day> {
-        let term = self.contract.term?;
+        let term = self.own_term()?;
         if day < term.first || term.last.is_some_and(|last| last < day) {
             return self.fail(
                 codes::OUT_OF_RANGE.at(span, "this date lies outside the term").label(term.span, "the term"),

@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
             |(local, over)| if let Collection::Ids(kind) = over { Some((local, kind)) } else { None },
         );
         let (pool, ty) = self.holding(&written.pool, &[Kind::Pool], "a pool")?;
-        let received = self.received(&written.receiver, &ty, id);
+        let received = self.received(&written.receiver, &ty);
         let stretches = self.stretches(written);
         let (received, stretches) = (received?, stretches?);
         let enforced = self.enforced(id, &stretches, span)?;
@@ -209,12 +209,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What an account holds, or all those of a party together.
-    fn received(
-        &mut self,
-        written: &'a tree::Expr<'a>,
-        ty: &Type,
-        id: Option<(LocalId, KindId)>,
-    ) -> Option<Term> {
+    fn received(&mut self, written: &'a tree::Expr<'a>, ty: &Type) -> Option<Term> {
         let tree::ExprKind::Place(place) = &written.kind else { return None };
         let symbol = self.names.get(Space::Values, &place.name.text);
         if symbol.is_some_and(|symbol| symbol.kind != Kind::Party) {
@@ -225,6 +220,7 @@ impl<'a> Checker<'a> {
             return Some(account);
         }
         let party = Term(self.expression_of(written, &Type::Enum(EnumId::PARTY))?);
+        let binder = self.new_local("id", written.span);
         let accounts = (0..)
             .map(PlaceId)
             .zip(&self.contract.places)
@@ -240,7 +236,11 @@ impl<'a> Checker<'a> {
                         .map(|key| Term::read(account, Some(&Term::variant(of, key)))),
                 ),
                 Some(Domain::Id(kind)) => {
-                    Term::read(account, Some(&Term::local(id.filter(|(_, has)| *has == kind)?.0)))
+                    let (over, body) =
+                        (Collection::Ids(kind), Term::read(account, Some(&Term::local(binder))).0);
+                    Term::of(ExprKind::Aggregate(
+                        Aggregate { fold: Fold::Sum, binder, over, filter: None, body }.into(),
+                    ))
                 }
             };
             match party.0.kind {

@@ -44,6 +44,7 @@ pub struct Use {
     pub name: String,
     /// The clause's or the side's own name.
     pub of: Option<String>,
+    pub is_side: bool,
     pub file: Option<usize>,
     pub line: Origin,
     /// The use that it stands in.
@@ -73,6 +74,8 @@ pub struct Traits {
     pub must_reach: MustReach,
     /// A side's own term.
     pub term: Option<Term>,
+    /// It is of a side that has no term.
+    pub lacks_a_term: bool,
     /// An action that does what an event would.
     pub is_stand_in: bool,
     /// A function that adds up accounts, and is read like one.

@@ -85,8 +85,7 @@ impl<'a> Call<'_, 'a> {
     }
 
     fn lack(&self, parameter: &ClauseParameter) -> Flaw {
-        let message =
-            format!("`{}` needs `{}` for what this contract uses of it", self.clause, parameter.label.text);
+        let message = format!("`{}` needs `{}`", self.clause, parameter.label.text);
         self.caller
             .flaw(codes::BAD_USE, self.line, message)
             .help(format!("add `{}: …`", parameter.label.text))

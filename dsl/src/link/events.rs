@@ -23,7 +23,8 @@ struct Ends<'l, 'a> {
 
 impl<'a> Expansion<'a, '_> {
     pub fn link_events(&mut self, own: &Scope<'a>) -> Linked<()> {
-        let (outline, mut all) = (Outline::of(&self.drafts)?, Vec::new());
+        let (outline, mut all, mut reached) =
+            (Outline::of(&self.drafts)?, Vec::new(), foldhash::HashSet::default());
         for line in own.declarations {
             let Some(Linking::Link(link)) = line.linking() else { continue };
             let [source, target] = [&link.source, &link.target].map(|name| {
@@ -37,6 +38,10 @@ impl<'a> Expansion<'a, '_> {
             let ((side, source), (other, target)) = (source?, target?);
             if side.span == other.span {
                 return Err(own.flaw(codes::BAD_LINK, line.span, "a link leads from one side to another"));
+            }
+            if !reached.insert((*source, other.span)) {
+                let message = "one step brings about at most one event of each side, since that side judges its promises after each";
+                return Err(own.flaw(codes::BAD_LINK, line.span, message));
             }
             all.push(Ends { line, link, own, source: *source, target: *target });
         }

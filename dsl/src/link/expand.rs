@@ -1,5 +1,7 @@
 //! Writes out each clause and side that is used, under the name of its use.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
 use super::arguments::{Call, by_label};
@@ -45,6 +47,7 @@ impl<'a, 's> Expansion<'a, 's> {
         self.uses.push(origin::Use {
             name: caller.prefixed(&line.name.text),
             of: None,
+            is_side: false,
             file: None,
             line: caller.source.origin(line.span),
             within: caller.usage,
@@ -183,7 +186,7 @@ impl<'a, 's> Expansion<'a, 's> {
         let position = self.note(outermost, line)?;
         let noted = &mut self.uses[position];
         (noted.of, noted.file) = (Some(source.tree.name.text.to_string()), source.file);
-        noted.own_prose = source.tree.prose.clone();
+        (noted.own_prose, noted.is_side) = (source.tree.prose.clone(), true);
 
         let mut scope = Scope::new(source, &source.tree.declarations, noted.name.clone());
         let term = scope.declarations.iter().find_map(|each| match each.kind {
@@ -245,14 +248,34 @@ impl<'a, 's> Expansion<'a, 's> {
         {
             edits.push((Span::at(body.span.start), format!(" by {} ", side.parties)));
         }
+        // Within a step a pool may be below zero, and the clause takes it that it is not.
+        if let Action { body, .. } | Function { body, .. } = &declaration.kind {
+            let pools = mentions.iter().filter(|each| Space::of_role(each.role) == Some(Space::Values));
+            let pools = pools.filter_map(|each| match scope.meaning(Space::Values, &each.name.text)? {
+                (pool, Meaning::Given(Takes::Place { is_pool: true, .. }, ..)) => {
+                    Some(format!(" assume {pool} >= 0"))
+                }
+                _ => None,
+            });
+            edits.extend(
+                BTreeSet::from_iter(pools)
+                    .into_iter()
+                    .map(|claim| (Span::at(body.span.start + 1), claim + "\n")),
+            );
+        }
         let (passage, lack) = scope.written_out(declaration.span, &mentions, edits, outermost)?;
         let must_reach = match declaration.kind {
             _ if is_alone => MustReach::ItsBranchesToo,
             Action { .. } | Function { .. } | Const { .. } | Table { .. } | Alias(_) => MustReach::Nothing,
             _ => MustReach::Itself,
         };
-        let traits =
-            Traits { must_reach, term: scope.side.as_ref().and_then(|side| side.term), ..Traits::default() };
+        let term = scope.side.as_ref().map(|side| side.term);
+        let traits = Traits {
+            must_reach,
+            term: term.flatten(),
+            lacks_a_term: matches!(term, Some(None)),
+            ..Traits::default()
+        };
         self.add(Draft { prose: declaration.prose.clone(), lack, ..Draft::new(name, passage, traits) }, scope)
     }
 

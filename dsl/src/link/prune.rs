@@ -121,7 +121,14 @@ pub fn prune(drafts: Vec<Draft>, own_mentions: &[Key], uses: &mut [Use]) -> Link
     }
     uses.iter_mut().zip(has_code).for_each(|(usage, (has, keeps))| usage.is_idle = has && !keeps);
     let kept = drafts.into_iter().zip(is_kept).filter(|(_, is_kept)| *is_kept);
-    kept.map(|(mut draft, _)| draft.lack.take().map_or(Ok(draft), Err)).collect()
+    kept.map(|(mut draft, _)| match draft.lack.take() {
+        Some(mut lack) => {
+            lack.error.message += &format!(" for `{}`", draft.name);
+            Err(lack)
+        }
+        None => Ok(draft),
+    })
+    .collect()
 }
 
 /// Only whoever uses a clause may run its actions, since another could break what that user guarantees.

@@ -8,6 +8,7 @@ use super::passage::Passage;
 use crate::contract::{Span, Term};
 use crate::diagnostic::{Code, codes};
 use crate::syntax::mentions::{Mention, Mentions, Role};
+use crate::syntax::token::BUILT_IN_TYPES;
 use crate::syntax::tree::*;
 
 /// A unit is sought through so many constants and other names of types.
@@ -233,6 +234,12 @@ impl<'a> Scope<'a> {
                 let message = format!("`{}` would mean something of the contract that uses this", name.text);
                 let help = "a clause or a side sees only its own names and parameters, and what is built in";
                 return Err(self.flaw(codes::BAD_USE, name.span, message).help(help));
+            } else if is_inner && space == Space::Types && !BUILT_IN_TYPES.contains(&&*name.text) {
+                return Err(self.flaw(
+                    codes::UNKNOWN_NAME,
+                    name.span,
+                    format!("no type or unit is declared as `{}` here", name.text),
+                ));
             }
         }
         let brought = HashSet::from_iter(

@@ -2,6 +2,8 @@
 
 use crate::contract::Span;
 
+pub const BUILT_IN_TYPES: [&str; 6] = ["int", "percent", "days", "date", "bool", "Party"];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: Kind,

@@ -77,6 +77,10 @@ const CONTEXTUAL: [line: string, ...keywords: string[]][] = [
   ["duty delivery: seller must deliver by 2027-06-30 else {", "duty", "must"],
   ["way_out refund for b in Backer: held[b] to bank[b] when cancelled {", "way_out", "when"],
   ["  wait until closing_day while cancelled", "wait until", "while"],
+  ["clause retention(", "clause"],
+  ["  assume amount <= held", "assume"],
+  ["use retention(rate: 5%, from: budget) as held", "use", "as"],
+  ["link passed_up: only sub.certify brings main.certify(amount: amount)", "link", "only", "brings"],
 ];
 
 test("a contextual keyword is highlighted in its place", async () => {

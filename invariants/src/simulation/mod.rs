@@ -15,7 +15,7 @@ use proof_manifest_dsl::trace::Trace;
 use proof_manifest_kernel::{Inequality, Polynomial};
 use proof_manifest_model::{Translation, translate};
 use proof_manifest_testkit::wander::wander;
-use proof_manifest_testkit::{Forms, every_goal, random_contract, seeds, whole_corpus};
+use proof_manifest_testkit::{Forms, compiled, every_goal, random_contract, seeds, whole_corpus};
 
 use follower::Follower;
 
@@ -95,10 +95,9 @@ fn the_model_allows_the_runs_of_random_contracts() {
 
 #[test]
 fn the_model_allows_the_runs_of_the_corpus() {
-    let compiled = |path| compile(&std::fs::read_to_string(path).unwrap(), 100).unwrap();
     let (without, with): (Vec<_>, Vec<_>) = whole_corpus()
         .into_iter()
-        .map(compiled)
+        .map(|path| compiled(&path, 100))
         .partition(|each| WITHOUT_A_MODEL.contains(&&*each.heading.name));
     assert_eq!(
         without.iter().filter(|each| model_of(each, &State::first(each)).is_err()).count(),

@@ -234,3 +234,23 @@ fn a_run_that_needs_more_ids_than_a_pattern_has_spoils_no_other() {
     let verdicts = Vec::from_iter(report.obligations().iter().map(|each| each.verdict));
     assert_eq!(verdicts, [Verdict::Unknown, Verdict::Violated]);
 }
+
+#[test]
+fn a_party_receives_with_every_entry_of_its_accounts() {
+    let source = |amount: u8| {
+        format!(
+            "contract c term 2027-01-01 .. 2027-12-31 party landlord party tenant unit EUR id Ref
+            account rent of landlord: EUR account bank of tenant: EUR account ledger[Ref] of tenant: EUR
+            pool held: EUR = 9 EUR capacity 9 EUR var due[Ref]: date = 2027-01-01
+            event notice(r: Ref) by landlord {{ set due[r] = now + 1 days }}
+            schedule charge for r in Ref on due[r] {{ move {amount} EUR from ledger[r] to rent }}
+            event reclaim by tenant {{ move held from held to bank }}
+            way_out refund: held to tenant {{ wait until 2027-12-31 tenant sends reclaim }}"
+        )
+    };
+    for (amount, expected) in [(0, Verdict::Proven), (9, Verdict::Violated)] {
+        let report = prove(&parsed(&source(amount)), &Options::default()).unwrap();
+        let claims = report.obligations().iter().filter(|each| each.id.starts_with("claims/refund"));
+        assert_eq!(claims.map(|each| each.verdict).max(), Some(expected));
+    }
+}

@@ -16,6 +16,8 @@ mod exposure;
 mod fixes;
 mod openings;
 mod runs;
+#[cfg(feature = "prove")]
+mod uses;
 
 use std::path::Path;
 

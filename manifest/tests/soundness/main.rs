@@ -15,6 +15,7 @@ mod certificates;
 mod edges;
 mod exports;
 mod large;
+mod linking;
 mod mutants;
 mod nets;
 mod random;

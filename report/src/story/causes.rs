@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{
-    Contract, ExprKind, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind, Type,
+    Contract, ExprKind, Function, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind, Type,
 };
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{ArgumentFault, Fault, Machine, Reading, Refusal, State, Write};
@@ -90,7 +90,8 @@ impl<'c> Causes<'c> {
                 let values = reads.iter().flat_map(|stored| self.values_of(*stored, key, state)).take(8);
                 let is_dated = matches!(goal, Goal::Holds(promise) if contract[promise].reads_now);
                 let today = state.now().filter(|_| is_dated).map(|day| format!("now = {}", show::date(day)));
-                let values: Vec<String> = values.chain(today).collect();
+                let values: Vec<String> =
+                    self.joint_accounts(goal, state).into_iter().chain(values).chain(today).collect();
                 let values =
                     if values.is_empty() { String::new() } else { format!(", with {}", listed(values)) };
                 self.blocked_way_out(goal, key, state).unwrap_or_else(|| format!("`{claim}` is false"))
@@ -98,6 +99,26 @@ impl<'c> Causes<'c> {
             }
         };
         Breach { goal, statement, call: None, detail }
+    }
+
+    /// The balance of each that the promise reads.
+    fn joint_accounts(&self, goal: Goal, state: &State) -> BTreeSet<String> {
+        let (contract, mut balances) = (self.contract, BTreeSet::new());
+        let Goal::Holds(promise) = goal else { return balances };
+        contract.visit_through_calls(&contract[promise].condition, &mut |part| {
+            if let ExprKind::Call { function, .. } = part.kind
+                && let Function { heading, result_type, .. } = &contract[function]
+                && contract.origins.piece_at(heading.span).is_some_and(|piece| piece.traits.is_joint_account)
+                && let Ok(Some(balance)) = Machine::new(contract, state.clone()).value_of(part, 0)
+            {
+                balances.insert(format!(
+                    "{} = {}",
+                    heading.name,
+                    show::value(contract, &balance, result_type)
+                ));
+            }
+        });
+        balances
     }
 
     fn blocked_way_out(&self, goal: Goal, key: Option<&Value>, state: &State) -> Option<String> {
