@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_seal::exposure::Exposure;
@@ -77,8 +76,39 @@ impl Diff {
     }
 }
 
+/// Where more lines than this lie from the first change to the last, all of them are shown as replaced. That is still
+/// right, only longer than it need be, and the search for the shortest diff takes quadratic time.
+const MOST_COMPARED_LINES: usize = 20_000;
+
 fn unified(old: &str, new: &str) -> String {
-    // Past the deadline the diff is still right, only longer than it need be.
-    let lines = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
-    lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+    let [before, after] = [old, new].map(|text| Vec::from_iter(text.lines()));
+    let start = before.iter().zip(&after).take_while(|(old, new)| old == new).count();
+    let end = before[start..]
+        .iter()
+        .rev()
+        .zip(after[start..].iter().rev())
+        .take_while(|(old, new)| old == new)
+        .count();
+    let [before, after] = [&before, &after].map(|lines| &lines[start..lines.len() - end]);
+    if before.len() + after.len() <= MOST_COMPARED_LINES {
+        let lines = similar::TextDiff::from_lines(old, new);
+        return lines.unified_diff().context_radius(2).missing_newline_hint(false).to_string();
+    }
+    let header = format!("@@ -{0},{1} +{0},{2} @@\n", start + 1, before.len(), after.len());
+    let lines = [('-', before), ('+', after)]
+        .into_iter()
+        .flat_map(|(sign, lines)| lines.iter().map(move |line| format!("{sign}{line}\n")));
+    [header].into_iter().chain(lines).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_stretch_is_replaced_whole() {
+        let text = |lines: &mut dyn Iterator<Item = u32>| {
+            format!("a\n{}z\n", lines.map(|line| format!("{line}\n")).collect::<String>())
+        };
+        let diff = super::unified(&text(&mut (0..15_000)), &text(&mut (0..15_000).rev()));
+        assert!(diff.starts_with("@@ -2,15000 +2,15000 @@\n-0\n") && diff.ends_with("+1\n+0\n"));
+    }
 }

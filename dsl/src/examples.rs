@@ -106,7 +106,7 @@ impl<'c> Runner<'c> {
         match step {
             ExampleStep::Line { line, is_refused } => self.line(line, *is_refused, &mut seen),
             ExampleStep::Expect { condition, compared } => {
-                self.expect(condition, compared.as_ref(), locals, &mut seen)
+                self.expect(condition, compared.as_deref(), locals, &mut seen)
             }
             ExampleStep::NoBreach => {
                 seen.is_as_expected = self.notes.broken.is_none();

@@ -69,6 +69,15 @@ impl Pattern {
         }
     }
 
+    /// Whether a run may name this id as a new one, beside so many rows that each stand for an unknown one.
+    pub fn has_room_for(&self, id: &Value, rows: usize) -> bool {
+        match (&self.few, id) {
+            _ if rows == 0 || id.as_row().is_some() => true,
+            (Some(few), Value::Id(text)) => few.iter().rev().skip(rows).any(|free| **free == **text),
+            _ => rows as u64 + FEW <= self.speller.count,
+        }
+    }
+
     /// An id for a run that is made up. Past the last, they begin again.
     pub fn nth(&self, number: u64) -> String {
         if let Some(few) = &self.few {

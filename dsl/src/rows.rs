@@ -40,12 +40,6 @@ fn in_row_order(contract: &Contract, state: &State, kind: KindId) -> Vec<Value> 
     rows.into_iter().map(|(_, id)| id).collect()
 }
 
-/// How many rows a state has of each kind of id.
-pub fn count(contract: &Contract, state: &State) -> Vec<usize> {
-    let rows = |kind| state.touched_ids(KindId(kind)).iter().filter(|id| id.as_row().is_some()).count();
-    (0..contract.id_kinds.len()).map(rows).collect()
-}
-
 impl Ids {
     /// The id behind a row. Any other value is itself.
     pub fn behind(&self, kind: KindId, value: &Value) -> Value {

@@ -106,7 +106,7 @@ impl Opening {
     pub fn at(contract: &Contract, moment: Moment) -> Self {
         let (log, may_lapse) = Default::default();
         Self {
-            rows: rows::count(contract, &moment.state),
+            rows: moment.state.rows(contract),
             state: moment.state.clone(),
             carried: moment,
             log,

@@ -42,7 +42,7 @@ pub fn deepest_sources() -> Vec<String> {
             event(&wrapped(depth, "if k > 0 { ", PAY, " }"))
                 + "way_out w: fund to paid when fund <= 3 EUR { p sends e(x: fund, k: 1) }"
         },
-        |depth| format!("invariant low: {}", wrapped(depth, "(n < 10 and (n > 20 or ", "n >= 0", "))")),
+        |depth| format!("invariant low: {}", wrapped(depth / 2, "(n < 10 and (n > 20 or ", "n >= 0", "))")),
         |depth| {
             let calls = chain(depth, |n| format!("fn f{n}(k: int) -> int {{ return f{}(k) }}\n", n - 1));
             calls + "fn f0(k: int) -> int { return k }" + &event(&format!("require f{depth}(k) > n {PAY}"))

@@ -95,7 +95,14 @@ fn is_confirmed(subject: Subject, oracle: &dyn Oracle, copy: &Contract, goal: Go
     let (before, after) = (&subject.findings.each[..], &fixed.each[..]);
     let mut reached = before.iter().filter(|each| each.is_reachability() && each.verdict == Verdict::Proven);
     let mut violated = after.iter().filter(|each| each.verdict == Verdict::Violated);
+    // A guard that is never true would only trade the fault for a step that can never be taken.
+    let is_alive = if let Goal::NoFault(step, _) = goal {
+        !has(after, Some(Goal::Taken(step)), Verdict::Violated)
+    } else {
+        true
+    };
     has(after, Some(goal), Verdict::Proven)
+        && is_alive
         && reached.all(|each| has(after, each.owed.goal, Verdict::Proven))
         && violated.all(|each| has(before, each.owed.goal, Verdict::Violated))
 }

@@ -43,24 +43,23 @@ impl GuardGuesser<'_> {
 
     pub fn against_breach(&self, goal: Goal) -> Vec<Phrase> {
         let contract = self.contract;
-        let of_leg = |(entry, amount, is_loss): (&Entry, Phrase, bool)| {
-            let (place, balance) = (&contract[entry.place], Phrase::entry(contract, entry));
-            match (&place.kind, &place.ty) {
-                _ if is_loss => {
-                    (goal == Goal::Floor(entry.place)).then(|| amount.as_a_summand().is(AtMost, balance))
-                }
-                (PlaceKind::Pool { capacity: Some(ByKey::Same(capacity)), .. }, Type::Number(numeric))
-                    if goal == Goal::Capacity(entry.place) =>
-                {
-                    Some(
+        let of_leg =
+            |(entry, amount, is_loss): (&Entry, Phrase, bool)| {
+                let (place, balance) = (&contract[entry.place], Phrase::entry(contract, entry));
+                match (&place.kind, &place.ty) {
+                    _ if is_loss => (goal == Goal::Floor(entry.place))
+                        .then(|| amount.into_a_summand().is(AtMost, balance)),
+                    (
+                        PlaceKind::Pool { capacity: Some(ByKey::Same(capacity)), .. },
+                        Type::Number(numeric),
+                    ) if goal == Goal::Capacity(entry.place) => Some(
                         balance
                             .plus(amount, false)
                             .is(AtMost, Phrase::quantity(contract, capacity, numeric.measure)),
-                    )
+                    ),
+                    _ => None,
                 }
-                _ => None,
-            }
-        };
+            };
         match (goal, &self.statement.kind) {
             (Goal::RegisterCapacity(register), _) => {
                 Vec::from_iter(contract[register].capacity.iter().map(|capacity| {
@@ -120,7 +119,7 @@ impl GuardGuesser<'_> {
 
     pub fn against_fault(&self, site: SiteId) -> Vec<Phrase> {
         let (contract, own) = (self.contract, self.statement.expressions());
-        let summand = |expression| self.quoted(expression).as_a_summand();
+        let summand = |expression| self.quoted(expression).into_a_summand();
         let mut guards = match (contract[site].kind, &self.statement.kind, own.first()) {
             (SiteKind::NegativeAmount, _, Some(amount)) => vec![match &amount.kind {
                 ExprKind::Add(terms)

@@ -67,25 +67,25 @@ impl Phrase {
     }
 
     /// Fit to stand beside a comparison, or first in a sum.
-    fn as_a_side(self) -> Self {
+    fn into_a_side(self) -> Self {
         let is_loose = self.outer_words().any(|word| LOOSE_WORDS.contains(&word));
         self.bracketed_if(is_loose)
     }
 
     /// Fit to be added or subtracted.
-    pub fn as_a_summand(self) -> Self {
+    pub fn into_a_summand(self) -> Self {
         let is_a_sum = self.outer_words().any(|word| ["+", "-"].contains(&word));
-        self.bracketed_if(is_a_sum).as_a_side()
+        self.bracketed_if(is_a_sum).into_a_side()
     }
 
     /// Fit to stand anywhere.
-    fn as_one_word(self) -> Self {
+    fn into_one_word(self) -> Self {
         let is_several = self.outer_words().nth(1).is_some();
         self.bracketed_if(is_several)
     }
 
     pub fn plus(self, other: Self, is_subtracted: bool) -> Self {
-        let (own, other) = (self.as_a_side(), other.as_a_summand());
+        let (own, other) = (self.into_a_side(), other.into_a_summand());
         let text = format!("{} {} {}", own.text, if is_subtracted { '-' } else { '+' }, other.text);
         let mut summand = other.expression;
         if is_subtracted {
@@ -103,7 +103,7 @@ impl Phrase {
             Comparison::Greater => ">",
             Comparison::AtLeast => ">=",
         };
-        let (left, right) = (self.as_a_side(), other.as_a_side());
+        let (left, right) = (self.into_a_side(), other.into_a_side());
         let text = format!("{} {sign} {}", left.text, right.text);
         Self::new(ExprKind::Compare(comparison, left.expression.into(), right.expression.into()), text)
     }
@@ -131,8 +131,8 @@ impl Phrase {
         let (mut replaced, mut bound, mut fits) = (Vec::<(Span, Self)>::new(), BTreeSet::new(), true);
         condition.visit(&mut |part| match (&part.kind, replacement(part)) {
             _ if replaced.iter().any(|(outer, _)| outer.contains(part.span)) => {}
-            (_, Some(new)) if sides.contains(&part.span) => replaced.push((part.span, new.as_a_side())),
-            (_, Some(new)) => replaced.push((part.span, new.as_one_word())),
+            (_, Some(new)) if sides.contains(&part.span) => replaced.push((part.span, new.into_a_side())),
+            (_, Some(new)) => replaced.push((part.span, new.into_one_word())),
             (ExprKind::Old(_) | ExprKind::CountList(_), _) => fits = false,
             (ExprKind::Local(local) | ExprKind::Field(local, _), _) => fits &= bound.contains(local),
             (ExprKind::Aggregate(aggregate), _) => {

@@ -57,20 +57,22 @@ impl Verify {
         let signers = self.trust.signers()?;
         let (mut status, mut paths, mut manifests) = (Status::AllIsWell, Vec::new(), Vec::new());
         let results = terminal::in_parallel("verifying", &self.manifests, |path| read_sealed(path, &options));
+        let mut refusals = Vec::new();
         for (path, result) in self.manifests.iter().zip(results) {
             match result {
                 Ok(manifest) => {
                     paths.push(path.as_path());
                     manifests.push(manifest);
                 }
-                Err(failure) if failure.status == Status::Finding => {
-                    status = status.max(self.print(&Verified::refused(failure.message, &FLAGS)))
-                }
+                Err(failure) if failure.status == Status::Finding => refusals.push(failure.message),
                 Err(failure) => status = status.max(failure.report()),
             }
         }
         let chains = chains(&Vec::from_iter(manifests.iter().map(|sealed| &sealed.manifest)));
+        // They come last, so that the output never ends on the yes of what is left of their chain.
+        let refuse = || refusals.iter().map(|why| self.print(&Verified::refused(why.clone(), &FLAGS))).max();
         if chains.len() > 1 && (self.contract.is_some() || !self.log.is_empty()) {
+            refuse();
             return Err(Failure::new(
                 "--contract and --log are about one chain, and these manifests form several",
             ));
@@ -83,10 +85,11 @@ impl Verify {
             let chain = Vec::from_iter(
                 chain.iter().map(|position| (paths[*position], &manifests[*position].manifest)),
             );
-            self.check_chain(&mut verified, &chain, signers.as_ref(), &options)?;
+            self.check_chain(&mut verified, &chain, signers.as_ref(), &options)
+                .inspect_err(|_| _ = refuse())?;
             status = status.max(self.print(&verified));
         }
-        Ok(status)
+        Ok(refuse().map_or(status, |refused| refused.max(status)))
     }
 
     fn print(&self, verified: &Verified) -> Status {

@@ -63,7 +63,11 @@ fn contracts_of_real_size_get_their_verdicts() {
 
 #[test]
 fn contracts_on_the_library_get_their_verdicts() {
-    files_in("corpus/library", ".contract").par_iter().for_each(|path| assert_as_labelled(path));
+    ["corpus/library", "corpus/library/others"]
+        .map(|folder| files_in(folder, ".contract"))
+        .concat()
+        .par_iter()
+        .for_each(|path| assert_as_labelled(path));
 }
 
 #[test]

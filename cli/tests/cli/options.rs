@@ -236,3 +236,10 @@ fn a_way_out_whose_argument_can_leave_its_range_is_violated() {
     );
     folder.run("check a.contract").exits(1).says("VIOLATED[claims/w]");
 }
+
+#[test]
+fn no_guard_is_advised_that_would_leave_its_step_dead() {
+    let folder = Folder::new();
+    folder.write("a.contract", "contract a party p const cap = 0 event e(n: int[0 .. 1]) { assert n < cap }");
+    assert!(!folder.run("check a.contract").exits(1).stdout.contains("confirmed that this fixes it"));
+}

@@ -99,7 +99,15 @@ impl<'a> Checker<'a> {
         let span = ty.span;
         self.is_later(span);
         let ty = self.annotation(ty, Position::Variable)?;
-        let value = self.constant_of(written, &ty, "a `const`")?;
+        let Some(value) = self.constant_of(written, &ty, "a `const`") else {
+            // Advice to round or to divide would change the term that was meant.
+            let help = format!("it has to be a constant of the type {}", self.quote(span));
+            self.errors
+                .iter_mut()
+                .filter(|error| written.span.contains(error.span))
+                .for_each(|error| error.help = Some(help.clone()));
+            return None;
+        };
         if let (Value::Number(number), Type::Number(Numeric { low, high, .. })) = (&value, &ty)
             && (low.as_ref().is_some_and(|low| number < low)
                 || high.as_ref().is_some_and(|high| number > high))

@@ -51,7 +51,10 @@ impl<'a> Checker<'a> {
             return Some(ExampleStep::Expect { condition: self.condition(written)?, compared: None });
         }
         let (condition, ty) = self.compared(*comparison, left, right, inner.span)?;
-        Some(ExampleStep::Expect { condition: condition.expr, compared: self.type_to_show(&ty) })
+        Some(ExampleStep::Expect {
+            condition: condition.expr,
+            compared: self.type_to_show(&ty).map(Box::new),
+        })
     }
 
     pub(super) fn id_literal(&mut self, text: &str, span: Span) -> Option<Expr> {

@@ -81,7 +81,10 @@ impl<'a> Checker<'a> {
         let stretches = self.stretches(written);
         let (received, stretches) = (received?, stretches?);
         let enforced = self.enforced(id, &stretches, span)?;
-        let (together, before) = (&pool + received, self.new_local("", span));
+        // To pay the receiver out of its own other pools gives it nothing, so the sum with those may not fall either.
+        let with_pools = self.other_pools(written, &pool, &ty).map(|pools| &pool + &received + pools);
+        let sums = [&pool + received].into_iter().chain(with_pools);
+        let sums = Vec::from_iter(sums.map(|sum| (self.new_local("", span), sum)));
         let (mut claims, mut lasting) = (Vec::new(), Vec::new());
         for (position, stretch) in stretches.iter().enumerate() {
             let goal = match stretches.get(position + 1) {
@@ -94,12 +97,12 @@ impl<'a> Checker<'a> {
             };
             let tried = self.tried(
                 &stretch.sends,
-                goal.and(together.at_least(Term::local(before))),
+                goal.and(Term::all(sums.iter().map(|(before, sum)| sum.at_least(Term::local(*before))))),
                 &enforced,
                 span,
             )?;
             let tried = Expansion {
-                bindings: vec![(before, together.clone().at(span))],
+                bindings: sums.iter().map(|(before, sum)| (*before, sum.clone().at(span))).collect(),
                 check: None,
                 value: tried.0,
                 ty: Some(Type::Bool),
@@ -111,7 +114,7 @@ impl<'a> Checker<'a> {
                 let lasts = Term::all([
                     stretch.during.clone(),
                     day.at_most(day.old()),
-                    together.at_least(together.old()),
+                    Term::all(sums.iter().map(|(_, sum)| sum.at_least(sum.old()))),
                 ]);
                 Term::of(ExprKind::IsTimed).and(stretch.during.old()).implies(lasts)
             }));
@@ -220,14 +223,46 @@ impl<'a> Checker<'a> {
             return Some(account);
         }
         let party = Term(self.expression_of(written, &Type::Enum(EnumId::PARTY))?);
-        let binder = self.new_local("id", written.span);
+        let accounts =
+            self.owned_by(&party, ty, written.span, |_, place| matches!(place.kind, PlaceKind::Account));
+        accounts.or_else(|| {
+            let error = codes::NO_CLAIM
+                .at(written.span, format!("`{}` owns no account in the pool's unit", place.name.text));
+            self.fail(error.help("name an account, or give one its owner: `account bank of PARTY: …`"))
+        })
+    }
+
+    /// If the receiver is a party: what its other pools hold, if it has any.
+    fn other_pools(&mut self, written: &'a tree::WayOut<'a>, pool: &Term, ty: &Type) -> Option<Term> {
+        let tree::ExprKind::Place(place) = &written.receiver.kind else { return None };
+        if self.names.get(Space::Values, &place.name.text).is_some_and(|symbol| symbol.kind != Kind::Party) {
+            return None;
+        }
+        let (party, own) = (
+            Term(self.expression_of(&written.receiver, &Type::Enum(EnumId::PARTY))?),
+            self.contract.reads_of(&pool.0),
+        );
+        self.owned_by(&party, ty, written.span, |id, place| {
+            matches!(place.kind, PlaceKind::Pool { .. }) && !own.contains(&Stored::Place(id))
+        })
+    }
+
+    /// All entries of the wanted places that the party owns, together. `None` if it owns none.
+    fn owned_by(
+        &mut self,
+        party: &Term,
+        ty: &Type,
+        span: Span,
+        is_wanted: impl Fn(PlaceId, &Place) -> bool,
+    ) -> Option<Term> {
+        let binder = self.new_local("id", span);
         let accounts = (0..)
             .map(PlaceId)
             .zip(&self.contract.places)
-            .filter(|(_, place)| matches!(place.kind, PlaceKind::Account) && place.ty == *ty);
+            .filter(|(id, place)| is_wanted(*id, place) && place.ty == *ty);
         let owned = accounts.filter_map(|(account, place)| {
             let Ownership::Party(owner) = place.owner? else {
-                return Some(Term::read(account, Some(&party)));
+                return Some(Term::read(account, Some(party)));
             };
             let held = match place.key {
                 None => Term::read(account, None),
@@ -249,13 +284,7 @@ impl<'a> Checker<'a> {
             }
         });
         let owned = Vec::from_iter(owned);
-        if owned.is_empty() {
-            let error = codes::NO_CLAIM
-                .at(written.span, format!("`{}` owns no account in the pool's unit", place.name.text));
-            return self
-                .fail(error.help("name an account, or give one its owner: `account bank of PARTY: …`"));
-        }
-        Some(Term::sum(owned))
+        (!owned.is_empty()).then(|| Term::sum(owned))
     }
 
     fn stretches(&mut self, written: &'a tree::WayOut<'a>) -> Option<Vec<Stretch>> {

@@ -22,7 +22,7 @@ pub enum ExampleStep {
     /// If the condition is a comparison, `compared` is the type of its sides.
     Expect {
         condition: Expr,
-        compared: Option<Type>,
+        compared: Option<Box<Type>>,
     },
     /// No promise has been broken so far.
     NoBreach,

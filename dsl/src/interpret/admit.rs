@@ -7,12 +7,14 @@ use crate::contract::{Contract, Field, Type};
 use crate::value::Value;
 
 #[derive(Clone, Copy)]
-pub(super) struct Door<'c> {
+pub(super) struct Door<'c, 'r> {
+    /// For each kind of id, how many anonymous rows the run starts with.
+    pub rows: &'r [usize],
     pub contract: &'c Contract,
     pub minds_patterns: bool,
 }
 
-impl<'c> Door<'c> {
+impl<'c> Door<'c, '_> {
     pub fn admit(self, call: &Call) -> Result<(), Refusal<'c>> {
         let event = &self.contract[call.event];
         if event.senders.binary_search(&call.sender).is_err() {
@@ -40,7 +42,10 @@ impl<'c> Door<'c> {
             }
             (Type::Id(kind), _)
                 if self.minds_patterns
-                    && contract[*kind].pattern.as_ref().is_some_and(|pattern| !pattern.admits(value)) =>
+                    && contract[*kind].pattern.as_ref().is_some_and(|pattern| {
+                        !pattern.admits(value)
+                            || !pattern.has_room_for(value, self.rows.get(kind.0).copied().unwrap_or(0))
+                    }) =>
             {
                 refuse(ArgumentFault::Pattern)
             }

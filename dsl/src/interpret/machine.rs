@@ -42,6 +42,8 @@ pub struct Machine<'c> {
     work: u64,
     budget: u64,
     halted_at_start: Option<Halt>,
+    /// How many anonymous rows it starts with, for each kind of id. Empty if none has a pattern.
+    rows: Vec<usize>,
 }
 
 impl<'c> Machine<'c> {
@@ -52,6 +54,11 @@ impl<'c> Machine<'c> {
         let mut machine = Self {
             contract,
             minds_patterns: true,
+            rows: if contract.id_kinds.iter().any(|kind| kind.pattern.is_some()) {
+                state.rows(contract)
+            } else {
+                Vec::new()
+            },
             has_rows: has_deadlines && state.has_rows(),
             is_unordered: false,
             next_due: contract
@@ -194,7 +201,8 @@ impl<'c> Machine<'c> {
 
     fn send(&mut self, call: &Call, observer: &mut impl Observer) -> Outcome<'c> {
         if let Err(refusal) =
-            (Door { contract: self.contract, minds_patterns: self.minds_patterns }).admit(call)
+            (Door { contract: self.contract, rows: &self.rows, minds_patterns: self.minds_patterns })
+                .admit(call)
         {
             return Outcome::Refused(refusal);
         }

@@ -157,6 +157,12 @@ impl State {
         self.memories[join.0][position]
     }
 
+    /// How many anonymous rows it has of each kind of id.
+    pub fn rows(&self, contract: &Contract) -> Vec<usize> {
+        let rows = |kind| self.touched_ids(KindId(kind)).iter().filter(|id| id.as_row().is_some()).count();
+        (0..contract.id_kinds.len()).map(rows).collect()
+    }
+
     /// The ids that have a written entry or stand in a register, in ascending order.
     pub fn touched_ids(&self, kind: KindId) -> Vec<Value> {
         let domain = Domain::Id(kind);

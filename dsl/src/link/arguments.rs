@@ -36,6 +36,17 @@ pub fn by_label<'a>(
     Ok(given)
 }
 
+fn wanted_by(takes: &Takes) -> &'static str {
+    match takes {
+        Takes::Unit => "a unit",
+        Takes::Id => "a kind of id",
+        Takes::Party => "a party",
+        Takes::Place { is_pool: true, .. } => "a pool that is declared here",
+        Takes::Place { .. } => "a pool or an account that is declared here",
+        Takes::Value { .. } => "a constant",
+    }
+}
+
 pub struct Call<'c, 'a> {
     pub caller: &'c Scope<'a>,
     pub outermost: &'c Scope<'a>,
@@ -86,9 +97,11 @@ impl<'a> Call<'_, 'a> {
 
     fn lack(&self, parameter: &ClauseParameter) -> Flaw {
         let message = format!("`{}` needs `{}`", self.clause, parameter.label.text);
-        self.caller
-            .flaw(codes::BAD_USE, self.line, message)
-            .help(format!("add `{}: …`", parameter.label.text))
+        self.caller.flaw(codes::BAD_USE, self.line, message).help(format!(
+            "add `{}: …`, with {}",
+            parameter.label.text,
+            wanted_by(&parameter.takes)
+        ))
     }
 
     /// The unit of a place that is given in it, or else of an amount.
@@ -113,16 +126,25 @@ impl<'a> Call<'_, 'a> {
 
     /// An argument that is no value: a unit, a kind of id, a party or a place.
     fn named(&self, takes: &'a Takes<'a>, value: &'a Expr<'a>) -> Linked<(String, Meaning<'a>)> {
-        let (space, wanted) = match takes {
-            Takes::Unit => (Space::Types, "a unit"),
-            Takes::Id => (Space::Types, "a kind of id"),
-            Takes::Party => (Space::Values, "a party"),
-            Takes::Place { is_pool: true, .. } => (Space::Values, "a pool that is declared here"),
-            _ => (Space::Values, "a pool or an account that is declared here"),
-        };
+        let space = if matches!(takes, Takes::Unit | Takes::Id) { Space::Types } else { Space::Values };
+        let wanted = wanted_by(takes);
         let misfit = || self.caller.flaw(codes::BAD_USE, value.span, format!("expected {wanted}"));
         let ExprKind::Place(Place { name, keys }) = &value.kind else { return Err(misfit()) };
         let (linked, meaning) = self.caller.meaning(space, &name.text).ok_or_else(misfit)?;
+        if let Meaning::Declared(Declaration { kind: DeclarationKind::Place { keys: declared, .. }, .. }) =
+            meaning
+            && declared.len() != keys.len()
+        {
+            let message = format!(
+                "`{}` has {}, and a clause is given one entry",
+                name.text,
+                crate::show::counted(declared.len(), "key")
+            );
+            return Err(self
+                .caller
+                .flaw(codes::BAD_USE, value.span, message)
+                .help("use the clause once for each entry, or call its functions and move the money here"));
+        }
         let is_pool = match (takes, meaning) {
             (_, Meaning::Missing(_)) => return Ok((String::new(), meaning.clone())),
             (Takes::Place { .. }, Meaning::Given(Takes::Place { .. }, _, is_pool)) => *is_pool,

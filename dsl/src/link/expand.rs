@@ -1,6 +1,7 @@
 //! Writes out each clause and side that is used, under the name of its use.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
@@ -60,16 +61,19 @@ impl<'a, 's> Expansion<'a, 's> {
     }
 
     pub fn clause_in(&mut self, source: Source<'a>, name: &str) -> Linked<Option<&'a Declaration<'a>>> {
-        if !self.clauses.contains_key(&source.file) {
-            let mut clauses = HashMap::default();
-            for each in source.tree.declarations.iter().filter(|each| each.clause().is_some()) {
-                if clauses.insert(&*each.name.text, each).is_some() {
-                    return Err(Scope::new(source, &[], String::new()).repeated(&each.name));
+        let clauses = match self.clauses.entry(source.file) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let mut clauses = HashMap::default();
+                for each in source.tree.declarations.iter().filter(|each| each.clause().is_some()) {
+                    if clauses.insert(&*each.name.text, each).is_some() {
+                        return Err(Scope::new(source, &[], String::new()).repeated(&each.name));
+                    }
                 }
+                new.insert(clauses)
             }
-            self.clauses.insert(source.file, clauses);
-        }
-        Ok(self.clauses[&source.file].get(name).copied())
+        };
+        Ok(clauses.get(name).copied())
     }
 
     pub fn clause(

@@ -254,3 +254,52 @@ fn a_party_receives_with_every_entry_of_its_accounts() {
         assert_eq!(claims.map(|each| each.verdict).max(), Some(expected));
     }
 }
+
+#[test]
+fn the_deepest_sources_need_no_more_than_a_usual_stack() {
+    let mut options = Options::default();
+    options.budget = 200_000;
+    for source in proof_manifest_testkit::deepest_sources() {
+        let report = prove(&parsed(&proof_manifest::authoring::format(source).unwrap()), &options).unwrap();
+        let conservation = report.obligations().iter().find(|each| each.property == "conservation");
+        assert_eq!(conservation.unwrap().verdict, Verdict::Proven);
+    }
+}
+
+#[test]
+fn a_party_gains_nothing_from_its_own_other_pool() {
+    holds_until(
+        "party tenant account home of tenant: EUR account elsewhere: EUR
+        pool held: EUR = 9 EUR capacity 9 EUR pool savings of tenant: EUR = 9 EUR capacity 9 EUR
+        event out by tenant { move held from held to home }
+        way_out refund: held to tenant { tenant sends out }",
+        "claims/refund",
+        &[("move held from held to home", "move held from savings to home move held from held to elsewhere")],
+    );
+}
+
+#[test]
+fn after_an_opening_a_run_names_no_more_ids_than_the_pattern_has() {
+    let source = r#"contract c party p unit EUR id Stage matching "S[12]" account bank: EUR account payer: EUR
+        register done: Stage capacity 9
+        event claim(stage: Stage) { require stage not in done and count(done) < 9 append stage to done move 1 EUR from payer to bank }"#;
+    let options = Options::default();
+    let first = Manifest::seal(prove(&parsed(source), &options).unwrap()).unwrap();
+    let line =
+        |stage| format!("{{\"event\": \"claim\", \"by\": \"p\", \"args\": {{\"stage\": \"{stage}\"}}}}\n");
+    for (log, reached) in [(line("S1"), Verdict::Proven), (line("S1") + &line("S2"), Verdict::Declared)] {
+        let next = parsed(&format!("{source} const unused = 1")).opened_after(
+            &first,
+            log.as_bytes(),
+            &LogFormat::default(),
+        );
+        let mut quick = options.clone();
+        quick.budget = 1_000_000;
+        let amended = first.amend(prove(&next.unwrap(), &quick).unwrap()).unwrap();
+        let report = Manifest::verify(amended.text(), &options).unwrap().report().clone();
+        assert_eq!(
+            report.obligations().iter().find(|each| each.id == "dead-branches/claim").unwrap().verdict,
+            reached
+        );
+    }
+}

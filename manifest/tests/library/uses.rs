@@ -149,6 +149,7 @@ fn the_contract_cannot_change_what_a_clause_means() {
         ("min(size, cap - paid)", "min(size, budget)", "would mean something of the contract"),
         ("event order", "var f.fake: bool = true event order", "belongs to what is used as `f`"),
         ("to: bank", "to: budget", "given for two parameters"),
+        ("account bank:", "account bank[Party]:", "is given one entry"),
         ("from: budget", "from: bank", "expected a pool"),
         (", to: bank", "", "needs `to`"),
         ("size: 10 EUR", "size: -10 EUR", "E0305"),

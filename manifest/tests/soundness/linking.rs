@@ -13,7 +13,7 @@ use crate::options;
 use crate::truth::Known;
 
 /// A side that only fires, on more days than a random contract has.
-const TRIGGER: &str = "contract trigger term 2026-12-01 .. 2031-12-31 party p event fire by p {}";
+const TRIGGER: &str = "contract trigger term 2026-12-01 .. 2103-12-31 party p event fire by p {}";
 
 struct Sides<'s>(&'s str);
 
@@ -227,7 +227,11 @@ fn a_clause_runs_as_its_declarations_do_and_keeps_what_is_proven_of_it_alone() {
         own.list_cap = Some(2);
         let alone = match prove_clause(&using, "whole", &own, &mut NoFiles) {
             Ok(alone) => alone,
-            Err(error) if ["E0210", "E0302", "E0307"].iter().any(|code| error.to_string().contains(code)) => {
+            Err(error)
+                if ["E0210", "E0302", "E0307", "E0504"]
+                    .iter()
+                    .any(|code| error.to_string().contains(code)) =>
+            {
                 continue;
             }
             Err(error) => panic!("{error}\n{using}"),

@@ -1,6 +1,7 @@
 //! One sentence for each verdict.
 
 use proof_manifest::{Method, Obligation, Report, Verdict};
+use proof_manifest_dsl::contract::Due;
 use proof_manifest_dsl::contract::{PlaceKind, PromiseKind};
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::text::{counted, excerpt};
@@ -45,7 +46,14 @@ pub fn in_plain_words(report: &Report, obligation: &Obligation) -> String {
             format!("there is a run that {what}, which is no promise that it is true in any other")
         }
         (Verdict::Declared, _) if obligation.method == Method::None => {
-            format!("no run from the opening was found that {what}")
+            let contract = report.contract();
+            let has_turns =
+                contract.checked().timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)));
+            let doubt = "; it may still happen, since no run is tried past a day on which the order of the opening's ids matters";
+            format!(
+                "no run from the opening was found that {what}{}",
+                if has_turns && contract.has_rows() { doubt } else { "" }
+            )
         }
         (Verdict::Declared, _) => format!("no run from the opening {what}"),
         (Verdict::Violated, false) | (Verdict::Proven, true) => format!("there is a run that {what}"),

@@ -175,6 +175,8 @@ struct Scope {
     is_event: bool,
 }
 
+type Parameters = Vec<(String, Sort)>;
+
 struct Writer {
     random: Rng,
     features: Features,
@@ -189,7 +191,7 @@ struct Writer {
     names: usize,
     clauses: Clauses,
     /// Those without a list, each with its parameters and a party that may send it.
-    events: Vec<(String, Vec<(String, Sort)>, &'static str)>,
+    events: Vec<(String, Parameters, &'static str)>,
 }
 
 impl Default for Writer {
