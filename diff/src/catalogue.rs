@@ -213,12 +213,15 @@ impl Writer<'_> {
         for Calendar { heading, is_weekend, holidays, first, last } in &contract.calendars {
             self.add("calendar", heading, format!("{is_weekend:?} {holidays:?} {first:?} {last:?}"), None);
         }
-        for usage in contract.origins.uses.iter().filter(|each| each.within.is_none()) {
-            let heading = Heading { name: usage.name.clone(), span: usage.home, ..Heading::default() };
-            let (line, file) =
-                (self.tokens(usage.home), usage.file.map(|file| &contract.origins.files[file].text));
-            let text = file.map(|text| format!("its source has the SHA-256 {}", sha256(text)));
-            let parts = Vec::from_iter([line].into_iter().chain(text));
+        let hashes = Vec::from_iter(contract.origins.files.iter().map(|file| sha256(&file.text)));
+        for brought in contract.origins.uses.chunk_by(|one, other| one.home == other.home) {
+            let heading =
+                Heading { name: brought[0].name.clone(), span: brought[0].home, ..Heading::default() };
+            let files = BTreeSet::from_iter(brought.iter().filter_map(|usage| usage.file));
+            let files = BTreeSet::from_iter(files.into_iter().map(|file| {
+                format!("{} has the SHA-256 {}", contract.origins.files[file].name, hashes[file])
+            }));
+            let parts = Vec::from_iter([self.tokens(heading.span)].into_iter().chain(files));
             self.add("use", &heading, parts.join("\n"), None).parts = parts.clone();
         }
         for clause in &contract.origins.clauses {

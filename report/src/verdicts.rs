@@ -74,7 +74,7 @@ pub fn full(checked: &Checked, options: &Options) -> String {
         .clause
         .as_ref()
         .map(|name| format!("the clause `{name}`, for every use that keeps its assumptions"));
-    let mut text = heading.map(|heading| styled(STRONG, printable(&heading)) + "\n").unwrap_or_default()
+    let mut text = heading.map(|heading| styled(STRONG, printable(&heading)) + "\n\n").unwrap_or_default()
         + &findings(checked, options);
     let Some(report) = &checked.report else { return text };
     text += &rows(report);

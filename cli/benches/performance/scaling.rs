@@ -118,7 +118,7 @@ fn with_uses(count: usize) -> String {
     );
     source.extend((1..=count).map(|lot| {
         format!(
-            "use retention(rate: 5%, cap: {lot} * 1_000 EUR, from: budget, to: bank) as held{lot}
+            "use retention(rate: 5%, cap: 3_000 EUR, from: budget, to: bank) as held{lot}
             event pay{lot}(amount: EUR[1 .. 50_000]) by buyer {{ require amount <= budget do held{lot}.pay(amount) }}
             event release{lot} by buyer {{ do held{lot}.release(held{lot}) }}\n"
         )

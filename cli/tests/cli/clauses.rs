@@ -145,7 +145,11 @@ fn a_pair_is_proven_back_to_back_and_its_twin_shows_the_day_and_the_amount_of_th
     let gap = "check corpus/back-to-back/pair.flawed.contract --only claims/never_out_of_pocket";
     let broken = &folder.run(&format!("{gap} --format json")).exits(1).json()["obligations"][0];
     assert_eq!(each(&broken["trace"]).last().unwrap()["event"], "sub.take_over");
-    folder.run(gap).says("2028-02-01  sub.take_over").says("our_bank = -1_240 EUR");
+    // Of what is certified, 102% comes in less 5% of that, and all goes out.
+    let certified: f64 = broken["trace"][0]["args"]["amount"].as_str().unwrap().parse().unwrap();
+    let shown = folder.run(gap).says("2028-02-01  sub.take_over").stdout.replace('_', "");
+    let gap: f64 = shown.split_once("ourbank = ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    assert!((gap - certified * (1.02 * 0.95 - 1.0)).abs() < 0.02, "{shown}");
 }
 
 #[test]
@@ -223,6 +227,17 @@ fn a_side_that_loses_a_promise_which_stays_behind_is_a_regression() {
         .exits(1)
         .says("use/sub")
         .says("-invariant only_up");
+    for (side, promise) in [("old", "invariant steady: n >= old(n)"), ("new", "")] {
+        folder.write(
+            &format!("{side}/sub.contract"),
+            folder.read("corpus/back-to-back/sub.contract") + "use extra() from \"extra.contract\" as x",
+        );
+        folder.write(
+            &format!("{side}/extra.contract"),
+            format!("library l clause extra() {{ var n: int[0 .. 1] = 0 {promise} }}"),
+        );
+    }
+    folder.run("diff old/pair.contract new/pair.contract").exits(1).says("use/sub");
 }
 
 #[test]

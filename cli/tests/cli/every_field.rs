@@ -29,6 +29,7 @@ event draw(who: Member) by club { move 2 EUR from fund to paid[who] append who t
 event charge by funder { move 3 EUR from fund to fees }
 event never by funder { require idle == 1 }
 join both when all of draw, charge { }
+use motto() from "motto.contract" as ours
 "#;
 
 const STEP: &str = "opening 1 { move 1 EUR from pocket[club] to pocket[funder]  append club to told }";
@@ -111,6 +112,7 @@ fn fields_of(schema: &serde_json::Value, definitions: &serde_json::Value, path: 
 fn no_field_can_be_edited_to_mislead() {
     let folder = Folder::with_grant();
     let source = lottery(NEVER).replace("party funder", "party funder \"The Town\"") + REST;
+    folder.write("motto.contract", "library motto\nclause motto() { const founded = 1901 }");
     folder.write("0.contract", &source);
     folder.write("1.contract", source.replace("fees <= 12", "fees <= 13") + STEP);
     folder.write("profile.yaml", "allow: [dead-branches/never]\nleast: {conservation: PROVEN}");

@@ -25,6 +25,10 @@ impl<'a> Expansion<'a, '_> {
     pub fn link_events(&mut self, own: &Scope<'a>) -> Linked<()> {
         let (outline, mut all, mut reached) =
             (Outline::of(&self.drafts)?, Vec::new(), foldhash::HashSet::default());
+        let timed = self.drafts.iter().zip(&outline.each).filter(|(_, sketch)| sketch.is_timed);
+        let sides_with_timers = foldhash::HashSet::from_iter(
+            timed.filter_map(|(draft, _)| Some(self.uses[draft.brought_by?].home)),
+        );
         for line in own.declarations {
             let Some(Linking::Link(link)) = line.linking() else { continue };
             let [source, target] = [&link.source, &link.target].map(|name| {
@@ -42,6 +46,20 @@ impl<'a> Expansion<'a, '_> {
             if !reached.insert((*source, other.span)) {
                 let message = "one step brings about at most one event of each side, since that side judges its promises after each";
                 return Err(own.flaw(codes::BAD_LINK, line.span, message));
+            }
+            // An event comes after the timed steps of its day, and those run in the order of the sides.
+            if side.span < other.span
+                && outline.each[*source].is_timed
+                && sides_with_timers.contains(&other.span)
+            {
+                let (first, second) = (&other.name.text, &side.name.text);
+                let message = format!(
+                    "`{}` would come before the timed steps that `{first}` has on that day",
+                    link.target.text
+                );
+                return Err(own
+                    .flaw(codes::BAD_LINK, line.span, message)
+                    .help(format!("write the `use` of `{first}` above that of `{second}`")));
             }
             all.push(Ends { line, link, own, source: *source, target: *target });
         }

@@ -7,7 +7,7 @@ use super::scope::Space;
 use crate::contract::origin::{MustReach, Use};
 use crate::diagnostic::codes;
 use crate::syntax::mentions::{Mention, Mentions, Role};
-use crate::syntax::tree::DeclarationKind;
+use crate::syntax::tree::{DeclarationKind, PlaceKind};
 
 pub type Key = (Space, String);
 
@@ -31,6 +31,8 @@ pub struct Sketch {
     /// An action or a function.
     pub is_callable: bool,
     is_step: bool,
+    /// A schedule, a duty or a bucket.
+    pub is_timed: bool,
     reads_time: bool,
 }
 
@@ -55,6 +57,12 @@ impl Outline {
                     is_enforced: declaration.enforced,
                     is_callable,
                     is_step: declaration.body().is_some() && !is_callable,
+                    is_timed: match &declaration.kind {
+                        DeclarationKind::Place { kind, .. } => {
+                            matches!(**kind, PlaceKind::Bucket { .. } | PlaceKind::Window { .. })
+                        }
+                        other => matches!(other, DeclarationKind::Schedule { .. } | DeclarationKind::Duty(_)),
+                    },
                     reads_time: mentions.iter().any(is_time),
                 })
             })?);

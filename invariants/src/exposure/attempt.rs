@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use dashu_int::ops::Abs;
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Contract, ExprKind, KindId, PlaceId, PlaceKind, Type};
+use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, KindId, Owner, PlaceId, PlaceKind, Type};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{Machine, Observer, Outcome, State, StepEnd, Write};
+use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::trace::{Call, Line, Trace};
 use proof_manifest_dsl::value::{Number, Value};
+use proof_manifest_dsl::walk::Stored;
 use proof_manifest_kernel::Int;
 use rustc_hash::FxHashMap;
 
@@ -28,6 +30,8 @@ pub struct Course<'c> {
     entries: FxHashMap<(PlaceId, Option<Value>), (usize, &'c Number)>,
     /// The height of each aim at the start.
     pub first: Vec<Int>,
+    /// For each aim, the events that write its place. They ascend.
+    pub writers: Vec<Vec<EventId>>,
     /// The size of every number that the contract names.
     pub figures: Vec<Number>,
 }
@@ -42,8 +46,27 @@ impl<'c> Course<'c> {
         });
         let (machine, figures) =
             (Machine::new(contract, start.clone()), figures(contract).into_iter().collect());
-        let mut course =
-            Self { contract, start: machine, entries: entries.collect(), first: Vec::new(), figures };
+        let (mut reaches, mut writers_of) =
+            (Reaches::new(contract), FxHashMap::<Stored, Vec<EventId>>::default());
+        for event in (0..contract.events.len()).map(EventId) {
+            reaches
+                .of(Owner::Event(event))
+                .writes
+                .iter()
+                .for_each(|written| writers_of.entry(*written).or_default().push(event));
+        }
+        let writers = aims
+            .iter()
+            .map(|aim| writers_of.get(&Stored::Place(aim.place)).cloned().unwrap_or_default())
+            .collect();
+        let mut course = Self {
+            contract,
+            start: machine,
+            entries: entries.collect(),
+            first: Vec::new(),
+            writers,
+            figures,
+        };
         let first = aims.iter().map(|aim| {
             let ids = if aim.key.is_none() { start.keys(aim.place) } else { Vec::new() };
             let heights =

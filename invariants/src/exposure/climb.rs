@@ -12,6 +12,7 @@ use super::plan::{Plan, Planner};
 
 /// So many of the new records of one round become examples for the prover.
 const MOST_NEWS: usize = 24;
+const SPRINTED_EVENTS: usize = 2;
 
 #[derive(Clone)]
 pub struct Record {
@@ -103,6 +104,19 @@ impl<'c> Climber<'c> {
                 work = work.saturating_sub(self.try_out(plan.clone(), &[], work.div_ceil(2)));
             }
             self.seeds.push(Arc::new(plan));
+        }
+    }
+
+    /// For each of the aims, repeats an event that writes it for as long as that aim alone rises. Where there are many,
+    /// a tour spends what they share before it gets to most of them.
+    pub fn sprint(&mut self, aims: &[usize], mut work: u64) {
+        let mut is_beside = vec![true; self.records.len()];
+        for (rank, aim) in aims.iter().enumerate() {
+            is_beside[*aim] = false;
+            let plan = self.planner.each_in_turn(self.course.writers[*aim].iter().take(SPRINTED_EVENTS));
+            work =
+                work.saturating_sub(self.try_out(plan, &is_beside, work / (aims.len() - rank).min(4) as u64));
+            is_beside[*aim] = true;
         }
     }
 

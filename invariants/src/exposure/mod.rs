@@ -33,6 +33,8 @@ use standing::Standing;
 const CLIMBERS: u64 = 2;
 /// Each gets twice as much as the last.
 const ROUNDS: u64 = 7;
+/// From so many aims on, a random change to a plan seldom helps the one that it is meant for.
+const MANY: usize = 32;
 /// From so many aims on, a last round helps too few of them to be worth its time. Each doubling drops one more.
 const CROWD: usize = 128;
 /// Each side stops after so many rounds in a row in which it gets no nearer, or after one if all is near.
@@ -90,6 +92,13 @@ pub fn find(
     let limits_of =
         |bounds: &Option<Bounds>| bounds.as_ref().map_or_else(|| vec![None; aims.len()], Bounds::heights);
 
+    if aims.len() >= MANY {
+        let mut open = Standing::of(&climbers[0], limits_of(&bounds)).worth_climbing();
+        open.dedup();
+        climbers[0].sprint(&open, work / 8);
+        share_records(&mut climbers);
+        bounds.iter_mut().for_each(|bounds| bounds.observe(&climbers[0].heights(), Vec::new()));
+    }
     let (mut idle_climbs, mut idle_proofs) = (0, 0);
     let mut standing = Standing::of(&climbers[0], limits_of(&bounds));
     let crowding =

@@ -108,6 +108,13 @@ impl<'c> Planner<'c> {
         [in_turn(&moves), round(moves), round(monthly)]
     }
 
+    /// Each of these events with the largest amounts, for as long as it helps.
+    pub fn each_in_turn<'e>(&self, events: impl Iterator<Item = &'e EventId>) -> Plan {
+        let moves =
+            events.filter_map(|event| self.tour.get(self.tour.partition_point(|each| each.event < *event)));
+        moves.map(|each| Phase { moves: vec![each.clone()], rounds: u32::MAX }).collect()
+    }
+
     /// The run as it is, and with the largest amounts and each of its events for as long as it helps.
     pub fn after_the_example_of(&self, run: &[Line]) -> [Plan; 2] {
         let (mut exact, mut greedy, mut today) =

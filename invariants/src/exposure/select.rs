@@ -70,8 +70,15 @@ fn shortened(course: &Course, aim: usize, mut run: Trace, work: &mut u64) -> Tra
         Some((height, attempt.lines))
     };
     let event_of = |line: &Line| line.call.as_ref().map(|call| call.event);
-    let events: BTreeSet<_> = run.iter().filter_map(event_of).collect();
     let Some((mut height, _)) = peak(&run) else { return run };
+    let is_direct =
+        |line: &&Line| event_of(line).is_none_or(|event| course.writers[aim].binary_search(&event).is_ok());
+    if let Some(better) = peak(&Vec::from_iter(run.iter().filter(is_direct).cloned()))
+        .filter(|(other, lines)| *other >= height && lines.len() <= run.len())
+    {
+        (height, run) = better;
+    }
+    let events: BTreeSet<_> = run.iter().filter_map(event_of).collect();
     let today = course.today();
     for event in events.into_iter().map(Some).chain([None]) {
         let kept = run.iter().filter(|line| event_of(line) != event).cloned();

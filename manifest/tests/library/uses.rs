@@ -342,3 +342,23 @@ fn a_pair_that_would_change_a_side_is_refused() {
         assert!(found.contains(error), "{more}: {found}");
     }
 }
+
+#[test]
+fn an_event_that_a_schedule_brings_about_comes_after_its_own_sides_timed_steps() {
+    let up = "contract up term 2027-01-01 .. 2027-12-31 party p schedule due on 2027-06-01 {}";
+    let down =
+        "contract down term 2027-01-01 .. 2027-12-31 party p var is_fined: bool = false event pay by p {}
+        duty prompt: p must pay by 2027-05-31 else { set is_fined = true }";
+    let pair = |first: &str, second: &str| {
+        let source = format!(
+            "contract pair use contract \"{first}.contract\" as {first} use contract \"{second}.contract\" as {second}
+            link l: only up.due brings down.pay invariant never_fined: not down.is_fined"
+        );
+        parsed(&source, &[("up.contract", up), ("down.contract", down)])
+    };
+    assert!(pair("up", "down").unwrap_err().contains("would come before the timed steps"));
+    assert_eq!(
+        violated(&prove(&pair("down", "up").unwrap(), &Options::default()).unwrap()),
+        ["claims/never_fined"]
+    );
+}
