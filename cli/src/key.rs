@@ -8,7 +8,11 @@ use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::{Manifest, PublicKey, SIGNATURE_NAMESPACE, SigningKey};
 
 use crate::failure::{About, Done, Failure};
-use crate::{files, terminal};
+use crate::files::{self, Secrecy};
+use crate::terminal;
+
+/// In place of `sig`, for a party's signature of the private ids that it has checked.
+const CHECKED_IDS: &str = "checked-ids";
 
 pub struct Key {
     path: PathBuf,
@@ -49,18 +53,47 @@ impl Key {
         let output = present.unwrap_or_else(|| files::signature_path(manifest, path, party));
         files::refuse_anothers_signature(&output, &self.public)?;
         // Some types of key never give the same signature twice.
-        if self.has_signed(manifest, path, party) {
-            return Ok(Signed { output, party: party.into(), signature: None });
+        let needs_signature = !self.has_signed(manifest, path, party);
+        let ids = manifest.private_ids().filter(|_| !self.has_checked_ids(manifest, path, party));
+        let private = self.private.as_ref().filter(|_| needs_signature || ids.is_some());
+        let key = private
+            .map(|bytes| SigningKey::from_openssh(bytes, || self.passphrase()))
+            .transpose()
+            .about(&self.path)?;
+        let signed =
+            |text: &str, sign: fn(&SigningKey, &Manifest) -> proof_manifest::Result<String>| match &key {
+                Some(key) => sign(key, manifest).map(String::into_bytes).about(&self.path),
+                None => self.sign_with_openssh(text),
+            };
+        let signature = needs_signature.then(|| signed(manifest.text(), SigningKey::sign)).transpose()?;
+        if let Some(signature) = &signature {
+            self.public.verify(manifest, signature).map_err(|error| Failure::at(&self.path, error))?;
         }
-        let signature = match &self.private {
-            Some(bytes) => SigningKey::from_openssh(bytes, || self.passphrase())
-                .and_then(|key| key.sign(manifest))
-                .about(&self.path)?
-                .into_bytes(),
-            None => self.sign_with_openssh(manifest)?,
-        };
-        self.public.verify(manifest, &signature).map_err(|error| Failure::at(&self.path, error))?;
-        Ok(Signed { output, party: party.into(), signature: Some(signature) })
+        let of_ids = ids.map(|ids| signed(&ids, SigningKey::sign_private_ids)).transpose()?;
+        Ok(Signed { output, party: party.into(), signature, of_ids })
+    }
+
+    fn has_checked_ids(&self, manifest: &Manifest, path: &Path, party: &str) -> bool {
+        files::existing_signature(manifest, path, party)
+            .and_then(|signature| files::read(&signature.with_extension(CHECKED_IDS), SMALL_FILE_BYTES).ok())
+            .is_some_and(|signature| self.public.has_signed_private_ids(manifest, &signature))
+    }
+
+    /// The other side can send a file of ids that takes the place of the party's own, with two of them swapped.
+    pub fn require_own_ids(&self, previous: &Manifest, path: &Path, party: &str) -> Done<()> {
+        if previous.private_ids().is_none() || self.has_checked_ids(previous, path, party) {
+            return Ok(());
+        }
+        let name = path.display();
+        if self.has_signed(previous, path, party) {
+            return Err(Failure::finding(format!(
+                "{name}.ids: nothing shows that these are the ids which you checked; run `sign {name}` again, with your own --log"
+            )));
+        }
+        terminal::note(format!(
+            "{name}.ids: you have not checked which id is which row; `verify` does, with each --log of the chain"
+        ));
+        Ok(())
     }
 
     /// It is asked for on a terminal, and is otherwise the first line of standard input.
@@ -76,7 +109,7 @@ impl Key {
     }
 
     /// It gets the very bytes that were checked, and not the file's name. Its prompts and errors go to the user.
-    fn sign_with_openssh(&self, manifest: &Manifest) -> Done<Vec<u8>> {
+    fn sign_with_openssh(&self, text: &str) -> Done<Vec<u8>> {
         let cannot_run = |error| {
             Failure::at(
                 &self.path,
@@ -87,7 +120,7 @@ impl Key {
         command.args(["-q", "-Y", "sign", "-n", SIGNATURE_NAMESPACE, "-f"]).arg(&self.path);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
         // If it ends before it has read all, its status says so.
-        let _ = child.stdin.take().map(|mut input| input.write_all(manifest.text().as_bytes()));
+        let _ = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
         let output = child.wait_with_output().map_err(cannot_run)?;
         if !output.status.success() {
             return Err(Failure::at(
@@ -104,10 +137,21 @@ pub struct Signed {
     party: String,
     /// None if a good one is there already.
     signature: Option<Vec<u8>>,
+    /// Likewise, of the manifest's private ids, if it has any.
+    of_ids: Option<Vec<u8>>,
 }
 
 impl Signed {
     pub fn write(self) -> Done<()> {
+        if let Some(signature) = &self.of_ids {
+            // Whoever has it can test a guess at the ids.
+            let file = self.output.with_extension(CHECKED_IDS);
+            if file.is_file() {
+                files::replace(&file, signature).and_then(|_| files::keep_private(&file))?;
+            } else {
+                files::create(&file, signature, Secrecy::Private)?;
+            }
+        }
         let is_written =
             self.signature.map_or(Ok(false), |signature| files::write(&self.output, &signature, &[]))?;
         let verb = if is_written { "wrote" } else { "unchanged:" };

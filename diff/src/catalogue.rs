@@ -213,14 +213,18 @@ impl Writer<'_> {
         for Calendar { heading, is_weekend, holidays, first, last } in &contract.calendars {
             self.add("calendar", heading, format!("{is_weekend:?} {holidays:?} {first:?} {last:?}"), None);
         }
-        let hashes = Vec::from_iter(contract.origins.files.iter().map(|file| sha256(&file.text)));
+        // A side's manifest stands for all that it holds.
+        let hashes = BTreeMap::from_iter(
+            contract.origins.embedded.iter().map(|file| (&file.name, sha256(&file.text))),
+        );
         for brought in contract.origins.uses.chunk_by(|one, other| one.home == other.home) {
             let heading =
                 Heading { name: brought[0].name.clone(), span: brought[0].home, ..Heading::default() };
             let files = BTreeSet::from_iter(brought.iter().filter_map(|usage| usage.file));
-            let files = BTreeSet::from_iter(files.into_iter().map(|file| {
-                format!("{} has the SHA-256 {}", contract.origins.files[file].name, hashes[file])
-            }));
+            let files =
+                files.into_iter().filter_map(|file| hashes.get_key_value(&contract.origins.files[file].name));
+            let files =
+                BTreeSet::from_iter(files.map(|(name, hash)| format!("{name} has the SHA-256 {hash}")));
             let parts = Vec::from_iter([self.tokens(heading.span)].into_iter().chain(files));
             self.add("use", &heading, parts.join("\n"), None).parts = parts.clone();
         }

@@ -1,11 +1,15 @@
 //! The values that each variable takes if the contract keeps its promises. They only ever guide a search.
 
+use dashu_int::ops::BitTest;
 use proof_manifest_dsl::contract::{Contract, PlaceKind, Type};
 use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{Int, Polynomial, Var};
 use proof_manifest_model::{
     Column, Definition, Interval, Key, Origin, StatePart, Translation, Variable, month_of, rounded,
 };
+
+/// Of the end of a product's range.
+const MOST_BITS: usize = 4_096;
 
 /// For the state's variables, and then for those of one turn.
 #[derive(Clone, Default)]
@@ -127,6 +131,17 @@ fn larger(a: Interval, b: Interval) -> Interval {
 }
 
 pub fn product(first: &Interval, second: &Interval) -> Interval {
+    // In a long chain of products the ends grow without limit, and such ends are of no use.
+    let bits = |interval: &Interval| {
+        interval.low.iter().chain(&interval.high).map(BitTest::bit_len).max().unwrap_or(0)
+    };
+    if bits(first) + bits(second) > MOST_BITS {
+        return if is_non_negative(first) && is_non_negative(second) {
+            Interval::at_least(0)
+        } else {
+            Interval::default()
+        };
+    }
     match (&first.low, &first.high, &second.low, &second.high) {
         (Some(a), Some(b), Some(c), Some(d)) => {
             let corners = [a * c, a * d, b * c, b * d];

@@ -45,6 +45,11 @@ impl SigningKey {
     pub fn sign(&self, manifest: &Manifest) -> Result<String> {
         Ok(self.0.sign(manifest.text())?)
     }
+
+    /// A signature of [`Manifest::private_ids`], by which a party later knows them for those that it has checked.
+    pub fn sign_private_ids(&self, manifest: &Manifest) -> Result<String> {
+        Ok(self.0.sign(&manifest.private_ids().unwrap_or_default())?)
+    }
 }
 
 impl fmt::Debug for SigningKey {
@@ -71,6 +76,11 @@ impl PublicKey {
     /// Checks that this very key made the signature, of this manifest, and that such a signature can count.
     pub fn verify(&self, manifest: &Manifest, signature: &[u8]) -> Result<()> {
         Ok(self.0.verify(manifest.text(), signature)?)
+    }
+
+    /// Whether this key made the signature with [`SigningKey::sign_private_ids`], of the ids that the manifest has now.
+    pub fn has_signed_private_ids(&self, manifest: &Manifest, signature: &[u8]) -> bool {
+        manifest.private_ids().is_some_and(|ids| self.0.verify(&ids, signature).is_ok())
     }
 
     /// As `ssh-keygen -l` shows it.

@@ -100,6 +100,11 @@ impl Amend {
             .party
             .iter()
             .try_for_each(|party| sign::require_party(party, &[&contract, previous.contract()]))?;
+        if let Some((party, key)) =
+            self.signer.party.as_ref().zip(self.signer.key.as_ref()).filter(|(_, key)| key.is_file())
+        {
+            Key::read(key)?.require_own_ids(&previous, &self.previous, party)?;
+        }
         let log = self.log.as_ref().ok_or_else(|| {
             Failure::new("pass --log with what has happened under the previous version; an empty file says that nothing has")
         })?;

@@ -64,7 +64,8 @@ impl Sign {
         }
 
         terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, &path.to_string_lossy())));
-        let amended = previous.map(|(previous, path)| self.review(manifest, &previous, &path, &options));
+        let amended =
+            previous.map(|(previous, path)| self.review(manifest, (&previous, &path), &key, &options));
         let (opening, changes) = amended.transpose()?.unzip();
         if opening.is_none() {
             terminal::say("it amends nothing, and starts from its declared first state");
@@ -77,7 +78,8 @@ impl Sign {
             self.require_acceptance(manifest, &changes)?;
         }
         terminal::say("its proofs check; other signatures were not checked");
-        let signed = key.sign(manifest, path, &self.party)?;
+        let signed =
+            key.sign(opening.as_ref().map_or(manifest, |opening| &opening.manifest), path, &self.party)?;
         opening.iter().try_for_each(|opening| private_ids::write(&opening.manifest, path))?;
         signed.write().map(|()| Status::AllIsWell)
     }
@@ -101,8 +103,8 @@ impl Sign {
     fn review(
         &self,
         manifest: &Manifest,
-        previous: &Manifest,
-        previous_path: &Path,
+        (previous, previous_path): (&Manifest, &Path),
+        key: &Key,
         options: &Options,
     ) -> Done<(CheckedOpening, Diff)> {
         terminal::say(format!("it amends {}", previous_path.display()));
@@ -114,6 +116,7 @@ impl Sign {
         };
         let (previous, bytes) =
             (private_ids::attached(previous, previous_path)?, files::read(log, OPENING_LOG_BYTES)?);
+        key.require_own_ids(&previous, previous_path, &self.party)?;
         let checked = manifest.check_opening_to_sign(&previous, &bytes, &self.opening.spelling.format());
         let checked = checked.and_then(|checked| self.opening.accept(checked)).about(log)?;
         private_ids::require_agreement(&checked.manifest, &self.manifest, "your log gives")?;

@@ -139,6 +139,8 @@ fn a_pair_is_proven_back_to_back_and_its_twin_shows_the_day_and_the_amount_of_th
     folder.write("wrong.contract", sealed(&sha256("")));
     folder.run("check wrong.contract").exits(1).says("not the one that is named");
     folder.write("named.contract", sealed(&sha256(folder.read("main.yaml"))));
+    let hash = format!("main.yaml has the SHA-256 {}", sha256(folder.read("main.yaml")));
+    folder.run("diff pair.contract named.contract").exits(1).says(&hash);
     folder.shell("manifest genesis named.contract --strict -o pair.yaml && rm main.* sub.contract").exits(0);
     folder.run("verify pair.yaml --proofs-only").exits(0).says("takes for granted: link passed_up");
 

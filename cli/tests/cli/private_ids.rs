@@ -147,3 +147,23 @@ fn nothing_is_written_through_a_link_that_came_with_the_manifest() {
     folder.shell(&format!("rm 1.yaml.ids; ln -s empty 1.yaml.club.sig; {sign}")).exits(2).says("is a link");
     assert_eq!((folder.read("club"), folder.read("empty")), (key, String::new()));
 }
+
+#[test]
+fn a_file_of_ids_that_replaces_the_signers_own_signs_no_opening() {
+    let folder = amended();
+    folder.run("sign 1.yaml --as club --key club --log log").exits(0);
+    assert_eq!(
+        folder.path("1.yaml.club.checked-ids").metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+    let swapped = folder.read("1.yaml.ids").replace(ANNA, "?").replace(BORIS, ANNA).replace('?', BORIS);
+    folder.write("1.yaml.ids", swapped);
+    folder.write("later", log(&[("new", 1)]));
+    let amend = "amend g.contract --previous 1.yaml --log later -o 2.yaml";
+    folder.run(&format!("{amend} --as club --key club")).exits(1).says("the ids which you checked");
+    folder.run(amend).exits(0);
+    let sign = "sign 2.yaml --as club --key club --log later";
+    folder.run(sign).exits(1).says("the ids which you checked");
+    folder.shell("rm 1.yaml.ids 2.yaml.ids; manifest sign 1.yaml --as club --key club --log log").exits(0);
+    folder.run(sign).exits(0);
+}
