@@ -130,7 +130,7 @@ pub fn extensions(folder: &Path) -> Outcome {
 
 /// Each contract of real size beside its twin on the standard library.
 pub fn on_the_library(folder: &Path) -> Outcome {
-    table_head(&["Contract", "Lines", "On the library", "`genesis`, CPU ms", "On the library"]);
+    table_head(&["Contract", "Lines", "On the library", "`genesis` on the library, × the above"]);
     for twin in corpus("library") {
         let name = twin.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let texts = [

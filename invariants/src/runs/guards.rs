@@ -3,6 +3,7 @@
 //! Where a clause is false, one argument is moved until it just holds. So asking for the most gives the most that
 //! is accepted, an amount that must equal a balance comes out equal, and a wait ends on the first day that will do.
 
+use dashu_int::ops::BitTest;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, Type};
 use proof_manifest_dsl::interpret::State;
@@ -173,7 +174,9 @@ impl<'m> Guards<'m> {
             };
             trial.own.push(value.unwrap_or_default());
         }
-        budget.tick(60 + 40 * trial.own.len());
+        // A product of long numbers costs about the square of their words.
+        let long_numbers = trial.own.iter().map(|value| (value.bit_len() / 256).pow(2)).sum::<usize>();
+        budget.tick(60 + 40 * trial.own.len() + 16 * long_numbers);
         if let Some((literal, reads)) = rng.choice(&self.turnable).filter(|_| explores) {
             let wanted = if trial.holds(literal) { &literal.negated() } else { *literal };
             trial.turn(wanted, *reads, today, rng);
