@@ -65,9 +65,9 @@ pub fn influence(versions: [&Contract; 2], altered: BTreeSet<String>) -> Influen
     }
 }
 
-/// The enums, with `Party`, whose order a `for` statement follows.
+/// The enums, with `Party`, whose order a `for` statement or an `annuity_factor` follows.
 pub fn looped_over(contract: &Contract) -> BTreeSet<EnumId> {
-    let mut enums = BTreeSet::new();
+    let mut enums = contract.written_out_in_order.clone();
     for owner in contract.owners() {
         contract.visit_statements(owner, &mut |statement| {
             if let StatementKind::For { over: Collection::Enum(id), .. } = statement.kind {

@@ -144,10 +144,7 @@ pub fn on_the_library(folder: &Path) -> Outcome {
         )?;
         let ([lines, fewer], [before, after]) =
             (texts.map(|text| text.lines().count()), [0, 1].map(|each| costs[each].cpu_seconds * 1e3));
-        println!(
-            "| `{}` | {lines} | {fewer} | {before:.0} | {after:.0} |",
-            name.trim_end_matches(".contract")
-        );
+        println!("| `{}` | {lines} | {fewer} | {:.2} |", name.trim_end_matches(".contract"), after / before);
     }
     Ok(())
 }

@@ -255,3 +255,19 @@ fn a_deadline_that_moves_with_a_constant_is_shown_with_its_event() {
         .exits(1)
         .says("the duty payment is due by now + window, where window = 0 days");
 }
+
+#[test]
+fn another_order_under_a_share_or_an_annuity_is_a_regression_of_its_own() {
+    let folder = Folder::new();
+    for statement in [
+        "for lot in Lot share 1 EUR as part by 1 { move part from payer to paid[lot] }",
+        "move round_down(90 EUR / annuity_factor(if lot == a then 1 else 2 for lot in Lot)) from payer to paid[a]",
+    ] {
+        let source = format!(
+            "contract c party p unit EUR enum Lot {{ a, b }} account payer: EUR account paid[Lot]: EUR event e {{ {statement} }}"
+        );
+        folder.write("old.contract", &source);
+        folder.write("new.contract", source.replace("a, b", "b, a"));
+        folder.run("diff old.contract new.contract --no-exposure").exits(1).says("order/Lot");
+    }
+}

@@ -163,8 +163,13 @@ impl<'a> Checker<'a> {
             Over::Named(name) => {
                 let (over, element) = self.finite_collection(name)?;
                 match over {
-                    Collection::Enum(id) => elements
-                        .extend((0..self.rounds_of(over)).map(|position| Term::variant(id, position).0)),
+                    Collection::Enum(id) => {
+                        self.contract
+                            .written_out_in_order
+                            .extend((written.function.text == "annuity_factor").then_some(id));
+                        elements
+                            .extend((0..self.rounds_of(over)).map(|position| Term::variant(id, position).0))
+                    }
                     Collection::List(local) if matches!(&*written.function.text, "min" | "max") => {
                         list = Some(local)
                     }

@@ -98,7 +98,10 @@ impl<'a> Checker<'a> {
         self.write_out(effects, self.rounds_of(over), span)?;
         let (sharing, body) = (sharing?, body?);
         match over {
-            Collection::Enum(id) => self.among_variants(&sharing, id, is_fixed, &body, &mut statements),
+            Collection::Enum(id) => {
+                self.contract.written_out_in_order.insert(id);
+                self.among_variants(&sharing, id, is_fixed, &body, &mut statements)
+            }
             _ => self.among_elements(&sharing, over, body, &mut statements)?,
         }
         Some(Statement::sequence(statements, span).kind)

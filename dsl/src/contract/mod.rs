@@ -82,6 +82,8 @@ pub struct Contract {
     pub calendars: Vec<Calendar>,
     pub duties: Vec<Duty>,
     pub ways_out: Vec<WayOut>,
+    /// The enums that a share or an `annuity_factor` is written out over, where the order of the variants matters.
+    pub written_out_in_order: std::collections::BTreeSet<EnumId>,
     /// A construct that the release of format 1 did not know, if there is one.
     pub later_construct: Option<Span>,
 }
