@@ -19,7 +19,7 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::contract::{Contract, Due};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{self, Halt, Machine, State};
 use proof_manifest_dsl::trace::{Line, Trace};
@@ -172,9 +172,16 @@ fn run(
         }
     };
     let path_to = |goal| found.paths[wanted.position(goal)?].as_ref();
+    // A state here does not hold all that orders the turns of ids, so such a run may be none of the contract's.
+    let has_turns = space.contract.timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)));
+    let is_real = |goal: &Goal, run: &Trace| {
+        !has_turns
+            || interpret::hits(space.contract, &space.root, run).is_some_and(|hits| hits.contains(goal))
+    };
     let hits = open()
         .filter_map(|(position, (goal, _))| {
-            Some((position, exact.trace_of(path_to(*goal)?).map_or(Answer::Unfinished, Answer::Hit)))
+            let run = exact.trace_of(path_to(*goal)?).filter(|run| is_real(goal, run));
+            Some((position, run.map_or(Answer::Unfinished, Answer::Hit)))
         })
         .collect();
     report.work += found.work;

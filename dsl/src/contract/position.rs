@@ -1,6 +1,6 @@
 //! Where a declaration stands: in the source, and in the contract's tables.
 
-/// Byte offsets into [`Contract::source`].
+/// Byte offsets into [`Contract::source`](super::Contract::source).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub start: usize,
@@ -43,6 +43,6 @@ ids!(
 );
 
 impl EnumId {
-    /// The enum whose variants are the parties, in the order of [`Contract::parties`].
+    /// The enum whose variants are the parties, in the order of [`Contract::parties`](super::Contract::parties).
     pub const PARTY: Self = Self(0);
 }

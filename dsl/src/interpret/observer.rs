@@ -77,7 +77,7 @@ impl<'a> StepEnd<'a> {
 
 pub trait Observer {
     /// A goal is hit. A promise is hit when it becomes broken, and not again for as long as it stays so; likewise
-    /// a `possible` claim. [`Machine::standing`] lists those that stay.
+    /// a `possible` claim. [`Machine::standing`](super::Machine::standing) lists those that stay.
     fn hit(&mut self, goal: Goal);
 
     /// Comes before the hits of that turn.

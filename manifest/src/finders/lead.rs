@@ -1,6 +1,6 @@
 //! Tells the reader where the prover got stuck.
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::contract::{Contract, IdKind};
 use proof_manifest_invariants::Doubt;
 use proof_manifest_kernel::{Int, Var};
 use proof_manifest_model::{Translation, TurnKind};
@@ -29,7 +29,10 @@ pub fn from_doubt(contract: &Contract, translation: &Translation, doubt: &Doubt)
     };
     let step = StuckStep { name: step, arguments: shown(&doubt.arguments), state: shown(&doubt.state) };
     let name = (1..).map(|number| format!("lemma_{number}")).find(|name| !contract.source.contains(name));
-    let invariant = name.zip(describe::condition(contract, translation, &doubt.likely));
+    // No source can name the days of a rolling bucket.
+    let condition =
+        describe::condition(contract, translation, &doubt.likely).filter(|text| !text.contains(IdKind::DAYS));
+    let invariant = name.zip(condition);
     Lead {
         step: Some(step),
         invariant: invariant.map(|(name, condition)| format!("invariant {name}: {condition}")),

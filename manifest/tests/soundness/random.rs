@@ -142,6 +142,15 @@ fn the_verdicts_of_a_slightly_different_contract_meet_objections() {
 }
 
 #[test]
+fn a_search_offers_no_run_that_the_contract_does_not_have() {
+    // One has a rolling bucket, and the other a pattern with two ids.
+    for seed in [71_774, 5_142] {
+        let (reports, known) = trial(Forms::Clauses, seed, &random_source(seed, Forms::Clauses), false);
+        assert_eq!(known.objections(&reports[0]), [""; 0]);
+    }
+}
+
+#[test]
 fn no_verdict_on_real_clauses_is_false() {
     no_verdict_is_false(Forms::Clauses, 60);
 }
