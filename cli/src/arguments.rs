@@ -1,11 +1,13 @@
 //! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use proof_manifest::limits::SMALL_FILE_BYTES;
 use proof_manifest::text::nfc;
-use proof_manifest::{CheckedOpening, DateOrder, DecimalMark, LogFormat, Options};
+use proof_manifest::{
+    Cause, CheckedOpening, DateOrder, Day, DecimalMark, Error, LogFormat, Mapping, Options,
+};
 
 use crate::failure::{About, Done};
 use crate::files;
@@ -82,9 +84,15 @@ impl Rigour {
 }
 
 /// What settles a log that could be read in two ways.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reading a log")]
 pub struct LogSpelling {
+    /// A YAML file that says how a sheet in other columns, or an e-invoice, gives events
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// The sheet of a workbook that has several
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The log's encoding, such as windows-1252 [default: UTF-8, or what its BOM says]
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
@@ -119,8 +127,27 @@ enum Order {
 }
 
 impl LogSpelling {
-    pub fn format(&self) -> LogFormat {
+    /// For a file that someone else keeps.
+    pub fn of_mapping(map: PathBuf) -> Self {
+        Self { map: Some(map), ..Self::default() }
+    }
+
+    /// Like `about`, for an error that may be in the mapping or in any of these logs.
+    pub fn about<T>(&self, result: proof_manifest::Result<T>, logs: &[impl AsRef<Path>]) -> Done<T> {
+        let path = result.as_ref().err().and_then(|error| match error.cause() {
+            Cause::Mapping(_) => self.map.as_deref(),
+            _ => logs.get(error.log()).map(AsRef::as_ref),
+        });
+        result.about(path.unwrap_or(Path::new("the log")))
+    }
+
+    pub fn format(&self) -> Done<LogFormat> {
         let mut format = LogFormat::default();
+        if let Some(path) = &self.map {
+            format.mapping =
+                Some(Mapping::parse(files::read(path, SMALL_FILE_BYTES)?).map_err(Error::from).about(path)?);
+        }
+        format.sheet.clone_from(&self.sheet);
         format.encoding.clone_from(&self.encoding);
         format.time_zone.clone_from(&self.time_zone);
         format.ignored_columns.clone_from(&self.ignore_column);
@@ -134,7 +161,7 @@ impl LogSpelling {
             Order::Mdy => DateOrder::MonthDayYear,
             Order::Ymd => DateOrder::YearMonthDay,
         });
-        format
+        Ok(format)
     }
 }
 
@@ -143,7 +170,7 @@ impl LogSpelling {
 pub struct OpeningCheck {
     /// Accept a log that gives the same opening, but is not the very file that the drafter used
     #[arg(long, requires = "log")]
-    balances_only: bool,
+    pub balances_only: bool,
     #[command(flatten)]
     pub spelling: LogSpelling,
 }
@@ -169,4 +196,8 @@ fn budget(text: &str) -> Result<u64, &'static str> {
 /// A name or id as the contract holds it.
 pub fn name(text: &str) -> Result<String, &'static str> {
     if text.is_empty() { Err("it is empty") } else { Ok(nfc(text).into()) }
+}
+
+pub fn day(text: &str) -> Result<Day, String> {
+    proof_manifest::day(text).map_err(|error| error.to_string())
 }

@@ -13,7 +13,7 @@ pub struct Failure {
     pub status: Status,
     /// One line.
     pub message: String,
-    /// Diagnostics with their source lines, which are shown in place of the message.
+    /// Diagnostics with their source lines, or a mapping to start from, which are shown in place of the message.
     snippets: Option<String>,
 }
 
@@ -66,6 +66,14 @@ impl<T> About<T> for proof_manifest::Result<T> {
                     &each.diagnostics,
                 )
             });
+            let proposal = error.remedy().and_then(|remedy| match remedy {
+                proof_manifest::Remedy::Mapping(yaml) => {
+                    let message = format!("{}: {}", path.display(), remedies::in_words(&error));
+                    Some(format!("{}\n{yaml}", terminal::error_line(&message)))
+                }
+                _ => None,
+            });
+            let snippets = snippets.or(proposal);
             let status = if error.kind().is_finding() { Status::Finding } else { Status::CouldNotRun };
             match error.kind() {
                 proof_manifest::ErrorKind::Internal => {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use proof_manifest::limits::SMALL_FILE_BYTES;
-use proof_manifest::{Manifest, PublicKey, SIGNATURE_NAMESPACE, SigningKey};
+use proof_manifest::{
+    LINE_NAMESPACE, Manifest, NewLine, PublicKey, SIGNATURE_NAMESPACE, SigningKey, line_signature,
+};
 
 use crate::failure::{About, Done, Failure};
 use crate::files::{self, Secrecy};
@@ -63,7 +65,7 @@ impl Key {
         let signed =
             |text: &str, sign: fn(&SigningKey, &Manifest) -> proof_manifest::Result<String>| match &key {
                 Some(key) => sign(key, manifest).map(String::into_bytes).about(&self.path),
-                None => self.sign_with_openssh(text),
+                None => self.sign_with_openssh(SIGNATURE_NAMESPACE, text),
             };
         let signature = needs_signature.then(|| signed(manifest.text(), SigningKey::sign)).transpose()?;
         if let Some(signature) = &signature {
@@ -71,6 +73,12 @@ impl Key {
         }
         let of_ids = ids.map(|ids| signed(&ids, SigningKey::sign_private_ids)).transpose()?;
         Ok(Signed { output, party: party.into(), signature, of_ids })
+    }
+
+    /// Asks for its passphrase now, before any lock is held.
+    pub fn for_lines(self) -> Done<LineKey> {
+        let secret = self.private.as_ref().map(|bytes| SigningKey::from_openssh(bytes, || self.passphrase()));
+        Ok(LineKey { secret: secret.transpose().about(&self.path)?, key: self })
     }
 
     fn has_checked_ids(&self, manifest: &Manifest, path: &Path, party: &str) -> bool {
@@ -109,7 +117,7 @@ impl Key {
     }
 
     /// It gets the very bytes that were checked, and not the file's name. Its prompts and errors go to the user.
-    fn sign_with_openssh(&self, text: &str) -> Done<Vec<u8>> {
+    fn sign_with_openssh(&self, namespace: &str, text: &str) -> Done<Vec<u8>> {
         let cannot_run = |error| {
             Failure::at(
                 &self.path,
@@ -117,7 +125,7 @@ impl Key {
             )
         };
         let mut command = Command::new("ssh-keygen");
-        command.args(["-q", "-Y", "sign", "-n", SIGNATURE_NAMESPACE, "-f"]).arg(&self.path);
+        command.args(["-q", "-Y", "sign", "-n", namespace, "-f"]).arg(&self.path);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(cannot_run)?;
         // If it ends before it has read all, its status says so.
         let _ = child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
@@ -129,6 +137,26 @@ impl Key {
             ));
         }
         Ok(output.stdout)
+    }
+}
+
+/// A key that is ready to sign the lines of a log.
+pub struct LineKey {
+    key: Key,
+    secret: Option<SigningKey>,
+}
+
+impl LineKey {
+    pub fn path(&self) -> &Path {
+        &self.key.path
+    }
+
+    pub fn sign(&self, line: &NewLine) -> Done<String> {
+        match &self.secret {
+            Some(secret) => secret.sign_line(line),
+            None => line_signature(line, &self.key.sign_with_openssh(LINE_NAMESPACE, line.hash())?),
+        }
+        .about(self.path())
     }
 }
 

@@ -40,6 +40,11 @@ pub fn in_words(error: &Error) -> String {
         Some(Remedy::TimeZone) => "pass --time-zone with UTC, +01:00, Europe/Paris or as-written".into(),
         Some(Remedy::DaysAsWritten) => "pass --time-zone as-written to take its day as it stands".into(),
         Some(Remedy::IgnoredColumn) => "for a column of remarks, pass --ignore-column".into(),
+        Some(Remedy::Sheet) => "pass --sheet with the one that holds the log".into(),
+        Some(Remedy::Mapping(_)) => {
+            "save what follows, check each guess, fill in each ???, and pass it with --map".into()
+        }
+        Some(Remedy::Unsigned(party)) => format!("if that party signs no lines, pass --unsigned {party}"),
         _ => return error.to_string(),
     };
     format!("{error}; {advice}")

@@ -13,7 +13,7 @@ use proof_manifest_report::sealed::Sealed;
 
 use crate::failure::{About, Done, Failure};
 use crate::folders::Folders;
-use crate::{files, private_ids, remedies, terminal};
+use crate::{files, remedies, terminal};
 use proof_manifest_report as view;
 
 pub enum Subject {
@@ -88,14 +88,6 @@ impl Subject {
         match self {
             Self::Draft(contract) => contract,
             Self::Sealed(sealed) => sealed.manifest.contract(),
-        }
-    }
-
-    /// Its contract, with the ids that a log needs.
-    pub fn contract_for_logs(&self, path: &Path) -> Done<Contract> {
-        match self.manifest() {
-            Some(manifest) => Ok(private_ids::attached(manifest, path)?.contract().clone()),
-            None => Ok(self.contract().clone()),
         }
     }
 

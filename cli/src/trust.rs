@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use proof_manifest::limits::SMALL_FILE_BYTES;
-use proof_manifest::{KeyTime, Manifest, RevokedKeys, Signature, Signers, key_time};
+use proof_manifest::{KeyTime, Logs, Manifest, Replay, RevokedKeys, Signature, Signers, key_time};
 
+use crate::arguments::name;
 use crate::failure::{About, Done};
 use crate::files;
 
@@ -37,6 +38,56 @@ impl Trust {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.signers.iter().chain(&self.revoked)
     }
+}
+
+/// What the reader demands of a recorded log, beside its chain of hashes.
+#[derive(Args)]
+pub struct LogTrust {
+    /// A hash that `record` gave you, which a line of the log must have
+    #[arg(long, value_name = "HASH", value_parser = hash)]
+    pub last_hash: Option<String>,
+    /// A party whose lines need no signature
+    #[arg(long, value_name = "PARTY", requires = "signers", value_parser = name)]
+    unsigned: Vec<String>,
+}
+
+impl LogTrust {
+    pub fn demand<'r>(&self, logs: Logs<'r>, signers: Option<&Signers>) -> Logs<'r> {
+        match signers {
+            Some(signers) => signers.demand_of(logs, self.unsigned.iter().cloned()),
+            None => logs,
+        }
+    }
+
+    /// What was checked of a log, which has passed.
+    pub fn remarks(&self, replay: &Replay, has_signers: bool) -> Vec<String> {
+        let senders = match (has_signers, &self.unsigned[..]) {
+            (false, _) => {
+                replay.last_hash.as_ref().map(|_| "who sent its lines was not checked; pass --signers".into())
+            }
+            (true, []) => Some("each event is signed by its sender, with a trusted key".into()),
+            (true, excused) => Some(format!(
+                "each event is signed by its sender, with a trusted key, unless that is {}",
+                excused.join(" or ")
+            )),
+        };
+        let end = match &self.last_hash {
+            None => replay
+                .last_hash
+                .as_ref()
+                .map(|_| "only --last-hash shows that no line was dropped from its end"),
+            held if *held == replay.last_hash => Some("it ends in the hash that you hold"),
+            Some(_) => Some(
+                "it has the hash that you hold, and goes on with lines that this hash does not vouch for",
+            ),
+        };
+        senders.into_iter().chain(end.map(String::from)).collect()
+    }
+}
+
+fn hash(text: &str) -> Result<String, &'static str> {
+    let is_one = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_one.then(|| text.to_ascii_lowercase()).ok_or("it needs all 64 hexadecimal digits")
 }
 
 /// Judges the signatures that lie beside the manifest.

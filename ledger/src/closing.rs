@@ -60,6 +60,14 @@ impl<'c> Closer<'c> {
         stop_if_halted(number, &outcome).map(|()| anonymous)
     }
 
+    pub(crate) fn machine(&self) -> &Machine<'c> {
+        &self.machine
+    }
+
+    pub fn refusals(&self) -> usize {
+        self.refused.len()
+    }
+
     /// `was_dated` says whether the steps that were due up to the outset had run.
     pub fn finish(self, was_dated: bool) -> Result<Closing, RunError> {
         let Self { outset, mut machine, has_lines, names_an_id, refused, taken_against_the_log, .. } = self;

@@ -22,6 +22,8 @@ pub enum RunError {
     NotRefused { lines: Vec<u64> },
     #[error("the previous version refuses line {}, so the opening would leave that out", some_of(.lines))]
     UnnamedRefusals { lines: Vec<u64> },
+    #[error("the contract refuses line {}, and the log does not mark that with `refused`", some_of(.lines))]
+    Refused { lines: Vec<u64> },
     /// A fault in this library.
     #[error("{0:?} is no obligation")]
     NoObligation(Goal),

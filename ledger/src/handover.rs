@@ -63,17 +63,29 @@ pub struct Carried {
 
 /// Nothing that has happened is lost, and no changed first value is passed over, unless `new` says so.
 pub fn carry_over(old: &Contract, closing: &Moment, new: &Contract) -> Result<Carried, Vec<Objection>> {
-    let step = new.opening_step.as_ref();
     let renamed = renamed_by(old, new);
     let pairs = Vec::from_iter(renamed.iter().map(|(old, new)| (&**old, &**new)));
-    let dropped =
-        step.iter().flat_map(|step| &step.dropped).flat_map(|name| with_its_parts(old, name)).collect();
-    let mut handover = Handover::of(old, closing, new, &pairs, dropped);
+    let mut handover = Handover::of(old, closing, new, &pairs, dropped_by(old, new));
     handover.object_to_ids();
     handover.object_to_idle_lines(&pairs);
     handover.object_to_first_values();
     let Handover { moment, given_up, objections, .. } = handover;
     if objections.is_empty() { Ok(Carried { moment, given_up }) } else { Err(objections) }
+}
+
+/// What `new` takes over, whatever is lost on the way.
+pub(crate) fn carried(old: &Contract, closing: &Moment, new: &Contract) -> Moment {
+    let renamed = renamed_by(old, new);
+    let pairs = Vec::from_iter(renamed.iter().map(|(old, new)| (&**old, &**new)));
+    Handover::of(old, closing, new, &pairs, dropped_by(old, new)).moment
+}
+
+pub(crate) fn dropped_by<'c>(old: &'c Contract, new: &'c Contract) -> BTreeSet<&'c str> {
+    new.opening_step
+        .iter()
+        .flat_map(|step| &step.dropped)
+        .flat_map(|name| with_its_parts(old, name))
+        .collect()
 }
 
 /// The state of `old` that `new` took over. `None` unless `new` has a place for all of it.

@@ -7,6 +7,7 @@
 //! | [`start`], [`replay`] | where a log begins, and what becomes of each line |
 //! | [`closing`] | where it ends |
 //! | [`handover`] | what carries over from there, and what may not be lost in silence |
+//! | [`succession`] | the same for a log that goes on past the amendment |
 //! | [`unchanged`] | the code that an amendment leaves as it was |
 //! | [`facts`] | a state, fact by fact |
 
@@ -17,4 +18,5 @@ pub mod handover;
 mod renaming;
 pub mod replay;
 pub mod start;
+pub mod succession;
 pub mod unchanged;

@@ -1,5 +1,6 @@
 //! Where a log begins.
 
+use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::Contract;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::rows::{Ids, replace_ids};
@@ -14,6 +15,18 @@ pub struct Outset<'c> {
     pub state: State,
     has_rows: bool,
     ids: Option<&'c Ids>,
+}
+
+/// One version's part of a log.
+pub struct Stage<'c> {
+    /// Among the versions that the log runs under.
+    pub position: usize,
+    pub outset: &'c Outset<'c>,
+    /// Whether the steps that are due up to the outset's date have run.
+    pub is_dated: bool,
+    /// The day on which the next version opens.
+    pub ends_on: Option<Day>,
+    pub is_last: bool,
 }
 
 impl<'c> Outset<'c> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use proof_manifest_diff::parties::{PartyExposure, exposure_of_parties};
 use proof_manifest_dsl as dsl;
+use proof_manifest_dsl::contract::Type;
 use proof_manifest_dsl::diagnostic::codes;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::moment::Moment;
@@ -28,6 +29,16 @@ pub struct Contract {
     pub(crate) ids: Option<Arc<Ids>>,
     /// Known once a log has given the opening.
     pub(crate) closing: Option<Arc<PreviousEnd>>,
+    /// The manifest that it comes from.
+    pub(crate) sealed: Option<Arc<SealedAs>>,
+    /// The version before, if its logs begin there or earlier.
+    pub(crate) earlier: Option<Arc<Contract>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SealedAs {
+    pub sha256: String,
+    pub sequence: u64,
 }
 
 /// Where the version before ended, with all that does not carry over.
@@ -46,6 +57,8 @@ impl Contract {
             opening: opening.map(Arc::new),
             ids: None,
             closing: None,
+            sealed: None,
+            earlier: None,
         }
     }
 
@@ -156,6 +169,26 @@ impl Contract {
         self.opening().map_or(&[], |opening| &opening.rows)
     }
 
+    /// The versions that its logs run under, oldest first. See [`Manifest::with_earlier`](crate::Manifest::with_earlier).
+    pub fn versions(&self) -> Vec<&Self> {
+        let mut versions =
+            Vec::from_iter(std::iter::successors(Some(self), |version| version.earlier.as_deref()));
+        versions.reverse();
+        versions
+    }
+
+    /// Whether this parameter of this event is a list or a record, which a log writes as JSON.
+    pub fn takes_json(&self, event: &str, parameter: &str) -> bool {
+        let events = self.checked.events.iter().filter(|each| each.heading.name == event);
+        let is_nested = |ty: &Type| matches!(ty, Type::Record(_) | Type::List { .. });
+        events.flat_map(|event| &event.parameters).any(|each| each.name == parameter && is_nested(&each.ty))
+    }
+
+    /// That of the manifest which it comes from.
+    pub fn sequence(&self) -> Option<u64> {
+        self.sealed.as_ref().map(|sealed| sealed.sequence)
+    }
+
     /// Where a log begins.
     pub(crate) fn outset(&self) -> Outset<'_> {
         Outset::new(&self.checked, self.start(), self.has_rows(), self.ids.as_deref())
@@ -163,7 +196,7 @@ impl Contract {
 
     /// The same contract, from its declared first state.
     pub(crate) fn unopened(&self) -> Self {
-        Self { opening: None, ids: None, closing: None, ..self.clone() }
+        Self { opening: None, ids: None, closing: None, earlier: None, ..self.clone() }
     }
 }
 

@@ -67,7 +67,13 @@ mod compare;
 
 mod manifest;
 
+mod history;
+
 mod replay;
+
+mod monitor;
+
+mod record;
 
 mod openings;
 
@@ -90,37 +96,52 @@ pub use amendment::{Proposal, chains};
 pub use compare::{compare, diff};
 pub use contract::Contract;
 pub use error::{
-    BadProfile, Blocked, Cause, CutShort, Error, ErrorKind, FalseOpening, NoAmendment, Rejection, Remedy,
-    Result, Unsealable,
+    BadProfile, Blocked, Cause, CutShort, Error, ErrorKind, FalseHistory, FalseOpening, NoAmendment,
+    Rejection, Remedy, Result, Unsealable,
 };
+pub use history::Logs;
 pub use later::LaterEvidence;
 pub use manifest::Manifest;
+pub use monitor::{book, day, reconcile, status};
 pub use openings::CheckedOpening;
 pub use options::{Engine, Options};
 pub use proof_manifest_diff::parties::{Figure, PartyExposure};
 pub use proof_manifest_diff::{Change, ChangeKind, Diff};
+pub use proof_manifest_dsl::calendar::Day;
 pub use proof_manifest_dsl::contract::Span;
 pub use proof_manifest_dsl::diagnostic::{Diagnostic, Severity};
 pub use proof_manifest_ledger::facts::OpeningFact;
-pub use proof_manifest_ledger::replay::{Listener, Replay, Violation};
-pub use proof_manifest_readers::{DateOrder, DecimalMark, LogFault, LogFormat};
+pub use proof_manifest_ledger::replay::{LineFiles, Listener, Replay, Violation};
+pub use proof_manifest_monitor::book::{Book, Booking};
+pub use proof_manifest_monitor::deadlines::{Deadline, DeadlineKind};
+pub use proof_manifest_monitor::figure::Quantity;
+pub use proof_manifest_monitor::reconcile::{Difference, Reconciliation, Worth};
+pub use proof_manifest_monitor::recorder::{Decision, NewLine};
+pub use proof_manifest_monitor::room::{LimitKind, Outlook, Room};
+pub use proof_manifest_monitor::snapshot::{Changes as SnapshotChanges, Snapshot};
+pub use proof_manifest_monitor::status::{Holding, Status};
+pub use proof_manifest_readers::chain::first_manifest;
+pub use proof_manifest_readers::{BadMapping, DateOrder, DecimalMark, LogFault, LogFormat, Mapping};
 pub use proof_manifest_seal::exposure::{End, Exposure};
 pub use proof_manifest_seal::format::{Margin, NAMESPACE as SIGNATURE_NAMESPACE, looks_like_a_manifest};
 pub use proof_manifest_seal::hash::{file_sha256, sha256};
 pub use proof_manifest_seal::key_time::KeyTime;
-pub use proof_manifest_seal::sign::{Signature, SignatureStatus};
+pub use proof_manifest_seal::sign::{LINE_NAMESPACE, Signature, SignatureStatus};
 pub use proof_manifest_seal::verdict::{Method, Verdict};
 pub use prove::{HAS_PROVER, exposure, prove};
-pub use replay::{log_faults, replay, replay_aloud};
+pub use record::{NewEvent, Recorder, line_signature};
+pub use replay::{as_json_lines, log_faults, replay, replay_aloud};
 pub use report::{Lead, Obligation, Report, Row, StuckStep};
 pub use sign::{PublicKey, RevokedKeys, Signers, SigningKey};
 #[cfg(any(feature = "system", not(target_family = "wasm")))]
-pub use system::key_time;
+pub use system::{key_time, today};
 
 /// How large an input may be, so that a caller need read no more of a file.
 pub mod limits {
     pub use proof_manifest_dsl::source_limits::SOURCE_BYTES;
-    pub use proof_manifest_seal::limits::{MANIFEST_BYTES, OPENING_LOG_BYTES, SMALL_FILE_BYTES};
+    pub use proof_manifest_seal::limits::{
+        DOCUMENT_BYTES, MANIFEST_BYTES, OPENING_LOG_BYTES, SMALL_FILE_BYTES,
+    };
 }
 
 /// Text as a contract holds it.

@@ -12,7 +12,7 @@ use proof_manifest_seal::hash::sha256;
 use proof_manifest_seal::limits::MANIFEST_BYTES;
 use proof_manifest_seal::policy::Policy;
 
-use crate::contract::Contract;
+use crate::contract::{Contract, SealedAs};
 use crate::error::{Blocked, Cause, NoAmendment, Result, Unsealable};
 use crate::format1;
 use crate::options::{Effort, Options, Terms};
@@ -59,7 +59,14 @@ impl Manifest {
         let exposed = report.exposed.as_deref();
         let text =
             document::write(contract.checked(), contract.opening(), options, &lineage, judged, exposed)?;
-        Ok(Self { sha256: sha256(&text), text, format: FORMAT, report, lineage })
+        Ok(Self::new(text, FORMAT, report, lineage))
+    }
+
+    fn new(text: String, format: u32, mut report: Report, lineage: Lineage) -> Self {
+        let sha256 = sha256(&text);
+        let sealed = Some(Arc::new(SealedAs { sha256: sha256.clone(), sequence: lineage.sequence }));
+        report.contract = Contract { sealed, earlier: None, ..report.contract };
+        Self { text, sha256, format, report, lineage }
     }
 
     /// Checks every proof again, within the caller's budget, and all that the manifest says against them.
@@ -75,7 +82,7 @@ impl Manifest {
             _ => return Err(Cause::UnknownFormat(format).into()),
         };
         let (report, lineage) = verified.map_err(|error| error.in_manifest(&text))?;
-        Ok(Self { sha256: sha256(&text), text, format, report, lineage })
+        Ok(Self::new(text, format, report, lineage))
     }
 
     pub(crate) fn link(&self) -> Link<'_> {
@@ -92,6 +99,15 @@ impl Manifest {
         let mut same = self.clone();
         same.report.contract = contract;
         same
+    }
+
+    /// The same manifest, whose logs now begin where those of `previous` do. Each line runs under the version then in force.
+    pub fn with_earlier(&self, previous: &Self) -> Result<Self> {
+        self.link().follows(previous.link())?;
+        Ok(self.with_contract(Contract {
+            earlier: Some(previous.contract().clone().into()),
+            ..self.contract().clone()
+        }))
     }
 
     /// Applies the reader's own rigour. Each allowance of the drafter's counts only if the reader repeats it.

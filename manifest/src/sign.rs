@@ -3,11 +3,16 @@
 use std::fmt;
 
 use jiff::tz::{Offset, TimeZone};
+use proof_manifest_monitor::recorder::NewLine;
 use proof_manifest_seal::key_time::KeyTime;
-use proof_manifest_seal::sign::{AllowedSigners, RevocationList, SecretKey, Signature, SshPublicKey};
+use proof_manifest_seal::sign::{
+    AllowedSigners, LINE_NAMESPACE, LineSigners, RevocationList, SecretKey, Signature, SshPublicKey,
+};
 
-use crate::error::{Cause, Result};
+use crate::error::{Cause, FalseHistory, Result};
+use crate::history::{Logs, Senders};
 use crate::manifest::Manifest;
+use crate::record::line_signature;
 
 /// An Ed25519 private key. It shows only its fingerprint, and is wiped when dropped.
 pub struct SigningKey(SecretKey);
@@ -44,6 +49,11 @@ impl SigningKey {
     /// The detached signature of a manifest. The same key and manifest always give the same text.
     pub fn sign(&self, manifest: &Manifest) -> Result<String> {
         Ok(self.0.sign(manifest.text())?)
+    }
+
+    /// The signature that [`NewLine::text`] takes.
+    pub fn sign_line(&self, line: &NewLine) -> Result<String> {
+        line_signature(line, self.0.sign_in(LINE_NAMESPACE, line.hash())?.as_bytes())
     }
 
     /// A signature of [`Manifest::private_ids`], by which a party later knows them for those that it has checked.
@@ -159,12 +169,38 @@ impl Signers {
         previous: Option<&Manifest>,
         signature_of: impl FnMut(&str) -> Option<Vec<u8>>,
     ) -> Vec<Signature> {
-        let now = match self.clock {
+        let parties = [manifest].into_iter().chain(previous).flat_map(|version| version.contract().parties());
+        self.allowed.check(manifest.text(), parties, self.now(), signature_of)
+    }
+
+    /// The same log, of which each event must now be signed by a key that is trusted for its sender. The parties who
+    /// are `excused` may leave their lines unsigned.
+    pub fn demand_of<'r>(
+        &self,
+        log: impl Into<Logs<'r>>,
+        excused: impl IntoIterator<Item = String>,
+    ) -> Logs<'r> {
+        let (mut logs, signers) = (log.into(), LineSigners::new(self.allowed.clone(), self.now()));
+        logs.senders =
+            Some(Senders { signers, excused: excused.into_iter().collect(), trusts_openings: false });
+        logs
+    }
+
+    /// Fails unless the key that made this signature of the line is trusted for its sender.
+    pub fn check_line(&self, line: &NewLine, signature: &str) -> Result<()> {
+        let checked = LineSigners::new(self.allowed.clone(), self.now()).check(
+            line.sender().unwrap_or_default(),
+            line.hash(),
+            signature,
+        );
+        Ok(checked.map_err(FalseHistory::NewSignature)?)
+    }
+
+    fn now(&self) -> KeyTime {
+        match self.clock {
             Clock::Stopped(now) => now,
             #[cfg(any(feature = "system", not(target_family = "wasm")))]
             Clock::Running(now) => now(),
-        };
-        let parties = [manifest].into_iter().chain(previous).flat_map(|version| version.contract().parties());
-        self.allowed.check(manifest.text(), parties, now, signature_of)
+        }
     }
 }

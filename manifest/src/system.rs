@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use proof_manifest_dsl::calendar::{Day, day_of};
 use proof_manifest_seal::key_time::KeyTime;
 use proof_manifest_seal::sign::AllowedSigners;
 
@@ -30,4 +31,9 @@ impl Signers {
         let clock = Clock::Running(|| KeyTime::from_unix_seconds(Timestamp::now().as_second()));
         Ok(Self { allowed: AllowedSigners::parse(bytes.as_ref(), &TimeZone::system())?, clock })
     }
+}
+
+/// The day that it is in the system's time zone.
+pub fn today() -> Day {
+    day_of(jiff::Zoned::now().date())
 }

@@ -54,3 +54,7 @@ pub fn marks_of(unit: &str) -> Vec<String> {
 pub fn simplified(mark: &str) -> String {
     mark.nfkc().filter(|each| *each != '.' && !each.is_whitespace()).collect()
 }
+
+pub fn is_currency(unit: &str) -> bool {
+    iso_currency::Currency::from_code(unit).is_some()
+}

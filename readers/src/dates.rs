@@ -9,8 +9,8 @@ use proof_manifest_dsl::text::excerpt;
 use proof_manifest_seal::spelling::iso_date;
 
 use crate::error::{LogFault, Unreadable};
-use crate::format::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 use crate::format::LogFormat;
+use crate::marks::DateOrder::{self, DayMonthYear, MonthDayYear, YearMonthDay};
 
 const MONTHS: [&str; 12] = [
     "january",

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::mapping::file::Mapping;
+use crate::marks::{DateOrder, DecimalMark};
+
 /// What settles the parts of a log that could be read in two ways. The default guesses nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -19,26 +22,10 @@ pub struct LogFormat {
     pub time_zone: Option<String>,
     /// The numbers of the lines that the contract is expected to refuse, beside those that say so themselves.
     pub refused_lines: BTreeSet<u64>,
-}
-
-/// The mark before a number's decimals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DecimalMark {
-    /// `1,234.5`.
-    Point,
-    /// `1.234,5`.
-    Comma,
-}
-
-/// The order of a date's parts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DateOrder {
-    /// `31/01/2027`.
-    DayMonthYear,
-    /// `01/31/2027`.
-    MonthDayYear,
-    /// `27/01/31`.
-    YearMonthDay,
+    /// For files in other columns, and for e-invoices. What the other fields leave open, it may settle.
+    pub mapping: Option<Mapping>,
+    /// The sheet of a workbook that has several.
+    pub sheet: Option<String>,
+    /// A hash that the reader holds, which some line of a recorded log must have.
+    pub last_hash: Option<String>,
 }

@@ -63,6 +63,16 @@ impl<'c> IdSpellings<'c> {
         Self { contract, kinds: kinds.collect(), refuses_second_spellings: false }
     }
 
+    /// Whether an id of this kind is held against those of earlier lines.
+    pub fn remembers(&self, kind: KindId) -> bool {
+        self.kinds[kind.0].is_stored
+    }
+
+    /// Adds an id that an earlier line has named.
+    pub fn know(&mut self, kind: KindId, id: &Arc<str>) {
+        self.kinds[kind.0].add(id, &look(id));
+    }
+
     /// From now on each id keeps the spelling that it first has, and any other is an error.
     pub fn refuse_second_spellings(&mut self) {
         self.refuses_second_spellings = true;
@@ -138,7 +148,7 @@ fn is_plain(id: &str) -> bool {
 }
 
 /// Without what pasting adds. Joiners and variation selectors stay, since some scripts spell words with them.
-fn tidied(id: &str) -> Cow<'_, str> {
+pub(crate) fn tidied(id: &str) -> Cow<'_, str> {
     if is_plain(id) {
         return id.into();
     }
@@ -148,6 +158,11 @@ fn tidied(id: &str) -> Cow<'_, str> {
     };
     let kept: String = id.chars().filter(|each| !is_layout(*each)).collect();
     nfc(&kept.trim().replace(['\u{a0}', '\u{202f}'], " ")).into_owned().into()
+}
+
+/// The same for all ids that are one id, or that may not stand in one log.
+pub fn likeness(id: &str) -> String {
+    look(&tidied(id)).into()
 }
 
 /// The same for ids that a reader cannot tell apart, after UTS 39. Letters of ASCII stay, so `I1` is not `ll`.

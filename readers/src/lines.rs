@@ -12,14 +12,16 @@ const CHUNK_BYTES: usize = 1 << 16;
 /// Stands in the text for bytes that do not decode. No log has a use for it, and UTF-16 without a BOM is full of it.
 const UNDECODED: u8 = 0;
 
-pub struct Lines<R> {
+pub struct Lines<'r> {
     /// None after its end, or a fault that nothing can be read past.
-    input: Option<R>,
+    input: Option<Box<dyn Read + 'r>>,
     decoder: Decoder,
     text: String,
     next: Position,
     /// Where [`Lines::rewind`] goes back to. The text is kept from there.
     mark: Option<Position>,
+    /// Whether the last line had its end.
+    was_ended: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -28,8 +30,8 @@ struct Position {
     number: u64,
 }
 
-impl<R: Read> Lines<R> {
-    pub fn new(input: R, format: &LogFormat) -> Result<Self, LogFault> {
+impl<'r> Lines<'r> {
+    pub fn new(input: Box<dyn Read + 'r>, format: &LogFormat) -> Result<Self, LogFault> {
         let encoding = format.encoding.as_ref().map_or(Ok(UTF_8), |label| {
             Encoding::for_label_no_replacement(label.as_bytes())
                 .ok_or_else(|| LogFault::at(0, Unreadable::UnknownEncoding(label.clone())))
@@ -41,6 +43,7 @@ impl<R: Read> Lines<R> {
             text: String::new(),
             next,
             mark: None,
+            was_ended: true,
         })
     }
 
@@ -52,6 +55,15 @@ impl<R: Read> Lines<R> {
     /// The next line that is not blank.
     pub fn next_filled(&mut self) -> Result<Option<(u64, &str)>, LogFault> {
         self.next_where(|line| !line.trim_start().is_empty())
+    }
+
+    /// Whether the file ends in the middle of the line that was last read.
+    pub fn is_cut_short(&self) -> bool {
+        !self.was_ended
+    }
+
+    pub fn is_utf_8(&self) -> bool {
+        self.decoder.encoding() == UTF_8
     }
 
     pub fn mark(&mut self) {
@@ -79,7 +91,8 @@ impl<R: Read> Lines<R> {
             let Position { offset, number } = self.next;
             let (line, rest) = self.text[offset..].split_at(length);
             let ending = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
-            self.next = Position { offset: offset + length + ending, number: number + 1 };
+            (self.next, self.was_ended) =
+                (Position { offset: offset + length + ending, number: number + 1 }, ending > 0);
             if memchr::memchr(UNDECODED, line.as_bytes()).is_some() {
                 let cause = Unreadable::NotIn(self.decoder.encoding().name());
                 return Err(LogFault::at(number, cause));

@@ -5,13 +5,13 @@ use proof_manifest_dsl::contract::{Contract, Measure, Numeric};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::value::Number;
 
-use crate::currency::{marks_of, simplified};
+use crate::currency::{is_currency, marks_of, simplified};
 use crate::error::Unreadable;
-use crate::format::DecimalMark;
+use crate::marks::DecimalMark;
 
 /// Marks that only ever stand between thousands.
 const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
-const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
+pub const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 /// Formats for scripts that run from right to left put these around a number.
 const DIRECTION_MARKS: [char; 3] = ['\u{200e}', '\u{200f}', '\u{61c}'];
 
@@ -27,14 +27,29 @@ pub struct Numbers<'c> {
 }
 
 impl<'c> Numbers<'c> {
-    pub fn new(contract: &'c Contract, stated: Option<DecimalMark>, delimiter: char) -> Self {
+    pub fn new(contract: &'c Contract, stated: Option<DecimalMark>, delimiter: Option<char>) -> Self {
         Self {
             contract,
             marks: HashMap::default(),
             stated,
-            point_is_usual: delimiter == ',',
+            point_is_usual: delimiter == Some(','),
             read_as_usual: None,
         }
+    }
+
+    pub fn turn_to(&mut self, contract: &'c Contract) {
+        self.contract = contract;
+        self.marks.clear();
+    }
+
+    /// Only a unit that is named as a currency is held to one.
+    pub fn refuse_another_currency(&mut self, mark: &str, measure: Measure) -> Result<(), Unreadable> {
+        let (Measure::Unit(unit) | Measure::Price(unit, _)) = measure else { return Ok(()) };
+        let unit = &self.contract[unit].heading.name;
+        if is_currency(unit) && !self.marks_of(measure).contains(&simplified(mark)) {
+            return Err(Unreadable::OtherCurrency { mark: mark.into(), unit: unit.clone() });
+        }
+        Ok(())
     }
 
     /// The number in the log format's own spelling. Without a type it is a count.

@@ -1,34 +1,20 @@
-//! A log as CSV: the columns `date`, `event`, `by`, `repeat` and `refused`, and one for each parameter.
+//! A sheet in the log's own columns: `date`, `event`, `by`, `repeat` and `refused`, and one for each parameter.
 
-use std::io::Read;
-
-use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, Measure, Type};
+use proof_manifest_dsl::contract::{Contract, EventId, Field, Type};
 use proof_manifest_dsl::trace::{Call, Line};
-use proof_manifest_dsl::value::Value;
 use proof_manifest_seal::error::Misread;
-use proof_manifest_seal::limits::LOG_DIGITS;
-use proof_manifest_seal::line::{self as json, JsonReader};
-use proof_manifest_seal::spelling;
+use proof_manifest_seal::line as json;
 
-use crate::dates::{Dates, DayAndTime};
+use crate::dates::DayAndTime;
 use crate::error::{LogFault, Unreadable};
-use crate::format::LogFormat;
-use crate::header::{DataRows, Header};
-use crate::lines::Lines;
+use crate::header::{Header, Rows};
 use crate::names::{folded, meant, truth};
-use crate::numbers::Numbers;
-use crate::records::CsvRecord;
+use crate::row::{Cell, Row};
+use crate::strays::DataRows;
+use crate::values::Values;
+use crate::written::WrittenLine;
 
 const OWN_COLUMNS: [&str; 5] = ["date", "event", "by", "repeat", "refused"];
-
-/// A line as it is written, before it is held against the lines before it.
-pub struct WrittenLine {
-    pub number: u64,
-    pub line: Line,
-    pub expects_refusal: bool,
-    /// Also where the contract has no term, if it can be read.
-    pub moment: Option<DayAndTime>,
-}
 
 #[derive(PartialEq)]
 enum Column {
@@ -38,80 +24,95 @@ enum Column {
     WithoutHeader,
 }
 
-pub struct Sheet<'c> {
-    contract: &'c Contract,
-    json: JsonReader<'c>,
+pub struct Sheet<'c, 'r> {
+    rows: Rows<'r>,
+    header: Header,
+    ignored: Vec<String>,
     columns: Vec<Column>,
-    delimiter: char,
     data_rows: DataRows,
-    numbers: Numbers<'c>,
-    dates: Dates,
+    values: Values<'c>,
+    /// The row that is next, if it has been read.
+    head: Option<Row>,
 }
 
 /// A row's cells. Each is emptied as it is used.
-struct Cells<'r>(Vec<&'r str>);
+struct Cells<'r>(Vec<Cell<'r>>);
 
 impl<'r> Cells<'r> {
-    fn take(&mut self, columns: &[Column], is_wanted: impl Fn(&Column) -> bool) -> Option<&'r str> {
+    fn take(&mut self, columns: &[Column], is_wanted: impl Fn(&Column) -> bool) -> Option<Cell<'r>> {
         let cell = self.0.get_mut(columns.iter().position(is_wanted)?)?;
-        Some(std::mem::take(cell)).filter(|cell| !cell.is_empty())
+        Some(std::mem::replace(cell, Cell::EMPTY)).filter(|cell| !cell.is_empty())
     }
 
-    fn take_own(&mut self, columns: &[Column], name: &'static str) -> Option<&'r str> {
+    fn take_own(&mut self, columns: &[Column], name: &'static str) -> Option<Cell<'r>> {
         self.take(columns, |column| *column == Column::Own(name))
     }
 }
 
-impl<'c> Sheet<'c> {
+pub fn is_header(row: &Row) -> bool {
+    ["event", "by"].iter().all(|wanted| row.texts().any(|cell| folded(cell) == *wanted))
+}
+
+impl<'c, 'r> Sheet<'c, 'r> {
     pub fn new(
-        contract: &'c Contract,
+        titles: &[(u64, String)],
         header: Header,
-        dates: Dates,
-        format: &LogFormat,
+        rows: Rows<'r>,
+        values: Values<'c>,
+        ignored: &[String],
     ) -> Result<Self, LogFault> {
-        let columns = columns(contract, &header.record, format)
-            .map_err(|cause| LogFault::at(header.record.number, cause))?;
-        Ok(Self {
-            contract,
-            json: JsonReader::new(contract),
-            columns,
-            delimiter: header.delimiter,
-            data_rows: DataRows::new(contract, &header),
-            numbers: Numbers::new(contract, format.decimal, header.delimiter),
-            dates,
-        })
+        let data_rows = DataRows::new(values.contract, &header);
+        data_rows.refuse_above(titles, &header.row)?;
+        let columns = columns(values.contract, &header.row, ignored)?;
+        Ok(Self { rows, header, ignored: ignored.into(), columns, data_rows, values, head: None })
     }
 
-    pub fn next_row(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<WrittenLine>, LogFault> {
-        let mut record = CsvRecord::default();
-        while record.read(lines, self.delimiter)? {
-            if let Some(row) = self.row(&record).map_err(|cause| LogFault::at(record.number, cause))? {
-                return Ok(Some(row));
-            }
-        }
-        Ok(None)
+    pub fn turn_to(&mut self, contract: &'c Contract) -> Result<(), LogFault> {
+        self.values.turn_to(contract);
+        self.data_rows = DataRows::new(contract, &self.header);
+        self.columns = columns(contract, &self.header.row, &self.ignored)?;
+        Ok(())
     }
 
-    /// None if it says nothing.
-    fn row(&mut self, record: &CsvRecord) -> Result<Option<WrittenLine>, Unreadable> {
-        self.data_rows.refuse_inside(record)?;
-        let mut cells = Cells(record.cells().collect());
-        self.refuse_a_cut_number(&cells.0)?;
-        for (cell, _) in
-            cells.0.iter_mut().zip(&self.columns).filter(|(_, column)| **column == Column::Ignored)
-        {
-            *cell = "";
+    /// Reads up to the next row that says something, and says whether there is one.
+    pub fn fill(&mut self) -> Result<bool, LogFault> {
+        while self.head.is_none() {
+            let Some(row) = self.rows.next()? else { return Ok(false) };
+            let is_sound = self.data_rows.refuse_inside(&row).and_then(|()| self.refuse_a_cut_number(&row));
+            is_sound.map_err(|cause| LogFault::at(row.number, cause))?;
+            let says_something = self.cells_of(&row).any(|cell| !cell.is_empty());
+            self.head = says_something.then_some(row);
         }
-        if cells.0.iter().all(|cell| cell.is_empty()) {
-            return Ok(None);
-        }
-        let moment = match (self.contract.term, cells.take_own(&self.columns, "date")) {
-            (None, date) => date.and_then(|date| self.dates.moment(date).ok()),
-            (Some(_), None) => return Err(Misread::MissingDate.into()),
-            (Some(_), Some(date)) => Some(self.dates.moment(date)?),
-        };
+        Ok(true)
+    }
+
+    pub fn next_moment(&mut self) -> Option<DayAndTime> {
+        let column = self.columns.iter().position(|column| *column == Column::Own("date"))?;
+        self.values.moment(self.head.as_ref()?.cell(column)).ok()
+    }
+
+    pub fn take(&mut self) -> Result<Option<WrittenLine>, LogFault> {
+        self.fill()?;
+        self.head
+            .take()
+            .map(|row| self.line(&row).map_err(|cause| LogFault::at(row.number, cause)))
+            .transpose()
+    }
+
+    fn cells_of<'t>(&self, row: &'t Row) -> impl Iterator<Item = Cell<'t>> {
+        let is_ignored = |position| self.columns.get(position) == Some(&Column::Ignored);
+        row.cells()
+            .enumerate()
+            .map(move |(position, cell)| if is_ignored(position) { Cell::EMPTY } else { cell })
+    }
+
+    fn line(&mut self, row: &Row) -> Result<WrittenLine, Unreadable> {
+        let mut cells = Cells(self.cells_of(row).collect());
+        let moment =
+            self.values.moment_of_line(cells.take_own(&self.columns, "date").unwrap_or(Cell::EMPTY))?;
         let expects_refusal = cells.take_own(&self.columns, "refused").map_or(Ok(false), |cell| {
-            truth(cell).ok_or_else(|| Unreadable::from(Misread::NoTruth(cell.into())).in_field("refused"))
+            truth(cell.text)
+                .ok_or_else(|| Unreadable::from(Misread::NoTruth(cell.text.into())).in_field("refused"))
         })?;
         let call = match cells.take_own(&self.columns, "event") {
             Some(event) => Some(self.call(event, cells)?),
@@ -120,36 +121,33 @@ impl<'c> Sheet<'c> {
             }
             None => None,
         };
-        let line = Line { date: self.contract.term.and(moment).map(|moment| moment.day), call };
-        Ok(Some(WrittenLine { number: record.number, line, expects_refusal, moment }))
+        let line = Line { date: self.values.contract.term.and(moment).map(|moment| moment.day), call };
+        Ok(WrittenLine { expects_refusal, ..WrittenLine::new(row.number, line, moment) })
     }
 
     /// `1,250.00` without quotes is two cells, and the second may fall into a column that nothing reads.
-    fn refuse_a_cut_number(&self, cells: &[&str]) -> Result<(), Unreadable> {
+    fn refuse_a_cut_number(&self, row: &Row) -> Result<(), Unreadable> {
+        if self.header.delimiter != Some(',') || row.len() <= self.columns.len() {
+            return Ok(());
+        }
+        let cells = Vec::from_iter(row.texts());
         let is_digit = |each: char| each.is_ascii_digit();
         let cut = self.columns.windows(2).zip(cells.windows(2)).find(|(columns, cells)| {
             matches!(columns, [Column::Parameter(_), Column::Ignored])
                 && cells[0].ends_with(is_digit)
                 && cells[1].starts_with(is_digit)
         });
-        match cut.filter(|_| self.delimiter == ',' && cells.len() > self.columns.len()) {
-            Some((_, cells)) => Err(Unreadable::CutNumber(cells.join(","))),
-            None => Ok(()),
-        }
+        cut.map_or(Ok(()), |(_, cells)| Err(Unreadable::CutNumber(cells.join(","))))
     }
 
-    fn call(&mut self, event: &str, mut cells: Cells) -> Result<Call, Unreadable> {
-        let contract = self.contract;
-        let event = self.json.event(event).or_else(|_| {
-            self.json.event(meant(event, contract.events.iter().map(|each| &*each.heading.name)))
-        })?;
+    fn call(&mut self, event: Cell, mut cells: Cells) -> Result<Call, Unreadable> {
+        let (contract, event) = (self.values.contract, self.values.event(event)?);
         let sender = cells.take_own(&self.columns, "by").ok_or_else(|| Misread::Missing("by".into()))?;
-        let sender =
-            self.json.party(meant(sender, contract[EnumId::PARTY].variants.iter().map(String::as_str)))?;
+        let sender = self.values.party(sender)?;
         let repeat = cells.take_own(&self.columns, "repeat").map_or(Ok(1), |count| {
-            json::repetitions(&self.numbers.plain(count, None)?).map_err(Unreadable::from)
+            json::repetitions(&self.values.plain_number(count, None)?).map_err(Unreadable::from)
         })?;
-        let given: Vec<(&Field, Option<&str>)> = (contract[event].parameters.iter())
+        let given: Vec<(&Field, Option<Cell>)> = (contract[event].parameters.iter())
             .map(|field| {
                 let is_own =
                     |column: &Column| matches!(column, Column::Parameter(name) if *name == field.name);
@@ -160,14 +158,14 @@ impl<'c> Sheet<'c> {
         let arguments = given.into_iter().map(|(field, cell)| {
             let (front, name) = (if OWN_COLUMNS.contains(&&*field.name) { "args." } else { "" }, &field.name);
             let cell = cell.ok_or_else(|| Misread::Missing(format!("{front}{name}")))?;
-            self.value(cell, &field.ty).map_err(|cause| cause.in_field(format!("{front}{name}")))
+            self.values.value(cell, &field.ty).map_err(|cause| cause.in_field(format!("{front}{name}")))
         });
         Ok(Call { event, sender, arguments: arguments.collect::<Result<_, _>>()?, repeat })
     }
 
     fn refuse_unused(&mut self, cells: &Cells, event: EventId) -> Result<(), Unreadable> {
         let Some(position) = self.first_unused(cells) else { return Ok(()) };
-        let (cell, event) = (cells.0[position].into(), self.contract[event].heading.name.clone());
+        let (cell, event) = (cells.0[position].text.into(), self.values.contract[event].heading.name.clone());
         Err(match self.columns.get(position) {
             Some(Column::Parameter(name)) => Unreadable::UnusedColumn { event, column: name.clone(), cell },
             _ => Unreadable::WithoutHeader(cell),
@@ -177,14 +175,15 @@ impl<'c> Sheet<'c> {
     /// The first cell that is left and says something. A zero or an unticked box of another event does not.
     fn first_unused(&mut self, cells: &Cells) -> Option<usize> {
         (0..cells.0.len()).filter(|position| !cells.0[*position].is_empty()).find(|position| {
-            let (cell, Some(Column::Parameter(name))) = (cells.0[*position], self.columns.get(*position))
+            let (cell, Some(Column::Parameter(name))) =
+                (cells.0[*position].text, self.columns.get(*position))
             else {
                 return true;
             };
-            let says_nothing = self.numbers.is_zero(cell, None)
-                || parameters(self.contract).filter(|field| field.name == *name).any(|field| {
+            let says_nothing = self.values.numbers.is_zero(cell, None)
+                || parameters(self.values.contract).filter(|field| field.name == *name).any(|field| {
                     match &field.ty {
-                        Type::Number(numeric) => self.numbers.is_zero(cell, Some(numeric)),
+                        Type::Number(numeric) => self.values.numbers.is_zero(cell, Some(numeric)),
                         Type::Bool => truth(cell) == Some(false),
                         _ => false,
                     }
@@ -192,34 +191,19 @@ impl<'c> Sheet<'c> {
             !says_nothing
         })
     }
-
-    fn value(&mut self, cell: &str, ty: &Type) -> Result<Value, Unreadable> {
-        let contract = self.contract;
-        let plain = match ty {
-            Type::Record(_) | Type::List { .. } => return Ok(self.json.value(json::parse(cell)?, ty)?),
-            Type::Number(numeric) if numeric.measure == Measure::Date => {
-                return Ok(Value::Number(self.dates.moment(cell)?.day.into()));
-            }
-            Type::Number(numeric) => self.numbers.plain(cell, Some(numeric))?,
-            Type::Bool => truth(cell).map_or(cell.into(), |truth| truth.to_string()),
-            Type::Enum(id) => meant(cell, contract[*id].variants.iter().map(String::as_str)).into(),
-            Type::Id(_) => cell.into(),
-        };
-        Ok(spelling::value(contract, &plain, ty, LOG_DIGITS)?)
-    }
 }
 
 fn parameters(contract: &Contract) -> impl Iterator<Item = &Field> + Clone {
     contract.events.iter().flat_map(|event| &event.parameters)
 }
 
-fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Result<Vec<Column>, Unreadable> {
+fn columns(contract: &Contract, header: &Row, ignored: &[String]) -> Result<Vec<Column>, LogFault> {
     let names = parameters(contract).map(|parameter| parameter.name.as_str());
     // Logs gave such a parameter this column before they could expect a refusal.
     let refused_is_a_parameter = names.clone().any(|name| folded(name) == "refused")
-        && !header.cells().any(|cell| folded(cell) == "args.refused");
+        && !header.texts().any(|cell| folded(cell) == "args.refused");
     let mut columns = Vec::new();
-    for cell in header.cells() {
+    for cell in header.texts() {
         let simple = folded(cell);
         let own = OWN_COLUMNS
             .into_iter()
@@ -227,13 +211,13 @@ fn columns(contract: &Contract, header: &CsvRecord, format: &LogFormat) -> Resul
         let name =
             cell.split_once('.').filter(|(front, _)| folded(front) == "args").map_or(cell, |(_, name)| name);
         let column = match own {
-            _ if format.ignored_columns.iter().any(|ignored| folded(ignored) == simple) => Column::Ignored,
+            _ if ignored.iter().any(|ignored| folded(ignored) == simple) => Column::Ignored,
             _ if simple.is_empty() => Column::WithoutHeader,
             Some(own) => Column::Own(own),
             None => Column::Parameter(meant(name, names.clone()).into()),
         };
         if matches!(column, Column::Own(_) | Column::Parameter(_)) && columns.contains(&column) {
-            return Err(Unreadable::RepeatedColumn(cell.into()));
+            return Err(LogFault::at(header.number, Unreadable::RepeatedColumn(cell.into())));
         }
         columns.push(column);
     }

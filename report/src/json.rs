@@ -94,12 +94,22 @@ pub fn checked(checked: &Checked) -> Value {
     })
 }
 
-pub fn replayed(replay: &Replay) -> Value {
+/// `files` are the names of the log's files.
+pub fn replayed(replay: &Replay, files: &[String]) -> Value {
+    let name = |file: &usize| files.get(*file).filter(|_| files.len() > 1);
+    let names = |of: &[usize]| of.iter().map(|file| json!(name(file))).collect::<Value>();
     let violations = replay.violations.iter();
     let violations = violations.map(
-        |each| json!({"line": each.line, "id": each.id, "property": each.property, "subject": each.subject}),
+        |each| without_nulls(json!({"line": each.line, "file": name(&each.file), "id": each.id, "property": each.property, "subject": each.subject})),
     );
-    json!({
+    let of_lines = (files.len() > 1).then(|| {
+        json!({
+            "refused": names(&replay.files.refused),
+            "unexpectedly_refused": names(&replay.files.unexpectedly_refused),
+            "unexpectedly_accepted": names(&replay.files.unexpectedly_accepted),
+        })
+    });
+    without_nulls(json!({
         "format": 1,
         "refused": replay.refused,
         "unexpectedly_refused": replay.unexpectedly_refused,
@@ -107,7 +117,10 @@ pub fn replayed(replay: &Replay) -> Value {
         "reached": replay.reached,
         "violations": violations.collect::<Value>(),
         "state": replay.state.iter().cloned().collect::<Value>(),
-    })
+        "files": of_lines,
+        "last_hash": replay.last_hash,
+        "unfinished_line": replay.unfinished_line,
+    }))
 }
 
 pub fn later_evidence(later: Option<&LaterEvidence>, margin: Margin) -> Value {
@@ -123,13 +136,18 @@ pub fn later_evidence(later: Option<&LaterEvidence>, margin: Margin) -> Value {
 
 /// One line of JSON, with no character that a terminal would act on.
 pub fn line(value: &Value) -> String {
+    without_deceptive_characters(&(value.to_string() + "\n"))
+}
+
+/// The same JSON Lines, with each character spelt out that a terminal would act on.
+pub fn without_deceptive_characters(json: &str) -> String {
     let mut line = String::new();
-    for character in value.to_string().chars() {
-        if is_deceptive(character) {
+    for character in json.chars() {
+        if is_deceptive(character) && character != '\n' {
             line += &format!("\\u{:04x}", u32::from(character));
         } else {
             line.push(character);
         }
     }
-    line + "\n"
+    line
 }

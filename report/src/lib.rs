@@ -10,8 +10,10 @@
 //! | [`codes`] | what each error and lint means, from `explanations.md` |
 //! | [`checked`], [`sealed`], [`verified`] | all that is known of a draft, a manifest and a chain |
 //! | [`verdicts`], [`source`], [`steps`], [`opening`], [`exposure`], [`changes`], [`later`] | each of those as text |
-//! | [`json`], [`html`] | the same for other tools, and as pages |
+//! | [`status`], [`reconciliation`] | a running contract on one day, and how two logs differ |
+//! | [`json`], [`html`], [`table`], [`calendar`] | the same for other tools, as pages, for a spreadsheet, and as iCalendar |
 
+pub mod calendar;
 pub mod changes;
 pub mod checked;
 pub mod clauses;
@@ -23,14 +25,17 @@ pub mod html;
 pub mod json;
 pub mod later;
 pub mod opening;
+pub mod reconciliation;
 pub mod sealed;
 pub mod source;
+pub mod status;
 pub mod steps;
 pub mod story;
 pub mod style;
+pub mod table;
 pub mod verdicts;
 pub mod verified;
 
 pub use controls::Controls;
-pub use proof_manifest_dsl::show::count;
+pub use proof_manifest_dsl::show::{count, date};
 pub use proof_manifest_dsl::text::{counted, listed, printable};

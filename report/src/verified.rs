@@ -16,6 +16,8 @@ pub struct Verified<'m> {
     pub links: Vec<Link<'m>>,
     /// What is wrong, apart from signatures.
     pub problems: Vec<String>,
+    /// What a log that runs under the whole chain shows.
+    pub log_remarks: Vec<String>,
     checks_signatures: bool,
     controls: &'m Controls,
 }
@@ -47,6 +49,13 @@ impl<'m> Link<'m> {
         let opening =
             if sealed.manifest.contract().has_opening() { Opening::NotChecked } else { Opening::None };
         Self { name, sealed, changes: None, signatures: Vec::new(), opening, opening_remarks: Vec::new() }
+    }
+
+    /// From a log that runs under the whole chain.
+    pub fn set_opening_reached(&mut self, is_same_log: bool) {
+        if self.opening != Opening::None {
+            self.opening = if is_same_log { Opening::Checked } else { Opening::BalancesChecked };
+        }
     }
 
     pub fn set_opening(&mut self, checked: &CheckedOpening) {
@@ -115,11 +124,17 @@ pub fn terms_of_trust(signature: &Signature) -> impl Iterator<Item = String> {
 
 impl<'m> Verified<'m> {
     pub fn of(links: Vec<Link<'m>>, checks_signatures: bool, controls: &'m Controls) -> Self {
-        Self { links, problems: Vec::new(), checks_signatures, controls }
+        Self { links, problems: Vec::new(), log_remarks: Vec::new(), checks_signatures, controls }
     }
 
     pub fn refused(problem: String, controls: &'m Controls) -> Self {
-        Self { links: Vec::new(), problems: vec![problem], checks_signatures: false, controls }
+        Self {
+            links: Vec::new(),
+            problems: vec![problem],
+            log_remarks: Vec::new(),
+            checks_signatures: false,
+            controls,
+        }
     }
 
     /// What is wrong with each signature that is not as wanted.
@@ -161,6 +176,7 @@ impl<'m> Verified<'m> {
             "verify_time": self.any_signature().and_then(|each| each.as_of).map(|time| time.to_string()),
             "revocations_checked": self.any_signature().is_some_and(|each| each.was_checked_for_revocation),
             "problems": self.all_problems(),
+            "log_remarks": self.log_remarks,
             "manifests": self.links.iter().map(|link| link.json(self.controls)).collect::<Value>(),
         })
     }
@@ -201,6 +217,7 @@ impl<'m> Verified<'m> {
                     .map(|each| format!("of the log for sequence {sequence}, {}\n", printable(each))),
             );
         }
+        text.extend(self.log_remarks.iter().map(|remark| format!("{}\n", printable(remark))));
         if self.links.first().is_some_and(|first| first.sealed.manifest.sequence() > 0) {
             text += "the earlier versions were not given, so the regressions from them were not checked\n";
         }

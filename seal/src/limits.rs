@@ -20,3 +20,12 @@ pub const SMALL_FILE_BYTES: usize = 1 << 20;
 pub const OPENING_LOG_BYTES: usize = 512 << 20;
 /// As in OpenSSH.
 pub const MOST_RSA_BITS: usize = 16_384;
+/// Of a workbook or an e-invoice.
+pub const DOCUMENT_BYTES: usize = 64 << 20;
+/// Of a workbook's parts together, and of the text of its cells.
+pub const UNPACKED_BYTES: usize = 128 << 20;
+/// Of a workbook, with the empty ones before its last.
+pub const CELLS: usize = 3_000_000;
+/// Of an e-invoice.
+pub const XML_ELEMENTS: usize = 1_000_000;
+pub const XML_DEPTH: usize = 64;

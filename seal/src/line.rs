@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use foldhash::HashMap;
+use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, EnumId, EventId, Field, RecordId, Type};
 use proof_manifest_dsl::rows::citing_rows;
 use proof_manifest_dsl::show;
@@ -33,6 +34,8 @@ struct RawLine<'a> {
     #[serde(borrow)]
     repeat: Option<&'a RawValue>,
     refused: Option<bool>,
+    #[serde(borrow)]
+    key: Option<&'a RawValue>,
 }
 
 /// What a log says of a line, beside the line itself.
@@ -40,6 +43,8 @@ pub struct LineRemarks<'a> {
     pub expects_refusal: bool,
     /// As written, also where the contract has no term.
     pub date: Option<&'a str>,
+    /// What tells the event from an equal one.
+    pub key: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -86,23 +91,31 @@ impl<'c> JsonReader<'c> {
     }
 
     pub fn line(&self, text: &str) -> Result<Line, Misread> {
-        self.line_with_remarks(text).map(|(line, _)| line)
+        self.line_with_remarks(text, None).map(|(line, _)| line)
     }
 
-    pub fn line_with_remarks<'a>(&self, text: &'a str) -> Result<(Line, LineRemarks<'a>), Misread> {
+    /// A line without a date has that of `today`, if that is given.
+    pub fn line_with_remarks<'a>(
+        &self,
+        text: &'a str,
+        today: Option<Day>,
+    ) -> Result<(Line, LineRemarks<'a>), Misread> {
         if !text.trim_start().starts_with('{') {
             return Err(Misread::NoObject);
         }
         let raw: RawLine = parse(text)?;
-        let remarks =
-            LineRemarks { expects_refusal: raw.refused == Some(true), date: raw.date.map(RawValue::get) };
-        Ok((self.line_of(raw)?, remarks))
+        let remarks = LineRemarks {
+            expects_refusal: raw.refused == Some(true),
+            date: raw.date.map(RawValue::get),
+            key: raw.key.map(scalar).transpose()?.map(Cow::into_owned),
+        };
+        Ok((self.line_of(raw, today)?, remarks))
     }
 
-    fn line_of(&self, raw: RawLine) -> Result<Line, Misread> {
+    fn line_of(&self, raw: RawLine, today: Option<Day>) -> Result<Line, Misread> {
         let date = match (self.contract.term, raw.date) {
             (None, _) => None,
-            (Some(_), None) => return Err(Misread::MissingDate),
+            (Some(_), None) => Some(today.ok_or(Misread::MissingDate)?),
             (Some(_), Some(date)) => Some(spelling::iso_date(&scalar(date)?)?),
         };
         let Some(Text(event)) = raw.event else {

@@ -12,10 +12,13 @@ pub mod init;
 pub mod keygen;
 pub mod lsp;
 pub mod prove;
+pub mod reconcile;
+pub mod record;
 pub mod render;
 pub mod replay;
 pub mod seal;
 pub mod sign;
+pub mod status;
 pub mod verify;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -51,7 +54,10 @@ pub enum Command {
     Prove(prove::Prove),
     Amend(seal::Amend),
     Diff(diff::Compare),
+    Record(record::Record),
     Replay(replay::Replay),
+    Status(status::Standing),
+    Reconcile(reconcile::Reconcile),
     Exposure(exposure::Exposure),
     Render(render::Render),
     Export(export::Export),
@@ -73,7 +79,10 @@ pub fn run(command: Command) -> Done {
         Command::Prove(command) => command.run(),
         Command::Amend(command) => command.run(),
         Command::Diff(command) => command.run(),
+        Command::Record(command) => command.run(),
         Command::Replay(command) => command.run(),
+        Command::Status(command) => command.run(),
+        Command::Reconcile(command) => command.run(),
         Command::Exposure(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Export(command) => command.run(),

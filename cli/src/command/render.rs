@@ -8,6 +8,7 @@ use proof_manifest::{Manifest, Options, Signers, compare};
 
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Done};
+use crate::history::Chain;
 use crate::remedies::FLAGS;
 use crate::status::Status;
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
@@ -63,12 +64,21 @@ impl Render {
                 )
             }
             (None, Some(log)) => {
+                let contract = match &first.manifest {
+                    Some(manifest) => Chain(vec![(manifest.clone(), self.file.clone())])
+                        .reaching_back_to(log, &options)?
+                        .linked()?
+                        .contract()
+                        .clone(),
+                    None => first.report.contract().clone(),
+                };
                 let statement = html::statement::Statement::of(
                     &first,
+                    &contract,
                     File::open(log).about(log)?,
-                    &self.spelling.format(),
-                )
-                .about(log)?;
+                    &self.spelling.format()?,
+                );
+                let statement = self.spelling.about(statement, &[log])?;
                 (statement.page(), ".statement.html", statement.has_finding())
             }
             (None, None) => (html::report::page(&first), ".html", first.has_finding(&options)),
@@ -80,7 +90,7 @@ impl Render {
             named
         };
         let output = self.output.clone().unwrap_or_else(|| files::with_ending(&stem, ending));
-        let inputs = [Some(&self.file), self.new.as_ref(), self.log.as_ref()];
+        let inputs = [Some(&self.file), self.new.as_ref(), self.log.as_ref(), self.spelling.map.as_ref()];
         files::write(
             &output,
             page.as_bytes(),

@@ -9,10 +9,11 @@ use proof_manifest::{Contract, Manifest, Options, Report};
 use super::{keygen, sign};
 use crate::arguments::{LogSpelling, Rigour, name};
 use crate::failure::{About, Done, Failure};
+use crate::history::Chain;
 use crate::key::Key;
 use crate::remedies::FLAGS;
 use crate::status::Status;
-use crate::subject::{prove_for_sealing, read_contract, read_manifest};
+use crate::subject::{prove_for_sealing, read_contract};
 use crate::{files, private_ids, terminal};
 use proof_manifest_report as view;
 use proof_manifest_report::checked::Checked;
@@ -42,9 +43,9 @@ pub struct Genesis {
 pub struct Amend {
     /// The new version of the contract
     file: PathBuf,
-    /// The manifest that it amends
-    #[arg(long, value_name = "MANIFEST")]
-    previous: PathBuf,
+    /// The manifest that it amends; for a log that begins before that, also each earlier one
+    #[arg(long, value_name = "MANIFEST", required = true)]
+    previous: Vec<PathBuf>,
     /// What has happened under the previous version; an empty file says that nothing has
     #[arg(long)]
     log: Option<PathBuf>,
@@ -90,10 +91,12 @@ impl Amend {
     pub fn run(self) -> Done {
         let mut options = self.rigour.options()?;
         options.accept.extend(self.accept);
-        let previous = private_ids::attached(&read_manifest(&self.previous, &options)?, &self.previous)?;
+        let chain = Chain::read(&self.previous[0], &self.previous[1..], &options)?;
+        let (previous, previous_path) = chain.latest().clone();
+        let previous = private_ids::attached(&previous, &previous_path)?;
         terminal::note(format!(
             "{}: its proofs check; its signatures were not checked",
-            self.previous.display()
+            previous_path.display()
         ));
         let contract = read_contract(&self.file, &options)?;
         self.signer
@@ -103,14 +106,15 @@ impl Amend {
         if let Some((party, key)) =
             self.signer.party.as_ref().zip(self.signer.key.as_ref()).filter(|(_, key)| key.is_file())
         {
-            Key::read(key)?.require_own_ids(&previous, &self.previous, party)?;
+            Key::read(key)?.require_own_ids(&previous, &previous_path, party)?;
         }
         let log = self.log.as_ref().ok_or_else(|| {
             Failure::new("pass --log with what has happened under the previous version; an empty file says that nothing has")
         })?;
-        let contract = contract
-            .opened_after(&previous, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format())
-            .about(log)?;
+        let linked = chain.reaching_back_to(log, &options)?.linked()?;
+        let opened =
+            contract.opened_after(&linked, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format()?);
+        let contract = self.spelling.about(opened, &[log])?;
         terminal::print(&view::opening::text(&contract));
         let report = checked(&contract, &self.file, &options)?;
         let proposal = previous.propose(report).about(&self.file)?;
@@ -124,7 +128,8 @@ impl Amend {
         let output = self.output.unwrap_or_else(|| {
             files::named_after(&self.file, &format!(".{}.manifest.yaml", manifest.sequence()))
         });
-        self.signer.write(&manifest, &output, &[&self.file, &self.previous, log])
+        let inputs = [&self.file, log].into_iter().chain(&self.previous).chain(&self.spelling.map);
+        self.signer.write(&manifest, &output, &Vec::from_iter(inputs.map(PathBuf::as_path)))
     }
 }
 

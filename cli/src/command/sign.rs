@@ -1,7 +1,7 @@
 //! `manifest sign`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use proof_manifest::limits::OPENING_LOG_BYTES;
@@ -10,10 +10,11 @@ use proof_manifest_report::listed;
 
 use crate::arguments::{OpeningCheck, Rigour, name};
 use crate::failure::{About, Done, Failure};
+use crate::history::Chain;
 use crate::key::Key;
 use crate::predecessor::{self, Signatory};
 use crate::status::Status;
-use crate::subject::{read_manifest, read_sealed};
+use crate::subject::read_sealed;
 use crate::trust::Trust;
 use crate::{files, private_ids, remedies, terminal};
 use proof_manifest_report as view;
@@ -31,9 +32,9 @@ pub struct Sign {
     /// Your OpenSSH key: the private one, or the `.pub` file of one in an agent
     #[arg(long)]
     key: PathBuf,
-    /// The manifest that it amends [default: the one in the same folder that has the right SHA-256]
+    /// The manifest that it amends; for a log that begins before that, also each earlier one [default: the one in the same folder that has the right SHA-256]
     #[arg(long, value_name = "MANIFEST")]
-    previous: Option<PathBuf>,
+    previous: Vec<PathBuf>,
     /// For an amendment, your own log of the previous version; an empty file says that nothing has happened
     #[arg(long)]
     log: Option<PathBuf>,
@@ -52,11 +53,12 @@ impl Sign {
     pub fn run(self) -> Done {
         let (path, options) = (&self.manifest, self.rigour.options()?);
         let sealed = read_sealed(path, &options)?;
-        let (manifest, previous) = (&sealed.manifest, self.previous(&sealed.manifest, &options)?);
+        let (manifest, chain) = (&sealed.manifest, self.previous(&sealed.manifest, &options)?);
+        let previous = chain.as_ref().map(Chain::latest);
         let earlier = previous.iter().map(|(previous, _)| previous);
         require_party(&self.party, &Vec::from_iter(earlier.chain([manifest]).map(Manifest::contract)))?;
         let key = Key::read(&self.key)?;
-        if let Some((previous, previous_path)) = &previous {
+        if let Some((previous, previous_path)) = previous {
             manifest.follows(previous).about(path)?;
             let reader = Signatory { party: &self.party, key: &key, signers: self.trust.signers()? };
             reader.require_no_rival([(manifest, path), (previous, previous_path)], &options)?;
@@ -64,8 +66,7 @@ impl Sign {
         }
 
         terminal::print(&format!("{}\n", view::verdicts::sealed(&sealed, &path.to_string_lossy())));
-        let amended =
-            previous.map(|(previous, path)| self.review(manifest, (&previous, &path), &key, &options));
+        let amended = chain.map(|chain| self.review(manifest, chain, &key, &options));
         let (opening, changes) = amended.transpose()?.unzip();
         if opening.is_none() {
             terminal::say("it amends nothing, and starts from its declared first state");
@@ -84,8 +85,8 @@ impl Sign {
         signed.write().map(|()| Status::AllIsWell)
     }
 
-    fn previous(&self, manifest: &Manifest, options: &Options) -> Done<Option<(Manifest, PathBuf)>> {
-        let path = match (&self.previous, manifest.previous()) {
+    fn previous(&self, manifest: &Manifest, options: &Options) -> Done<Option<Chain>> {
+        let path = match (self.previous.first(), manifest.previous()) {
             (Some(given), _) => given.clone(),
             (None, Some(sha256)) => predecessor::find(sha256, &self.manifest)?,
             (None, None) if self.log.is_none() => return Ok(None),
@@ -96,17 +97,18 @@ impl Sign {
                 ));
             }
         };
-        Ok(Some((read_manifest(&path, options)?, path)))
+        Chain::read(&path, self.previous.get(1..).unwrap_or_default(), options).map(Some)
     }
 
     /// Shows an amendment's opening and what it changes, by the signer's own log and effort.
     fn review(
         &self,
         manifest: &Manifest,
-        (previous, previous_path): (&Manifest, &Path),
+        chain: Chain,
         key: &Key,
         options: &Options,
     ) -> Done<(CheckedOpening, Diff)> {
+        let (previous, previous_path) = &chain.latest().clone();
         terminal::say(format!("it amends {}", previous_path.display()));
         terminal::print(&view::opening::text(manifest.contract()));
         let Some(log) = &self.log else {
@@ -117,8 +119,10 @@ impl Sign {
         let (previous, bytes) =
             (private_ids::attached(previous, previous_path)?, files::read(log, OPENING_LOG_BYTES)?);
         key.require_own_ids(&previous, previous_path, &self.party)?;
-        let checked = manifest.check_opening_to_sign(&previous, &bytes, &self.opening.spelling.format());
-        let checked = checked.and_then(|checked| self.opening.accept(checked)).about(log)?;
+        let linked = chain.reaching_back_to(log, options)?.linked()?;
+        let checked = manifest.check_opening_to_sign(&linked, &bytes, &self.opening.spelling.format()?);
+        let checked =
+            self.opening.spelling.about(checked.and_then(|checked| self.opening.accept(checked)), &[log])?;
         private_ids::require_agreement(&checked.manifest, &self.manifest, "your log gives")?;
 
         let changes = compare(previous.report(), checked.manifest.report(), options).about(&self.manifest)?;

@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
-use proof_manifest::chains;
 use proof_manifest::limits::OPENING_LOG_BYTES;
 use proof_manifest::{Manifest, Options, Signers};
+use proof_manifest::{chains, replay};
 
 use crate::arguments::{Format, OpeningCheck, Rigour, name};
 use crate::failure::{About, Done, Failure};
+use crate::history::{Chain, is_recorded, open_logs};
 use crate::remedies::FLAGS;
 use crate::status::Status;
 use crate::subject::{read_contract, read_sealed};
-use crate::trust::{Trust, signatures};
+use crate::trust::{LogTrust, Trust, signatures};
 use crate::{files, private_ids, terminal};
 use proof_manifest_report::json;
+use proof_manifest_report::steps::{self, line_among, surprises};
 use proof_manifest_report::verified::{Link, Opening, Verified};
 
 /// Check a manifest again, or a chain of amendments in any order
@@ -35,9 +37,14 @@ pub struct Verify {
     /// Also check that the latest manifest seals this file
     #[arg(long, value_name = "FILE")]
     contract: Option<PathBuf>,
-    /// Your own log, to check an amendment's opening against; once for each opening
+    /// Your own log, to check an amendment's opening against; once for each opening, or one that is recorded
     #[arg(long)]
     log: Vec<PathBuf>,
+    /// The log runs under the whole chain, and may go on after its last opening
+    #[arg(long, requires = "log")]
+    whole_log: bool,
+    #[command(flatten)]
+    log_trust: LogTrust,
     /// Pass an amendment whose drafter's release judged otherwise whether this is a regression
     #[arg(long, value_name = "ID", value_parser = name)]
     accept: Vec<String>,
@@ -142,7 +149,53 @@ impl Verify {
                 verified.problems.push(format!("{path}: it is not the contract that {sealed} seals; `manifest diff` shows how they differ"));
             }
         }
+        let is_recorded = matches!(&self.log[..], [only] if is_recorded(only));
+        if self.whole_log || is_recorded || self.log_trust.last_hash.is_some() {
+            return self.check_whole_log(verified, chain, signers);
+        }
         self.check_openings(verified, chain)
+    }
+
+    fn check_whole_log(
+        &self,
+        verified: &mut Verified,
+        chain: &[(&Path, &Manifest)],
+        signers: Option<&Signers>,
+    ) -> Done<()> {
+        let Some(log) = self.log.first() else {
+            return Err(Failure::new("--last-hash is about a log; pass --log"));
+        };
+        let links = Chain(chain.iter().map(|(path, manifest)| ((*manifest).clone(), path.into())).collect());
+        let Some(linked) = record(verified, links.linked())? else { return Ok(()) };
+        let mut format = self.opening.spelling.format()?;
+        format.last_hash.clone_from(&self.log_trust.last_hash);
+        let logs = self.log_trust.demand(open_logs(&self.log), signers).trusting_openings();
+        let replayed = self.opening.spelling.about(replay(linked.contract(), logs, &format), &self.log);
+        let Some(replayed) = record(verified, replayed)? else { return Ok(()) };
+        let names = Vec::from_iter(self.log.iter().map(|path| path.display().to_string()));
+        let violations = replayed
+            .violations
+            .iter()
+            .map(|each| format!("line {} breaks {}", line_among(&names, each.file, each.line), each.id));
+        let mut problems = Vec::from_iter(violations.chain(surprises(&replayed, &names)));
+        for (link, is_same_log) in verified.links[1..].iter_mut().zip(&replayed.openings) {
+            link.set_opening_reached(*is_same_log);
+            if !is_same_log && !self.opening.balances_only {
+                let sequence = link.sealed.manifest.sequence();
+                problems.push(format!("it gives the opening of sequence {sequence}, but not by the lines whose SHA-256 that states; if it is your own copy, pass --balances-only"));
+            }
+        }
+        let of_the_log = |remark| format!("{}: {remark}", log.display());
+        verified.problems.extend(problems.into_iter().map(of_the_log));
+        let mut remarks =
+            [steps::remarks(&replayed), self.log_trust.remarks(&replayed, signers.is_some())].concat();
+        remarks.extend(
+            signers
+                .filter(|_| chain.len() > 1)
+                .map(|_| "a line that an opening holds needs no signature of its own".into()),
+        );
+        verified.log_remarks = remarks.into_iter().map(of_the_log).collect();
+        Ok(())
     }
 
     /// A log belongs to the opening that states its SHA-256. Any others are taken in order.
@@ -150,7 +203,7 @@ impl Verify {
         let read = |path| Ok((path, files::read(path, OPENING_LOG_BYTES)?));
         let mut logs = self.log.iter().map(PathBuf::as_path).map(read).collect::<Done<Vec<_>>>()?;
         let (format, mut known) =
-            (self.opening.spelling.format(), Vec::from_iter(chain.iter().map(|_| None)));
+            (self.opening.spelling.format()?, Vec::from_iter(chain.iter().map(|_| None)));
         for takes_any_log in [false, true] {
             for (position, (path, manifest)) in chain.iter().enumerate().skip(1) {
                 if logs.is_empty() || verified.links[position].opening != Opening::NotChecked {

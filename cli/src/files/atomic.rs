@@ -84,7 +84,7 @@ fn staged(path: &Path, bytes: &[u8], secrecy: Secrecy) -> io::Result<NamedTempFi
 }
 
 /// A new name is on disk only once its folder is. Not every folder can be opened, nor every file system sync one.
-fn sync_folder_of(path: &Path) -> io::Result<()> {
+pub(super) fn sync_folder_of(path: &Path) -> io::Result<()> {
     match File::open(folder_of(path)).and_then(|folder| folder.sync_all()) {
         Err(error)
             if matches!(

@@ -2,6 +2,7 @@
 
 mod atomic;
 mod interrupt;
+mod journal;
 mod names;
 mod stream;
 
@@ -10,6 +11,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 pub use atomic::Secrecy;
+pub use journal::Journal;
 pub use names::*;
 use proof_manifest::PublicKey;
 use proof_manifest::limits::{MANIFEST_BYTES, SMALL_FILE_BYTES};
@@ -92,6 +94,9 @@ pub fn write(path: &Path, bytes: &[u8], inputs: &[&Path]) -> Done<bool> {
     }
     if is_signed(path) || is_signed(&target) {
         return Err(refuse("signed (a .sig file lies beside it)"));
+    }
+    if proof_manifest::first_manifest(&present).is_some() {
+        return Err(refuse("a recorded log"));
     }
     if target.extension().is_some_and(|extension| extension == "contract") {
         return Err(refuse("a contract"));

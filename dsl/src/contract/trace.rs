@@ -30,6 +30,8 @@ pub struct Call {
 /// A line, with what its log says of it.
 #[derive(Clone, Debug)]
 pub struct LogEntry {
+    /// The position of its file, where several are merged.
+    pub file: usize,
     /// As an editor shows it.
     pub number: u64,
     pub line: Line,

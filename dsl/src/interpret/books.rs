@@ -30,9 +30,20 @@ pub(super) enum Change {
     Mark { goal: Goal, mark: Mark, key: Option<Value> },
 }
 
+/// All that a step can learn of the ids that it does not name.
+#[derive(Clone, Debug, Default)]
+pub struct Totals {
+    /// Each `sum` over a kind of id.
+    pub sums: Vec<Number>,
+    /// The members of each register.
+    pub counts: Vec<usize>,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Books {
     pub state: State,
+    /// For each register, the members that `state` leaves out. Empty if it is whole.
+    pub left_out: Vec<usize>,
     /// For each unit, what its pools and accounts have gained together; then each sum over ids.
     pub totals: Vec<Number>,
     marks: HashSet<(Goal, Mark, Option<Value>)>,
@@ -44,7 +55,12 @@ pub(super) struct Books {
 impl Books {
     pub fn new(state: State, totals: usize) -> Self {
         let totals = vec![Number::ZERO; totals];
-        Self { state, totals, marks: HashSet::default(), mark_counts: BTreeMap::new(), journal: Vec::new() }
+        let (left_out, marks, mark_counts, journal) = Default::default();
+        Self { state, left_out, totals, marks, mark_counts, journal }
+    }
+
+    pub fn count(&self, register: RegisterId) -> usize {
+        self.state.count(register) + self.left_out.get(register.0).unwrap_or(&0)
     }
 
     pub fn make(&mut self, mut change: Change) {

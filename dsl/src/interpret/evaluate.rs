@@ -179,7 +179,7 @@ impl<'c> Evaluation<'_, 'c> {
                 let value = self.value(value)?;
                 Value::Bool(self.books.state.contains(*register, &value))
             }
-            ExprKind::CountRegister(register) => Value::Number(self.books.state.count(*register).into()),
+            ExprKind::CountRegister(register) => Value::Number(self.books.count(*register).into()),
             ExprKind::CountList(list) => match self.local(*list) {
                 Value::List(items) => Value::Number(items.len().into()),
                 _ => return Err(ILL_TYPED),

@@ -19,10 +19,15 @@ pub(super) type Stale = (PromiseId, Option<Value>);
 pub(super) type News = Vec<(Goal, Option<Value>)>;
 
 impl<'c> Evaluation<'_, 'c> {
-    /// Computes the sums and judges everything that a first state can break.
-    pub fn judge_everything(&mut self) -> Evaluated<'c, ()> {
+    /// Computes the sums that are not `known`, and judges everything that a first state can break.
+    pub fn judge_everything(&mut self, known: &[Number]) -> Evaluated<'c, ()> {
         let (contract, news) = (self.contract, &mut News::new());
-        for sum in &self.index.sums {
+        self.index
+            .sums
+            .iter()
+            .zip(known)
+            .for_each(|(sum, total)| self.books.totals[sum.total] = total.clone());
+        for sum in self.index.sums.iter().skip(known.len()) {
             for id in self.books.state.ids_in(sum.reads.iter().copied()) {
                 let term = self.term(sum, &id)?;
                 self.books.totals[sum.total] += term;
@@ -96,7 +101,7 @@ impl<'c> Evaluation<'_, 'c> {
     }
 
     fn judge_register(&mut self, register: RegisterId, news: &mut News) {
-        let count = self.books.state.count(register).into();
+        let count = self.books.count(register).into();
         let is_over = self.contract[register].capacity.as_ref().is_some_and(|capacity| *capacity < count);
         self.note(Goal::RegisterCapacity(register), None, is_over, news);
     }

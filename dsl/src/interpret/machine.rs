@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::admit::Door;
-use super::books::Books;
+use super::books::{Books, Totals};
 use super::evaluate::{Evaluated, Evaluation, Stop};
 use super::index::{Index, is_enforced};
 use super::judge::{News, Stale};
@@ -13,7 +13,7 @@ use super::outcome::{Halt, MOST_STEP_WORK, MOST_TIMED_STEPS, Misstep, Outcome, R
 use super::state::State;
 use crate::calendar::Day;
 use crate::contract::trace::{Call, Line, MOST_REPEATS};
-use crate::contract::{Contract, Due, EventId, Expr, PromiseId, Span, TimerId};
+use crate::contract::{Contract, Due, EventId, Expr, LocalId, PromiseId, RegisterId, Span, TimerId};
 use crate::goal::Goal;
 use crate::value::{Number, Value};
 
@@ -48,6 +48,14 @@ pub struct Machine<'c> {
 
 impl<'c> Machine<'c> {
     pub fn new(contract: &'c Contract, state: State) -> Self {
+        Self::resumed(contract, state, &Totals::default())
+    }
+
+    /// From a state that leaves out ids, with the [`Self::totals`] of the whole one. It must have each id that a line
+    /// names, that falls due or that a variable holds. Promises about each id are judged for those alone.
+    pub fn resumed(contract: &'c Contract, state: State, totals: &Totals) -> Self {
+        let counts = (0..contract.registers.len()).map(RegisterId).zip(&totals.counts);
+        let left_out = counts.map(|(register, count)| count.saturating_sub(state.count(register))).collect();
         let index = Arc::new(Index::new(contract));
         let promises = (0..contract.promises.len()).map(PromiseId);
         let has_deadlines = contract.timers.iter().any(|timer| matches!(timer.due, Due::ForEachId(_)));
@@ -77,7 +85,8 @@ impl<'c> Machine<'c> {
             budget: u64::MAX,
             halted_at_start: None,
         };
-        if let Err(Stop::Halt(halt)) = machine.with_run(false, |run| run.judge_everything()) {
+        machine.books.left_out = left_out;
+        if let Err(Stop::Halt(halt)) = machine.with_run(false, |run| run.judge_everything(&totals.sums)) {
             machine.halted_at_start = Some(halt);
         }
         machine.books.journal.clear();
@@ -86,6 +95,15 @@ impl<'c> Machine<'c> {
 
     pub fn state(&self) -> &State {
         &self.books.state
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals {
+            sums: self.books.totals[self.contract.units.len()..].to_vec(),
+            counts: (0..self.contract.registers.len())
+                .map(|each| self.books.count(RegisterId(each)))
+                .collect(),
+        }
     }
 
     /// The same machine, but `enforced` refuses nothing.
@@ -120,7 +138,21 @@ impl<'c> Machine<'c> {
 
     /// The value of an expression that needs so many locals, as things stand. `None` if it faults.
     pub fn value_of(&mut self, expression: &'c Expr, locals: usize) -> Result<Option<Value>, Halt> {
-        match self.with_run(false, |run| run.in_frame([], locals, |run| run.value(expression))) {
+        self.value_with(expression, locals, None)
+    }
+
+    /// The same, with one local bound.
+    pub fn value_with(
+        &mut self,
+        expression: &'c Expr,
+        locals: usize,
+        bound: Option<(LocalId, &Value)>,
+    ) -> Result<Option<Value>, Halt> {
+        let evaluate = |run: &mut Evaluation<'_, 'c>| {
+            bound.into_iter().for_each(|(local, value)| *run.local(local) = value.clone());
+            run.value(expression)
+        };
+        match self.with_run(false, |run| run.in_frame([], locals, evaluate)) {
             Err(Stop::Halt(halt)) => Err(halt),
             _ if self.work > self.budget => Err(Halt::Budget),
             value => Ok(value.ok()),

@@ -23,6 +23,7 @@ use crate::contract::Contract;
 use crate::contract::trace::Line;
 pub use crate::contract::trace::MOST_REPEATS;
 use crate::goal::Goal;
+pub use books::Totals;
 pub use evaluate::round;
 pub use index::{enforces_anything, is_enforced};
 pub use machine::Machine;

@@ -3,17 +3,19 @@
 #![expect(missing_docs, reason = "each variant's sentence says what it is")]
 
 use proof_manifest_authoring::lint::UnknownLint;
+use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::obligation::Property;
-use proof_manifest_dsl::show::count;
-use proof_manifest_dsl::text::{Undecodable, counted, listed};
+use proof_manifest_dsl::show::{self, count};
+use proof_manifest_dsl::text::{Undecodable, counted, excerpt, listed};
 use proof_manifest_export::ExportError;
 use proof_manifest_format1 as frozen;
 use proof_manifest_ledger::error::RunError;
 use proof_manifest_ledger::handover::Objection;
-use proof_manifest_readers::LogFault;
+use proof_manifest_readers::{BadMapping, LogFault, handwritten};
 use proof_manifest_seal::error::{self as seal, BadYaml, FalseClaim};
 use proof_manifest_seal::format::{FIRST_LINE, FORMAT};
-use proof_manifest_seal::limits::EXPOSED_ENTRIES;
+use proof_manifest_seal::limits::{EXPOSED_ENTRIES, OPENING_LOG_BYTES};
+use proof_manifest_seal::sign::Signature;
 use proof_manifest_seal::verdict::Verdict;
 
 use super::cut_short::{CutShort, Suspicion};
@@ -69,7 +71,23 @@ pub enum Cause {
     #[error(transparent)]
     Log(#[from] LogFault),
     #[error(transparent)]
+    Mapping(#[from] BadMapping),
+    #[error(transparent)]
     Run(#[from] RunError),
+    #[error(transparent)]
+    History(#[from] FalseHistory),
+    #[error("a log of several versions is past the limit of {} bytes", count(OPENING_LOG_BYTES))]
+    LongHistory,
+    #[error(transparent)]
+    NoDay(seal::Misread),
+    #[error("that day is before this version opens, on {}; name the earlier manifests too", show::date(*.opens))]
+    BeforeTheOpening { opens: Day },
+    #[error("just one event is recorded at a time, which names each id and is not marked `refused`")]
+    NotOneEvent,
+    #[error("events are recorded only in a log of JSON Lines, in UTF-8")]
+    NoJsonLines,
+    #[error("{0}")]
+    Snapshot(String),
     #[error(
         "to go on from the previous version needs the private file that says which id is which row of the opening"
     )]
@@ -98,18 +116,8 @@ pub enum Cause {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadProfile {
-    #[error("line {line} has a YAML alias, which is not allowed")]
-    Alias { line: usize },
-    #[error("line {line} has a no-break space; use a plain one")]
-    NoBreakSpace { line: usize },
-    #[error("line {line} has a curly quote; use a straight one")]
-    CurlyQuote { line: usize },
-    #[error("line {line} is indented with a tab, which YAML does not allow; use spaces")]
-    Tab { line: usize },
-    #[error("it is past the limit of {} brackets", count(*.limit))]
-    Brackets { limit: usize },
     #[error(transparent)]
-    Yaml(#[from] serde_yaml::Error),
+    Yaml(handwritten::BadYaml),
     #[error("`{key}` needs a whole number from 1 to {most}")]
     NoWholeNumber { key: &'static str, most: u64 },
     #[error("`least` names `{0}`, which is none of {known}", known = Property::ALL.map(Property::name).join(", "))]
@@ -193,6 +201,30 @@ pub enum FalseOpening {
     RefusedLines { stated: usize, found: usize },
     #[error("the log gives the same state, but it is not the one whose SHA-256 the opening states")]
     OtherLog,
+}
+
+/// Why a log is not what happened under these versions.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FalseHistory {
+    #[error("line {line}: it is recorded under another manifest, with the SHA-256 {}; name each version that the log runs under", excerpt(.sha256))]
+    OtherManifest { line: u64, sha256: String },
+    #[error(
+        "line {line}: it was recorded under sequence {sequence} after the lines that the next version opens from, so that amendment leaves it out; amend again from the whole log"
+    )]
+    AfterTheOpening { line: u64, sequence: u64 },
+    #[error(
+        "it never comes to the opening of sequence {sequence}, which has {stated}, where the log gives {computed}"
+    )]
+    NoOpening { sequence: u64, stated: String, computed: String },
+    #[error("sequence {sequence} may have come into force after line {} or after line {}; replay each version with its own lines", .lines[0], .lines[1])]
+    TwoCuts { sequence: u64, lines: [u64; 2] },
+    #[error("line {line}: it is in the name of {party}, who has not signed it")]
+    Unsigned { line: u64, party: String },
+    #[error("line {line}: {signature}")]
+    Signature { line: u64, signature: Box<Signature> },
+    #[error("{0}")]
+    NewSignature(Box<Signature>),
 }
 
 fn some_of(blockers: &[(String, Verdict)]) -> String {

@@ -7,19 +7,20 @@ mod remedy;
 
 use std::fmt;
 
-pub use cause::{BadProfile, Blocked, Cause, FalseOpening, NoAmendment, Unsealable};
+pub use cause::{BadProfile, Blocked, Cause, FalseHistory, FalseOpening, NoAmendment, Unsealable};
 pub use cut_short::CutShort;
 use proof_manifest_dsl::text::{Undecodable, printable};
 use proof_manifest_export::ExportError;
 use proof_manifest_format1 as frozen;
 use proof_manifest_ledger::error::RunError;
+use proof_manifest_readers::handwritten::BadYaml;
 use proof_manifest_seal::error as seal;
 pub use rejection::Rejection;
 pub use remedy::Remedy;
 
 /// Why a call gave no result. It displays as its cause, and [`Error::remedy`] says what the caller could do.
 #[derive(Debug)]
-pub struct Error(Box<Cause>);
+pub struct Error(Box<Cause>, usize);
 
 /// What sort of [`Error`] it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,12 +70,16 @@ impl ErrorKind {
             }
             Cause::Amendment(_)
             | Cause::Run(RunError::NotRefused { .. } | RunError::UnnamedRefusals { .. }) => Self::Amendment,
+            Cause::History(FalseHistory::TwoCuts { .. }) => Self::Malformed,
+            Cause::History(_) | Cause::Run(RunError::Refused { .. }) => Self::Unverified,
+            Cause::Log(fault) if fault.cause.is_tampering() => Self::Unverified,
             Cause::Log(fault) if fault.is_limit() => Self::Limit,
             Cause::Text(Undecodable::TooLong { .. })
             | Cause::Key(seal::BadKey::Text(Undecodable::TooLong { .. }))
             | Cause::Signers(seal::BadSigners::Text(Undecodable::TooLong { .. }))
             | Cause::RevocationList(seal::BadRevocationList::Text(Undecodable::TooLong { .. }))
-            | Cause::Profile(BadProfile::Brackets { .. })
+            | Cause::Profile(BadProfile::Yaml(BadYaml::Brackets))
+            | Cause::LongHistory
             | Cause::Run(RunError::Halted { .. })
             | Cause::Export(ExportError::TooLong | ExportError::NoModel { .. })
             | Cause::NoProver
@@ -89,6 +94,12 @@ impl ErrorKind {
             | Cause::Unsealable(_)
             | Cause::NoManifest
             | Cause::KeptEvidence(_)
+            | Cause::Mapping(_)
+            | Cause::NoDay(_)
+            | Cause::BeforeTheOpening { .. }
+            | Cause::NotOneEvent
+            | Cause::NoJsonLines
+            | Cause::Snapshot(_)
             | Cause::Log(_)
             | Cause::Run(RunError::NeedsIds { .. } | RunError::CitesARow { .. })
             | Cause::NeedsIds
@@ -118,6 +129,15 @@ impl Error {
         Remedy::of(&self.0)
     }
 
+    /// If it is about a log of several files, the position of the one.
+    pub fn log(&self) -> usize {
+        self.1
+    }
+
+    pub(crate) fn in_log(self, position: usize) -> Self {
+        Self(self.0, position)
+    }
+
     /// The diagnostics of a contract that breaks a static rule.
     pub fn rejection(&self) -> Option<&Rejection> {
         if let Cause::Rejected(rejection) = &*self.0 { Some(rejection) } else { None }
@@ -135,7 +155,7 @@ impl Error {
 
 impl<T: Into<Cause>> From<T> for Error {
     fn from(cause: T) -> Self {
-        Self(Box::new(cause.into()))
+        Self(Box::new(cause.into()), 0)
     }
 }
 

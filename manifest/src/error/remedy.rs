@@ -5,7 +5,7 @@ use proof_manifest_ledger::error::RunError;
 use proof_manifest_readers::Unreadable;
 use proof_manifest_seal::error as seal;
 
-use super::cause::{Blocked, Cause, FalseOpening, NoAmendment};
+use super::cause::{Blocked, Cause, FalseHistory, FalseOpening, NoAmendment};
 
 /// What to set or supply, to get past an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +41,12 @@ pub enum Remedy {
     DaysAsWritten,
     /// [`LogFormat::ignored_columns`](crate::LogFormat::ignored_columns).
     IgnoredColumn,
+    /// [`LogFormat::sheet`](crate::LogFormat::sheet).
+    Sheet,
+    /// [`LogFormat::mapping`](crate::LogFormat::mapping), for which this YAML is a start.
+    Mapping(String),
+    /// This party among those whom [`Signers::demand_of`](crate::Signers::demand_of) excuses.
+    Unsigned(String),
 }
 
 impl Remedy {
@@ -68,7 +74,11 @@ impl Remedy {
             Cause::NeedsIds | Cause::Run(RunError::NeedsIds { .. }) => Self::PrivateIds,
             Cause::PrivateIds(_) => Self::NewPrivateIds,
             Cause::Run(RunError::UnnamedRefusals { lines }) => Self::RefusedLine(*lines.first()?),
+            Cause::History(FalseHistory::Unsigned { party, .. }) => Self::Unsigned(party.clone()),
             Cause::Log(fault) => match fault.cause.innermost() {
+                Unreadable::SeveralSheets(_) => Self::Sheet,
+                Unreadable::NoHeader { proposal: Some(proposal) }
+                | Unreadable::UnmappedInvoice { proposal } => Self::Mapping(proposal.clone()),
                 Unreadable::NotIn(_) => Self::Encoding,
                 Unreadable::TwoNumbers(_) | Unreadable::LaterComma { .. } | Unreadable::OtherMark(_) => {
                     Self::DecimalMark

@@ -65,14 +65,17 @@ impl Manifest {
     /// Computes the opening again, by the rules of the format that it was sealed in.
     pub fn check_opening(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<CheckedOpening> {
         if self.format() > 1 {
-            return self.check_against(previous, &ClosedLog::of(previous.contract(), log, format)?);
+            return self.check_against(
+                previous,
+                &ClosedLog::of(previous.contract(), log, format, Some(self.sha256()))?,
+            );
         }
         let Some(stated) = &self.contract().opening else {
             return Err(self.refusal(FalseOpening::Absent));
         };
         let computed = format1::opening_after(previous.contract(), self.contract(), log, format)?;
         self.require_same(&stated.carried, &computed.carried)?;
-        let by_todays_rules = ClosedLog::of(previous.contract(), log, format);
+        let by_todays_rules = ClosedLog::of(previous.contract(), log, format, None);
         let refused_lines = by_todays_rules.map(|closed| closed.closing.refused_lines()).unwrap_or_default();
         let doubts = log_faults(previous.contract(), log, format).iter().map(ToString::to_string).collect();
         let (manifest, is_same_log) = (self.clone(), stated.log.sha256 == file_sha256(log));
@@ -101,7 +104,10 @@ impl Manifest {
         {
             return Err(self.refusal(FalseOpening::ShowsIds));
         }
-        self.check_against(previous, &ClosedLog::with_named_refusals(previous.contract(), log, format)?)
+        self.check_against(
+            previous,
+            &ClosedLog::with_named_refusals(previous.contract(), log, format, Some(self.sha256()))?,
+        )
     }
 
     fn check_against(&self, previous: &Self, closed: &ClosedLog) -> Result<CheckedOpening> {

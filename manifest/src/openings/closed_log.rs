@@ -1,12 +1,13 @@
 //! A log that has been run to its end, with the hashes that an opening may state of it.
 
 use proof_manifest_ledger::closing::{Closer, Closing};
-use proof_manifest_readers::{self as readers, LogFormat};
+use proof_manifest_readers::LogFormat;
 use proof_manifest_seal::hash::{file_sha256, sha256};
 use proof_manifest_seal::line::write_line;
 
 use crate::contract::Contract;
-use crate::error::{Error, Result};
+use crate::error::{NoAmendment, Result};
+use crate::history;
 
 pub struct ClosedLog {
     pub closing: Closing,
@@ -17,16 +18,20 @@ pub struct ClosedLog {
 }
 
 impl ClosedLog {
-    pub fn of(contract: &Contract, log: &[u8], format: &LogFormat) -> Result<Self> {
-        let (checked, outset) = (contract.checked(), contract.outset());
-        let (mut closer, mut spelled) = (Closer::new(&outset), String::new());
-        readers::read(checked, &outset.state, log, format, |entry| {
-            spelled.extend([&write_line(checked, &closer.take(entry)?), "\n"]);
-            Ok::<_, Error>(())
+    /// It ends at a line that is recorded under the manifest `until`.
+    pub fn of(contract: &Contract, log: &[u8], format: &LogFormat, until: Option<&str>) -> Result<Self> {
+        let (mut closing, mut spelled) = (None, String::new());
+        let ending = history::run(contract, log.into(), format, until, |stage, lines| {
+            let mut closer = Closer::new(stage.outset);
+            spelled.clear();
+            for line in lines {
+                spelled.extend([&write_line(stage.outset.contract, &closer.take(line?.entry)?), "\n"]);
+            }
+            closing = Some(closer.finish(stage.is_dated)?);
+            Ok(())
         })?;
-        let closing = closer.finish(contract.opening().is_some_and(|opening| opening.carried.is_dated))?;
-        let (is_private, sha256_of_bytes) =
-            (closing.names_an_id || !format.ignored_columns.is_empty(), file_sha256(log));
+        let (closing, sha256_of_bytes) = (closing.ok_or(NoAmendment::NoLog)?, file_sha256(log));
+        let is_private = closing.names_an_id || !ending.is_plain;
         Ok(Self {
             closing,
             sha256: if is_private { sha256(spelled) } else { sha256_of_bytes.clone() },
@@ -35,8 +40,13 @@ impl ClosedLog {
     }
 
     /// The same, unless a line is refused that neither the log nor the format names.
-    pub fn with_named_refusals(contract: &Contract, log: &[u8], format: &LogFormat) -> Result<Self> {
-        let closed = Self::of(contract, log, format)?;
+    pub fn with_named_refusals(
+        contract: &Contract,
+        log: &[u8],
+        format: &LogFormat,
+        until: Option<&str>,
+    ) -> Result<Self> {
+        let closed = Self::of(contract, log, format, until)?;
         closed.closing.require_named_refusals(&format.refused_lines)?;
         Ok(closed)
     }

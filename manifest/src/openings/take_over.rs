@@ -19,8 +19,8 @@ impl Contract {
     /// An empty log says that nothing has happened under that version. The log or the format must name each line
     /// that is refused, and the source's `opening` each loss of state and each changed first value.
     pub fn opened_after(&self, previous: &Manifest, log: &[u8], format: &LogFormat) -> Result<Self> {
-        let (opened, _) =
-            self.take_over(previous, &ClosedLog::with_named_refusals(previous.contract(), log, format)?)?;
+        let (opened, _) = self
+            .take_over(previous, &ClosedLog::with_named_refusals(previous.contract(), log, format, None)?)?;
         if opened.has_rows() && opened.ids.is_none() {
             return Err(Cause::NeedsIds.into());
         }

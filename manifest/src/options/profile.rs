@@ -1,4 +1,4 @@
-//! Settings in YAML that a person wrote. Comments are welcome there, but aliases and repeated keys are not.
+//! Settings in YAML that a person wrote.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,6 +6,7 @@ use proof_manifest_authoring::lint::{LintLevel, LintLevels};
 use proof_manifest_dsl::obligation::Property;
 use proof_manifest_dsl::source_limits::LIST_LENGTH;
 use proof_manifest_dsl::text::{decode, nfc};
+use proof_manifest_readers::handwritten;
 use proof_manifest_seal::limits::SMALL_FILE_BYTES;
 use proof_manifest_seal::policy::Policy;
 use proof_manifest_seal::verdict::Verdict;
@@ -13,8 +14,6 @@ use serde::Deserialize;
 use serde_yaml::Value;
 
 use crate::error::{BadProfile, Result};
-
-const MOST_BRACKETS: usize = 1_000;
 
 pub struct Profile {
     pub depth: Option<u64>,
@@ -38,31 +37,8 @@ struct Written {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Profile> {
-    Ok(meaning(written(&decode(bytes, SMALL_FILE_BYTES)?)?)?)
-}
-
-fn written(text: &str) -> Result<Written, BadProfile> {
-    for (line, whole) in (1..).zip(text.lines()) {
-        let content =
-            whole.split(" #").next().filter(|content| !content.trim_start().starts_with('#')).unwrap_or("");
-        return Err(match content.chars().find(|each| "*“”‘’\u{a0}".contains(*each)) {
-            Some('*') => BadProfile::Alias { line },
-            Some('\u{a0}') => BadProfile::NoBreakSpace { line },
-            Some(_) => BadProfile::CurlyQuote { line },
-            None if content.trim_start_matches(' ').starts_with('\t') && !content.trim().is_empty() => {
-                BadProfile::Tab { line }
-            }
-            None => continue,
-        });
-    }
-    if text.matches(['[', '{']).count() > MOST_BRACKETS {
-        return Err(BadProfile::Brackets { limit: MOST_BRACKETS });
-    }
-    // Only a `Value` refuses a repeated key in a map, and only the text gives an error its line.
-    match serde_yaml::from_str::<Value>(text)? {
-        Value::Null => Ok(Written::default()),
-        _ => Ok(serde_yaml::from_str(text)?),
-    }
+    let written = handwritten::parse(&decode(bytes, SMALL_FILE_BYTES)?).map_err(BadProfile::Yaml)?;
+    Ok(meaning(written.unwrap_or_default())?)
 }
 
 fn meaning(

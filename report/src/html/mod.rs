@@ -9,6 +9,7 @@ mod promises;
 pub mod redline;
 pub mod report;
 pub mod statement;
+pub mod status;
 mod steps;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -37,6 +38,23 @@ pub struct Version {
 }
 
 impl Version {
+    pub fn of_draft(report: Report, controls: Controls) -> Self {
+        Self {
+            report,
+            later_evidence: Vec::new(),
+            manifest: None,
+            signatures: None,
+            exposure: None,
+            follows_the_earlier: false,
+            controls,
+        }
+    }
+
+    /// With nothing known of its signatures.
+    pub fn of(manifest: &Manifest, controls: Controls) -> Self {
+        Self { manifest: Some(manifest.clone()), ..Self::of_draft(manifest.report().clone(), controls) }
+    }
+
     /// Versions are compared by what their parties sign.
     pub fn sealed_report(&self) -> &Report {
         self.manifest.as_ref().map_or(&self.report, Manifest::report)

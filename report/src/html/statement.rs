@@ -5,7 +5,7 @@ use std::io::Read;
 
 use crate::story::{Happening, narrate};
 use maud::{Markup, html};
-use proof_manifest::{LogFormat, Replay};
+use proof_manifest::{Contract, LogFormat, Replay};
 use proof_manifest_dsl::contract::{PlaceId, PlaceKind};
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::text::counted;
@@ -31,8 +31,15 @@ pub struct Statement<'v> {
 }
 
 impl<'v> Statement<'v> {
-    pub fn of(version: &'v Version, log: impl Read, format: &LogFormat) -> proof_manifest::Result<Self> {
-        let start = version.report.contract().start().now().unwrap_or(0);
+    /// `contract` is that of `version`, with all that its log needs.
+    pub fn of(
+        version: &'v Version,
+        contract: &Contract,
+        log: impl Read,
+        format: &LogFormat,
+    ) -> proof_manifest::Result<Self> {
+        let start = contract.versions()[0].start().now().unwrap_or(0);
+        let versions = contract.versions();
         let mut statement = Self {
             version,
             replay: Replay::default(),
@@ -41,7 +48,7 @@ impl<'v> Statement<'v> {
             series: BTreeMap::new(),
             span: [start; 2],
         };
-        statement.replay = narrate(version.report.contract(), log, format, &mut |step| statement.add(&step))?;
+        statement.replay = narrate(contract, log, format, &mut |step| statement.add(&versions, &step))?;
         Ok(statement)
     }
 
@@ -49,14 +56,14 @@ impl<'v> Statement<'v> {
         !self.replay.is_as_expected()
     }
 
-    fn add(&mut self, step: &Happening) {
-        let contract = self.version.report.contract().checked();
+    fn add(&mut self, versions: &[&Contract], step: &Happening) {
+        let contract = versions[step.version].checked();
         if step.refusal.is_none() {
             self.span[1] = step.date.unwrap_or(step.line.cast_signed());
         }
-        for delta in
-            step.changes.iter().filter(|delta| !matches!(contract[delta.place].kind, PlaceKind::Variable))
-        {
+        for delta in step.changes.iter().filter(|delta| {
+            step.version + 1 == versions.len() && !matches!(contract[delta.place].kind, PlaceKind::Variable)
+        }) {
             let entry = (delta.place, delta.key.clone());
             if self.series.len() < MOST_CHARTS || self.series.contains_key(&entry) {
                 self.series
@@ -91,7 +98,7 @@ impl<'v> Statement<'v> {
             section.panel.(tone.class()) {
                 h2 { "What the log shows" }
                 p { (tone.badge(&outcome)) " " (figures(&counted(replay.lines, "line"))) ", of which the contract refused " (figures(&show::count(replay.refused.len()))) "." }
-                @for sentence in surprises(replay) { p { "Unexpected: " (sentence.replace('`', "\"")) "." } }
+                @for sentence in surprises(replay, &[]) { p { "Unexpected: " (sentence.replace('`', "\"")) "." } }
                 ul { @for each in replay.violations.iter().take(20) { li { "Line " (each.line) " breaks " code { (each.id) } "." } } }
             }
             (parties(self.version))

@@ -10,6 +10,10 @@ use proof_manifest_dsl::value::Value;
 /// One step, the like repetitions of one line, a refusal or a fault.
 #[derive(Clone, Debug, Default)]
 pub struct Happening {
+    /// The position of the version that it ran under, among [`Contract::versions`](proof_manifest::Contract::versions).
+    pub version: usize,
+    /// The position of its line's file.
+    pub file: usize,
     /// The log's line, or 0 for the first state.
     pub line: u64,
     pub date: Option<Day>,

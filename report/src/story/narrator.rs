@@ -14,8 +14,11 @@ use super::causes::Causes;
 use super::happening::{Breach, Delta, Happening};
 
 pub struct Narrator<'c, 'l> {
+    versions: Vec<&'c proof_manifest::Contract>,
+    version: usize,
     contract: &'c Contract,
     audience: &'l mut dyn FnMut(Happening),
+    file: usize,
     line: u64,
     /// The repetitions of this line that have not been told yet.
     pending: Option<Happening>,
@@ -25,8 +28,13 @@ pub struct Narrator<'c, 'l> {
 }
 
 impl<'c, 'l> Narrator<'c, 'l> {
-    pub fn new(contract: &'c Contract, audience: &'l mut dyn FnMut(Happening)) -> Self {
+    /// It tells of the last version, unless it is told of another.
+    pub fn new(last: &'c proof_manifest::Contract, audience: &'l mut dyn FnMut(Happening)) -> Self {
+        let (versions, contract) = (last.versions(), last.checked());
         Self {
+            version: versions.len() - 1,
+            versions,
+            file: 0,
             contract,
             audience,
             line: 0,
@@ -84,18 +92,47 @@ impl<'c, 'l> Narrator<'c, 'l> {
             }
             Turn::Day => ("time passes".into(), None),
         };
-        Happening { line: self.line, date, what, sender, ..Happening::default() }
+        Happening {
+            version: self.version,
+            file: self.file,
+            line: self.line,
+            date,
+            what,
+            sender,
+            ..Happening::default()
+        }
     }
 }
 
 impl Listener for Narrator<'_, '_> {
+    fn version(&mut self, position: usize) {
+        let version = self.versions[position];
+        (self.version, self.contract, self.causes) =
+            (position, version.checked(), Causes::new(version.checked()));
+        if let Some(sequence) = version.sequence().filter(|_| position > 0) {
+            let (what, date) = (format!("amendment {sequence} comes into force"), version.start().now());
+            (self.audience)(Happening { version: position, what, date, times: 1, ..Happening::default() });
+        }
+    }
+
+    fn file(&mut self, position: usize) {
+        self.file = position;
+    }
+
     fn first_state(&mut self, machine: &Machine) {
         let broken = machine.standing().filter(|goal| !goal.is_reachability());
         let broken: Vec<Breach> =
             broken.map(|goal| self.causes.breach(goal, None, machine.state(), &[])).collect();
         if !broken.is_empty() {
             let (what, date) = ("the first state".into(), machine.state().now());
-            (self.audience)(Happening { what, date, broken, times: 1, ..Happening::default() });
+            (self.audience)(Happening {
+                version: self.version,
+                what,
+                date,
+                broken,
+                times: 1,
+                ..Happening::default()
+            });
         }
     }
 

@@ -3,7 +3,6 @@
 use proof_manifest_dsl::text::{Undecodable, excerpt};
 use ssh_key::Algorithm;
 
-use crate::format::NAMESPACE;
 use crate::key_time::KeyTime;
 use crate::limits::MOST_RSA_BITS;
 
@@ -42,12 +41,14 @@ pub enum BadSignature {
     Empty,
     #[error("is cut short; ask for it again")]
     CutShort,
-    #[error("was made for the namespace `{}`, not `{NAMESPACE}`", excerpt(.0))]
-    OtherNamespace(String),
+    #[error("was made for the namespace `{}`, not `{wanted}`", excerpt(.found))]
+    OtherNamespace { found: String, wanted: &'static str },
     #[error("has the algorithm {0}, which does not count for its key")]
     OtherAlgorithm(Algorithm),
     #[error("does not fit this manifest: one of them has changed")]
     Mismatch,
+    #[error("does not fit this line: it or a line before it has changed")]
+    OtherLine,
     #[error("was made with another key, {fingerprint}")]
     OtherKey { fingerprint: String },
     #[error("was made with a damaged key")]
@@ -102,8 +103,8 @@ pub enum Distrust {
     Unread(BadSignersLine),
     #[error("lists it as a certificate authority")]
     Authority,
-    #[error("limits it to other namespaces than `{NAMESPACE}`")]
-    OtherNamespaces,
+    #[error("limits it to other namespaces than `{0}`")]
+    OtherNamespaces(&'static str),
     #[error("trusts it only from {0}")]
     NotYet(KeyTime),
     #[error("trusts it only until {0}")]

@@ -4,7 +4,6 @@ use wildmatch::WildMatch;
 
 use super::public::SshPublicKey;
 use crate::error::{BadSignersLine, Distrust};
-use crate::format::NAMESPACE;
 use crate::key_time::KeyTime;
 use jiff::tz::TimeZone;
 use proof_manifest_dsl::text::nfc;
@@ -65,7 +64,7 @@ impl AllowedLine {
     }
 
     /// Why it gives this party no trust, if it does not.
-    pub fn objection(&self, party: &str, time: KeyTime) -> Option<Distrust> {
+    pub fn objection(&self, party: &str, namespace: &'static str, time: KeyTime) -> Option<Distrust> {
         let KeyOptions { is_authority, namespaces, valid_after, valid_before } = &self.options;
         if !self.names(party) || !is_in_list(party, &self.principals) {
             return Some(self.why_not_for(party));
@@ -73,8 +72,8 @@ impl AllowedLine {
         if *is_authority {
             return Some(Distrust::Authority);
         }
-        if namespaces.as_ref().is_some_and(|list| !is_in_list(NAMESPACE, list)) {
-            return Some(Distrust::OtherNamespaces);
+        if namespaces.as_ref().is_some_and(|list| !is_in_list(namespace, list)) {
+            return Some(Distrust::OtherNamespaces(namespace));
         }
         let early = valid_after.filter(|first| time < *first).map(Distrust::NotYet);
         early.or(valid_before.filter(|last| *last < time).map(Distrust::Expired))

@@ -55,7 +55,11 @@ impl SecretKey {
     }
 
     pub fn sign(&self, manifest: &str) -> Result<String, BadKey> {
-        let signature = self.0.sign(NAMESPACE, HashAlg::Sha512, manifest.as_bytes());
+        self.sign_in(NAMESPACE, manifest)
+    }
+
+    pub fn sign_in(&self, namespace: &str, text: &str) -> Result<String, BadKey> {
+        let signature = self.0.sign(namespace, HashAlg::Sha512, text.as_bytes());
         signature.and_then(|signature| signature.to_pem(LineEnding::LF)).map_err(BadKey::Damaged)
     }
 }

@@ -94,14 +94,24 @@ impl SshPublicKey {
     }
 
     pub(super) fn that_signed(manifest: &str, signature: &[u8]) -> Result<Self, BadSignature> {
-        let signature = read_signature(signature)?;
-        if signature.namespace() != NAMESPACE {
-            return Err(BadSignature::OtherNamespace(signature.namespace().into()));
+        Self::that_made(&read_signature(signature)?, NAMESPACE, manifest)
+    }
+
+    pub(super) fn that_made(
+        signature: &SshSig,
+        namespace: &'static str,
+        text: &str,
+    ) -> Result<Self, BadSignature> {
+        if signature.namespace() != namespace {
+            return Err(BadSignature::OtherNamespace {
+                found: signature.namespace().into(),
+                wanted: namespace,
+            });
         }
         let key = Self(signature.public_key().clone());
         key.refuse_unfit()?;
         let (proof, algorithm) = (signature.signature(), signature.algorithm());
-        let signed = SshSig::signed_data(NAMESPACE, signature.hash_alg(), manifest.as_bytes())?;
+        let signed = SshSig::signed_data(namespace, signature.hash_alg(), text.as_bytes())?;
         let fits = match (&key.0, &algorithm) {
             (KeyData::Rsa(rsa), Algorithm::Rsa { hash: Some(hash) }) => {
                 verify_rsa(rsa, *hash, &signed, proof.as_bytes())
@@ -111,7 +121,11 @@ impl SshPublicKey {
             }
             _ => return Err(BadSignature::OtherAlgorithm(algorithm)),
         };
-        fits.map(|()| key).ok_or(BadSignature::Mismatch)
+        fits.map(|()| key).ok_or(if namespace == NAMESPACE {
+            BadSignature::Mismatch
+        } else {
+            BadSignature::OtherLine
+        })
     }
 
     fn refuse_unfit(&self) -> Result<(), BadSignature> {
@@ -157,7 +171,7 @@ fn verify_rsa(key: &RsaPublicKey, hash: HashAlg, signed: &[u8], proof: &[u8]) ->
     }
 }
 
-fn read_signature(bytes: &[u8]) -> Result<SshSig, BadSignature> {
+pub(super) fn read_signature(bytes: &[u8]) -> Result<SshSig, BadSignature> {
     let text = tidied(&text::decode(bytes, limits::SMALL_FILE_BYTES)?);
     SshSig::from_pem(&text).map_err(|error| match &*text {
         "" => BadSignature::Empty,

@@ -7,6 +7,7 @@ use super::allowed::AllowedLine;
 use super::public::SshPublicKey;
 use super::revoked::RevocationList;
 use crate::error::{BadSignature, BadSigners, BadSignersLine, Distrust};
+use crate::format::NAMESPACE;
 use crate::key_time::KeyTime;
 use crate::limits;
 use jiff::tz::TimeZone;
@@ -159,35 +160,52 @@ impl AllowedSigners {
             .collect();
         let valid = || keys.iter().filter_map(|(party, key)| Some((*party, key.as_ref()?.as_ref().ok()?)));
         let judged = keys.iter().map(|(party, key)| {
-            let (status, objection) = match key {
-                None => (SignatureStatus::Missing, Objection::NONE),
-                Some(Err(cause)) => (SignatureStatus::Invalid(cause.to_string()), Objection::NONE),
-                Some(Ok(own)) => {
-                    match valid().find(|(other, key)| other != party && key.material() == own.material()) {
-                        Some((other, _)) => (SignatureStatus::SharedWith(other.into()), Objection::NONE),
-                        None => self.judge(party, own, self.as_of.unwrap_or(now)),
-                    }
-                }
-            };
-            Signature {
-                party: (*party).into(),
-                status,
-                fingerprint: key.iter().flatten().next().map(SshPublicKey::fingerprint),
-                as_of: self.as_of,
-                was_checked_for_revocation: self.revoked.is_some(),
-                objection,
-            }
+            let own = key.iter().flatten().next();
+            let other = valid().find(|(other, key)| {
+                other != party && own.is_some_and(|own| key.material() == own.material())
+            });
+            self.judged(party, key.as_ref(), other.map(|(other, _)| other), NAMESPACE, now)
         });
         judged.collect()
     }
 
-    fn judge(&self, party: &str, key: &SshPublicKey, time: KeyTime) -> (SignatureStatus, Objection) {
+    pub(super) fn judged(
+        &self,
+        party: &str,
+        key: Option<&Result<SshPublicKey, BadSignature>>,
+        shared_with: Option<&str>,
+        namespace: &'static str,
+        now: KeyTime,
+    ) -> Signature {
+        let (status, objection) = match (key, shared_with) {
+            (None, _) => (SignatureStatus::Missing, Objection::NONE),
+            (Some(Err(cause)), _) => (SignatureStatus::Invalid(cause.to_string()), Objection::NONE),
+            (_, Some(other)) => (SignatureStatus::SharedWith(other.into()), Objection::NONE),
+            (Some(Ok(own)), None) => self.judge(party, own, namespace, self.as_of.unwrap_or(now)),
+        };
+        Signature {
+            party: party.into(),
+            status,
+            fingerprint: key.into_iter().flatten().next().map(SshPublicKey::fingerprint),
+            as_of: self.as_of,
+            was_checked_for_revocation: self.revoked.is_some(),
+            objection,
+        }
+    }
+
+    fn judge(
+        &self,
+        party: &str,
+        key: &SshPublicKey,
+        namespace: &'static str,
+        time: KeyTime,
+    ) -> (SignatureStatus, Objection) {
         if self.revoked.as_ref().is_some_and(|revoked| revoked.include(key)) {
             return (SignatureStatus::Untrusted, Objection::Revoked);
         }
         let mut objections = Vec::new();
         for (number, line) in self.lines.iter().filter(|(_, line)| line.key == *key) {
-            let Some(cause) = line.objection(party, time) else {
+            let Some(cause) = line.objection(party, namespace, time) else {
                 return (SignatureStatus::Trusted, Objection::NONE);
             };
             objections.push((*number, cause));

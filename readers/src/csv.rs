@@ -1,37 +1,16 @@
 //! CSV's cells, with quotes as RFC 4180 has them. The `csv` crate reads on past a damaged quote, which loses rows.
 
-use std::io::Read;
-
 use proof_manifest_seal::limits::LOG_LINE_BYTES;
 
 use crate::error::{LogFault, Unreadable};
 use crate::lines::Lines;
+use crate::row::Row;
 
 pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
-/// One row, which a quoted cell may spread over several lines.
-#[derive(Default)]
-pub struct CsvRecord {
-    /// Of its first line.
-    pub number: u64,
-    text: String,
-    ends: Vec<usize>,
-}
-
-impl CsvRecord {
-    /// Each cell, without its quotes and the spaces around it.
-    pub fn cells(&self) -> impl Iterator<Item = &str> {
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        starts.zip(&self.ends).map(|(start, end)| self.text[start..*end].trim())
-    }
-
-    /// The lines after its first.
-    pub fn further_lines(&self) -> impl Iterator<Item = &str> {
-        self.cells().flat_map(|cell| cell.split('\n').skip(1))
-    }
-
+impl Row {
     /// Becomes the next row that is not blank, if there is one.
-    pub fn read(&mut self, lines: &mut Lines<impl Read>, delimiter: char) -> Result<bool, LogFault> {
+    pub fn read(&mut self, lines: &mut Lines, delimiter: char) -> Result<bool, LogFault> {
         self.text.clear();
         self.ends.clear();
         let Some((number, first)) = lines.next_filled()? else { return Ok(false) };
@@ -49,6 +28,13 @@ impl CsvRecord {
             })?;
         }
         Ok(true)
+    }
+
+    /// The cells of one line, as far as they can be made out.
+    pub fn of_line(number: u64, line: &str, delimiter: char) -> Self {
+        let mut row = Self::numbered(number);
+        let _ = row.add(line, delimiter, false);
+        row
     }
 
     /// Adds a line's cells. Returns whether it ends inside quotes.

@@ -1,0 +1,9 @@
+//! A log, read under each version that was in force in turn.
+
+mod cut;
+mod logs;
+mod versions;
+
+pub use logs::Logs;
+pub(crate) use logs::Senders;
+pub(crate) use versions::{Ending, run};
