@@ -76,7 +76,7 @@ impl Chain {
     pub fn linked(&self) -> Done<Manifest> {
         let (first, path) = &self.0[0];
         self.0[1..].iter().try_fold(private_ids::attached(first, path)?, |previous, (next, path)| {
-            next.with_earlier(&previous).about(path)
+            private_ids::attached(next, path)?.with_earlier(&previous).about(path)
         })
     }
 }

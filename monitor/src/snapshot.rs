@@ -165,9 +165,9 @@ impl SharedState {
     }
 }
 
-/// An id, with its entry in each place and whether it is in each register.
+/// An id, with its entry in each place that has one, and whether it is in each register.
 #[derive(Serialize, Deserialize)]
-struct KeptId(String, Vec<KeptCell>, Vec<bool>);
+struct KeptId(String, Vec<Option<KeptCell>>, Vec<bool>);
 
 /// Some of the ids that the log has named. Those that look alike share an entry.
 #[derive(Default)]
@@ -211,7 +211,7 @@ impl LoadedIds {
             let kept = ids.iter().filter_map(|(kind, id)| {
                 let Value::Id(text) = id else { return None };
                 let cells =
-                    places_of(contract, Some(*kind)).map(|place| KeptCell::of(state.cell(place, Some(id))));
+                    places_of(contract, Some(*kind)).map(|place| state.has_entry(place, text).then(|| KeptCell::of(state.cell(place, Some(id)))));
                 Some(KeptId(
                     text.to_string(),
                     cells.collect(),
@@ -271,7 +271,7 @@ impl<S: Snapshot> Loader<'_, S> {
         let kind = kind.filter(|kind| kind.0 < contract.id_kinds.len()).ok_or_else(damaged)?;
         for KeptId(id, cells, memberships) in serde_json::from_str::<Vec<KeptId>>(text)? {
             let id = (kind, Value::Id(id.into()));
-            for (place, cell) in places_of(contract, Some(kind)).zip(&cells) {
+            for (place, cell) in places_of(contract, Some(kind)).zip(cells).filter_map(|(place, cell)| Some((place, cell?))) {
                 self.state.put(place, Some(&id.1), cell.read()?);
             }
             let registers = registers_of(contract, kind).zip(memberships).filter(|(_, is_member)| *is_member);

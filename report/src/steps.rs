@@ -111,12 +111,15 @@ pub fn outcome(replay: &Replay, files: &[String]) -> String {
     text
 }
 
-/// What is known of a recorded log.
+/// What is known of the log itself.
 pub fn remarks(replay: &Replay) -> Vec<String> {
     let unfinished =
         replay.unfinished_line.map(|line| format!("line {line} was never finished, and is left out"));
     let hash = replay.last_hash.as_ref().map(|hash| format!("its last hash is {hash}"));
-    unfinished.into_iter().chain(hash).collect()
+    let by_state = replay.openings.contains(&false).then(|| {
+        "it comes to the state of each opening, but not always by the lines whose SHA-256 that states".into()
+    });
+    by_state.into_iter().chain(unfinished).chain(hash).collect()
 }
 
 /// Where the contract and the log disagree on what is refused.

@@ -5,6 +5,7 @@
 mod corpus;
 mod ledger;
 mod measure;
+mod record;
 mod replay;
 mod scaling;
 mod spin;
@@ -26,6 +27,8 @@ const PARTS: &[(&str, Part)] = &[
     ("front-end", scaling::front_end),
     ("replay", replay::by_number_of_ids),
     ("ledger", ledger::beside_parsing),
+    ("record", record::by_length_of_log),
+    ("writers", record::writers_at_once),
 ];
 
 fn main() -> Outcome {

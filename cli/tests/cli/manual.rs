@@ -63,7 +63,7 @@ fn the_tutorial_ends_in_a_signed_amendment() {
 
 #[test]
 fn the_pages_on_logs_and_reports_show_real_output() {
-    for page in ["docs/logs.md", "docs/reports.md"] {
+    for page in ["docs/logs.md", "docs/mappings.md", "docs/status.md", "docs/reports.md"] {
         assert!(follow(&Folder::new(), page) > 0, "{page}");
     }
 }

@@ -100,6 +100,11 @@ impl State {
         }
     }
 
+    /// Whether the entry of this id was ever written.
+    pub fn has_entry(&self, place: PlaceId, id: &str) -> bool {
+        self.places[place.0].by_id.contains_key(id)
+    }
+
     pub fn get(&self, place: PlaceId, key: Option<&Value>) -> &Value {
         &self.cell(place, key).value
     }

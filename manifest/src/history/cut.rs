@@ -62,7 +62,7 @@ pub fn find(reader: &mut Reader, [old, new]: [&Contract; 2], text: Option<&[u8]>
             }
             _ if is_same_log || is_last || (may_be_here && comparisons < MOST_COMPARISONS) => {
                 comparisons += 1;
-                Some(successor.reached_by(&closer))
+                Some(successor.reached_by(&closer).and_then(|ids| as_known(ids, new)))
             }
             _ => None,
         };
@@ -97,6 +97,14 @@ pub fn find(reader: &mut Reader, [old, new]: [&Contract; 2], text: Option<&[u8]>
         has_changed = closer.refusals() == before || date.is_some();
     }
     only(candidates, opening.log.refused_lines, new.sequence().unwrap_or(0))
+}
+
+/// An opening has only rows, which other ids could fill as well.
+fn as_known(ids: Ids, new: &Contract) -> Result<Ids, [String; 2]> {
+    if new.ids.as_ref().is_some_and(|known| **known != ids) {
+        return Err(["the ids of its private file".into(), "other ids".into()]);
+    }
+    Ok(ids)
 }
 
 /// `None` at the end, and at a line that is recorded under another version.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use proof_manifest_dsl::contract::{Contract, Event, Field, Type};
+use proof_manifest_dsl::contract::{Contract, Event, Field, Measure, Type};
 use proof_manifest_dsl::text::{excerpt, is_deceptive};
 
 use crate::invoice::terms::TERMS;
@@ -82,9 +82,14 @@ pub fn for_invoices(contract: &Contract) -> String {
         let by_type = matches!(field.ty, Type::Id(_))
             && !in_list
             && ["no", "number", "invoice", "id"].contains(&&*field.name);
-        let found = by_type
-            .then_some("BT-1")
-            .or_else(|| likeliest(&field.name, terms(in_list).map(|term| (term.meaning, term.name))));
+        let found = by_type.then_some("BT-1").or_else(|| {
+            likeliest(
+                &field.name,
+                terms(in_list)
+                    .filter(|term| fits(term.form, &field.ty))
+                    .map(|term| (term.meaning, term.name)),
+            )
+        });
         found.map_or_else(|| quoted(UNKNOWN), String::from)
     };
     let when = |event: &Event| {
@@ -100,6 +105,14 @@ pub fn for_invoices(contract: &Contract) -> String {
     };
     let legend = TERMS.iter().map(|term| format!("# {} {}\n", term.name, term.meaning));
     legend.collect::<String>() + &rules(contract, when, &term_for, "each: BG-25, ")
+}
+
+fn fits(form: &str, ty: &Type) -> bool {
+    match ty {
+        Type::Number(numeric) if numeric.measure == Measure::Date => form == "date",
+        Type::Number(_) => form == "number" || form.ends_with("amount"),
+        _ => form == "text" || form == "unitcode",
+    }
 }
 
 fn rules(

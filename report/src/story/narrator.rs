@@ -149,7 +149,8 @@ impl Listener for Narrator<'_, '_> {
                 broken.push(self.causes.breach(*goal, key.as_ref(), end.state, &writes));
             }
         }
-        if matches!(end.turn, Turn::Day) && broken.is_empty() {
+        let is_a_duty_done = matches!(end.turn, Turn::Timed(timer, _) if writes.is_empty() && self.contract.duty_of(timer).is_some());
+        if (matches!(end.turn, Turn::Day) || is_a_duty_done) && broken.is_empty() {
             return;
         }
         // A step that breaks something stands alone, so that its own before and after show.

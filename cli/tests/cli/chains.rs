@@ -1,0 +1,159 @@
+//! One log across amendments.
+
+use serde_json::json;
+
+use crate::support::{Folder, edited};
+
+const HIRE: &str = "contract hire
+term 2027-01-01 .. 2027-12-31
+party client
+party firm
+unit EUR
+id Job
+const fee = 10 EUR
+account bank: EUR
+pool budget: EUR = 1_000 EUR capacity 1_000 EUR
+register done: Job
+event work(job: Job) by firm {
+  require job not in done and fee <= budget
+  append job to done
+  move fee from budget to bank
+}
+event wave by firm {}
+";
+const ACCEPT: &str = "--accept event/work --accept exposure/bank/receives";
+
+fn work(day: &str, job: &str) -> String {
+    format!("2027-{day},work,firm,{job}\n")
+}
+
+fn amend(folder: &Folder, fee: u32, rest: &str) {
+    folder.write("hire.contract", edited(HIRE, "fee = 10", &format!("fee = {fee}")));
+    folder.run(&format!("amend hire.contract {ACCEPT} {rest}")).exits(0);
+}
+
+/// The fee is 10, then from 1 February 20, and from 1 March 40. Each is paid twice, once on a day of change.
+fn with_two_amendments() -> (Folder, String) {
+    let (folder, mut log) =
+        (Folder::new(), format!("date,event,by,job\n{}{}", work("01-10", "a"), work("02-01", "b")));
+    folder.write("hire.contract", HIRE);
+    folder.run("genesis hire.contract -o m0.yaml").exits(0);
+    folder.write("log.csv", &log);
+    amend(&folder, 20, "--previous m0.yaml --log log.csv -o m1.yaml");
+    log += &(work("02-01", "c") + &work("02-20", "d"));
+    folder.write("log.csv", log.clone() + "2027-03-01,,,\n");
+    amend(&folder, 40, "--previous m1.yaml --previous m0.yaml --log log.csv -o m2.yaml");
+    log += &(work("03-01", "e") + &work("03-09", "f"));
+    folder.write("log.csv", &log);
+    (folder, log)
+}
+
+#[test]
+fn each_line_runs_under_the_version_then_in_force() {
+    let (folder, log) = with_two_amendments();
+    folder.shell("rm *.ids").exits(0);
+    let state = folder.run("replay m2.yaml m0.yaml m1.yaml log.csv --format json").exits(0).json()["state"].clone();
+    assert_eq!(state, json!({"bank": "140", "budget": "860"}));
+    folder
+        .run("replay m0.yaml m1.yaml m2.yaml log.csv")
+        .exits(0)
+        .says("2027-03-01  amendment 2 comes into force");
+    for (on, sequence, bank) in
+        [("01-31", 0, "10"), ("02-01", 1, "40"), ("02-28", 1, "60"), ("03-01", 2, "100")]
+    {
+        let status = folder
+            .run(&format!("status m0.yaml m1.yaml m2.yaml log.csv --on 2027-{on} --format json"))
+            .exits(0)
+            .json();
+        assert_eq!((&status["sequence"], &status["entries"][0]["value"]), (&sequence.into(), &bank.into()));
+    }
+    folder.write("log.csv", log + &work("03-10", "a"));
+    folder.run("replay m0.yaml m1.yaml m2.yaml log.csv").exits(1).says("line 8 was refused");
+    folder.run("replay m0.yaml m2.yaml log.csv").exits(1).says("gap");
+    folder.run("status m2.yaml log.csv --on 2027-02-01").exits(2).says("before this version opens");
+}
+
+#[test]
+fn a_log_that_does_not_give_an_opening_is_refused() {
+    let (folder, log) = with_two_amendments();
+    for other in [
+        edited(&log, &work("01-10", "a"), ""),
+        edited(&log, "job\n", &format!("job\n{}", work("01-05", "z"))),
+    ] {
+        folder.write("log.csv", other);
+        folder
+            .run("replay m0.yaml m1.yaml m2.yaml log.csv")
+            .exits(1)
+            .says("never comes to the opening of sequence 1");
+    }
+}
+
+#[test]
+fn verify_takes_one_log_for_the_whole_chain_only_when_it_is_told_to() {
+    let (folder, _) = with_two_amendments();
+    let verify = "verify m0.yaml m1.yaml m2.yaml --proofs-only --log log.csv";
+    folder.run(verify).exits(1);
+    folder.run(&format!("{verify} --whole-log")).exits(1).says("--balances-only");
+    folder
+        .run(&format!("{verify} --whole-log --balances-only"))
+        .exits(0)
+        .says("sequence 1 is what the log gives\n");
+}
+
+#[test]
+fn a_line_that_could_be_of_either_version_is_never_guessed_at() {
+    let (folder, log) = with_two_amendments();
+    let waved = edited(&log, &work("02-01", "c"), &format!("2027-02-01,wave,firm,\n{}", work("02-01", "c")));
+    folder.write("log.csv", &waved);
+    folder.run("replay m0.yaml m1.yaml log.csv").exits(0);
+    folder.write("log.csv", edited(&waved, "01-10", "01-11"));
+    folder.run("replay m0.yaml m1.yaml log.csv").exits(2).says("after line 3 or after line 4");
+}
+
+#[test]
+fn a_recorded_log_goes_on_under_each_amendment() {
+    let folder = Folder::new();
+    folder.write("hire.contract", HIRE);
+    folder
+        .shell("for party in client firm; do manifest keygen --as $party -o $party; done > signers")
+        .exits(0);
+    folder.run("genesis hire.contract -o m0.yaml --as client --key client").exits(0);
+    folder.run("sign m0.yaml --as firm --key firm").exits(0);
+    let record = |version: u32, job: &str| {
+        folder.run(&format!("record m{version}.yaml log --event work --as firm --key firm --arg job={job} --date 2027-02-01 --event-key {job}"))
+    };
+    record(0, "a").exits(0);
+    for (version, fee, job) in [(1, 20, "b"), (2, 40, "c")] {
+        amend(
+            &folder,
+            fee,
+            &format!(
+                "--previous m{}.yaml --log log -o m{version}.yaml --as client --key client",
+                version - 1
+            ),
+        );
+        folder.shell("cp log closed").exits(0);
+        record(version, job).exits(0);
+        folder.run(&format!("sign m{version}.yaml --as firm --key firm --log log {ACCEPT}")).exits(0);
+    }
+    record(2, "a").exits(0).says("its key is in log already");
+    record(1, "d").exits(1).says("recorded under another manifest");
+    assert_eq!(folder.run("replay m2.yaml log --format json").exits(0).json()["state"]["bank"], "70");
+    folder
+        .run("verify m0.yaml m1.yaml m2.yaml --signers signers --log log")
+        .exits(0)
+        .says("sequence 1 and 2 is what the log gives");
+    folder.run("render m2.yaml --log log").exits(0);
+
+    folder.shell("cp closed log").exits(0);
+    record(1, "late").exits(0);
+    record(2, "d").exits(1).says("that amendment leaves it out");
+}
+
+#[test]
+fn a_chain_of_format_1_runs_one_log_too() {
+    let folder = Folder::new();
+    folder.shell("cp corpus/amendments/lifts.* .; cat lifts.[012].jsonl > log; : > empty").exits(0);
+    let whole = folder.run("replay lifts.[0123].manifest.yaml log --format json").json();
+    assert_eq!(whole["state"], folder.run("replay lifts.3.manifest.yaml empty --format json").json()["state"]);
+}
