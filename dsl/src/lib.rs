@@ -24,6 +24,7 @@ pub mod goal;
 pub mod interpret;
 pub mod link;
 pub mod moment;
+mod number;
 pub mod obligation;
 pub mod pattern;
 pub mod reach;

@@ -10,7 +10,7 @@ use crate::value::{Number, Value};
 /// `1200000.00`: with at least `decimals` decimals, and more if the number needs them. A number that no
 /// decimal text holds exactly is written as a fraction, `1/3`.
 pub fn decimal(number: &Number, decimals: usize) -> String {
-    let Some(needed) = decimals_needed(number.denominator()) else {
+    let Some(needed) = decimals_needed(&number.denominator()) else {
         return format!("{}/{}", number.numerator(), number.denominator());
     };
     let decimals = decimals.max(needed);
@@ -20,7 +20,7 @@ pub fn decimal(number: &Number, decimals: usize) -> String {
     if decimals > 0 {
         text.insert(text.len() - decimals, '.');
     }
-    if *number.numerator() < IBig::ZERO {
+    if number.numerator() < IBig::ZERO {
         text.insert(0, '-');
     }
     text

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-/// An exact number in whole units: 7.5 hours is 15/2, 10% is 1/10, and a date is its [`Day`] number.
-///
-/// [`Day`]: crate::calendar::Day
-pub type Number = dashu_ratio::RBig;
+pub use crate::number::Number;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {

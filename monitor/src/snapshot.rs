@@ -210,8 +210,9 @@ impl LoadedIds {
         for (entry, ids) in self.ids.iter().filter(|(_, ids)| !ids.is_empty()) {
             let kept = ids.iter().filter_map(|(kind, id)| {
                 let Value::Id(text) = id else { return None };
-                let cells =
-                    places_of(contract, Some(*kind)).map(|place| state.has_entry(place, text).then(|| KeptCell::of(state.cell(place, Some(id)))));
+                let cells = places_of(contract, Some(*kind)).map(|place| {
+                    state.has_entry(place, text).then(|| KeptCell::of(state.cell(place, Some(id))))
+                });
                 Some(KeptId(
                     text.to_string(),
                     cells.collect(),
@@ -271,7 +272,9 @@ impl<S: Snapshot> Loader<'_, S> {
         let kind = kind.filter(|kind| kind.0 < contract.id_kinds.len()).ok_or_else(damaged)?;
         for KeptId(id, cells, memberships) in serde_json::from_str::<Vec<KeptId>>(text)? {
             let id = (kind, Value::Id(id.into()));
-            for (place, cell) in places_of(contract, Some(kind)).zip(cells).filter_map(|(place, cell)| Some((place, cell?))) {
+            for (place, cell) in
+                places_of(contract, Some(kind)).zip(cells).filter_map(|(place, cell)| Some((place, cell?)))
+            {
                 self.state.put(place, Some(&id.1), cell.read()?);
             }
             let registers = registers_of(contract, kind).zip(memberships).filter(|(_, is_member)| *is_member);

@@ -1,6 +1,7 @@
 //! One line of a log as JSON.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt;
 
 use foldhash::HashMap;
@@ -82,12 +83,14 @@ impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
 pub struct JsonReader<'c> {
     contract: &'c Contract,
     events: HashMap<&'c str, EventId>,
+    /// The last date and its text, which most lines repeat.
+    last_date: RefCell<(String, Day)>,
 }
 
 impl<'c> JsonReader<'c> {
     pub fn new(contract: &'c Contract) -> Self {
         let events = contract.events.iter().map(|event| event.heading.name.as_str());
-        Self { contract, events: events.zip((0..).map(EventId)).collect() }
+        Self { contract, events: events.zip((0..).map(EventId)).collect(), last_date: RefCell::default() }
     }
 
     pub fn line(&self, text: &str) -> Result<Line, Misread> {
@@ -116,7 +119,7 @@ impl<'c> JsonReader<'c> {
         let date = match (self.contract.term, raw.date) {
             (None, _) => None,
             (Some(_), None) => Some(today.ok_or(Misread::MissingDate)?),
-            (Some(_), Some(date)) => Some(spelling::iso_date(&scalar(date)?)?),
+            (Some(_), Some(date)) => Some(self.date(date)?),
         };
         let Some(Text(event)) = raw.event else {
             let only_passes_time =
@@ -135,6 +138,14 @@ impl<'c> JsonReader<'c> {
             repeat: raw.repeat.map_or(Ok(1), |repeat| repetitions(&scalar(repeat)?))?,
         };
         Ok(Line { date, call: Some(call) })
+    }
+
+    fn date(&self, raw: &RawValue) -> Result<Day, Misread> {
+        let (text, day) = &mut *self.last_date.borrow_mut();
+        if text != raw.get() {
+            (*day, *text) = (spelling::iso_date(&scalar(raw)?)?, raw.get().into());
+        }
+        Ok(*day)
     }
 
     pub fn event(&self, name: &str) -> Result<EventId, Misread> {
@@ -199,6 +210,7 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Misread> {
 /// The text of a string, a number or a truth value.
 fn scalar(raw: &RawValue) -> Result<Cow<'_, str>, Misread> {
     match raw.get().as_bytes() {
+        [b'"', inner @ .., _] if !inner.contains(&b'\\') => Ok(raw.get()[1..=inner.len()].into()),
         [b'"', ..] => parse(raw.get()).map(|Text(text)| text),
         [b'{' | b'[' | b'n', ..] => Err(Misread::NoScalar(raw.get().into())),
         _ => Ok(raw.get().into()),

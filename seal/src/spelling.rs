@@ -70,11 +70,14 @@ pub fn decimal(text: &str, most_digits: usize) -> Result<Number, Misread> {
     if count + exponent.unsigned_abs() as usize > most_digits {
         return Err(Misread::TooManyDigits { text: text.into(), limit: most_digits });
     }
-    let size: IBig = if count < 20 {
-        digits.fold(0, |size, digit| size * 10 + u64::from(digit - b'0')).into()
-    } else {
-        [whole, fraction].concat().parse().map_err(|_| no_number())?
-    };
+    if count < 19 && exponent == 0 {
+        let size = digits.fold(0, |size, digit| size * 10 + i64::from(digit - b'0'));
+        return Ok(Number::ratio(
+            if mantissa.starts_with('-') { -size } else { size }.into(),
+            10_i64.pow(fraction.len() as u32).into(),
+        ));
+    }
+    let size: IBig = [whole, fraction].concat().parse().map_err(|_| no_number())?;
     let signed = if mantissa.starts_with('-') { -size } else { size };
     let shift = i64::from(exponent) - fraction.len() as i64;
     let power = UBig::from(10u8).pow(shift.unsigned_abs() as usize);

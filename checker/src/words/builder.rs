@@ -127,7 +127,7 @@ impl Builder {
 
     pub fn number(&mut self, number: &Number) -> Option<Word> {
         let register = self.constant(number.numerator().try_into().ok()?);
-        Some(Word { register, scale: Number::from_parts(IBig::ONE, number.denominator().clone()) })
+        Some(Word { register, scale: Number::from_parts(IBig::ONE, number.denominator()) })
     }
 
     /// The same value in a register that no later write to the state changes.
@@ -159,7 +159,7 @@ impl Builder {
             return Some(word.register);
         }
         let ratio = &word.scale / scale;
-        let multiplied = self.times(word.register, ratio.numerator())?;
+        let multiplied = self.times(word.register, &ratio.numerator())?;
         if ratio.is_int() {
             return Some(multiplied);
         }

@@ -223,8 +223,8 @@ impl Compiler<'_> {
             _ => (self.value(value)?, Word::whole(self.builder.constant(1))),
         };
         let ratio = dividend.scale / divisor.scale / step;
-        let above = self.builder.times(dividend.register, ratio.numerator())?;
-        let below = self.builder.times(divisor.register, &ratio.denominator().clone().into())?;
+        let above = self.builder.times(dividend.register, &ratio.numerator())?;
+        let below = self.builder.times(divisor.register, &ratio.denominator().into())?;
         Some(Word {
             register: self.builder.compute(
                 |to, above, below| Op::Round(mode, to, above, below),

@@ -52,7 +52,8 @@ fn with_two_amendments() -> (Folder, String) {
 fn each_line_runs_under_the_version_then_in_force() {
     let (folder, log) = with_two_amendments();
     folder.shell("rm *.ids").exits(0);
-    let state = folder.run("replay m2.yaml m0.yaml m1.yaml log.csv --format json").exits(0).json()["state"].clone();
+    let state =
+        folder.run("replay m2.yaml m0.yaml m1.yaml log.csv --format json").exits(0).json()["state"].clone();
     assert_eq!(state, json!({"bank": "140", "budget": "860"}));
     folder
         .run("replay m0.yaml m1.yaml m2.yaml log.csv")
@@ -155,5 +156,8 @@ fn a_chain_of_format_1_runs_one_log_too() {
     let folder = Folder::new();
     folder.shell("cp corpus/amendments/lifts.* .; cat lifts.[012].jsonl > log; : > empty").exits(0);
     let whole = folder.run("replay lifts.[0123].manifest.yaml log --format json").json();
-    assert_eq!(whole["state"], folder.run("replay lifts.3.manifest.yaml empty --format json").json()["state"]);
+    assert_eq!(
+        whole["state"],
+        folder.run("replay lifts.3.manifest.yaml empty --format json").json()["state"]
+    );
 }

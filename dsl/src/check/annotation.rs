@@ -216,8 +216,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Numeric> {
         let (step, exact) = (&numeric.step, numeric.exact);
-        let low = low.map(|low| if exact { low } else { (low / step).ceil() * step });
-        let high = high.map(|high| if exact { high } else { (high / step).floor() * step });
+        let low = low.map(|low| if exact { low } else { Number::from((low / step).ceil()) * step });
+        let high = high.map(|high| if exact { high } else { Number::from((high / step).floor()) * step });
         numeric.low = numeric.low.into_iter().chain(low).max();
         numeric.high = numeric.high.into_iter().chain(high).min();
         if numeric.low.as_ref().zip(numeric.high.as_ref()).is_some_and(|(low, high)| low > high) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use dashu_int::UBig;
-use dashu_int::ops::{Abs, BitTest, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, Gcd, UnsignedAbs};
 
 use crate::contract::{EnumId, Expr, ExprKind, KindId, Measure, Per, RecordId, Span, Type, UnitId};
 use crate::source_limits::{DIGITS, UNIT_POWER};
@@ -135,7 +135,7 @@ pub fn bits_of(number: &Number) -> usize {
 
 pub fn is_within_digits(number: &Number) -> bool {
     let is_short = |part: &UBig| part.bit_len() <= 3 * DIGITS || *part < UBig::from(10_u8).pow(DIGITS);
-    is_short(&number.numerator().unsigned_abs()) && is_short(number.denominator())
+    is_short(&number.numerator().unsigned_abs()) && is_short(&number.denominator())
 }
 
 impl Ty {

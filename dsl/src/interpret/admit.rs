@@ -37,7 +37,7 @@ impl<'c> Door<'c, '_> {
             (Type::Number(_), Value::Number(_)) if !is_in_range(value, &field.ty) => {
                 refuse(ArgumentFault::OutOfRange)
             }
-            (Type::Number(numeric), Value::Number(number)) if !(number / &numeric.step).is_int() => {
+            (Type::Number(numeric), Value::Number(number)) if !number.is_multiple_of(&numeric.step) => {
                 refuse(ArgumentFault::FinerThanStep)
             }
             (Type::Id(kind), _)

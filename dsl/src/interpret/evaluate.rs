@@ -254,11 +254,12 @@ impl<'c> Evaluation<'_, 'c> {
 
     /// Refuses a number past the limit on size, and charges for a large one.
     pub fn within_limit(&mut self, number: Number) -> Evaluated<'c, Number> {
-        let bits = number.numerator().bit_len().max(number.denominator().bit_len());
+        let [above, below] = number.bits();
+        let bits = above.max(below);
         if bits > MOST_BITS {
             return Err(Stop::Halt(Halt::NumberSize));
         }
-        self.spend(bits / 512 + (number.denominator().bit_len() / 128).pow(2))?;
+        self.spend(bits / 512 + (below / 128).pow(2))?;
         Ok(number)
     }
 
@@ -365,7 +366,7 @@ pub(super) fn check_range<'c>(value: &Value, ty: &Type, site: Option<SiteId>) ->
 /// Rounds to a whole multiple of a positive `step`.
 pub fn round(mode: Rounding, number: &Number, step: &Number) -> Number {
     let (whole, fraction) = (number / step).split_at_point();
-    let against_half = (fraction.numerator().abs() * 2u8).cmp(&IBig::from(fraction.denominator().clone()));
+    let against_half = (fraction.numerator().abs() * 2u8).cmp(&IBig::from(fraction.denominator()));
     let away_from_zero = match mode {
         Rounding::Down => false,
         Rounding::Up => !fraction.is_zero(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dashu_int::ops::{Abs, BitTest};
+use dashu_int::ops::BitTest;
 use foldhash::HashMap;
 use proof_manifest_dsl::interpret::MOST_BITS;
 use proof_manifest_dsl::value::Number;

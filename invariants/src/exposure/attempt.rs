@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use dashu_int::ops::Abs;
 use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, EventId, ExprKind, KindId, Owner, PlaceId, PlaceKind, Type};
 use proof_manifest_dsl::goal::Goal;

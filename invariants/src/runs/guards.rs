@@ -189,7 +189,7 @@ impl<'m> Guards<'m> {
                     return steps.try_into().map_or(Fit::Hopeless, Fit::NotBefore);
                 }
                 Some(Type::Number(numeric)) if *bit != DATE => {
-                    call.arguments[position] = Value::Number(&numeric.step * steps)
+                    call.arguments[position] = Value::Number(steps.clone() * &numeric.step)
                 }
                 _ => {}
             }

@@ -28,8 +28,8 @@ impl Fraction {
 
     pub fn of_steps(count: &Polynomial, step: &Number) -> Self {
         Self {
-            numerator: count.times(step.numerator()),
-            denominator: Polynomial::number(step.denominator().clone()),
+            numerator: count.times(&step.numerator()),
+            denominator: Polynomial::number(step.denominator()),
         }
     }
 
@@ -106,8 +106,8 @@ impl Terms {
 
     /// How many steps the rounded value is.
     pub fn rounded_steps(&mut self, mode: Rounding, value: &Fraction, step: &Number) -> Polynomial {
-        let numerator = value.numerator.times(&step.denominator().clone().into());
-        self.round(mode, &numerator, &value.denominator.times(step.numerator()))
+        let numerator = value.numerator.times(&step.denominator().into());
+        self.round(mode, &numerator, &value.denominator.times(&step.numerator()))
     }
 
     /// The whole number at or below the value.

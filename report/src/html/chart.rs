@@ -55,11 +55,7 @@ impl Series {
         let all = || values().chain(limit.iter().map(|(limit, _)| limit)).chain([&zero]);
         let (low, high) = (all().min().unwrap_or(&zero), all().max().unwrap_or(&zero));
         let y = |value: &Number| {
-            if low == high {
-                HEIGHT
-            } else {
-                (HEIGHT * ((high - value) / (high - low)).to_f64().value()).round()
-            }
+            if low == high { HEIGHT } else { (HEIGHT * ((high - value) / (high - low)).to_f64()).round() }
         };
         let x = |at: i64| (WIDTH * (at - first) as f64 / (last - first).max(1) as f64).round();
         let steps = self.points.iter().enumerate().map(|(position, (at, value))| match position {
