@@ -1,9 +1,10 @@
 //! A run as a worked example.
 
-use proof_manifest_dsl::contract::{Contract, EnumId, Field, Type};
-use proof_manifest_dsl::show;
+use proof_manifest_dsl::contract::{Contract, EnumId, Field, PlaceId, Type};
+use proof_manifest_dsl::interpret::{Machine, Outcome, State};
 use proof_manifest_dsl::trace::Line;
 use proof_manifest_dsl::value::Value;
+use proof_manifest_dsl::{show, tokens_of};
 
 /// The run breaks the obligation `id`, so the example fails as it stands.
 pub fn of_run(contract: &Contract, name: &str, id: &str, run: &[Line]) -> String {
@@ -11,6 +12,37 @@ pub fn of_run(contract: &Contract, name: &str, id: &str, run: &[Line]) -> String
     format!(
         "// This run breaks {id}. Where the mended contract refuses a step, end that step with `refused`.\nexample {name} {{\n{steps}  expect no breach\n}}\n"
     )
+}
+
+/// It expects what the run does now: each refusal, and each balance that has moved.
+pub fn of_trial(contract: &Contract, name: &str, run: &[Line]) -> String {
+    let (first, mut text) = (State::first(contract), format!("example {name} {{\n"));
+    let mut machine = Machine::new(contract, first.clone());
+    for line in run {
+        let is_refused = matches!(machine.run(line, &mut ()), Outcome::Refused(_));
+        if line.call.is_some() || (line.date.is_some() && !is_refused) {
+            text += &format!("  {}{}\n", step(contract, line), if is_refused { " refused" } else { "" });
+        }
+    }
+    for (id, place) in (0..).map(PlaceId).zip(&contract.places).filter(|(_, place)| place.holds_value()) {
+        // A place with two keys goes by a name that no source can write.
+        let is_plain = tokens_of(&contract.source, place.heading.name_span) == place.heading.name;
+        for key in machine.state().keys(id).into_iter().filter(|_| is_plain) {
+            let balance = machine.state().get(id, key.as_ref());
+            if balance != first.get(id, key.as_ref()) {
+                let key = key
+                    .zip(place.key)
+                    .map(|(key, domain)| format!("[{}]", written(contract, &key, &domain.ty())));
+                text += &format!(
+                    "  expect {}{} == {}\n",
+                    place.heading.name,
+                    key.unwrap_or_default(),
+                    written(contract, balance, &place.ty)
+                );
+            }
+        }
+    }
+    text + "  expect no breach\n}\n"
 }
 
 fn step(contract: &Contract, Line { date, call }: &Line) -> String {

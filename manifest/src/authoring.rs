@@ -7,7 +7,7 @@ pub use proof_manifest_authoring::editor::{
     Buffer, Completion, Definition, DefinitionKind, NotRenamed, Offered, is_member,
 };
 use proof_manifest_authoring::lint;
-pub use proof_manifest_authoring::lint::{LINTS, Lint};
+pub use proof_manifest_authoring::lint::{LINTS, Lint, StrayFigure};
 use proof_manifest_authoring::trial::{Oracle, Subject};
 use proof_manifest_authoring::{advice, alone};
 use proof_manifest_dsl as dsl;
@@ -15,6 +15,7 @@ use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::obligation::ObligationSpec;
+use proof_manifest_readers::LogFormat;
 use proof_manifest_seal::evidence::Evidence;
 use proof_manifest_seal::exposure::Exposure;
 use proof_manifest_seal::finding::{Findings, Start};
@@ -22,6 +23,7 @@ use proof_manifest_seal::finding::{Findings, Start};
 use crate::contract::{Contract, decode};
 use crate::error::{Cause, Rejection, Result};
 use crate::finders::{self, Case};
+use crate::history;
 use crate::options::{Effort, Engine, Options, Scope};
 use crate::prove::{HAS_PROVER, find_exposure, prove};
 use crate::report::{Obligation, Report};
@@ -77,6 +79,21 @@ pub fn lints(report: &Report, options: &Options) -> Vec<Diagnostic> {
         return Vec::new();
     }
     lint::lints(Finders(report).subject(), &options.lints)
+}
+
+/// Each figure, date or percentage in the prose that the code beside it does not have.
+pub fn stray_figures(contract: &Contract) -> Vec<StrayFigure> {
+    lint::stray_figures(contract.checked())
+}
+
+/// A log as a worked example, which expects the refusals and the balances that it gives from the declared first state.
+pub fn example_of_log(contract: &Contract, log: &[u8], name: &str) -> Result<String> {
+    let mut lines = Vec::new();
+    history::run(&contract.unopened(), log.into(), &LogFormat::default(), None, |_, read| {
+        lines = read.map(|read| Ok(read?.entry.line)).collect::<Result<_>>()?;
+        Ok(())
+    })?;
+    Ok(proof_manifest_authoring::example::of_trial(contract.checked(), name, &lines))
 }
 
 /// What would help with an obligation that is VIOLATED, whose counterexample goes wrong at `blamed`.

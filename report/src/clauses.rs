@@ -1,6 +1,6 @@
-//! Duties, ways out, worked examples and uses of clauses, in words.
+//! Duties, worked examples and uses of clauses, in words.
 
-use proof_manifest_dsl::contract::{Contract, Duty, Span, WayOut};
+use proof_manifest_dsl::contract::{Contract, Duty, Span};
 use proof_manifest_dsl::link::STANDARD;
 use proof_manifest_dsl::syntax::{lex::lex, parse};
 use proof_manifest_dsl::text::counted;
@@ -18,20 +18,6 @@ pub fn duty(contract: &Contract, duty: &Duty) -> String {
         after.unwrap_or_default(),
         tokens_of(&contract.source, duty.deadline),
         consequence.map_or("nothing follows".into(), |text| format!("the day after: `{text}`"))
-    )
-}
-
-/// What it claims. It says nothing of a state in which its condition is false, nor that anyone will take its steps.
-pub fn way_out(contract: &Contract, way_out: &WayOut) -> String {
-    let text = |span| tokens_of(&contract.source, span);
-    let when = way_out
-        .condition
-        .map_or("in every state".into(), |condition| format!("only where `{}`", text(condition)));
-    let steps = Vec::from_iter(way_out.steps.iter().map(|step| format!("`{}`", text(*step)))).join(", then ");
-    format!(
-        "{when}, these steps empty `{}` to `{}`, if their senders take them and nobody else acts in between: {steps}",
-        text(way_out.pool),
-        text(way_out.receiver)
     )
 }
 

@@ -6,6 +6,7 @@ use proof_manifest::{Contract, End, Exposure, Figure, PartyExposure};
 use proof_manifest_dsl::contract::PlaceKind;
 use proof_manifest_dsl::show::with_thousands;
 use proof_manifest_dsl::text::listed;
+use proof_manifest_dsl::value::Number;
 use serde_json::{Value, json};
 
 use crate::json::trace;
@@ -23,6 +24,12 @@ pub fn cells(end: &End, separator: char) -> [String; 2] {
         }
         None => ["no bound found".into(), reached],
     }
+}
+
+/// The number that a bound's decimal text stands for.
+pub fn number_in(decimal: &str) -> Option<Number> {
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    format!("{whole}{fraction}/1{}", "0".repeat(fraction.len())).parse().ok()
 }
 
 pub fn assumptions(places: &[Exposure]) -> Option<String> {

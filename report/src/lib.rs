@@ -6,6 +6,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`explanation`] | what a verdict says in plain words, why it is not PROVEN, and what would help |
+//! | [`wording`] | a contract's code in plain sentences |
 //! | [`story`] | a run, step by step |
 //! | [`codes`] | what each error and lint means, from `explanations.md` |
 //! | [`checked`], [`sealed`], [`verified`] | all that is known of a draft, a manifest and a chain |
@@ -35,6 +36,7 @@ pub mod style;
 pub mod table;
 pub mod verdicts;
 pub mod verified;
+pub mod wording;
 
 pub use controls::Controls;
 pub use proof_manifest_dsl::show::{count, date};

@@ -17,3 +17,4 @@ pub const LOOKALIKE_NAME: Code = lint("W0008");
 pub const OPEN_EVENT: Code = lint("W0009");
 pub const UNBOUNDED_ACCOUNT: Code = lint("W0010");
 pub const IDLE_CLAUSE: Code = lint("W0011");
+pub const PROSE_FIGURE: Code = lint("W0012");

@@ -6,6 +6,7 @@ mod guards;
 mod lookalike;
 mod preamble;
 mod promises;
+mod prose;
 mod twins;
 mod unused;
 mod value;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 use crate::trial::Subject;
 use context::Context;
+pub use prose::{StrayFigure, stray_figures};
 
 /// What a profile makes of a lint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -52,7 +54,7 @@ const fn off(code: Code, name: &'static str, find: fn(&Context) -> Vec<Diagnosti
 }
 
 /// Every lint.
-pub const LINTS: [Lint; 11] = [
+pub const LINTS: [Lint; 12] = [
     on(codes::UNUSED, "unused", unused::declarations),
     on(codes::NEVER_READ, "never-read", unused::state),
     on(codes::TWIN_EVENTS, "twin-events", twins::events),
@@ -62,6 +64,7 @@ pub const LINTS: [Lint; 11] = [
     on(codes::ROUNDED_PERCENT, "rounded-percent", value::rounded_percentages),
     on(codes::LOOKALIKE_NAME, "lookalike-name", lookalike::names),
     on(codes::IDLE_CLAUSE, "idle-clause", unused::clauses),
+    on(codes::PROSE_FIGURE, "prose-figure", prose::strays),
     off(codes::OPEN_EVENT, "open-event", value::open_events),
     off(codes::UNBOUNDED_ACCOUNT, "unbounded-account", value::unbounded_accounts),
 ];

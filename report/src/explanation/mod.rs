@@ -6,7 +6,7 @@ mod parts;
 mod plain;
 
 pub use parts::Explanation;
-pub use plain::in_plain_words;
+pub use plain::{in_plain_words, what_a_run_does};
 use proof_manifest::{Obligation, Report, Span, Verdict, authoring};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::text::listed;

@@ -8,12 +8,16 @@ use proof_manifest_dsl::text::{counted, excerpt};
 
 /// What the verdict says, for someone who has never seen one.
 pub fn in_plain_words(report: &Report, obligation: &Obligation) -> String {
-    let contract = report.contract().checked();
     let Some(goal) = obligation.goal else {
         return format!("{}, so the contract leaves the bounded linear fragment", obligation.statement);
     };
-    let name = &obligation.subject;
-    let what = match goal {
+    with_verdict(report, obligation, goal, &what_a_run_does(report, obligation, goal))
+}
+
+/// `overdraws the pool `budget``.
+pub fn what_a_run_does(report: &Report, obligation: &Obligation, goal: Goal) -> String {
+    let (contract, name) = (report.contract().checked(), &obligation.subject);
+    match goal {
         Goal::Conservation(_) => format!("makes or loses {name}"),
         Goal::Floor(place) if matches!(contract[place].kind, PlaceKind::Bucket { .. }) => {
             format!("overspends the allowance `{name}`")
@@ -40,7 +44,10 @@ pub fn in_plain_words(report: &Report, obligation: &Obligation) -> String {
         Goal::Taken(Step::Schedule(_)) => format!("takes the schedule `{name}`"),
         Goal::ActionTaken(_) => format!("takes the action `{name}`"),
         Goal::BranchTaken(_) => format!("takes this branch of `{name}`"),
-    };
+    }
+}
+
+fn with_verdict(report: &Report, obligation: &Obligation, goal: Goal, what: &str) -> String {
     match (obligation.verdict, goal.is_reachability()) {
         (Verdict::Proven, _) if obligation.is_possible() => {
             format!("there is a run that {what}, which is no promise that it is true in any other")

@@ -40,17 +40,28 @@ impl Series {
         }
     }
 
-    pub fn chart(
+    /// Over days, or without a term over lines.
+    pub fn chart(&self, contract: &Contract, place: PlaceId, key: Option<&Value>, span: [i64; 2]) -> Markup {
+        let when = |at: i64| if contract.term.is_some() { show::date(at) } else { format!("line {at}") };
+        self.chart_between(contract, place, key, span, span.map(when))
+    }
+
+    pub fn chart_between(
         &self,
         contract: &Contract,
         place: PlaceId,
         key: Option<&Value>,
         [first, last]: [i64; 2],
+        [start, end]: [String; 2],
     ) -> Markup {
         let shown = |number: &Number| {
             figures(&show::value(contract, &Value::Number(number.clone()), &contract[place].ty))
         };
-        let (limit, zero) = (limit(contract, place, key), Number::ZERO);
+        let zero = Number::ZERO;
+        let is_overdrawn = !matches!(contract[place].kind, PlaceKind::Account | PlaceKind::Variable)
+            && self.points.iter().any(|(_, value)| *value < zero);
+        let limit =
+            if is_overdrawn { Some((Number::ZERO, "floor".into())) } else { limit(contract, place, key) };
         let values = || self.points.iter().map(|(_, value)| value);
         let all = || values().chain(limit.iter().map(|(limit, _)| limit)).chain([&zero]);
         let (low, high) = (all().min().unwrap_or(&zero), all().max().unwrap_or(&zero));
@@ -63,7 +74,6 @@ impl Series {
             _ => format!("H{}V{}", x(*at), y(value)),
         });
         let line = steps.collect::<String>() + &format!("H{WIDTH}");
-        let when = |at: i64| if contract.term.is_some() { show::date(at) } else { format!("line {at}") };
         let name = show::entry(contract, place, key);
         html! {
             figure {
@@ -76,8 +86,8 @@ impl Series {
                         path.limit d={ "M0 " (y(limit)) "H" (WIDTH) } {}
                         text x="0" y=(y(limit) - 5.0) { (what) ": " (shown(limit)) }
                     }
-                    text x="0" y=(HEIGHT + 14.0) { (when(first)) }
-                    text x=(WIDTH) y=(HEIGHT + 14.0) text-anchor="end" { (when(last)) }
+                    text x="0" y=(HEIGHT + 14.0) { (start) }
+                    text x=(WIDTH) y=(HEIGHT + 14.0) text-anchor="end" { (end) }
                 }
                 p.quiet.small { "Lowest " (values().min().map(shown).unwrap_or_default()) ", highest " (values().max().map(shown).unwrap_or_default()) "." }
             }

@@ -5,21 +5,28 @@
 mod chart;
 mod clauses;
 mod flows;
+mod gains;
+mod glance;
 mod promises;
 pub mod redline;
 pub mod report;
 pub mod statement;
 pub mod status;
 mod steps;
+pub mod story;
+mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use proof_manifest::{Exposure, Manifest, Options, Report, Signature, SignatureStatus, Verdict};
-use proof_manifest_dsl::show;
 
 use crate::controls::Controls;
 use crate::verified;
+use crate::wording::long_date;
 
 use proof_manifest_dsl::text::printable;
+
+/// What each page holds, for a front end that shows a part of one.
+pub const STYLE: &str = include_str!("style.css");
 
 /// All that a page can say of one version of a contract.
 pub struct Version {
@@ -121,8 +128,9 @@ fn sentence(text: &str) -> Markup {
 
 /// `1_200_000` as `1 200 000`, which no reader takes for decimals.
 fn figures(text: &str) -> String {
-    let is_figure =
-        |word: &str| word.trim_start_matches(['-', '(']).starts_with(|first: char| first.is_ascii_digit());
+    let is_figure = |word: &str| {
+        word.trim_start_matches(['-', '(', '[']).starts_with(|first: char| first.is_ascii_digit())
+    };
     let words = text
         .split(' ')
         .map(|word| if is_figure(word) { word.replace('_', &THOUSANDS.to_string()) } else { word.into() });
@@ -141,19 +149,20 @@ fn document(kind: &str, version: &Version, body: &Markup) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (contract.heading.name) ": " (kind) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (PreEscaped(STYLE)) }
             }
             body {
                 header {
                     p.kind { (kind) }
                     h1 { (contract.heading.name) }
-                    @if let Some(prose) = &contract.heading.prose { p.lead { (prose) } }
+                    @if let Some(prose) = &contract.heading.prose { p.lead { span.quiet.small { "The drafter says: " } bdi { (prose) } } }
                     p.quiet { (standing(version)) }
                 }
                 main { (later_evidence(version)) (body) }
                 footer.quiet {
-                    p { "This page is a view, and is not itself signed. The proofs are about the contract's code; the prose beside it is the drafter's, and is not checked." }
+                    p { "This page is a view, and is not itself signed. The proofs are about the contract's code; the prose beside it is the drafter's." }
                     @if let Some(manifest) = &version.manifest { p { "Manifest SHA-256: " code { (manifest.sha256()) } } }
+                    @for each in version.signatures.iter().flatten() { @if let Some(key) = &each.fingerprint { p { "The signature of " (each.party) " has the key " code { (key) } } } }
                 }
             }
         }
@@ -175,8 +184,8 @@ fn later_evidence(version: &Version) -> Markup {
 
 fn standing(version: &Version) -> String {
     let term = version.report.contract().checked().term.map(|term| match term.last {
-        Some(last) => format!("Runs from {} to {}. ", show::date(term.first), show::date(last)),
-        None => format!("Runs from {}, with no end. ", show::date(term.first)),
+        Some(last) => format!("Runs from {} to {}. ", long_date(term.first), long_date(last)),
+        None => format!("Runs from {}, with no end. ", long_date(term.first)),
     });
     term.unwrap_or_default()
         + &match &version.manifest {
@@ -198,39 +207,49 @@ fn standing(version: &Version) -> String {
         }
 }
 
-/// Who the parties are, who has signed, and whether that was checked.
-fn parties(version: &Version) -> Markup {
-    let contract = version.report.contract().checked();
-    let signatures = version.signatures.as_deref().unwrap_or_default();
-    let status = |party: &str| match signatures.iter().find(|each| each.party == party) {
+/// Whether the party has signed, as far as that was checked.
+fn signed(version: &Version, party: &str) -> Markup {
+    match version.signatures.iter().flatten().find(|each| each.party == party) {
         None if version.manifest.is_none() => Tone::Doubtful.badge("not signed"),
         None => Tone::Doubtful.badge("signature not checked"),
         Some(signature) if signature.status == SignatureStatus::Trusted => {
-            html! { (Tone::Good.badge("signed, with a trusted key")) " " code.key { (signature.fingerprint.as_deref().unwrap_or_default()) } }
+            html! { span title=[&signature.fingerprint] { (Tone::Good.badge("signed, with a trusted key")) } }
         }
         Some(signature) if signature.status == SignatureStatus::Missing => Tone::Bad.badge("has not signed"),
         Some(signature) => {
             html! { (Tone::Bad.badge("does not count")) " " (sentence(&verified::standing(signature, &version.controls))) }
         }
-    };
+    }
+}
+
+/// What else bears on the signatures.
+fn signatures(version: &Version) -> Markup {
+    let all = version.signatures.as_deref().unwrap_or_default();
     let former =
-        signatures.iter().filter(|each| version.report.contract().parties().all(|party| party != each.party));
+        all.iter().filter(|each| version.report.contract().parties().all(|party| party != each.party));
     let is_later = version.manifest.as_ref().is_some_and(|manifest| manifest.sequence() > 0);
+    html! {
+        @for signature in former { p { strong { (signature.party) } ", who leaves " (signed(version, &signature.party)) } }
+        @for term in all.iter().take(1).flat_map(verified::terms_of_trust) { p { (sentence(&term)) } }
+        @if version.manifest.is_some() && version.signatures.is_none() {
+            p.quiet.small { "To check who has signed, make this page again with " code { (version.controls.signers) } "." }
+        } @else if is_later {
+            p.quiet.small { "An amendment binds only with its whole chain, which " code { "manifest verify" } " checks." }
+        }
+    }
+}
+
+/// Who the parties are, and who has signed.
+fn parties(version: &Version) -> Markup {
     html! {
         section #parties {
             h2 { "Parties and signatures" }
             ul.plain {
-                @for party in &contract.parties {
-                    li { strong { (party.heading.name) } @if let Some(name) = &party.legal_name { ", " bdi { (name) } } " " (status(&party.heading.name)) }
+                @for party in &version.report.contract().checked().parties {
+                    li { strong { (party.heading.name) } @if let Some(name) = &party.legal_name { ", " bdi { (name) } } " " (signed(version, &party.heading.name)) }
                 }
-                @for signature in former { li { strong { (signature.party) } ", who leaves " (status(&signature.party)) } }
             }
-            @for term in signatures.iter().take(1).flat_map(verified::terms_of_trust) { p { (sentence(&term)) } }
-            @if version.manifest.is_some() && version.signatures.is_none() {
-                p.quiet { "To check who has signed, render this again with " code { (version.controls.signers) } "." }
-            } @else if is_later {
-                p.quiet { "An amendment binds only with its whole chain, which " code { "manifest verify" } " checks." }
-            }
+            (signatures(version))
         }
     }
 }

@@ -1,16 +1,18 @@
-//! What an amendment changes, regressions first.
+//! What an amendment changes: for each party, then in words, and then as a redline with the regressions first.
 
 use maud::{Markup, html};
 use proof_manifest::{Change, ChangeKind, Diff};
 
-use super::{THOUSANDS, Tone, Version, document, parties, promises, sentence};
+use super::{THOUSANDS, Tone, Version, document, gains, glance, parties, promises, sentence, story};
 use crate::changes::{groups, has_finding, headline};
 use crate::exposure::{party_shifts, shifts};
+use crate::wording;
 
 /// `stray` says why `new` is no amendment of `old`.
 pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> String {
     let shifts = diff.exposures().map(|[old, new]| shifts(old, new));
-    let lines = diff.source_diff();
+    let (lines, [before, after]) =
+        (diff.source_diff(), [old, new].map(|each| wording::clauses(each.report.contract())));
     let is_foreign = old.manifest.is_some() && new.manifest.is_some() && !new.follows_the_earlier;
     let tone = match diff.changes() {
         _ if has_finding(diff) => Tone::Bad,
@@ -22,6 +24,12 @@ pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> S
             p { (Tone::Bad.badge("not its amendment")) " " (sentence(stray.unwrap_or("the second manifest starts a chain of its own"))) "." }
         }
         p #headline { (tone.badge(&headline(diff))) }
+        (gains::section(diff, [old, new].map(|each| each.report.contract())))
+        (gains::clauses([&before, &after]))
+        (parties(new))
+        (glance::not_guaranteed(new, &after))
+        (story::section(&new.report, &after))
+        p #annex .annex { "The redline" }
         @for (title, group) in groups(diff) { section { h2 { (title) } @for change in group { (card(change)) } } }
         @if let Some(shifts) = shifts {
             section {
@@ -31,8 +39,6 @@ pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> S
                 ul { @for shift in shifts { li { (sentence(&shift.sentence(THOUSANDS))) } } }
             }
         }
-        (parties(new))
-        (promises::not_proven(new))
         @if !lines.is_empty() {
             section {
                 h2 { "The source" }

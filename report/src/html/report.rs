@@ -4,23 +4,26 @@ use maud::{Markup, html};
 use proof_manifest::{Contract, Exposure};
 use proof_manifest_dsl::text::printable;
 
-use super::{THOUSANDS, Version, clauses, document, flows, parties, promises};
+use super::{THOUSANDS, Version, clauses, document, flows, glance, promises, story};
 use crate::exposure::{assumptions, cells, figure, unowned};
+use crate::wording;
 
 pub fn page(version: &Version) -> String {
     let (report, contract) = (&version.report, version.report.contract());
+    let read = wording::clauses(contract);
     let body = html! {
-        (parties(version))
-        (promises::not_proven(version))
-        (promises::promised(report))
-        @if let Some(places) = version.exposure.as_deref().filter(|places| !places.is_empty()) { (of_parties(contract, places)) (exposure(places)) }
-        (clauses::sections(report))
+        (glance::payments(version))
+        div.beside.verdicts { (glance::guaranteed(report, &read)) (glance::not_guaranteed(version, &read)) }
+        (story::section(report, &read))
+        (clauses::sections(report, &read))
         (flows::section(contract.checked()))
+        p #annex .annex { "Annex: the proofs" }
+        @if let Some(places) = version.exposure.as_deref().filter(|places| !places.is_empty()) { (of_parties(contract, places)) (exposure(places)) }
         (promises::details(report))
         section { h2 { "The contract" } pre { (contract.source()) } }
         (uses(contract))
     };
-    document("Proof report", version, &body)
+    document("Report for the person who signs", version, &body)
 }
 
 fn of_parties(contract: &Contract, places: &[Exposure]) -> Markup {

@@ -58,7 +58,7 @@ pub fn counterexample(contract: &Contract, run: &[Happening]) -> Markup {
     let rows: Vec<Markup> = rows.collect();
     html! {
         table.run {
-            caption { "The run that shows it, with the balances after each step" }
+            caption { "Step by step, with the balances after each step" }
             thead { tr { th.figure { "Line" } @if is_dated { th { "Date" } } th { "Event" } @for name in &columns { th.figure { bdi { (printable(name)) } } } } }
             @if !columns.is_empty() { tr { td {} @if is_dated { td {} } td.what.quiet { "at the start" } (start) } }
             @for row in rows { (row) }
