@@ -173,6 +173,7 @@ impl<'s> Exact<'s> {
         let mut machine = (!contract.id_kinds.is_empty()).then(|| self.machine(self.space.root.clone()));
         let (mut trace, mut date, mut digits) = (Trace::new(), self.space.root.now(), Vec::new());
         let has_ids_enough = std::cell::Cell::new(true);
+        let mut numbered = (None, Vec::new());
         for by in path {
             let call = if *by == TICK {
                 date = Some(self.space.clock.tick_after(date?)?.day);
@@ -181,7 +182,11 @@ impl<'s> Exact<'s> {
                 let state = machine.as_ref().map(Machine::state);
                 let ids = state.map_or_else(Vec::new, |state| self.row_of(state).1);
                 let counts: Vec<u64> = ids.iter().map(|ids| ids.len() as u64).collect();
-                let (event, moves) = self.choices.numbered(&counts).find(|(_, moves)| moves.contains(by))?;
+                if numbered.0.as_ref() != Some(&counts) {
+                    numbered = (Some(counts.clone()), self.choices.numbered(&counts).collect());
+                }
+                let (event, moves) =
+                    numbered.1.get(numbered.1.partition_point(|(_, moves)| moves.end <= *by))?.clone();
                 self.choices.events[event.0].digits(by - moves.start, &counts, &mut digits);
                 Some(self.choices.events[event.0].call(event, &digits, |kind, digit| {
                     match ids[kind.0].get(digit) {

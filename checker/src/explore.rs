@@ -123,6 +123,9 @@ impl<S: System> BreadthFirst<'_, S> {
             if self.open == 0 && !self.hits.is_empty() {
                 return Err(Stop::AllHit);
             }
+            if self.limits.stop.load(Ordering::Relaxed) {
+                return Err(Stop::Work);
+            }
             if self.store.bytes().saturating_add(8 * (level.len() + new.len()) as u64) > self.limits.memory {
                 return Err(Stop::Memory);
             }

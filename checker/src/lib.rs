@@ -111,7 +111,7 @@ fn search_with(
             return report;
         }
     }
-    let limits = Limits { work: limits.work / SAMPLING_SHARE, ..*limits };
+    let limits = Limits { work: limits.work / SAMPLING_SHARE, ..limits.clone() };
     let (_, hits) = run(&space, &Choices::samples(contract), goals, &limits, compiles, &mut report);
     hits.into_iter().for_each(|(goal, answer)| report.answers[goal] = answer);
     report
@@ -166,8 +166,11 @@ fn run(
         Some(found) if !found.has_overflowed => (found, true),
         overflowed => {
             let spent = overflowed.map_or(0, |found| found.work);
-            let found =
-                explore(exact, wanted.len(), &Limits { work: limits.work.saturating_sub(spent), ..*limits });
+            let found = explore(
+                exact,
+                wanted.len(),
+                &Limits { work: limits.work.saturating_sub(spent), ..limits.clone() },
+            );
             (Exploration { work: found.work + spent, ..found }, false)
         }
     };

@@ -8,8 +8,10 @@ use proof_manifest_testkit::nets::Net;
 use proof_manifest_testkit::{every_goal, seeds};
 
 const FIRST_PROMISE: [Goal; 1] = [Goal::Holds(PromiseId(0))];
-const UNREDUCED: Limits =
-    Limits { depth: 10_000, work: 50_000_000, memory: 1 << 30, enforcement: true, reduction: false };
+
+fn unreduced() -> Limits {
+    Limits { memory: 1 << 30, reduction: false, ..Limits::default() }
+}
 
 #[expect(clippy::unwrap_used, reason = "the sources are the tests' own")]
 fn compiled(source: &str) -> Contract {
@@ -25,7 +27,7 @@ fn first_promise(declarations: &str, limits: Limits) -> Searched {
 fn kanban_has_its_published_numbers_of_states() {
     for (cards, states) in [(1, 160), (2, 4_600), (3, 58_400)] {
         let contract = compiled(&Net::kanban(cards).contract());
-        let report = search(&contract, &State::first(&contract), &FIRST_PROMISE, &UNREDUCED);
+        let report = search(&contract, &State::first(&contract), &FIRST_PROMISE, &unreduced());
         assert_eq!(report.answers, [Answer::Exhausted { states }]);
     }
 }
@@ -51,7 +53,7 @@ fn each_level_of_a_random_net_has_the_states_that_the_interpreter_finds() {
         }
         let contract = compiled(&source);
         let (start, goals) = (State::first(&contract), every_goal(&contract));
-        let limits = Limits { depth: 1 + seed % 5, ..UNREDUCED };
+        let limits = Limits { depth: 1 + seed % 5, ..unreduced() };
         let lengths = |report: Searched| {
             let events = |outcome: &Answer| match outcome {
                 Answer::Hit(trace) => {
@@ -75,7 +77,7 @@ fn each_level_of_a_random_net_has_the_states_that_the_interpreter_finds() {
 fn a_number_that_outgrows_a_word_is_searched_again_exactly() {
     let report = first_promise(
         "var n: int = 1 var k: int = 0 invariant early: k < 70 event e { set n = 2 * n set k = k + 1 }",
-        UNREDUCED,
+        unreduced(),
     );
     assert!(!report.is_compiled);
     assert!(matches!(&report.answers[0], Answer::Hit(trace) if trace[0].call.as_ref().unwrap().repeat == 70));
@@ -84,14 +86,14 @@ fn a_number_that_outgrows_a_word_is_searched_again_exactly() {
 #[test]
 fn the_depth_is_the_last_level_that_was_completed() {
     let counter = "var n: int = 0 invariant low: n < 1_000_000 event e(by_so_much: int[1 .. 100]) { set n = n + by_so_much }";
-    let report = first_promise(counter, Limits { depth: 7, ..UNREDUCED });
+    let report = first_promise(counter, Limits { depth: 7, ..unreduced() });
     assert_eq!(
         (report.stop, report.states, &report.answers[0]),
         (Stop::Depth, 701, &Answer::Complete { depth: 7 })
     );
     for (limits, stop) in [
-        (Limits { memory: 100_000, ..UNREDUCED }, Stop::Memory),
-        (Limits { work: 100_000, ..UNREDUCED }, Stop::Work),
+        (Limits { memory: 100_000, ..unreduced() }, Stop::Memory),
+        (Limits { work: 100_000, ..unreduced() }, Stop::Work),
     ] {
         let report = first_promise(counter, limits);
         let Answer::Complete { depth } = report.answers[0] else { panic!("{report:?}") };
@@ -109,8 +111,11 @@ fn trying_some_arguments_finds_a_run_but_never_earns_a_depth() {
             "account a: coin account b: coin invariant i: {claim} event pay(x: coin[1 .. 100_000_000_000_000]) {{ move x from a to b }}"
         )
     };
-    let limits = Limits { work: 100_000, ..UNREDUCED };
-    assert!(matches!(first_promise(&pay("b < 100_000_000_000_000 coin"), limits).answers[0], Answer::Hit(_)));
+    let limits = Limits { work: 100_000, ..unreduced() };
+    assert!(matches!(
+        first_promise(&pay("b < 100_000_000_000_000 coin"), limits.clone()).answers[0],
+        Answer::Hit(_)
+    ));
     assert_eq!(first_promise(&pay("b >= 0"), limits).answers, [Answer::Unfinished]);
 }
 
@@ -121,8 +126,8 @@ fn ids_are_interchangeable_and_never_run_out() {
             "id Guest register seen: Guest invariant few: count(seen) <= 40 event come(g: Guest) {{ require count(seen) < {most} append g to seen }}"
         )
     };
-    assert_eq!(first_promise(&guests(40), UNREDUCED).answers, [Answer::Exhausted { states: 41 }]);
+    assert_eq!(first_promise(&guests(40), unreduced()).answers, [Answer::Exhausted { states: 41 }]);
     assert!(
-        matches!(&first_promise(&guests(41), UNREDUCED).answers[0], Answer::Hit(trace) if trace.len() == 41)
+        matches!(&first_promise(&guests(41), unreduced()).answers[0], Answer::Hit(trace) if trace.len() == 41)
     );
 }

@@ -63,13 +63,13 @@ impl<'c> Agenda<'c> {
         log::debug!("round {}, {after:?}: {} spent, open {:?}", self.rounds, budget.spent(), self.goals());
     }
 
-    pub fn follow(&mut self, hints: Vec<Hint>, goals: &BTreeSet<Goal>, work: u64) {
-        let mut guesser = self.induction.begin(Level::Claims, &Budget::of(work));
+    pub fn follow(&mut self, hints: Vec<Hint>, goals: &BTreeSet<Goal>, for_each: &dyn Fn() -> Budget) {
+        let mut guesser = self.induction.begin(Level::Claims, &for_each());
         hints.into_iter().for_each(|hint| self.induction.suppose(hint, &guesser));
         for (target, _) in
             self.open.iter().filter(|(target, _)| goals.contains(&self.translation.goals[*target]))
         {
-            let _ = self.induction.prove(*target, &mut guesser, &Budget::of(work));
+            let _ = self.induction.prove(*target, &mut guesser, &for_each());
         }
         self.strike_out(|_| false);
     }

@@ -4,10 +4,18 @@ use proof_manifest_dsl::contract::{Contract, Field, KindId, Type};
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_kernel::{Int, Polynomial, Var};
-use proof_manifest_model::{Origin, Translation, TurnKind, Variable};
+use proof_manifest_model::{Case, Origin, Translation, TurnKind, Variable};
 
 pub fn is_input(variable: &Variable) -> bool {
     matches!(variable.origin, Origin::Input { .. } | Origin::Identity { .. })
+}
+
+/// The variant that the call has where the turns of its event differ.
+pub fn variant_in(case: Case, call: &Call) -> usize {
+    match case.parameter.and_then(|position| call.arguments.get(position)) {
+        Some(Value::Variant(variant)) => *variant,
+        _ => call.sender,
+    }
 }
 
 /// Reads calls off a model that follows `breadth` ids of each kind, and has each list written out to so many elements.
@@ -27,7 +35,7 @@ impl Calls<'_> {
         id: &mut impl FnMut(KindId, &Int) -> Value,
     ) -> Option<Call> {
         let (contract, turn) = (self.contract, &self.translation.turns[turn]);
-        let TurnKind::Event { event, sender } = &turn.kind else { return None };
+        let TurnKind::Event { event, sender, .. } = &turn.kind else { return None };
         // The parameters get their variables in their order, after the date and the sender.
         let own = (self.translation.state.len()..).map(Var).zip(&turn.variables);
         let mut inputs =

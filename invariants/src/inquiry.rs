@@ -10,8 +10,8 @@ use proof_manifest_model::Translation;
 use crate::agenda::{Agenda, Hope};
 use crate::budget::Budget;
 use crate::guess::Level;
-use crate::nets::{Coverability, Settlement};
-use crate::problem::Problem;
+use crate::nets::{Coverability, Reachability, Settlement};
+use crate::problem::{Listener, Problem};
 use crate::runs::Runs;
 
 /// What the first round's walks cost. All else is measured by it.
@@ -64,7 +64,8 @@ pub struct Inquiry<'c> {
     pub agenda: Agenda<'c>,
     pub runs: Runs<'c>,
     /// Present if the model is a Petri net.
-    pub coverability: Option<Coverability<'c>>,
+    pub nets: Option<(Coverability<'c>, Reachability<'c>)>,
+    pub listener: Option<Listener<'c>>,
     first_share: u64,
     /// What the search for proofs spent in its last stint.
     last_proving: u64,
@@ -76,7 +77,8 @@ impl<'c> Inquiry<'c> {
             translation: problem.translation,
             agenda: Agenda::new(problem, enforcement),
             runs: Runs::new(problem, enforcement, replay_work),
-            coverability: None,
+            nets: None,
+            listener: None,
             first_share: first_share(problem.translation),
             last_proving: 0,
         }
@@ -86,7 +88,7 @@ impl<'c> Inquiry<'c> {
         let round = self.agenda.rounds;
         let share =
             self.first_share.saturating_mul(GROWTH.saturating_pow(round as u32)).min(budget.left() / 16);
-        let share = share / self.cover(16 * share, budget);
+        let share = share / self.as_a_net(16 * share, budget);
         if round == 0 {
             self.walk(&self.agenda.goals(), share, budget);
         }
@@ -186,11 +188,11 @@ impl<'c> Inquiry<'c> {
                 .map(|work| work.min(budget.left() / 4));
         let (before, mut spent) = (budget.spent(), 0);
         let (runs, count) = (&mut *runs, &mut spent);
-        budget.at_most(budget.left() - for_possible - for_promised, || {
+        let shares = [(possible, budget.apart(for_possible)), (promised, budget.apart(for_promised))];
+        budget.at_most(budget.left().saturating_sub(for_possible + for_promised), || {
             rayon::in_place_scope(|scope| {
                 scope.spawn(move |_| {
-                    for (goals, work) in [(possible, for_possible), (promised, for_promised)] {
-                        let own = Budget::of(work);
+                    for (goals, own) in shares {
                         seek_runs(runs, &goals, &own);
                         *count += own.spent();
                     }
@@ -214,15 +216,22 @@ impl<'c> Inquiry<'c> {
             self.agenda.induction.observe(self.runs.sights());
         }
         self.agenda.report("runs", budget);
+        if let Some(listener) = self.listener {
+            let promises = self.translation.goals.iter().copied().filter(|goal| !goal.is_reachability());
+            listener(&self.agenda.goals(), &Vec::from_iter(promises.filter(|goal| self.runs.has_hit(*goal))));
+        }
     }
 
-    /// Works on the targets that are questions of coverability. Gives by how much the other searches should
-    /// hold back: where no other target is open, they seldom add anything.
-    fn cover(&mut self, work: u64, budget: &Budget) -> u64 {
-        let Self { coverability: Some(coverability), agenda, runs, translation, .. } = self else { return 1 };
+    /// Works on the targets that speak only of a net's marking. Gives by how much the other searches should hold back:
+    /// where no other target is open, they seldom add anything.
+    fn as_a_net(&mut self, work: u64, budget: &Budget) -> u64 {
+        let Self { nets: Some((coverability, reachability)), agenda, runs, translation, .. } = self else {
+            return 1;
+        };
         let targets = agenda.open.iter().map(|(target, _)| *target);
         let due: Vec<usize> = targets.filter(|target| coverability.can_decide(*target)).collect();
-        budget.at_most(work, || {
+        let is_all = due.len() == agenda.open.len();
+        budget.at_most(if is_all { work } else { work / 4 }, || {
             for (rank, target) in due.iter().enumerate() {
                 if budget.check().is_err() || runs.has_hit(translation.goals[*target]) {
                     continue;
@@ -235,10 +244,31 @@ impl<'c> Inquiry<'c> {
                 }
             }
         });
-        let is_all = due.len() == agenda.open.len();
         agenda.strike_out(|goal| runs.has_hit(goal));
         agenda.report("coverability", budget);
-        if is_all { 16 } else { 1 }
+
+        // A pool's floor has a plain proof, and a net has many.
+        let is_worth_it = |target: &usize| {
+            agenda.rounds > 0 || matches!(translation.goals[*target], Goal::Holds(_) | Goal::Possible(_))
+        };
+        let targets = agenda.open.iter().map(|(target, _)| *target).filter(is_worth_it);
+        let due = Vec::from_iter(targets.filter(|target| reachability.can_try(*target)));
+        if !due.is_empty() {
+            let found = budget.at_most(if is_all { work / 4 } else { work / 2 }, || {
+                reachability.work(&due, coverability, &mut agenda.induction, budget)
+            });
+            found.into_iter().for_each(|(target, trace)| runs.accept(translation.goals[target], trace));
+        }
+        let holds_back = if is_all {
+            16
+        } else if due.len() == agenda.open.len() {
+            8
+        } else {
+            1
+        };
+        agenda.strike_out(|goal| runs.has_hit(goal));
+        agenda.report("reachability", budget);
+        holds_back
     }
 }
 

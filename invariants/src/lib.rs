@@ -40,5 +40,5 @@ mod simulation;
 mod solver;
 mod turn_view;
 
-pub use problem::{Doubt, Hint, Problem};
+pub use problem::{Doubt, Hint, Onlooker, Problem};
 pub use prover::{Discoveries, Prover};

@@ -1,7 +1,9 @@
 //! A model read as a Petri net: its rules move fixed amounts, and ask only that pools hold enough.
 
-use proof_manifest_kernel::{Clause, Hit, Inequality, Model, Var};
-use proof_manifest_model::{PROBE, Translation, TurnKind};
+use std::collections::{BTreeMap, BTreeSet};
+
+use proof_manifest_kernel::{Clause, Hit, Inequality, Model, Var, variables_of};
+use proof_manifest_model::{Origin, PROBE, Translation, TurnKind};
 
 /// A position among the places that can ever hold anything.
 pub type Place = u32;
@@ -72,13 +74,20 @@ pub fn lower_bound(clause: &Clause) -> Option<(Var, i32)> {
         .then_some((*variable, i32::try_from(-literal.term().constant()).ok().filter(|least| *least > 0)?))
 }
 
+/// The rule's clauses up to the prefix, without those that only define its own variables.
+pub fn guards(model: &Model, rule: usize, prefix: Option<usize>) -> impl Iterator<Item = &Clause> {
+    let own = model.rules[rule].clauses.iter().take(prefix.unwrap_or(usize::MAX));
+    own.filter(|clause| variables_of(clause).all(|variable| model.is_state(variable)))
+}
+
 type Arcs = Vec<(Var, i32)>;
 
 impl Net {
     pub fn of(translation: &Translation) -> Option<Self> {
         let model = &translation.model;
         let is_plain = |turn: &proof_manifest_model::TranslatedTurn| {
-            turn.variables.is_empty() && matches!(turn.kind, TurnKind::Probe | TurnKind::Event { .. })
+            turn.variables.iter().all(|own| matches!(own.origin, Origin::Defined(_)))
+                && matches!(turn.kind, TurnKind::Probe | TurnKind::Event { .. })
         };
         if !model.entries.is_empty()
             || !translation.enforced.is_empty()
@@ -88,14 +97,30 @@ impl Net {
         }
         let start: Vec<Option<i32>> =
             model.start.iter().map(|first| i32::try_from(first).ok().filter(|first| *first >= 0)).collect();
-        let mut is_counter: Vec<bool> = start.iter().map(Option::is_some).collect();
+        // What a promise defines only looks on.
+        let is_defined = |variable: Var| matches!(translation.state[variable.0].origin, Origin::Defined(_));
+        let mut is_counter = Vec::from_iter(
+            (0..).map(Var).zip(&start).map(|(variable, first)| first.is_some() && !is_defined(variable)),
+        );
         let mut rules: Vec<(Arcs, Arcs)> = Vec::with_capacity(model.rules.len());
-        for rule in &model.rules {
-            let needs = strongest(rule.clauses.iter().map(lower_bound).collect::<Option<_>>()?);
+        for (number, rule) in model.rules.iter().enumerate() {
+            let needs = strongest(guards(model, number, None).map(lower_bound).collect::<Option<_>>()?);
+            let (looking_on, moves): (Vec<_>, Vec<_>) =
+                rule.changes.iter().partition(|(variable, _)| is_defined(**variable));
+            let new_values =
+                BTreeSet::from_iter(looking_on.iter().flat_map(|(_, change)| change.variables()));
+            if rule
+                .clauses
+                .iter()
+                .flat_map(variables_of)
+                .any(|variable| !model.is_state(variable) && !new_values.contains(&variable))
+            {
+                return None;
+            }
             let constant = |(variable, change): (&Var, &proof_manifest_kernel::Polynomial)| {
                 Some((*variable, change.as_number()?.try_into().ok()?))
             };
-            let adds: Arcs = rule.changes.iter().map(constant).collect::<Option<_>>()?;
+            let adds: Arcs = moves.into_iter().map(constant).collect::<Option<_>>()?;
             for (variable, change) in &adds {
                 is_counter[variable.0] &=
                     *change >= 0 || needs.iter().any(|(own, least)| own == variable && least + change >= 0);
@@ -157,18 +182,41 @@ impl Net {
         self.changers[place as usize].iter().filter(|(_, by)| *by > 0).map(|(transition, _)| *transition)
     }
 
+    /// What each transition adds to a weighted sum, if that is not 0.
+    pub fn gains(&self, weights: &[(Place, i64)]) -> Vec<(usize, i64)> {
+        let mut gains = BTreeMap::<usize, i64>::new();
+        for (place, weight) in weights {
+            self.changers[*place as usize].iter().for_each(|(transition, by)| {
+                *gains.entry(*transition).or_default() += weight * i64::from(*by)
+            });
+        }
+        gains.into_iter().filter(|(_, gain)| *gain != 0).collect()
+    }
+
+    /// What each place holds after so many firings, in any order.
+    pub fn after(&self, firings: &[(usize, f64)]) -> Vec<f64> {
+        let mut held = vec![0.0; self.variables.len()];
+        self.start.iter().for_each(|(place, amount)| held[*place as usize] = f64::from(*amount));
+        for (transition, times) in firings {
+            self.transitions[*transition]
+                .adds
+                .iter()
+                .for_each(|(place, by)| held[*place as usize] += times * f64::from(*by));
+        }
+        held
+    }
+
     /// What a hit asks for, if that is only that pools hold enough.
     pub fn demands(&self, model: &Model, hit: &Hit) -> Option<Arcs> {
-        let own = &model.rules[hit.rule].clauses;
         let demands: Arcs = hit
             .condition
             .iter()
-            .chain(&own[..hit.prefix.unwrap_or(own.len())])
+            .chain(guards(model, hit.rule, hit.prefix))
             .map(lower_bound)
             .collect::<Option<_>>()?;
         demands
             .iter()
-            .all(|(variable, _)| self.roles[variable.0] != Role::Ignored)
+            .all(|(variable, _)| self.roles.get(variable.0).is_some_and(|role| *role != Role::Ignored))
             .then(|| strongest(demands))
     }
 }

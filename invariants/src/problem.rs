@@ -1,6 +1,10 @@
 //! What a prover is given, and what it says of a goal that it cannot settle.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_kernel::{Clause, Int, Var};
 use proof_manifest_model::Translation;
@@ -15,6 +19,18 @@ pub struct Problem<'c> {
     pub(crate) translation: &'c Translation,
     pub(crate) background: Background<'c>,
     pub(crate) net: Option<Net>,
+    pub(crate) onlooker: Onlooker<'c>,
+}
+
+/// It is told the goals that are open, and the promises that a run has broken.
+pub type Listener<'l> = &'l (dyn Fn(&[Goal], &[Goal]) + Sync);
+
+/// Whoever waits for the result.
+#[derive(Default)]
+pub struct Onlooker<'l> {
+    /// Once it is set, every budget is used up.
+    pub stop: Arc<AtomicBool>,
+    pub listener: Option<Listener<'l>>,
 }
 
 impl<'c> Problem<'c> {
@@ -25,7 +41,12 @@ impl<'c> Problem<'c> {
             translation,
             background: Background::of(contract, translation),
             net: Net::of(translation),
+            onlooker: Onlooker::default(),
         }
+    }
+
+    pub fn before(self, onlooker: Onlooker<'c>) -> Self {
+        Self { onlooker, ..self }
     }
 }
 

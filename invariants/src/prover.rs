@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::guess::Level;
 use crate::induction;
 use crate::inquiry::Inquiry;
-use crate::nets::Coverability;
+use crate::nets::{Coverability, Reachability};
 use crate::problem::{Doubt, Hint, Problem};
 
 /// A proof that leans on a refusal is sought again without it for this many rounds.
@@ -48,8 +48,17 @@ impl<'c> Prover<'c> {
     pub fn new(problem: &'c Problem<'c>, work: u64) -> Self {
         let Problem { contract, translation, net, .. } = problem;
         let mut inquiry = Inquiry::new(problem, true, work);
-        inquiry.coverability = net.as_ref().map(|net| Coverability::new(contract, translation, net));
-        Self { problem, translation, budget: Budget::of(work), last_progress: 0, inquiry }
+        inquiry.listener = problem.onlooker.listener;
+        inquiry.nets = net
+            .as_ref()
+            .map(|net| (Coverability::new(contract, translation, net), Reachability::new(translation, net)));
+        Self {
+            problem,
+            translation,
+            budget: Budget::of(work).until(&problem.onlooker.stop),
+            last_progress: 0,
+            inquiry,
+        }
     }
 
     /// Works until it is done, or has spent about this much since it was made.
@@ -104,7 +113,7 @@ impl<'c> Prover<'c> {
     /// Tries to prove each of the goals from the hints, with so much `work` beside the budget.
     pub fn follow(&mut self, hints: Vec<Hint>, goals: &[Goal], work: u64) {
         if !goals.is_empty() {
-            self.inquiry.agenda.follow(hints, &goals.iter().copied().collect(), work);
+            self.inquiry.agenda.follow(hints, &goals.iter().copied().collect(), &|| self.budget.apart(work));
         }
     }
 
@@ -123,7 +132,7 @@ impl<'c> Prover<'c> {
             .translation
             .goals
             .iter()
-            .filter_map(|goal| Some((*goal, self.inquiry.runs.trace(*goal)?)))
+            .filter_map(|goal| Some((*goal, self.inquiry.runs.trace(*goal, &self.budget)?)))
             .collect();
         Discoveries { certificate, traces, open }
     }
@@ -138,7 +147,7 @@ impl<'c> Prover<'c> {
         if leaning.is_empty() {
             return None;
         }
-        let budget = Budget::of(self.budget.left().max(self.budget.spent()));
+        let budget = self.budget.apart(self.budget.left().max(self.budget.spent()));
         let mut inquiry = Inquiry::new(self.problem, false, budget.left() / 8);
         inquiry.agenda.open.retain(|(target, _)| leaning.binary_search(target).is_ok());
         for _ in 0..ROUNDS_WITHOUT_ENFORCEMENT {

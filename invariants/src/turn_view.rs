@@ -61,7 +61,11 @@ impl TurnView<'_> {
 
     /// The variables whose values are added into the term: its own, and those of its choices and fixed fractions.
     pub fn sources(&self, term: &Polynomial) -> BTreeSet<Var> {
-        let (mut sources, mut waiting) = (BTreeSet::new(), vec![term]);
+        self.sources_of_all(vec![term])
+    }
+
+    pub fn sources_of_all<'t>(&'t self, mut waiting: Vec<&'t Polynomial>) -> BTreeSet<Var> {
+        let mut sources = BTreeSet::new();
         while let Some(term) = waiting.pop() {
             for (read, _) in term.terms().iter().filter(|(read, _)| sources.insert(*read)) {
                 waiting.extend(self.sides(*read).into_iter().flatten());

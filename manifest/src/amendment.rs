@@ -113,3 +113,28 @@ pub fn chains(manifests: &[&Manifest]) -> Vec<Vec<usize>> {
 fn regressions(changes: &Diff) -> BTreeSet<String> {
     changes.regressions().map(|change| change.id.clone()).collect()
 }
+
+/// Like [`chains`], for an archive in which unrelated contracts may share a name. Only hashes join two manifests, so
+/// one whose previous version is missing begins a chain, and two amendments of one version are in the same chain.
+pub fn unrelated_chains(manifests: &[&Manifest]) -> Vec<Vec<usize>> {
+    let mut order = Vec::from_iter(0..manifests.len());
+    order.sort_by_key(|position| manifests[*position].sequence());
+    let (mut chains, mut chain_of) =
+        (Vec::<Vec<usize>>::new(), std::collections::BTreeMap::<&str, usize>::new());
+    for position in order {
+        let manifest = manifests[position];
+        let joined = manifest.previous().and_then(|previous| chain_of.get(previous)).copied();
+        let chain = joined.filter(|_| !chain_of.contains_key(manifest.sha256())).unwrap_or_else(|| {
+            // A copy has signatures of its own, so it gets a chain of its own.
+            let earlier = joined
+                .iter()
+                .flat_map(|chain| &chains[*chain])
+                .filter(|other| manifests[**other].sequence() < manifest.sequence());
+            chains.push(earlier.copied().collect());
+            chains.len() - 1
+        });
+        chains[chain].push(position);
+        chain_of.entry(manifest.sha256()).or_insert(chain);
+    }
+    chains
+}

@@ -4,7 +4,7 @@
 pub use proof_manifest_authoring::advice::{Advice, Conflict, Deadness, Fix, Obstacle};
 pub use proof_manifest_authoring::alone::Contents;
 pub use proof_manifest_authoring::editor::{
-    Buffer, Completion, Definition, DefinitionKind, NotRenamed, Offered, is_member,
+    Buffer, Completion, Definition, DefinitionKind, NotRenamed, Offered, is_member, word_classes,
 };
 use proof_manifest_authoring::lint;
 pub use proof_manifest_authoring::lint::{LINTS, Lint, StrayFigure};
@@ -24,7 +24,7 @@ use crate::contract::{Contract, decode};
 use crate::error::{Cause, Rejection, Result};
 use crate::finders::{self, Case};
 use crate::history;
-use crate::options::{Effort, Engine, Options, Scope};
+use crate::options::{Effort, Engine, Options, Scope, Terms};
 use crate::prove::{HAS_PROVER, find_exposure, prove};
 use crate::report::{Obligation, Report};
 use crate::sources::{Files, analysed};
@@ -78,7 +78,10 @@ pub fn lints(report: &Report, options: &Options) -> Vec<Diagnostic> {
     if report.is_checked() && !report.is_whole() {
         return Vec::new();
     }
-    lint::lints(Finders(report).subject(), &options.lints)
+    let finders = Finders(report);
+    let found = lint::lints(finders.subject(), &options.lints);
+    // A prover that was stopped on the way has found too little to go by.
+    if report.terms.watch.is_stopped() { lint::lints(finders.subject(), &options.lints) } else { found }
 }
 
 /// Each figure, date or percentage in the prose that the code beside it does not have.
@@ -139,7 +142,7 @@ impl Finders<'_> {
             list_cap: contract.list_cap,
             start: Start::of(contract.has_opening()),
             findings,
-            oracle: (HAS_PROVER && self.0.is_checked()).then_some(self),
+            oracle: (HAS_PROVER && self.0.is_checked() && !self.0.terms.watch.is_stopped()).then_some(self),
         }
     }
 }
@@ -153,7 +156,13 @@ impl Oracle for Finders<'_> {
     ) -> Option<Findings> {
         let budget = self.0.terms.effort.budget.min(Effort::DEFAULT.budget) / BUDGET_SHARE;
         let opening = self.0.contract.opening().filter(|_| from == Start::Opening);
-        let case = Case { contract: copy, opening, owed, effort: Effort { budget, ..Effort::DEFAULT } };
+        let case = Case {
+            contract: copy,
+            opening,
+            owed,
+            effort: Effort { budget, ..Effort::DEFAULT },
+            watch: self.0.terms.watch.unheard(),
+        };
         let (judged, _) = finders::verdicts(case, Some(Engine::Invariants)).ok()?;
         Some(Findings::clone(judged.findings()))
     }
@@ -164,14 +173,24 @@ impl Oracle for Finders<'_> {
         owed: Vec<ObligationSpec>,
         wanted: &dyn Fn(Goal) -> bool,
     ) -> Option<Findings> {
-        let case =
-            Case { contract: copy, opening: self.0.contract.opening(), owed, effort: self.0.terms.effort };
+        let case = Case {
+            contract: copy,
+            opening: self.0.contract.opening(),
+            owed,
+            effort: self.0.terms.effort,
+            watch: self.0.terms.watch.unheard(),
+        };
         Some(Findings::clone(finders::plainly(case, wanted).ok()?.findings()))
     }
 
     fn exposure(&self) -> Vec<Exposure> {
         let Report { contract, grounds, terms, .. } = self.0;
         // A search that fails has found no bound either.
-        self.0.exposure().or_else(|| find_exposure(contract, grounds, terms.clone()).ok()).unwrap_or_default()
+        self.0
+            .exposure()
+            .or_else(|| {
+                find_exposure(contract, grounds, Terms { watch: terms.watch.unheard(), ..terms.clone() }).ok()
+            })
+            .unwrap_or_default()
     }
 }

@@ -92,7 +92,7 @@ mod system;
 pub mod authoring;
 pub mod export;
 
-pub use amendment::{Proposal, chains};
+pub use amendment::{Proposal, chains, unrelated_chains};
 pub use compare::{compare, diff};
 pub use contract::Contract;
 pub use error::{
@@ -104,7 +104,7 @@ pub use later::LaterEvidence;
 pub use manifest::Manifest;
 pub use monitor::{book, day, reconcile, status};
 pub use openings::CheckedOpening;
-pub use options::{Engine, Options};
+pub use options::{Engine, Options, Progress, Watch};
 pub use proof_manifest_diff::parties::{Figure, PartyExposure};
 pub use proof_manifest_diff::{Change, ChangeKind, Diff};
 pub use proof_manifest_dsl::calendar::Day;
@@ -132,7 +132,7 @@ pub use prove::{HAS_PROVER, exposure, prove};
 pub use record::{NewEvent, Recorder, line_signature};
 pub use replay::{as_json_lines, log_faults, replay, replay_aloud};
 pub use report::{Lead, Obligation, Report, Row, StuckStep};
-pub use sign::{PublicKey, RevokedKeys, Signers, SigningKey};
+pub use sign::{PublicKey, RevokedKeys, Signers, SigningKey, key_time_at};
 #[cfg(any(feature = "system", not(target_family = "wasm")))]
 pub use system::{key_time, today};
 

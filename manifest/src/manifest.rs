@@ -191,5 +191,5 @@ fn of_format_1(text: &str, budget: u64) -> Result<(Report, Lineage)> {
 
 fn terms(sealed: &SealedOptions, allowed: BTreeSet<String>) -> Terms {
     let effort = Effort { depth: sealed.depth, budget: sealed.budget };
-    Terms { effort, policy: sealed.policy(allowed), accept: BTreeSet::new() }
+    Terms { effort, watch: Default::default(), policy: sealed.policy(allowed), accept: BTreeSet::new() }
 }

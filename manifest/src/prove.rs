@@ -18,18 +18,33 @@ pub const HAS_PROVER: bool = cfg!(feature = "prove");
 
 /// Finds a verdict for each obligation. A false promise is a verdict and no error: see [`Report::blockers`].
 pub fn prove(contract: &Contract, options: &Options) -> Result<Report> {
-    within(contract, options.terms(), options.scope())
+    as_far_as_it_gets(contract, options.terms(), options.scope())
 }
 
+/// For a caller whose check would be the weaker for an early stop.
 pub(crate) fn within(contract: &Contract, terms: Terms, scope: Scope) -> Result<Report> {
+    let report = as_far_as_it_gets(contract, terms, scope)?;
+    if report.terms.watch.is_stopped() { Err(Cause::Stopped.into()) } else { Ok(report) }
+}
+
+fn as_far_as_it_gets(contract: &Contract, terms: Terms, scope: Scope) -> Result<Report> {
     let prefix = scope.only.unwrap_or("");
     let owed = obligations_under(contract.checked(), prefix);
     if owed.is_empty() && !Property::ALL.iter().any(|property| scope.has_all_of(*property)) {
         return Err(Cause::NoObligation { prefix: prefix.into() }.into());
     }
-    let case = Case { contract: contract.checked(), opening: contract.opening(), owed, effort: terms.effort };
+    let case = Case {
+        contract: contract.checked(),
+        opening: contract.opening(),
+        owed,
+        effort: terms.effort,
+        watch: terms.watch.clone(),
+    };
     let (judged, mut attempts) = finders::verdicts(case, scope.engine)?;
     let mut report = Report::of_judged(contract, terms, scope, judged);
+    if report.terms.watch.is_stopped() {
+        report.grounds = Grounds::NotKept;
+    }
     for each in report.obligations.iter_mut().filter(|each| each.verdict == Verdict::Unknown) {
         if let Some((tried, lead)) = each.goal.and_then(|goal| attempts.remove(&goal)) {
             (each.cause, each.lead) = (Some(tried), lead);

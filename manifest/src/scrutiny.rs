@@ -30,9 +30,14 @@ impl Manifest {
             return prove::within(contract, options.terms(), Scope::default()).map(Some);
         }
         let (checked, opening) = (contract.checked(), contract.opening());
-        let judged =
-            Case { contract: checked, opening, owed: obligations(checked), effort: options.effort() }
-                .searched()?;
+        let judged = Case {
+            contract: checked,
+            opening,
+            owed: obligations(checked),
+            effort: options.effort(),
+            watch: Default::default(),
+        }
+        .searched()?;
         Ok(Some(Report::of_judged(contract, options.terms(), Scope::default(), judged)))
     }
 }

@@ -141,8 +141,10 @@ impl Signers {
     /// Reads OpenSSH's `allowed_signers` without asking the system: it is `now`, and local time is so many seconds
     /// ahead of UTC.
     pub fn parse_at(bytes: impl AsRef<[u8]>, now: KeyTime, utc_offset: i32) -> Result<Self> {
-        let local = TimeZone::fixed(Offset::from_seconds(utc_offset).map_err(|_| Cause::NoTime)?);
-        Ok(Self { allowed: AllowedSigners::parse(bytes.as_ref(), &local)?, clock: Clock::Stopped(now) })
+        Ok(Self {
+            allowed: AllowedSigners::parse(bytes.as_ref(), &zone(utc_offset)?)?,
+            clock: Clock::Stopped(now),
+        })
     }
 
     /// The same list, in which these keys count for nobody.
@@ -203,4 +205,13 @@ impl Signers {
             Clock::Running(now) => now(),
         }
     }
+}
+
+fn zone(utc_offset: i32) -> Result<TimeZone> {
+    Ok(TimeZone::fixed(Offset::from_seconds(utc_offset).map_err(|_| Cause::NoTime)?))
+}
+
+/// Reads `YYYYMMDD[HHMM[SS]][Z]` where local time is so many seconds ahead of UTC.
+pub fn key_time_at(text: &str, utc_offset: i32) -> Result<KeyTime> {
+    Ok(KeyTime::read(text, &zone(utc_offset)?).ok_or(Cause::NoTime)?)
 }

@@ -1,7 +1,7 @@
 //! Translates a contract into a [`Model`](proof_manifest_kernel::Model) that allows every step which the
 //! interpreter takes. Each construct has one fixed form, which `docs/translation.md` states.
 //!
-//! **Trusted.** It must never know how proofs or runs are found: it has no threshold and no search, and simplifies
+//! **Trusted.** It must never know how proofs or runs are found: it has no search and nothing to tune, and simplifies
 //! nothing but constants.
 //!
 //! Each step's body is run once on symbols. Both sides of an `if` are run, each under its *path*, and what
@@ -34,8 +34,8 @@ use builder::Builder;
 pub use definition::{Definition, month_of, rounded};
 pub use formula::Formula;
 pub use interval::Interval;
-pub use start::cell;
-pub use translation::{LoopHead, PROBE, TranslatedTurn, Translation, TurnKind, Unsupported};
+pub use start::{Encoded, cell};
+pub use translation::{Case, LoopHead, PROBE, TranslatedTurn, Translation, TurnKind, Unsupported};
 pub use variable::{Column, Key, Origin, StatePart, Variable, in_steps};
 pub use work::Work;
 

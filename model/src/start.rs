@@ -24,18 +24,19 @@ pub type Encoded = (Vec<Int>, Vec<BTreeMap<Var, Int>>);
 impl Translation {
     /// `None` if the state holds a value that is no whole number of its steps, or is too large to work out.
     pub fn encode(&self, contract: &Contract, state: &State) -> Option<Encoded> {
-        self.encode_following(&[], contract, state)
+        self.encode_following(&[], &|kind| state.touched_ids(kind), contract, state)
     }
 
-    /// The same, where the ids that the model follows are these of each kind, and not untouched ones.
+    /// The same, where the model follows these ids of each kind, and counts only those that `among` gives.
     pub fn encode_following(
         &self,
         followed: &[Vec<Value>],
+        among: &dyn Fn(KindId) -> Vec<Value>,
         contract: &Contract,
         state: &State,
     ) -> Option<Encoded> {
         let kinds = kinds_of_entries(&self.state);
-        let ids = |kind| [None].into_iter().chain(state.touched_ids(KindId(kind)).into_iter().map(Some));
+        let ids = |kind| [None].into_iter().chain(among(KindId(kind)).into_iter().map(Some));
         let mut each_id: Vec<Vec<OwnEntries>> = (0..contract.id_kinds.len())
             .map(|kind| ids(kind).map(|id| (id, BTreeMap::new())).collect())
             .collect();

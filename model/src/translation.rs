@@ -49,10 +49,18 @@ pub enum TurnKind {
     Event {
         event: EventId,
         sender: Polynomial,
+        case: Option<Case>,
     },
     /// A second rule lets time go on after a fault.
     Timer(TimerId),
     Day,
+}
+
+/// The calls in which this parameter, or else the sender, is that variant. A turn with none stands for all calls.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub parameter: Option<usize>,
+    pub variant: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -76,6 +76,11 @@ impl Checked {
         Self { later: later.cloned(), margin: manifest.margin(), ..self }
     }
 
+    /// With its clause, if it is of one alone.
+    pub fn full_name(&self) -> String {
+        self.clause.iter().fold(self.name.clone(), |file, clause| format!("{file}, clause {clause}"))
+    }
+
     /// In the text, which may be a manifest.
     pub fn places(&self) -> Places<'_> {
         Places::new(self.whole(), self.margin)

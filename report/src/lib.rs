@@ -11,6 +11,8 @@
 //! | [`codes`] | what each error and lint means, from `explanations.md` |
 //! | [`checked`], [`sealed`], [`verified`] | all that is known of a draft, a manifest and a chain |
 //! | [`verdicts`], [`source`], [`steps`], [`opening`], [`exposure`], [`changes`], [`later`] | each of those as text |
+//! | [`form`] | what to ask for each event |
+//! | [`tally`] | one table for many files |
 //! | [`status`], [`reconciliation`] | a running contract on one day, and how two logs differ |
 //! | [`json`], [`html`], [`table`], [`calendar`] | the same for other tools, as pages, for a spreadsheet, and as iCalendar |
 
@@ -22,6 +24,7 @@ pub mod codes;
 mod controls;
 pub mod explanation;
 pub mod exposure;
+pub mod form;
 pub mod html;
 pub mod json;
 pub mod later;
@@ -34,6 +37,7 @@ pub mod steps;
 pub mod story;
 pub mod style;
 pub mod table;
+pub mod tally;
 pub mod verdicts;
 pub mod verified;
 pub mod wording;

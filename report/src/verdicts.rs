@@ -113,8 +113,7 @@ pub fn violations(own: &Report, options: &Options) -> String {
 
 /// For one listing among many.
 pub fn brief(checked: &Checked, options: &Options) -> String {
-    let name =
-        &checked.clause.iter().fold(checked.name.clone(), |file, clause| format!("{file}, clause {clause}"));
+    let name = &checked.full_name();
     let line = match &checked.report {
         None => format!("{}  {}", styled(BAD, "REJECTED"), printable(name)),
         Some(report) => {

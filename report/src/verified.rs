@@ -177,8 +177,55 @@ impl<'m> Verified<'m> {
             "revocations_checked": self.any_signature().is_some_and(|each| each.was_checked_for_revocation),
             "problems": self.all_problems(),
             "log_remarks": self.log_remarks,
+            "remarks": self.remarks(),
             "manifests": self.links.iter().map(|link| link.json(self.controls)).collect::<Value>(),
         })
+    }
+
+    /// What was checked beside the three answers, and what was not.
+    fn remarks(&self) -> Vec<String> {
+        let mut all = Vec::from_iter(self.any_signature().into_iter().flat_map(terms_of_trust));
+        for (opening, words) in [
+            (Opening::Checked, "is what the log gives"),
+            (Opening::BalancesChecked, "is what the log gives; its log's SHA-256 was not confirmed"),
+            (Opening::NotChecked, &format!("was not checked; pass {} with your own log", self.controls.log)),
+        ] {
+            let links = self.links.iter().filter(|link| link.opening == opening);
+            let sequences = listed(links.map(|link| link.sealed.manifest.sequence()));
+            all.extend(
+                (!sequences.is_empty()).then(|| format!("the opening of sequence {sequences} {words}")),
+            );
+        }
+        for link in &self.links {
+            let sequence = link.sealed.manifest.sequence();
+            all.extend(
+                link.opening_remarks.iter().map(|each| format!("of the log for sequence {sequence}, {each}")),
+            );
+        }
+        all.extend(self.log_remarks.iter().cloned());
+        all.extend(self.lacks_its_start().then(|| {
+            "the earlier versions were not given, so the regressions from them were not checked".into()
+        }));
+        all
+    }
+
+    fn lacks_its_start(&self) -> bool {
+        self.links.first().is_some_and(|first| first.sealed.manifest.sequence() > 0)
+    }
+
+    /// What a reader must not take for granted, for a row of a table.
+    pub fn in_brief(&self) -> String {
+        let chain = format!("the last of {} versions", self.links.len());
+        let parts = [
+            (self.links.is_empty(), "its proofs do not check"),
+            (self.links.len() > 1, &chain),
+            (self.lacks_its_start(), "without the earlier versions"),
+            (self.links.iter().any(|link| link.opening == Opening::NotChecked), "opening not checked"),
+            (!self.links.is_empty() && !self.checks_signatures, "signatures not checked"),
+            (self.is_signed() == Some(false), "not signed by all"),
+            (self.is_signed() == Some(true) && self.is_trusted() == Some(false), "a key is not trusted"),
+        ];
+        Vec::from_iter(parts.into_iter().filter_map(|(applies, words)| applies.then_some(words))).join("; ")
     }
 
     pub fn text(&self) -> String {
@@ -195,32 +242,7 @@ impl<'m> Verified<'m> {
         text += &answer("do the proofs check?", Some(!self.links.is_empty()));
         text += &answer("has every party signed?", self.is_signed());
         text += &answer("are their keys trusted?", self.is_trusted());
-        text.extend(
-            self.any_signature().into_iter().flat_map(terms_of_trust).map(|sentence| sentence + "\n"),
-        );
-        for (opening, words) in [
-            (Opening::Checked, "is what the log gives"),
-            (Opening::BalancesChecked, "is what the log gives; its log's SHA-256 was not confirmed"),
-            (Opening::NotChecked, &format!("was not checked; pass {} with your own log", self.controls.log)),
-        ] {
-            let links = self.links.iter().filter(|link| link.opening == opening);
-            let sequences = listed(links.map(|link| link.sealed.manifest.sequence()));
-            if !sequences.is_empty() {
-                text += &format!("the opening of sequence {sequences} {words}\n");
-            }
-        }
-        for link in &self.links {
-            let sequence = link.sealed.manifest.sequence();
-            text.extend(
-                link.opening_remarks
-                    .iter()
-                    .map(|each| format!("of the log for sequence {sequence}, {}\n", printable(each))),
-            );
-        }
-        text.extend(self.log_remarks.iter().map(|remark| format!("{}\n", printable(remark))));
-        if self.links.first().is_some_and(|first| first.sealed.manifest.sequence() > 0) {
-            text += "the earlier versions were not given, so the regressions from them were not checked\n";
-        }
+        text.extend(self.remarks().iter().map(|remark| format!("{}\n", printable(remark))));
         text.extend(
             self.all_problems()
                 .iter()

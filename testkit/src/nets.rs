@@ -93,6 +93,30 @@ impl Net {
         self.promising(&too_few.collect::<Vec<_>>().join(" or "))
     }
 
+    /// Its one promise is a random formula that compares places, and that holds at the start.
+    pub fn contract_with_a_formula(&self, seed: u64) -> String {
+        let (formula, holds) = self.formula(&mut Rng::with_seed(!seed), 3);
+        self.promising(&if holds { formula } else { format!("not {formula}") })
+    }
+
+    /// With whether it holds at the start.
+    fn formula(&self, random: &mut Rng, depth: u32) -> (String, bool) {
+        if depth > 0 && random.u8(..4) > 0 {
+            let [(left, one), (right, other)] = [(); 2].map(|()| self.formula(random, depth - 1));
+            return if random.bool() {
+                (format!("({left} and {right})"), one && other)
+            } else {
+                (format!("({left} or {right})"), one || other)
+            };
+        }
+        let [(left, one), (right, other)] = [(); 2].map(|()| &self.places[random.usize(..self.places.len())]);
+        match random.u32(..6) {
+            least @ 1..4 => (format!("({left} >= {least} token)"), *one >= least),
+            0 => (format!("({left} == {right})"), one == other),
+            _ => (format!("({left} <= {right})"), one <= other),
+        }
+    }
+
     fn promising(&self, promise: &str) -> String {
         let mut text = String::from("contract net\nparty anyone\nunit token\naccount world: token\n");
         for (name, tokens) in &self.places {

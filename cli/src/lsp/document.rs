@@ -8,9 +8,9 @@ use percent_encoding::percent_decode_str;
 use proof_manifest::authoring::{self, Buffer};
 use proof_manifest::{Options, Span};
 
-use super::findings::Annotations;
 use super::prover::ProverProcess;
-use crate::folders::Folders;
+use proof_manifest_commands::annotations::Annotations;
+use proof_manifest_commands::folders::Folders;
 
 pub struct Document {
     pub uri: Uri,
@@ -83,7 +83,7 @@ impl Document {
             let lines = LineIndex::new(&file.text);
             let [start, end] = [span.start, span.end].map(|offset| position_in(&lines, offset));
             Some(Location::new(
-                Uri(crate::sarif::uri(&path.to_string_lossy(), cfg!(windows))),
+                Uri(proof_manifest_commands::sarif::uri(&path.to_string_lossy(), cfg!(windows))),
                 Range::new(start, end),
             ))
         });

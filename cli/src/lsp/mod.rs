@@ -2,7 +2,6 @@
 
 mod complete;
 mod document;
-mod findings;
 mod navigate;
 mod prover;
 mod verdicts;
@@ -18,11 +17,36 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestI
 use proof_manifest::Options;
 use serde_json::{Value, json};
 
-use crate::status::Status;
+use clap::Args;
 use document::Document;
-use findings::Annotations;
-pub use prover::prove;
+use proof_manifest_commands::annotations::Annotations;
+use proof_manifest_commands::arguments::Rigour;
+use proof_manifest_commands::failure::{Done, Failure};
+use proof_manifest_commands::status::Status;
 use prover::{Ended, Job, ProverProcess};
+
+/// Serve an editor over the Language Server Protocol, on standard input and output
+#[derive(Args)]
+#[command(after_help = "Example:\n  manifest lsp --profile strict.yaml")]
+pub struct Lsp {
+    #[command(flatten)]
+    rigour: Rigour,
+    /// Some editors pass this
+    #[arg(long, hide = true)]
+    stdio: bool,
+    /// Be the process that proves one text for the server
+    #[arg(long, hide = true)]
+    prover: bool,
+}
+
+impl Lsp {
+    pub fn run(self) -> Done {
+        let options = self.rigour.options()?;
+        let ended =
+            if self.prover { prover::prove(&options).map(|()| Status::AllIsWell) } else { serve(options) };
+        ended.map_err(|error| Failure::new(format!("the language server: {error}")))
+    }
+}
 
 /// Evidence is kept for so many texts, so that undoing an edit needs no search.
 const KEPT_TEXTS: usize = 32;
@@ -42,7 +66,7 @@ struct Server<'c> {
 }
 
 /// A client that leaves without `shutdown` gets the status 1, as the protocol asks.
-pub fn serve(options: Options) -> Ended<Status> {
+fn serve(options: Options) -> Ended<Status> {
     let (connection, threads) = Connection::stdio();
     let served = run(&connection, options);
     drop(connection);

@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 
 use crossbeam_channel::Sender;
-use proof_manifest::authoring::{contents, evidence_of, judge_again};
+use proof_manifest::authoring::{evidence_of, judge_again};
 use proof_manifest::{Contract, Options};
 use serde::{Deserialize, Serialize};
 
-use super::findings::Annotations;
-use crate::folders::Folders;
-use crate::remedies::FLAGS;
-use crate::subject::{Subject, check_clause};
+use proof_manifest_commands::annotations::Annotations;
+use proof_manifest_commands::folders::Folders;
+use proof_manifest_commands::remedies::FLAGS;
+use proof_manifest_commands::subject::Subject;
 use proof_manifest_report::checked::Checked;
 
 pub type Ended<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -70,14 +70,7 @@ pub fn prove(options: &Options) -> Ended {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
         std::process::exit(0)
     });
-    let (mut alone, contents) = (Annotations::default(), contents(&job.source)?);
-    for name in contents.clauses.iter().filter(|_| contents.is_library) {
-        let checked = check_clause(job.source.as_bytes(), name, job.path.as_deref(), options);
-        alone = alone.and(checked.map_or_else(
-            |failure| Annotations::failure(failure.message),
-            |checked| Annotations::of(&checked, options),
-        ));
-    }
+    let alone = Annotations::of_clauses(&job.source, job.path.as_deref(), options)?;
     let contract = Contract::parse_with(&job.source, options, &mut Folders::of(job.path.as_deref()))?;
     let path = Path::new("this contract");
     let kept = job.evidence.and_then(|evidence| judge_again(&contract, options, &evidence).ok());

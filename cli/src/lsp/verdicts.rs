@@ -1,15 +1,13 @@
 //! Findings as an editor shows them: diagnostics, quick fixes, and a verdict beside each promise.
 
-use std::collections::BTreeMap;
-
 use gen_lsp_types::{
     CodeAction, CodeActionKind, CodeActionResponse, CodeLens, Command, Diagnostic,
-    DiagnosticRelatedInformation, InlayHint, PublishDiagnosticsParams, Range,
+    DiagnosticRelatedInformation, DiagnosticSeverity, InlayHint, PublishDiagnosticsParams, Range,
 };
 use proof_manifest::Span;
 
 use super::document::Document;
-use super::findings::{Marker, Remark, ShownVerdict};
+use proof_manifest_commands::annotations::{Marker, Remark, ShownVerdict};
 
 fn diagnostic(document: &Document, problem: &Marker) -> Diagnostic {
     let related = |each: &Remark| DiagnosticRelatedInformation {
@@ -18,7 +16,11 @@ fn diagnostic(document: &Document, problem: &Marker) -> Diagnostic {
     };
     Diagnostic {
         range: document.range(document.first_line_of(problem.blamed.span)),
-        severity: Some(problem.severity),
+        severity: Some(if problem.is_error {
+            DiagnosticSeverity::Error
+        } else {
+            DiagnosticSeverity::Warning
+        }),
         code: problem.code.clone().map(Into::into),
         source: Some("manifest".into()),
         message: problem.blamed.text.clone().into(),
@@ -53,16 +55,8 @@ pub fn fixes(document: &Document, asked: Range) -> Vec<CodeActionResponse> {
     document.findings.problems.iter().filter_map(offer).map(Into::into).collect()
 }
 
-/// The worst ruling on each promise.
-fn by_promise(document: &Document) -> BTreeMap<Span, &ShownVerdict> {
-    let mut promises: Vec<&ShownVerdict> =
-        document.findings.rulings.iter().filter(|each| each.is_promise).collect();
-    promises.sort_by_key(|each| each.verdict);
-    promises.into_iter().map(|each| (each.claim.span, each)).collect()
-}
-
 pub fn hints(document: &Document, asked: Range) -> Vec<InlayHint> {
-    let hints = by_promise(document).into_iter().map(|(span, ruling)| InlayHint {
+    let hints = document.findings.by_promise().into_iter().map(|(span, ruling)| InlayHint {
         position: document.position(span.end),
         label: ruling.reads.clone().into(),
         tooltip: Some(ruling.claim.text.clone().into()),
@@ -81,5 +75,5 @@ pub fn lenses(document: &Document) -> Vec<CodeLens> {
         command: Some(Command { title: ruling.reads.clone(), ..Command::default() }),
         data: None,
     };
-    by_promise(document).into_iter().map(lens).collect()
+    document.findings.by_promise().into_iter().map(lens).collect()
 }

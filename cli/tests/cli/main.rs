@@ -26,6 +26,7 @@ mod pages;
 mod private_ids;
 mod reconciling;
 mod records;
+mod saved_cases;
 mod signing;
 mod solvers;
 mod spreadsheets;

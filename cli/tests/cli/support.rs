@@ -136,7 +136,9 @@ impl Folder {
 
     #[track_caller]
     pub fn run(&self, arguments: &str) -> Run {
-        self.shell(&format!("manifest {arguments}"))
+        let run = self.shell(&format!("manifest {arguments}"));
+        crate::saved_cases::save(self.0.path(), arguments, run.status, &run.stdout);
+        run
     }
 
     /// Runs a script in which `manifest` is the binary under test.

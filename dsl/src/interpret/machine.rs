@@ -292,6 +292,17 @@ impl<'c> Machine<'c> {
     /// Visits each day up to `date` on which a step is due or a promise has to be judged.
     fn pass_time(&mut self, mut now: Day, date: Day, observer: &mut impl Observer) -> Result<(), Halt> {
         let mut turns = 0;
+        if (date - now).saturating_mul(1 + self.contract.timers.len() as i64) > MOST_TIMED_STEPS.cast_signed()
+        {
+            // What is sure to pass the limit is refused before any of it is done.
+            let regular = self.contract.timers.iter().filter(|timer| matches!(timer.due, Due::Every { .. }));
+            let days = if self.index.reading_now.is_empty() { 0 } else { date.abs_diff(now) };
+            if days + regular.map(|timer| timer.turns_until(date) - timer.turns_until(now)).sum::<u64>()
+                > MOST_TIMED_STEPS
+            {
+                return Err(Halt::TimedSteps);
+            }
+        }
         while let Some(day) = self.next_busy_day(now).filter(|day| *day <= date) {
             let is_later_day = day > now;
             (now, self.books.state.now) = (day, Some(day));

@@ -14,6 +14,8 @@ use crate::turn_view::TurnView;
 /// One inequality is said in at most this many ways.
 const MOST_WAYS: usize = 6;
 
+const MOST_VARIABLES: usize = 24;
+
 /// `held` gives what stands for a variable once the rule is over, and `first` the value from which a keeper counts.
 pub fn lifted(
     translation: &Translation,
@@ -33,7 +35,11 @@ pub fn lifted(
     let mut keepers = BTreeMap::<Var, BTreeSet<Polynomial>>::new();
     for (variable, change) in &rule.changes {
         let (Some(first), own) = (first(*variable), Polynomial::from(*variable)) else { continue };
-        for value in reader.alternatives(&(&own + change)) {
+        for value in reader
+            .alternatives(&(&own + change))
+            .into_iter()
+            .filter(|value| value.terms().len() <= MOST_VARIABLES)
+        {
             for (amount, weight) in value
                 .terms()
                 .iter()
@@ -49,8 +55,12 @@ pub fn lifted(
         }
     }
     let mut found = BTreeSet::new();
-    let terms =
-        rule.clauses.iter().flatten().map(Inequality::term).filter(|term| term.variables().nth(1).is_some());
+    let terms = rule
+        .clauses
+        .iter()
+        .flatten()
+        .map(Inequality::term)
+        .filter(|term| (2..=MOST_VARIABLES).contains(&term.variables().count()));
     // A quotient's clauses hold its numerator behind a choice of sign.
     for term in terms.flat_map(|term| {
         if term.products().is_empty() { vec![term.clone()] } else { reader.alternatives(term) }

@@ -3,6 +3,7 @@
 //! The candidates are never listed: there are millions of clauses of three conditions. The examples are states
 //! of real runs, and the points at which earlier candidates turned out false.
 
+mod balances;
 mod examples;
 mod flows;
 mod hull;

@@ -7,6 +7,7 @@ use proof_manifest_kernel::{Clause, Inequality, Int, Polynomial, Rule, Var, vari
 use proof_manifest_model::{Column, Key, Origin, PROBE, StatePart, Translation};
 use rustc_hash::FxHashMap;
 
+use super::balances::unchanged_sums;
 use super::examples::{Examples, Rank};
 use super::flows::never_lowered;
 use super::lifting::lifted;
@@ -47,6 +48,12 @@ pub fn seeds(contract: &Contract, translation: &Translation, background: &Backgr
     seeds.extend(orders.filter(|order| translation.model.starts_with(order)));
     seeds.extend(
         never_lowered(contract, translation).into_iter().map(|term| vec![Inequality::non_negative(term)]),
+    );
+    seeds.extend(
+        unchanged_sums(translation)
+            .into_iter()
+            .flat_map(|sum| [-&sum, sum])
+            .map(|half| vec![Inequality::non_negative(half)]),
     );
     seeds.retain(|seed| variables_of(seed).all(|variable| translation.model.is_state(variable)));
     seeds.iter_mut().for_each(|seed| seed.sort());

@@ -12,6 +12,7 @@ mod ladder;
 mod lemmas;
 mod publish;
 mod questions;
+mod shortcut;
 mod slice;
 mod state;
 mod strengthen;
@@ -36,11 +37,13 @@ const FEW_RULES: usize = 8;
 const LEAST_DEPTH: usize = 8;
 const WORK_FOR_EACH_DEPTH: u64 = 40_000;
 
+/// Its clause is sorted, and comes with its refutations by rule.
+pub type ProvenLemma = (Clause, BTreeMap<usize, Refutation>);
+
 /// A proof of one target that was found in another way. Its refutations number its own lemmas from 0.
 #[derive(Default)]
 pub struct Proof {
-    /// Each clause is sorted, and comes with its refutations by rule.
-    pub lemmas: Vec<(Clause, BTreeMap<usize, Refutation>)>,
+    pub lemmas: Vec<ProvenLemma>,
     pub hits: Vec<Refutation>,
 }
 
@@ -154,8 +157,28 @@ impl<'m> Induction<'m> {
         self.writers.could_falsify(&self.translation.model, None, clause)
     }
 
-    pub fn adopt(&mut self, target: usize, proof: Proof) {
-        let (clauses, kept): (Vec<_>, Vec<_>) = proof.lemmas.into_iter().unzip();
+    /// Whether the proven lemmas alone rule out the target.
+    pub fn refute(&mut self, target: usize, budget: &Budget) -> Budgeted<bool> {
+        self.lemmas.retire(|_, _| true);
+        for hit in 0..self.hits_of(target).len() {
+            let duty = Duty::Hit { target, hit };
+            if !self.argument(duty).is_some_and(|argument| self.lemmas.supports(argument)) {
+                let Question { rule, prefix, assumed } = self.question(duty);
+                let Reply::Never(argument) =
+                    self.questions.ask(&self.lemmas, rule, prefix, &assumed, budget)?
+                else {
+                    return Ok(false);
+                };
+                self.hits.insert((target, hit), argument);
+            }
+        }
+        self.proven.insert(target);
+        Ok(true)
+    }
+
+    /// Their refutations number them from 0. Gives the numbers that they have here.
+    pub fn adopt_lemmas(&mut self, lemmas: Vec<ProvenLemma>) -> Vec<usize> {
+        let (clauses, kept): (Vec<_>, Vec<_>) = lemmas.into_iter().unzip();
         let numbers: Vec<usize> =
             clauses.into_iter().map(|clause| self.lemmas.revive(None, clause).0).collect();
         let argument = |refutation| Argument::new(renumbered(refutation, &|own| numbers[own]));
@@ -166,6 +189,12 @@ impl<'m> Induction<'m> {
                     kept.into_iter().map(|(rule, refutation)| (rule, argument(refutation))).collect();
             }
         }
+        numbers
+    }
+
+    pub fn adopt(&mut self, target: usize, proof: Proof) {
+        let numbers = self.adopt_lemmas(proof.lemmas);
+        let argument = |refutation| Argument::new(renumbered(refutation, &|own| numbers[own]));
         self.hits.extend(
             proof.hits.into_iter().enumerate().map(|(hit, refutation)| ((target, hit), argument(refutation))),
         );

@@ -13,6 +13,7 @@ use proof_manifest_model::Translation;
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
+use super::shortcut::by_a_sum_and_bounds;
 use super::slice::Slice;
 use crate::background::{Background, Fact, calendar};
 use crate::budget::{Budget, Budgeted};
@@ -21,6 +22,9 @@ use crate::solver::{Answer, Care, Solver};
 
 /// A solver is built afresh after this many questions, since what earlier ones left in it slows it down.
 const QUESTIONS_FOR_EACH_SOLVER: usize = 48;
+
+/// Where each of many rules has met a long sum, their solvers would fill the memory.
+const MOST_STORED: usize = 100_000;
 
 /// One question has the days of months put right at most this many times.
 const MOST_CALENDAR_CORRECTIONS: usize = 40;
@@ -42,6 +46,10 @@ pub struct Questions<'m> {
     /// What one question may spend on getting products right.
     pub patience: u64,
     solvers: Vec<Option<RuleSolver<'m>>>,
+    /// The size that the solvers have come to since they were last dropped.
+    stored: usize,
+    /// The rule of the last question.
+    latest: usize,
     /// The start, but for the variables that the last solution moved.
     point: Point,
     moved: Vec<Var>,
@@ -54,6 +62,8 @@ struct RuleSolver<'m> {
     premises: Vec<Premise>,
     loaded: FxHashSet<Premise>,
     asked: usize,
+    /// How many of the premises count as stored.
+    counted: usize,
 }
 
 impl<'m> Questions<'m> {
@@ -66,6 +76,8 @@ impl<'m> Questions<'m> {
             wants_exact_days: false,
             patience: LEAST_PATIENCE,
             solvers,
+            stored: 0,
+            latest: 0,
             point: Point(translation.model.start.clone()),
             moved: Vec::new(),
         }
@@ -88,7 +100,18 @@ impl<'m> Questions<'m> {
     ) -> Budgeted<Reply> {
         let (translation, model, background) = (self.translation, &self.translation.model, self.background);
         let rule = &model.rules[number];
+        if let Some(argument) = by_a_sum_and_bounds(lemmas, assumed, budget) {
+            return Ok(Reply::Never(argument));
+        }
         let size = model.start.len() + translation.turns[translation.turn_of_rule[number]].variables.len();
+        self.stored += self.solvers[self.latest]
+            .as_mut()
+            .map_or(0, |own| own.premises.len() - std::mem::replace(&mut own.counted, own.premises.len()));
+        self.latest = number;
+        if self.stored > MOST_STORED {
+            self.stored = 0;
+            self.solvers.fill_with(|| None);
+        }
         self.solvers[number].take_if(|own| own.asked >= QUESTIONS_FOR_EACH_SOLVER);
         let own = self.solvers[number]
             .get_or_insert_with(|| RuleSolver::new(translation, background, number, budget));
@@ -230,6 +253,7 @@ impl<'m> RuleSolver<'m> {
             premises: Vec::new(),
             loaded: FxHashSet::default(),
             asked: 0,
+            counted: 0,
         };
         if background.has_products {
             own.solver

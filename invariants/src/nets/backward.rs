@@ -21,6 +21,10 @@ fn bits(marking: &[(Place, i32)]) -> u64 {
 }
 
 impl Basis {
+    pub fn new(net: &Net) -> Self {
+        Self { markings: Vec::new(), lists: vec![Vec::new(); net.variables.len()] }
+    }
+
     /// The members that the marking covers.
     pub fn below<'a>(
         &'a self,
@@ -39,7 +43,7 @@ impl Basis {
         })
     }
 
-    fn add(&mut self, marking: Marking) -> usize {
+    pub fn add(&mut self, marking: Marking) -> usize {
         let shortest =
             marking.iter().map(|(place, _)| *place as usize).min_by_key(|place| self.lists[*place].len());
         shortest.into_iter().for_each(|place| self.lists[place].push((bits(&marking), self.markings.len())));
@@ -76,8 +80,7 @@ impl Backward {
             .enumerate()
             .map(|(number, demand)| Reverse((0, size(demand), Link::Demand(number))))
             .collect();
-        let basis = Basis { markings: Vec::new(), lists: vec![Vec::new(); net.variables.len()] };
-        Self { demands, basis, links: Vec::new(), waiting, nearest: None }
+        Self { demands, basis: Basis::new(net), links: Vec::new(), waiting, nearest: None }
     }
 
     pub fn search(&mut self, net: &Net, separators: &mut Separators, budget: &Budget) -> Budgeted<Coverage> {

@@ -25,8 +25,8 @@ pub enum Estimate {
 /// For each row `i`: `slack[i] - Σ effect[i][t]·firings[t] = surplus[i]`. Slacks are numbered before transitions.
 pub struct Equation<'n> {
     net: &'n Net,
-    /// Sets of places of which one always holds something. Each has a row, after those of the places.
-    traps: Vec<Vec<(usize, f64)>>,
+    /// The rows after those of the places: what each transition adds to some sum.
+    sums: Vec<Vec<(usize, f64)>>,
     /// By transition: the rows that it changes.
     columns: Vec<Vec<(usize, f64)>>,
     basic: Vec<usize>,
@@ -44,10 +44,10 @@ impl<'n> Equation<'n> {
         let column =
             |adds: &Marking| adds.iter().map(|(place, by)| (*place as usize, f64::from(*by))).collect();
         let columns = net.transitions.iter().map(|transition| column(&transition.adds)).collect();
-        let (traps, basic, is_basic, inverse, filled, reduced_costs, row_weights) = Default::default();
+        let (sums, basic, is_basic, inverse, filled, reduced_costs, row_weights) = Default::default();
         let mut equation = Self {
             net,
-            traps,
+            sums,
             columns,
             basic,
             is_basic,
@@ -61,20 +61,42 @@ impl<'n> Equation<'n> {
         equation
     }
 
-    /// Adds a row for the sum of these places, which is numbered like one more place.
+    /// With a row for each weighted sum, which is numbered like one more place.
+    pub fn with_sums<'s>(
+        net: &'n Net,
+        sums: impl IntoIterator<Item = &'s [(Place, i64)]>,
+        budget: &Budget,
+    ) -> Self {
+        let mut equation = Self::new(net);
+        sums.into_iter().for_each(|weights| equation.add_row(net.gains(weights)));
+        budget.tick(
+            100 + 10 * net.transitions.len()
+                + 2 * net.variables.len()
+                + 10 * equation.sums.iter().map(Vec::len).sum::<usize>(),
+        );
+        equation.reset();
+        equation
+    }
+
     pub fn add_sum(&mut self, places: &[Place]) {
-        let mut gains = std::collections::BTreeMap::new();
-        for (transition, by) in places.iter().flat_map(|place| &self.net.changers[*place as usize]) {
-            *gains.entry(*transition).or_insert(0.0) += f64::from(*by);
-        }
-        let row = self.basic.len();
-        gains.iter().for_each(|(transition, gain)| self.columns[*transition].push((row, *gain)));
-        self.traps.push(gains.into_iter().collect());
+        self.add_row(self.net.gains(&Vec::from_iter(places.iter().map(|place| (*place, 1)))));
         self.reset();
     }
 
+    /// Adds a last row, by which none of these fires.
+    pub fn forbid(&mut self, transitions: impl Iterator<Item = usize>) {
+        self.add_row(transitions.map(|transition| (transition, -1)).collect());
+        self.reset();
+    }
+
+    fn add_row(&mut self, gains: Vec<(usize, i64)>) {
+        let row = self.net.variables.len() + self.sums.len();
+        gains.iter().for_each(|(transition, gain)| self.columns[*transition].push((row, *gain as f64)));
+        self.sums.push(gains.into_iter().map(|(transition, gain)| (transition, gain as f64)).collect());
+    }
+
     fn reset(&mut self) {
-        let (rows, transitions) = (self.net.variables.len() + self.traps.len(), self.columns.len());
+        let (rows, transitions) = (self.net.variables.len() + self.sums.len(), self.columns.len());
         (self.basic, self.inverse, self.filled, self.pivots) =
             ((0..rows).collect(), vec![Vec::new(); rows], Vec::new(), 0);
         self.is_basic = (0..rows + transitions).map(|column| column < rows).collect();
@@ -151,7 +173,7 @@ impl<'n> Equation<'n> {
                 Some(changers) => changers
                     .iter()
                     .for_each(|(transition, by)| add(rows + transition, -weight * f64::from(*by))),
-                None => self.traps[own - places]
+                None => self.sums[own - places]
                     .iter()
                     .for_each(|(transition, by)| add(rows + transition, -weight * by)),
             }
@@ -239,7 +261,7 @@ impl<'n> Equation<'n> {
         let places = self.net.variables.len();
         let is_raised = weights.iter().any(|(own, _)| match (*own as usize).checked_sub(places) {
             None => self.net.producers(*own).any(raises),
-            Some(trap) => self.traps[trap].iter().any(|(transition, _)| raises(*transition)),
+            Some(sum) => self.sums[sum].iter().any(|(transition, _)| raises(*transition)),
         });
         let is_short =
             surplus.iter().map(|(own, amount)| weight(*own as usize) * i128::from(*amount)).sum::<i128>() < 0;

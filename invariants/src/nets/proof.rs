@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::backward::Basis;
 use super::concurrency::pair;
+use super::condition::Atom;
 use super::separators::Separators;
 use crate::budget::Budget;
-use crate::induction::{Induction, Proof};
+use crate::induction::{Induction, Proof, ProvenLemma};
 use crate::net::{Marking, Net, Place, Role, lower_bound};
 
 /// One pair's lemma leans on others, and on a wide net the chain takes in most of the table.
@@ -19,7 +20,7 @@ const MOST_PAIRS: usize = 4_096;
 
 /// Of two that would serve, the later is the cheaper to prove.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Claim {
+pub enum Claim {
     NotNegative(Var),
     Trap(usize),
     /// No run covers this member of the basis.
@@ -28,6 +29,11 @@ enum Claim {
     Apart(Place, Place),
     NeverMarked(Var),
     Separator(usize),
+    /// One of the writer's facts. Any but a trap is a sum that only a dead transition could spoil.
+    Fact {
+        position: usize,
+        is_trap: bool,
+    },
 }
 
 /// For each variable: the most that it is known to be at least, and why.
@@ -38,6 +44,7 @@ pub struct Writer<'a, 'n> {
     pub net: &'a Net,
     pub separators: &'a mut Separators<'n>,
     pub basis: &'a Basis,
+    pub facts: &'a [Atom],
     pub budget: &'a Budget,
 }
 
@@ -67,8 +74,23 @@ impl Writer<'_, '_> {
             let floors = self.floors(hit.rule, hit.prefix, &hit.condition);
             proof.hits.push(self.refute_marking(&floors, &mut claims)?);
         }
-        let mut by_rule = FxHashMap::default();
-        while let Some(&claim) = claims.all.get(proof.lemmas.len()) {
+        Some(Proof { lemmas: self.all_behind(claims, induction)?, ..proof })
+    }
+
+    /// The claims, and all that they lean on.
+    pub fn lemmas(
+        &mut self,
+        wanted: impl Iterator<Item = Claim>,
+        induction: &Induction,
+    ) -> Option<Vec<ProvenLemma>> {
+        let mut claims = Claims::default();
+        wanted.for_each(|claim| _ = claims.cite(claim));
+        self.all_behind(claims, induction)
+    }
+
+    fn all_behind(&mut self, mut claims: Claims, induction: &Induction) -> Option<Vec<ProvenLemma>> {
+        let (mut lemmas, mut by_rule) = (Vec::new(), FxHashMap::default());
+        while let Some(&claim) = claims.all.get(lemmas.len()) {
             if claims.pairs > MOST_PAIRS {
                 return None;
             }
@@ -79,7 +101,7 @@ impl Writer<'_, '_> {
                 self.budget.tick(200);
                 let refutation = match (self.never_marked(own), claim) {
                     (Some(variable), _) => by_emptiness(variable, own, &mut claims)?,
-                    (None, Claim::NotNegative(_) | Claim::Trap(_)) => {
+                    (None, Claim::NotNegative(_) | Claim::Trap(_) | Claim::Fact { is_trap: true, .. }) => {
                         sum_of(Premise::Known(0), &clause[0], own, &mut claims)
                     }
                     (None, Claim::Member(_) | Claim::Apart(..)) => {
@@ -87,15 +109,15 @@ impl Writer<'_, '_> {
                             clause.iter().map(|literal| self.model.rules[rule].after(literal)).collect();
                         self.refute_marking(&self.floors(rule, None, &denial(&after)), &mut claims)?
                     }
-                    (None, Claim::NeverMarked(_) | Claim::Separator(_)) => {
+                    (None, Claim::NeverMarked(_) | Claim::Separator(_) | Claim::Fact { .. }) => {
                         self.refute_marking(own, &mut claims)?
                     }
                 };
                 kept.insert(rule, refutation);
             }
-            proof.lemmas.push((clause, kept));
+            lemmas.push((clause, kept));
         }
-        Some(proof)
+        Some(lemmas)
     }
 
     fn clause(&self, claim: Claim) -> Clause {
@@ -108,6 +130,13 @@ impl Writer<'_, '_> {
             Claim::NeverMarked(variable) => vec![-&Polynomial::from(variable)],
             Claim::Trap(trap) => vec![sum(&self.separators.traps[trap]).plus(-1)],
             Claim::Separator(separator) => vec![self.room(separator)],
+            Claim::Fact { position, .. } => {
+                let Atom { weights, constant } = &self.facts[position];
+                vec![Polynomial::new(
+                    weights.iter().map(|(place, weight)| (variable(place), Int::from(*weight))).collect(),
+                    Int::from(*constant),
+                )]
+            }
             Claim::Member(_) | Claim::Apart(..) => {
                 let below =
                     |(place, least): &(Place, i32)| (-&Polynomial::from(variable(place))).plus(least - 1);
@@ -148,6 +177,7 @@ impl Writer<'_, '_> {
         let mut floors = Floors::new();
         for (clause, premise) in own.zip((0..).map(Premise::Rule)).chain(known) {
             if let Some((variable, least)) = lower_bound(clause)
+                && self.net.roles.get(variable.0).is_some_and(|role| *role != Role::Ignored)
                 && floors.get(&variable).is_none_or(|(known, _)| *known < least)
             {
                 floors.insert(variable, (least, premise));

@@ -1,10 +1,12 @@
-//! Polynomial invariants that keep runs away from some markings: the Farkas vectors of the state equation, with traps
+//! Linear invariants that keep runs away from some markings: the Farkas vectors of the state equation, with traps
 //! (Esparza et al., "An SMT-Based Approach to Coverability Analysis", 2014).
+
+use std::collections::BTreeSet;
 
 use super::concurrency::Concurrency;
 use super::equation::{Equation, Estimate, surplus};
 use crate::budget::{Budget, Budgeted};
-use crate::net::{Net, Place, amount};
+use crate::net::{Net, Place, amount, merged};
 
 const MOST_TRAPS: usize = 16;
 
@@ -91,7 +93,8 @@ impl<'n> Separators<'n> {
                 Estimate::Unknown => return Ok(Sighting::Open(f64::from(u16::MAX), Vec::new())),
                 Estimate::Firings(total, firings) => {
                     let may_add = seeks_traps && self.traps.len() < MOST_TRAPS;
-                    let Some(trap) = may_add.then(|| self.emptied_trap(&firings, budget)).flatten() else {
+                    let Some(trap) = may_add.then(|| emptied_trap(self.net, &firings, budget)).flatten()
+                    else {
                         return Ok(Sighting::Open(total, firings));
                     };
                     let held: i64 = trap.iter().map(|place| i64::from(amount(&self.net.start, *place))).sum();
@@ -123,37 +126,46 @@ impl<'n> Separators<'n> {
         });
         self.sums.push(0);
     }
+}
 
-    /// The largest trap that these firings would leave empty, if the start marks it.
-    fn emptied_trap(&self, firings: &[(usize, f64)], budget: &Budget) -> Option<Vec<Place>> {
-        let net = self.net;
-        let mut held = vec![0.0; net.variables.len()];
-        net.start.iter().for_each(|(place, amount)| held[*place as usize] = f64::from(*amount));
-        for (transition, times) in firings {
-            net.transitions[*transition]
-                .adds
-                .iter()
-                .for_each(|(place, by)| held[*place as usize] += times * f64::from(*by));
-        }
-        let mut is_in: Vec<bool> = held.iter().map(|held| *held < 1e-6).collect();
-        let mut has_shrunk = true;
-        while std::mem::take(&mut has_shrunk) {
-            budget.tick(10 * net.transitions.len());
-            for transition in &net.transitions {
-                let leaves = |(place, _): &(Place, i32)| {
-                    is_in[*place as usize]
-                        && amount(&transition.needs, *place) > -amount(&transition.adds, *place)
-                };
-                if !transition.needs.iter().chain(&transition.adds).any(leaves) {
-                    transition
-                        .needs
-                        .iter()
-                        .for_each(|(place, _)| has_shrunk |= std::mem::take(&mut is_in[*place as usize]));
-                }
+/// The largest trap that these firings would leave empty, if the start marks it.
+pub fn emptied_trap(net: &Net, firings: &[(usize, f64)], budget: &Budget) -> Option<Vec<Place>> {
+    let mut is_in = Vec::from_iter(net.after(firings).iter().map(|held| *held < 1e-6));
+    let mut has_shrunk = true;
+    while std::mem::take(&mut has_shrunk) {
+        budget.tick(10 * net.transitions.len());
+        for transition in &net.transitions {
+            let leaves = |(place, _): &(Place, i32)| {
+                is_in[*place as usize]
+                    && amount(&transition.needs, *place) > -amount(&transition.adds, *place)
+            };
+            if !transition.needs.iter().chain(&transition.adds).any(leaves) {
+                transition
+                    .needs
+                    .iter()
+                    .for_each(|(place, _)| has_shrunk |= std::mem::take(&mut is_in[*place as usize]));
             }
         }
-        let trap: Vec<Place> =
-            (0..is_in.len()).filter(|place| is_in[*place]).map(|place| place as Place).collect();
-        net.start.iter().any(|(place, _)| is_in[*place as usize]).then_some(trap)
     }
+    let trap: Vec<Place> =
+        (0..is_in.len()).filter(|place| is_in[*place]).map(|place| place as Place).collect();
+    net.start.iter().any(|(place, _)| is_in[*place as usize]).then_some(trap)
+}
+
+/// A trap that the start marks too. The fewer places it has, the more it says.
+pub fn small_trap_within(net: &Net, largest: &[Place]) -> BTreeSet<Place> {
+    let is_allowed = |place: &Place| largest.binary_search(place).is_ok();
+    let mut waiting = Vec::from_iter(net.start.iter().map(|(place, _)| *place).find(is_allowed));
+    let mut trap = BTreeSet::from_iter(waiting.clone());
+    while let Some(place) = waiting.pop() {
+        for transition in net.users[place as usize].iter().map(|user| &net.transitions[*user]) {
+            let left = merged(&transition.needs, &transition.adds, i32::saturating_add);
+            if left.iter().all(|(place, _)| !trap.contains(place)) {
+                waiting.extend(
+                    left.iter().map(|(place, _)| *place).find(is_allowed).filter(|place| trap.insert(*place)),
+                );
+            }
+        }
+    }
+    trap
 }

@@ -8,6 +8,8 @@ mod excerpt;
 mod references;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use foldhash::HashMap;
 use proof_manifest_dsl::contract::{
@@ -22,7 +24,7 @@ use proof_manifest_model::{
 };
 use rayon::prelude::*;
 
-use crate::problem::{Hint, Problem};
+use crate::problem::{Hint, Onlooker, Problem};
 use crate::prover::{Discoveries, Prover};
 use cones::{Cone, cones};
 use excerpt::Excerpt;
@@ -37,13 +39,19 @@ pub struct Suggestions {
 }
 
 /// What the parts suggest for the goals of the whole's translation. Each part gets so much `work`.
-pub fn suggestions(contract: &Contract, start: &Moment, translation: &Translation, work: u64) -> Suggestions {
+pub fn suggestions(
+    contract: &Contract,
+    start: &Moment,
+    translation: &Translation,
+    work: u64,
+    stop: &Arc<AtomicBool>,
+) -> Suggestions {
     let (cones, mut all) = (cones(contract, &translation.goals), Suggestions::default());
     if cones.is_empty() {
         return all;
     }
     let whole = Whole::new(contract, start, translation);
-    for part in cones.par_iter().filter_map(|cone| whole.prove_part(cone, work)).collect::<Vec<_>>() {
+    for part in cones.par_iter().filter_map(|cone| whole.prove_part(cone, work, stop)).collect::<Vec<_>>() {
         all.lemmas.extend(part.lemmas);
         all.proven.extend(part.proven);
         all.runs.extend(part.runs);
@@ -91,7 +99,10 @@ impl<'c> Whole<'c> {
         }
     }
 
-    fn prove_part(&self, cone: &Cone, work: u64) -> Option<Suggestions> {
+    fn prove_part(&self, cone: &Cone, work: u64, stop: &Arc<AtomicBool>) -> Option<Suggestions> {
+        if stop.load(Ordering::Relaxed) {
+            return None;
+        }
         let subjects = cone.goals.iter().filter_map(|goal| match *goal {
             Goal::Holds(promise) | Goal::Possible(promise) => Some(Owner::Promise(promise)),
             _ => None,
@@ -107,7 +118,8 @@ impl<'c> Whole<'c> {
         let goals = Vec::from_iter(totals_of(contract).into_iter().chain(wanted.iter().map(|(own, _)| *own)));
         let in_the_whole = HashMap::from_iter(wanted);
         let translation = translate(contract, &start, &goals).ok()?;
-        let problem = Problem::new(contract, &start, &translation);
+        let problem = Problem::new(contract, &start, &translation)
+            .before(Onlooker { stop: stop.clone(), listener: None });
         let mut prover = Prover::new(&problem, work);
         prover.work_until(work);
         let Discoveries { certificate, traces, .. } = prover.finish();

@@ -42,8 +42,9 @@ impl GoalDistance {
             let reader = TurnView { translation, turn: *turn };
             let changes = rule.changes.iter().filter(|(written, _)| read.contains(written));
             sources.extend(
-                changes
-                    .flat_map(|(_, change)| reader.sources(change))
+                reader
+                    .sources_of_all(changes.map(|(_, change)| change).collect())
+                    .into_iter()
                     .filter_map(|each| reader.counterpart(each)),
             );
         }

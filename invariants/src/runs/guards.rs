@@ -10,9 +10,10 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::trace::Call;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Clause, Hit, Inequality, Int, Var, variables_of};
-use proof_manifest_model::{Origin, StatePart, Translation, TurnKind, Variable, cell, in_steps};
+use proof_manifest_model::{Case, Origin, StatePart, Translation, TurnKind, Variable, cell, in_steps};
 
 use crate::budget::Budget;
+use crate::calls::variant_in;
 use crate::point::Point;
 use crate::random::Rng;
 
@@ -37,7 +38,10 @@ pub enum Fit {
     Hopeless,
 }
 
-pub struct Guards<'m> {
+/// Those of one event: of its one turn, or of each of its cases in their order.
+pub struct Guards<'m>(Vec<(Option<Case>, TurnGuards<'m>)>);
+
+pub struct TurnGuards<'m> {
     state_size: usize,
     variables: &'m [Variable],
     /// For each of the turn's variables.
@@ -53,7 +57,7 @@ pub struct Guards<'m> {
 
 /// The values of a turn's variables for one call.
 struct Trial<'a> {
-    guards: &'a Guards<'a>,
+    guards: &'a TurnGuards<'a>,
     state: &'a Point,
     own: Vec<Int>,
     budget: &'a Budget,
@@ -69,15 +73,37 @@ impl<'m> Guards<'m> {
             .iter()
             .flat_map(|target| &target.hits)
             .for_each(|hit| hits[hit.rule].push(hit));
-        let each = translation.turns.iter().enumerate().filter_map(|(turn, own)| {
-            let TurnKind::Event { event, .. } = &own.kind else { return None };
+        let mut all = Vec::from_iter(contract.events.iter().map(|_| Self(Vec::new())));
+        for (turn, own) in translation.turns.iter().enumerate() {
+            let TurnKind::Event { event, case, .. } = &own.kind else { continue };
             let rule = translation.turn_of_rule.partition_point(|earlier| *earlier < turn);
             let names = contract[*event].parameters.iter().take(30).map(|parameter| &*parameter.name);
-            Some(Self::new(translation, rule, &Vec::from_iter(names), std::mem::take(&mut hits[rule])))
-        });
-        each.collect()
+            all[event.0].0.push((
+                *case,
+                TurnGuards::new(translation, rule, &Vec::from_iter(names), std::mem::take(&mut hits[rule])),
+            ));
+        }
+        all
     }
 
+    /// Whether the event works anything out from the date.
+    pub fn turns_on_the_date(&self) -> bool {
+        self.0[0].1.reads.iter().filter(|reads| **reads & DATE != 0).count() > 1
+    }
+
+    pub fn is_hopeless(&self, state: &Point, budget: &Budget) -> bool {
+        self.0.iter().all(|(_, own)| own.is_hopeless(state, budget))
+    }
+
+    pub fn for_call(&self, call: &Call) -> &TurnGuards<'m> {
+        let before = self
+            .0
+            .partition_point(|(case, _)| case.is_some_and(|case| case.variant < variant_in(case, call)));
+        &self.0[before.min(self.0.len() - 1)].1
+    }
+}
+
+impl<'m> TurnGuards<'m> {
     fn new(translation: &'m Translation, number: usize, parameters: &[&str], hits: Vec<&'m Hit>) -> Self {
         let (rule, turn) =
             (&translation.model.rules[number], &translation.turns[translation.turn_of_rule[number]]);
@@ -128,12 +154,7 @@ impl<'m> Guards<'m> {
         own.fold(0, |all, position| all | self.reads[position])
     }
 
-    /// Whether the event works anything out from the date.
-    pub fn turns_on_the_date(&self) -> bool {
-        self.reads.iter().filter(|reads| **reads & DATE != 0).count() > 1
-    }
-
-    pub fn is_hopeless(&self, state: &Point, budget: &Budget) -> bool {
+    fn is_hopeless(&self, state: &Point, budget: &Budget) -> bool {
         budget.tick(10 + self.clauses.len());
         let of_the_state = self.clauses.iter().take_while(|(clause, _, position)| {
             clause.len() < 8 && self.hits.iter().all(|hit| hit.prefix.is_none_or(|prefix| prefix > *position))

@@ -3,6 +3,7 @@
 //! Every run is taken on the interpreter, so nothing here depends on the model being exact.
 
 mod arguments;
+mod crowd;
 mod distance;
 mod guards;
 mod instance;
@@ -102,19 +103,24 @@ impl<'c> Runs<'c> {
         self.symbolic.replay(0, trace, &mut self.walker, &mut self.hits);
     }
 
+    /// Likewise, for a run that is known to hit the goal, and may be too long to take more often than need be.
+    pub fn accept(&mut self, goal: Goal, trace: Trace) {
+        self.hits.offer(goal, trace.len(), || trace);
+    }
+
     /// The plainest run found that hits the goal.
-    pub fn trace(&mut self, goal: Goal) -> Option<Trace> {
+    pub fn trace(&mut self, goal: Goal, outer: &Budget) -> Option<Trace> {
         let work = SHRINKING_WORK[usize::from(!goal.is_reachability())].min(self.most_shrinking_work);
         let shrunk = |trace: &Trace| {
             Shrinking { contract: self.contract, first: &self.first, goal, trace: trace.clone() }
-                .shrink(&Budget::of(work))
+                .shrink(&outer.apart(work))
         };
         let trace = shrunk(self.hits.of(goal)?);
         if goal.is_reachability() || trace.len() < 2 {
             return Some(trace);
         }
         let mut shorter = Hits::wanted([goal]);
-        self.symbolic.search_shorter(goal, &trace, &mut self.walker, &mut shorter, &Budget::of(work / 4));
+        self.symbolic.search_shorter(goal, &trace, &mut self.walker, &mut shorter, &outer.apart(work / 4));
         Some(shorter.of(goal).map(shrunk).filter(|other| size(other) < size(&trace)).unwrap_or(trace))
     }
 }

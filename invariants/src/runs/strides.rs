@@ -74,6 +74,7 @@ fn towards(
     budget: &Budget,
 ) -> Budgeted<Vec<BTreeMap<Var, Int>>> {
     let mut effects = Vec::new();
+    budget.spend((translation.state.len() + translation.model.givens.len()) as u64 / 8)?;
     let (mut solver, first) = repeated(translation, usual, rule, FEW_TIMES, budget);
     let gain = first.term(direction);
     let at_least = |least: &Int| [vec![Inequality::non_negative(gain.clone().plus(-least))]];

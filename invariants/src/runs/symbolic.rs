@@ -201,7 +201,11 @@ impl<'c> Symbolic<'c> {
         let at = walker.outposts.all[outpost].clone();
         let (contract, run, state) = (self.contract, &at.run, at.run.machine.state());
         let (ids, translation) = (self.ids_to_follow(state, search.breadth), &search.translation);
-        let Some((values, _)) = translation.encode_following(&ids, contract, state) else { return Ok(()) };
+        let Some((values, _)) =
+            translation.encode_following(&ids, &|kind| state.touched_ids(kind), contract, state)
+        else {
+            return Ok(());
+        };
         let calls = Calls { contract, translation, breadth: search.breadth };
         let mut unrolling = Unrolling::from(translation, values, self.enforcement);
         let mut open: Vec<usize> = (0..search.goals.len()).collect();

@@ -118,8 +118,12 @@ impl<'c> Follower<'c> {
         }
         let kinds = || (0..self.contract.id_kinds.len()).map(KindId);
         let followed = |fixed| Vec::from_iter(kinds().map(|kind| vec![self.followed(kind, fixed)]));
-        let view =
-            |fixed| self.translation.encode_following(&followed(fixed), self.contract, state).unwrap().0;
+        let view = |fixed| {
+            self.translation
+                .encode_following(&followed(fixed), &|kind| state.touched_ids(kind), self.contract, state)
+                .unwrap()
+                .0
+        };
         (0..=IDS).map(view).collect()
     }
 
@@ -187,7 +191,10 @@ impl<'c> Follower<'c> {
 
     fn begin(&mut self, turn: Turn, day: Option<i64>) {
         self.turn = self.translation.turns.iter().position(|each| match (&each.kind, turn) {
-            (TurnKind::Event { event, .. }, Turn::Event(call)) => *event == call.event,
+            (TurnKind::Event { event, case, .. }, Turn::Event(call)) => {
+                *event == call.event
+                    && case.is_none_or(|case| case.variant == crate::calls::variant_in(case, call))
+            }
             (TurnKind::Timer(own), Turn::Timed(timer, _)) => *own == timer,
             (kind, turn) => matches!((kind, turn), (TurnKind::Day, Turn::Day)),
         });

@@ -37,6 +37,8 @@ pub enum Cause {
 
     #[error("this build has no prover")]
     NoProver,
+    #[error("the work was stopped")]
+    Stopped,
     #[error("no obligation has an id that starts with `{prefix}`")]
     NoObligation { prefix: String },
     #[error("its accounts and pools are past the limit of {} for exposure", count(EXPOSED_ENTRIES))]

@@ -83,6 +83,7 @@ impl ErrorKind {
             | Cause::Run(RunError::Halted { .. })
             | Cause::Export(ExportError::TooLong | ExportError::NoModel { .. })
             | Cause::NoProver
+            | Cause::Stopped
             | Cause::ExposedEntries
             | Cause::LongChain => Self::Limit,
             Cause::Run(RunError::NoObligation(_))

@@ -10,6 +10,8 @@ mod exposure;
 #[cfg(feature = "prove")]
 mod lead;
 #[cfg(feature = "prove")]
+mod runs;
+#[cfg(feature = "prove")]
 mod verdicts;
 
 #[cfg(not(feature = "prove"))]

@@ -1,6 +1,8 @@
 //! The prover and the search of states, in turns.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use proof_manifest_checker::{self as checker, Answer, Limits, Stop};
 use proof_manifest_dsl::goal::Goal;
@@ -8,17 +10,19 @@ use proof_manifest_dsl::interpret::enforces_anything;
 use proof_manifest_dsl::moment::Moment;
 use proof_manifest_dsl::text::counted;
 use proof_manifest_invariants::parts::{self, Suggestions};
-use proof_manifest_invariants::{Discoveries, Problem, Prover};
+use proof_manifest_invariants::{Discoveries, Onlooker, Problem, Prover};
 use proof_manifest_seal::judge::{Judge, Ruling};
 use proof_manifest_seal::judged::Judged;
 
-use super::case::{Attempts, Case};
-use super::lead;
+use super::case::{Attempts, Case, limits};
+use super::{lead, runs};
 use crate::error::{Error, ErrorKind, Result};
-use crate::options::{Effort, Engine};
+use crate::options::{Effort, Engine, Progress};
 use crate::report::Lead;
 
 const OWN_FAULT: &str = "the prover failed, which is a fault in this tool and not in the contract";
+
+const STOPPED: &str = "the work was stopped before it was decided";
 
 /// The prover and the search of states take turns, each longer than the last.
 const FIRST_STINT: u64 = 600_000;
@@ -30,15 +34,36 @@ const PART_SHARE: u64 = 50;
 
 /// By one engine, or by both.
 pub fn verdicts(case: Case, engine: Option<Engine>) -> Result<(Judged, Attempts)> {
-    let (mut attempts, effort) = (Attempts::new(), case.effort);
+    let (mut attempts, effort, watch) = (Attempts::new(), case.effort, case.watch.clone());
+    let ids = BTreeMap::from_iter(
+        case.owed
+            .iter()
+            .filter(|_| watch.listener.is_some())
+            .filter_map(|each| Some((each.goal?, each.id.clone()))),
+    );
+    let tell = |open: &[Goal], broken: &[Goal]| {
+        let [open, broken] =
+            [open, broken].map(|goals| goals.iter().filter_map(|goal| Some(&**ids.get(goal)?)).collect());
+        let progress = Progress { all: ids.len(), open, broken };
+        watch.listener.iter().for_each(|listener| listener(&progress));
+    };
+    let onlooker = Onlooker { stop: watch.stop.clone(), listener: watch.listener.is_some().then_some(&tell) };
     let is_dated = case.opening.is_some_and(|opening| opening.carried.is_dated);
     let judged = case.judged(|judge| {
-        if !judge.goals().is_empty() && engine != Some(Engine::Search) {
-            let suggestions = from_parts(judge, is_dated, part_work(effort));
-            by_prover(judge, suggestions, effort, engine, &mut attempts)?;
+        tell(judge.goals(), &[]);
+        if !judge.goals().is_empty() && engine != Some(Engine::Search) && !watch.is_stopped() {
+            let suggestions = from_parts(judge, is_dated, part_work(effort), &watch.stop);
+            by_prover(judge, suggestions, effort, engine, onlooker, &mut attempts)?;
         }
-        if engine != Some(Engine::Invariants) {
-            by_search(judge, effort, engine, &mut attempts)?;
+        if engine != Some(Engine::Invariants) && !watch.is_stopped() {
+            by_search(judge, effort, engine, &watch.stop, &mut attempts)?;
+        }
+        if watch.is_stopped() {
+            attempts = judge
+                .goals()
+                .iter()
+                .map(|goal| (*goal, (STOPPED.into(), Lead { was_stopped: true, ..Lead::default() })))
+                .collect();
         }
         Ok(())
     })?;
@@ -47,10 +72,11 @@ pub fn verdicts(case: Case, engine: Option<Engine>) -> Result<(Judged, Attempts)
 
 /// Verdicts for the goals that are `wanted` and have a plain proof. All others stay UNKNOWN.
 pub fn plainly(case: Case, wanted: &dyn Fn(Goal) -> bool) -> Result<Judged> {
-    let budget = case.effort.budget;
+    let (budget, stop) = (case.effort.budget, case.watch.stop.clone());
     case.judged(|judge| {
         let Ok(translation) = judge.model() else { return Ok(()) };
-        let problem = Problem::new(judge.contract(), judge.start(), translation);
+        let problem = Problem::new(judge.contract(), judge.start(), translation)
+            .before(Onlooker { stop, listener: None });
         let mut prover = Prover::new(&problem, budget);
         prover.leave(&judge.goals().iter().copied().filter(|goal| !wanted(*goal)).collect());
         let certificate = prover.plain_proofs();
@@ -65,13 +91,14 @@ fn part_work(effort: Effort) -> u64 {
     effort.budget.min(Effort::DEFAULT.budget) / PART_SHARE
 }
 
-fn from_parts(judge: &Judge, is_dated: bool, work: u64) -> Suggestions {
+fn from_parts(judge: &Judge, is_dated: bool, work: u64, stop: &Arc<AtomicBool>) -> Suggestions {
     let Ok(translation) = judge.model() else { return Suggestions::default() };
     parts::suggestions(
         judge.contract(),
         &Moment { state: judge.start().clone(), is_dated },
         translation,
         work,
+        stop,
     )
 }
 
@@ -80,6 +107,7 @@ fn by_prover(
     suggestions: Suggestions,
     effort: Effort,
     engine: Option<Engine>,
+    onlooker: Onlooker,
     attempts: &mut Attempts,
 ) -> Result<()> {
     // The rest of the contract may refuse a part's run, and then its goal just stays open.
@@ -89,7 +117,8 @@ fn by_prover(
     }
     let Ok(translation) = judge.model() else { return Ok(()) };
     let (contract, start) = (judge.contract(), judge.start());
-    let problem = Problem::new(contract, start, translation);
+    let stop = onlooker.stop.clone();
+    let problem = Problem::new(contract, start, translation).before(onlooker);
     let mut prover = Prover::new(&problem, effort.budget);
     prover.leave(&hit);
     prover.follow(suggestions.lemmas, &suggestions.proven, part_work(effort));
@@ -102,7 +131,7 @@ fn by_prover(
         }
         // What a short search of states can settle is not worth more of the prover's work.
         if engine.is_none() {
-            let limits = Limits { depth: effort.depth, work: stint / SEARCH_SHARE, ..Limits::default() };
+            let limits = Limits { work: stint / SEARCH_SHARE, ..limits(effort, &stop) };
             let report = checker::search(contract, start, &open, &limits);
 
             for (goal, answer) in open.iter().zip(report.answers) {
@@ -116,7 +145,7 @@ fn by_prover(
         }
         stint = stint.saturating_mul(STINT_GROWTH);
     }
-    let doubts = prover.doubts();
+    let doubts = if stop.load(Ordering::Relaxed) { Vec::new() } else { prover.doubts() };
     let Discoveries { certificate, traces, open } = prover.finish();
     for (goal, tried) in &open {
         note(attempts, *goal, tried);
@@ -128,8 +157,8 @@ fn by_prover(
     if !claimed.is_empty() {
         judge.certify(certificate).or_else(|error| own_fault(error, &claimed, attempts))?;
     }
-    for (goal, trace) in searched.into_iter().chain(traces) {
-        judge.replay(goal, trace).or_else(|error| own_fault(error, &[goal], attempts))?;
+    for (goals, trace) in runs::shared(searched.into_iter().chain(traces).collect()) {
+        judge.replay_for_all(&goals, trace).or_else(|error| own_fault(error, &goals, attempts))?;
     }
     Ok(())
 }
@@ -138,6 +167,7 @@ fn by_search(
     judge: &mut Judge,
     effort: Effort,
     engine: Option<Engine>,
+    stop: &Arc<AtomicBool>,
     attempts: &mut Attempts,
 ) -> Result<()> {
     let open: Vec<Goal> =
@@ -146,7 +176,7 @@ fn by_search(
         return Ok(());
     }
     let reduction = engine.is_none();
-    let limits = Limits { depth: effort.depth, work: effort.budget, reduction, ..Limits::default() };
+    let limits = Limits { reduction, ..limits(effort, stop) };
     match judge.search(&open, &limits) {
         Ok(report) => {
             for (goal, answer) in open.iter().zip(&report.answers) {
@@ -231,6 +261,7 @@ mod tests {
             opening: None,
             owed: obligations_under(contract, "claims"),
             effort: Effort::DEFAULT,
+            watch: Default::default(),
         };
         let judged = case.judged(|judge| {
             let goals = judge.goals().to_vec();

@@ -1,6 +1,7 @@
 //! How hard to try, and how much to demand. A caller sets one struct, and each part gets only what concerns it.
 
 mod profile;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +12,7 @@ use proof_manifest_seal::policy::Policy;
 use proof_manifest_seal::verdict::Verdict;
 
 use crate::error::Result;
+pub use watch::{Progress, Watch};
 
 /// The options of whatever proves or verifies. Start from [`Options::default`] or [`Options::from_profile`].
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub struct Options {
     pub only: Option<String>,
     /// Use this engine alone. Such a report cannot be sealed.
     pub engine: Option<Engine>,
+    /// Hears how far the prover has come, and can stop it.
+    pub watch: Watch,
     pub(crate) lints: LintLevels,
 }
 
@@ -80,6 +84,7 @@ impl Scope<'_> {
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
     pub effort: Effort,
+    pub watch: Watch,
     pub policy: Policy,
     pub accept: BTreeSet<String>,
 }
@@ -87,8 +92,8 @@ pub(crate) struct Terms {
 impl Default for Options {
     fn default() -> Self {
         let Effort { depth, budget } = Effort::DEFAULT;
-        let (list_cap, strict, least, allow, accept, only, engine, lints) = Default::default();
-        Self { depth, budget, list_cap, strict, least, allow, accept, only, engine, lints }
+        let (list_cap, strict, least, allow, accept, only, engine, watch, lints) = Default::default();
+        Self { depth, budget, list_cap, strict, least, allow, accept, only, engine, watch, lints }
     }
 }
 
@@ -123,6 +128,11 @@ impl Options {
     }
 
     pub(crate) fn terms(&self) -> Terms {
-        Terms { effort: self.effort(), policy: self.policy(), accept: self.accept.clone() }
+        Terms {
+            effort: self.effort(),
+            watch: self.watch.clone(),
+            policy: self.policy(),
+            accept: self.accept.clone(),
+        }
     }
 }

@@ -59,6 +59,8 @@ pub struct Lead {
     pub depth: Option<u64>,
     /// Whether the judge refused the prover's evidence, which is a fault in this library.
     pub is_own_fault: bool,
+    /// Whether the caller stopped the work first.
+    pub was_stopped: bool,
 }
 
 /// A step that would break an obligation, from a state that no run was found to reach.

@@ -1,5 +1,6 @@
 //! What the translation keeps track of: the model so far, and the step that it is running on symbols.
 
+mod cases;
 mod cells;
 mod deadlines;
 mod expression;

@@ -8,11 +8,12 @@ use proof_manifest_dsl::interpret::State;
 use proof_manifest_dsl::value::Value;
 use proof_manifest_kernel::{Int, Polynomial};
 
+use super::cases::cases_of;
 use super::cells::Cell;
 use super::state::{Builder, List, SymbolicStep, Values};
 use super::symbol::{Holder, Symbol};
 use crate::formula::Formula;
-use crate::translation::{TranslatedTurn, Translation, TurnKind, Unsupported};
+use crate::translation::{Case, TranslatedTurn, Translation, TurnKind, Unsupported};
 use crate::variable::{Column, Dependence, StatePart};
 
 impl<'c> Builder<'c> {
@@ -44,7 +45,9 @@ impl<'c> Builder<'c> {
         self.end_turn(TurnKind::Probe, None);
         (0..contract.timers.len()).for_each(|timer| self.timer(TimerId(timer)));
         self.find_promises_that_may_stand_broken();
-        (0..contract.events.len()).for_each(|event| self.event(EventId(event)));
+        for event in (0..contract.events.len()).map(EventId) {
+            cases_of(contract, event).into_iter().for_each(|case| self.event(event, case));
+        }
         if self.promises.is_judged_daily {
             let date = self.pass_time(1);
             let after = self.state_after();
@@ -72,7 +75,7 @@ impl<'c> Builder<'c> {
         after
     }
 
-    fn event(&mut self, id: EventId) {
+    fn event(&mut self, id: EventId, case: Option<Case>) {
         let event = &self.contract[id];
         self.at = event.heading.name_span;
         if !self.spend(1) {
@@ -81,8 +84,18 @@ impl<'c> Builder<'c> {
         let date = self.pass_time(0);
         self.step.timing = self.terms.facts.len();
         let began = self.step.values.clone();
-        self.step.sender = self.sender_of(event);
-        let arguments = Vec::from_iter(event.parameters.iter().map(|parameter| self.parameter(parameter)));
+        self.step.sender = match case {
+            Some(Case { parameter: None, variant }) => Polynomial::number(variant),
+            _ => self.sender_of(event),
+        };
+        let mut arguments =
+            Vec::from_iter(event.parameters.iter().map(|parameter| self.parameter(parameter)));
+        if let Some(Case { parameter: Some(position), variant }) = case
+            && let Symbol::Variant(value) = &mut arguments[position]
+        {
+            let input = std::mem::replace(value, Polynomial::number(variant));
+            self.terms.assume(&self.terms.equal(&input, value));
+        }
         let joins = self.layout.joins_of[id.0].clone().into_iter().map(|(join, _)| Owner::Join(join));
         self.receive_implicit_ids(joins.chain([Owner::Event(id)]));
         if !self.step.lists.is_empty() {
@@ -97,7 +110,7 @@ impl<'c> Builder<'c> {
         refusals.extend(self.judge_step(began));
         self.settle_reached(0);
         self.emit(None, &after, refusals);
-        self.end_turn(TurnKind::Event { event: id, sender: self.step.sender.clone() }, date);
+        self.end_turn(TurnKind::Event { event: id, sender: self.step.sender.clone(), case }, date);
     }
 
     fn run_event(&mut self, id: EventId, arguments: Vec<Symbol>) {

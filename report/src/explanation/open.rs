@@ -13,6 +13,10 @@ pub fn explain(undecided: &Obligation, controls: &Controls, explanation: &mut Ex
         explanation.help = Some("please report this, with the contract; nothing is known either way".into());
         return;
     }
+    if lead.was_stopped {
+        explanation.notes.extend(cause.clone());
+        return;
+    }
     let claim = lead.depth.map(|depth| format!(" (to claim just that, pass {} {depth})", controls.depth));
     explanation.notes.extend(lead.step.as_ref().map(stuck_at));
     explanation.notes.extend(

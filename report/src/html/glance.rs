@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
-use proof_manifest::{Exposure, Figure, Obligation, Report, Verdict};
+use proof_manifest::{Exposure, Figure, Manifest, Obligation, Report, Verdict};
 use proof_manifest_dsl::contract::{Contract, Domain, Owner, Ownership, PlaceId, PlaceKind};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::show;
@@ -184,8 +184,7 @@ pub fn guaranteed(report: &Report, clauses: &[Clause]) -> Markup {
     }
 }
 
-pub fn not_guaranteed(version: &Version, clauses: &[Clause]) -> Markup {
-    let report = &version.report;
+pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[Clause]) -> Markup {
     let falls_short = |each: &&Obligation| {
         each.goal.is_some()
             && !is_guaranteed(each)
@@ -208,10 +207,10 @@ pub fn not_guaranteed(version: &Version, clauses: &[Clause]) -> Markup {
                 @if !report.is_checked() { li { "Nothing at all was checked: this is a draft, and this build of the tool has no prover." } }
                 (some_of(&short, |each| html! { a href={ "#" (each.id) } { (standing(each)) } " " (sentence(&shortfall(report, each).unwrap_or_default())) }))
                 @if failed > 0 { li { (Tone::Bad.badge("fails")) " " (counted(failed, "worked example")) " not as stated." } }
-                @for id in version.manifest.iter().flat_map(|manifest| manifest.allowed()) {
+                @for id in manifest.iter().flat_map(|manifest| manifest.allowed()) {
                     li { (Tone::Bad.badge("let through")) " The drafter sealed " code { (id) } " although it falls short." }
                 }
-                @for id in version.manifest.iter().flat_map(|manifest| manifest.accepted()) {
+                @for id in manifest.iter().flat_map(|manifest| manifest.accepted()) {
                     li { (Tone::Bad.badge("may leave a party worse off")) " This amendment changes " code { (id) } "." }
                 }
                 (some_of(&strays, |clause| html! { (Tone::Bad.badge("prose differs")) " That of " (link(clause)) " has " (quoted(&clause.strays)) ", and its code has not." }))

@@ -13,7 +13,8 @@ pub mod report;
 pub mod statement;
 pub mod status;
 mod steps;
-pub mod story;
+mod story;
+pub mod trial;
 mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -27,7 +27,7 @@ pub fn page(old: &Version, new: &Version, diff: &Diff, stray: Option<&str>) -> S
         (gains::section(diff, [old, new].map(|each| each.report.contract())))
         (gains::clauses([&before, &after]))
         (parties(new))
-        (glance::not_guaranteed(new, &after))
+        (glance::not_guaranteed(&new.report, new.manifest.as_ref(), &after))
         (story::section(&new.report, &after))
         p #annex .annex { "The redline" }
         @for (title, group) in groups(diff) { section { h2 { (title) } @for change in group { (card(change)) } } }

@@ -1,7 +1,7 @@
 //! The report on one version.
 
 use maud::{Markup, html};
-use proof_manifest::{Contract, Exposure};
+use proof_manifest::{Contract, Exposure, Report};
 use proof_manifest_dsl::text::printable;
 
 use super::{THOUSANDS, Version, clauses, document, flows, glance, promises, story};
@@ -13,7 +13,7 @@ pub fn page(version: &Version) -> String {
     let read = wording::clauses(contract);
     let body = html! {
         (glance::payments(version))
-        div.beside.verdicts { (glance::guaranteed(report, &read)) (glance::not_guaranteed(version, &read)) }
+        div.beside.verdicts { (glance::guaranteed(report, &read)) (glance::not_guaranteed(report, version.manifest.as_ref(), &read)) }
         (story::section(report, &read))
         (clauses::sections(report, &read))
         (flows::section(contract.checked()))
@@ -24,6 +24,16 @@ pub fn page(version: &Version) -> String {
         (uses(contract))
     };
     document("Report for the person who signs", version, &body)
+}
+
+/// For an editor, as a part of a page: what is guaranteed, what is not, and how it can go wrong.
+pub fn verdicts(report: &Report) -> String {
+    let read = wording::clauses(report.contract());
+    let markup = html! {
+        div.beside.verdicts { (glance::guaranteed(report, &read)) (glance::not_guaranteed(report, None, &read)) }
+        (story::section(report, &read))
+    };
+    markup.into_string()
 }
 
 fn of_parties(contract: &Contract, places: &[Exposure]) -> Markup {

@@ -36,14 +36,26 @@ fn body(contract: &Contract, status: &Status, files: &[String]) -> Markup {
                 }
             }
         }
-        @if !status.coming.is_empty() { section #next { h2 { "What comes next" } table { @for each in next(status) { (deadline(each)) } } } }
-        section #balances {
-            h2 { "Balances and variables" }
-            table { @for each in &status.holdings { tr { td { bdi { (printable(&each.name)) } " " span.quiet.small { (each.kind) } } td.figure { bdi { (figures(&printable(&each.value.written))) } } } } }
-        }
+        (coming(status))
+        (balances(status))
         p.quiet.small {
             "From " (figures(&counted(replay.lines, "line"))) ". "
             @for remark in basis(status).into_iter().chain(steps::remarks(replay)) { (sentence(&remark)) ". " }
+        }
+    }
+}
+
+pub(super) fn coming(status: &Status) -> Markup {
+    html! {
+        @if !status.coming.is_empty() { section #next { h2 { "What comes next" } table { @for each in next(status) { (deadline(each)) } } } }
+    }
+}
+
+pub(super) fn balances(status: &Status) -> Markup {
+    html! {
+        section #balances {
+            h2 { "Balances and variables" }
+            table { @for each in &status.holdings { tr { td { bdi { (printable(&each.name)) } " " span.quiet.small { (each.kind) } } td.figure { bdi { (figures(&printable(&each.value.written))) } } } } }
         }
     }
 }

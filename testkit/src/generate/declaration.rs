@@ -9,7 +9,11 @@ impl Writer {
     pub(super) fn contract(&mut self) {
         self.line("contract random\nparty anna\nparty ben\nunit hour");
         self.line(if self.features.decimals { "unit coin decimals 1" } else { "unit coin" });
-        self.line("enum Stage { early, middle, late }");
+        let more = if self.features.many_stages { ", s4, s5, s6, s7, s8, s9" } else { "" };
+        self.line(format!("enum Stage {{ early, middle, late{more} }}"));
+        if self.features.many_parties {
+            (3..10).for_each(|number| self.line(format!("party guest{number}")));
+        }
         let (rate, unit) = (self.steps(Sort::Money, 2), self.steps(Sort::Money, 1));
         self.line(format!("const rate = {rate} per hour\nconst penny = {unit}"));
         if self.features.ids {
@@ -90,6 +94,8 @@ impl Writer {
     fn some_key(&mut self, may_be_id: bool) -> Option<Sort> {
         match self.random.u8(..100) {
             ..40 if may_be_id && self.features.keys => Some(Sort::Id),
+            50.. if self.features.many_stages => Some(Sort::Stage),
+            50.. if self.features.many_parties => Some(Sort::Party),
             40..47 => Some(Sort::Party),
             47..52 if self.features.stages => Some(Sort::Stage),
             _ => None,
@@ -178,6 +184,7 @@ impl Writer {
     fn input_sort(&mut self) -> Sort {
         match self.random.u8(..100) {
             ..10 if self.features.ids => Sort::Id,
+            76.. if self.features.many_stages => Sort::Stage,
             10..18 if self.features.stages => Sort::Stage,
             18..26 => Sort::Bool,
             26..30 => Sort::Party,

@@ -66,6 +66,8 @@ pub fn random_source(seed: u64, forms: Forms) -> String {
         products: many_products || chance(15),
         many_products,
         gross_totals: chance(15),
+        many_stages: is_extended && seed % 16 == 5,
+        many_parties: is_extended && seed % 16 == 13,
         decimals: chance(30),
         // Ids, deadlines, months, products and clauses bring many obligations that hold by themselves, so the others fail more often.
         carelessness: if chance(50) { 10 } else { 30 }
@@ -98,6 +100,9 @@ struct Features {
     products: bool,
     many_products: bool,
     gross_totals: bool,
+    /// So many stages, or parties, that an event is translated once for each.
+    many_stages: bool,
+    many_parties: bool,
     decimals: bool,
     /// The percentage of guards that are left out, and of those that are off by a step.
     carelessness: u8,

@@ -65,8 +65,11 @@ fn a_proof_by_invariant_rests_on_four_crates() {
 }
 
 #[test]
-fn the_command_uses_the_face_and_the_report_alone() {
-    assert_eq!(needs_of("cli"), ["manifest", "report"]);
+fn the_commands_and_their_front_ends_use_the_face_and_the_report_alone() {
+    assert_eq!(needs_of("commands"), ["manifest", "report"]);
+    for front_end in ["cli", "web"] {
+        assert_eq!(needs_of(front_end), ["commands", "manifest", "report"]);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! Its code is its own text, and the declaration of each constant, type, place, function and action that it names,
 //! however indirectly. That a figure is there does not show that it is used as the prose says.
 
+mod cursor;
 mod figures;
 
 use std::collections::{BTreeMap, BTreeSet};

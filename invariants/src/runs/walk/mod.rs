@@ -16,6 +16,7 @@ use proof_manifest_model::Translation;
 use rustc_hash::FxHashSet;
 
 use super::arguments::Arguments;
+use super::crowd::Crowd;
 use super::distance::GoalDistance;
 use super::guards::Guards;
 use super::novelty::{News, Novelty};
@@ -43,6 +44,7 @@ pub struct Walker<'c> {
     translation: &'c Translation,
     background: &'c Background<'c>,
     arguments: Arguments<'c>,
+    crowd: Option<Crowd>,
     /// By event.
     guards: Vec<Guards<'c>>,
     /// By event: whether it sets a stage or a flag of the whole contract, which may shut out other events for good.
@@ -98,6 +100,7 @@ impl<'c> Walker<'c> {
             translation,
             background,
             arguments: Arguments::new(contract, first.machine.state()),
+            crowd: Crowd::of(contract, translation, first.machine.state()),
             guards: Guards::of_events(contract, translation),
             is_a_turning_point: events.map(|event| reaches.of(event).writes.iter().any(is_a_stage)).collect(),
             outposts: Outposts::from(Outpost { run: first, point: Point(model.start.clone()) }),

@@ -74,7 +74,7 @@ impl Walk<'_, '_> {
             );
             let _ = self.budget.spend(2 + 5 * call.arguments.len() as u64);
             let explores = appetite == Appetite::Any && attempt == 0 && arguments.rng.u8(..3) == 0;
-            match guards.fit(
+            match guards.for_call(&call).fit(
                 (contract, translation),
                 (state, &self.at.point),
                 &mut call,
@@ -112,10 +112,12 @@ impl Walk<'_, '_> {
     /// Notes the state in which the run ends.
     pub(super) fn look(&mut self, has_reached_a_goal: bool, call: Option<&Call>) {
         let (walker, budget) = (&mut *self.walker, self.budget);
-        let Some((values, others)) = walker.translation.encode(walker.contract, self.at.run.machine.state())
-        else {
-            return;
+        let (Walker { contract, translation, .. }, state) = (&*walker, self.at.run.machine.state());
+        let encoded = match &walker.crowd {
+            Some(crowd) => crowd.encode(contract, translation, state, &self.at.run.trace),
+            None => translation.encode(contract, state),
         };
+        let Some((values, others)) = encoded else { return };
         let _ = budget
             .spend((4 + values.len() + others.len() * (4 + walker.translation.model.entries.len())) as u64);
         let before = std::mem::replace(&mut self.at.point, Point(values));
