@@ -1,6 +1,7 @@
 //! One table for many files.
 
 use proof_manifest::{Options, Report, Verdict};
+use proof_manifest_dsl::show::count;
 use proof_manifest_dsl::text::{counted, printable};
 
 use crate::checked::Checked;
@@ -73,8 +74,9 @@ pub fn table(mut rows: Vec<Row>) -> String {
     }
     let passing = rows.iter().filter(|row| row.passes).count();
     text + &format!(
-        "{} in all: {passing} passed, {} did not\n",
+        "{} in all: {} passed, {} did not\n",
         counted(rows.len(), "result"),
-        rows.len() - passing
+        count(passing),
+        count(rows.len() - passing)
     )
 }

@@ -9,6 +9,7 @@ mod mutants;
 pub mod nets;
 mod opening;
 mod oracle;
+pub mod shapes;
 pub mod wander;
 
 use std::ops::Range;

@@ -14,13 +14,14 @@ export class Stopped extends Error {
   }
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  const packed = Uint8Array.from(atob(document.getElementById("engine")?.textContent ?? ""), (letter) => letter.charCodeAt(0));
+function unpack(): Promise<ArrayBuffer> {
+  const letters = atob(document.getElementById("engine")?.textContent ?? "");
+  const packed = new Uint8Array(letters.length).map((_, position) => letters.charCodeAt(position));
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  return new Response(unpacked).arrayBuffer();
 }
 
-const compiled = compile();
+const unpacking = unpack();
 const workerAddress = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 const working = new Map<Lane, string>();
 const words = h("span", { role: "status" });
@@ -40,8 +41,9 @@ export class Lane {
   private abandon: ((reason: Stopped) => void) | undefined;
 
   async run<Name extends keyof Jobs>(name: Name, given: Jobs[Name][0], files: [string, Uint8Array][], answers: Answers = {}): Promise<Jobs[Name][1]> {
-    const request: Request = { module: await compiled, job: { name, ...given }, files, answers };
+    const engine = await unpacking;
     this.stop(false);
+    const request: Request = { engine: this.worker ? undefined : engine, job: { name, ...given }, files, answers };
     const worker = (this.worker ??= new Worker(workerAddress));
     let [latest, isShown] = ["Working", false];
     const show = () => {

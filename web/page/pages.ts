@@ -22,13 +22,15 @@ function reading(): Screen {
 
 function standing(): Screen {
   const [file, log, map, day] = [version(), files.chooser(["log", "other"]), files.chooser(["settings"], "None"), h("input", { type: "date" })];
+  const sheet = h("input", { type: "text" });
   const fields = [
     field("Contract or manifest", file),
     field("Log, workbook or invoice", log),
     field("Mapping", map, "If its columns are not the contract’s own (--map)."),
+    field("Sheet", sheet, "If the workbook has several (--sheet)."),
     field("At the end of", day, "Today, if you leave it empty."),
   ];
-  const words = () => ["status", operand(file.value), operand(log.value), ...option("--map", map.value), ...option("--on", day.value), "--format=html"];
+  const words = () => ["status", operand(file.value), operand(log.value), ...option("--map", map.value), ...option("--sheet", sheet.value), ...option("--on", day.value), "--format=html"];
   return screen("Status", "See where a running contract stands", "Show the status", fields, words, "status.html");
 }
 

@@ -56,7 +56,8 @@ export interface Answers {
 }
 
 export interface Request {
-  module: WebAssembly.Module;
+  /** With the first request to each worker. A page from disk may not pass on a compiled module. */
+  engine: ArrayBuffer | undefined;
   job: object;
   files: [string, Uint8Array][];
   answers: Answers;

@@ -118,7 +118,9 @@ async function start(): Promise<void> {
 
 async function tidy(): Promise<void> {
   const [own, name] = [edition, current];
-  const tidied = (await helper.run("command", { words: ["fmt", operand(name)] }, sources())).transcript.written[name];
+  // Whatever keeps it from being tidied is shown already, as an error in the text.
+  const outcome = await helper.run("command", { words: ["fmt", operand(name)] }, sources()).catch(() => null);
+  const tidied = outcome?.transcript.written[name];
   if (tidied !== undefined && own === edition) editor.replace([0, editor.text.length], tidied);
 }
 
@@ -155,7 +157,7 @@ export const writing: Screen = {
 editor.open("");
 draft.addEventListener("input", () => choose(draft.value));
 files.onChange(refresh);
-void helper.run("templates", {}, []).then((all) => {
+void new Lane().run("templates", {}, []).then((all) => {
   templates = new Map(all);
   refresh();
 });

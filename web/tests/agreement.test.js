@@ -12,17 +12,17 @@ async function engineOf({ page }) {
   await page.evaluate(() => {
     const { postMessage } = Worker.prototype;
     Worker.prototype.postMessage = function (request) {
-      window.seen = { worker: this, module: request.module };
+      window.worker = this;
       postMessage.call(this, request);
     };
   });
   await page.locator("input[type=file]").setInputFiles({ name: "any", mimeType: "text/plain", buffer: Buffer.from("") });
   await page.getByText("Added 1 file").waitFor();
   return (words, files) => page.evaluate((given) => new Promise((resolve) => {
-    const { worker, module } = window.seen;
+    const { worker } = window;
     const bytes = given.files.map(([name, text]) => [name, Uint8Array.fromBase64(text)]);
     worker.onmessage = ({ data }) => "progress" in data || resolve(data);
-    worker.postMessage({ module, job: { name: "command", words: given.words }, files: bytes, answers: {} });
+    worker.postMessage({ job: { name: "command", words: given.words }, files: bytes, answers: {} });
   }), { words, files: files.map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]) });
 }
 

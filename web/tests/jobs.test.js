@@ -108,7 +108,7 @@ job("a run is tried by keyboard, undone, and saved as a log and as a worked exam
 job("the form asks for lists, choices and flags", async (bench) => {
   writeFileSync(bench.path("order.contract"), `contract order party buyer unit EUR enum Speed { slow, fast }
     record Item { price: EUR[1 .. 9], twice: bool } account bank: EUR account shop: EUR
-    event buy(items: list of Item max 3, speed: Speed) {
+    event buy(items: list[Item] max 3, speed: Speed) {
       for item in items { move (if item.twice then 2 else 1) * item.price from bank to shop }
       if speed == fast { move 100 EUR from bank to shop }
     }`);
@@ -130,11 +130,12 @@ job("a workbook gives the status that the command gives", async (bench) => {
   await bench.add(...["contract", "xlsx", "map.yaml"].map((ending) => `corpus/ledgers/works.${ending}`));
   await bench.press("Status");
   await bench.field("Mapping").selectOption("works.map.yaml");
+  await bench.field("Sheet").fill("Ledger");
   await bench.field("At the end of").fill("2027-06-30");
   await bench.press("Show the status");
   await bench.sees("Balances and variables");
   await bench.isAccessible();
-  bench.run("status corpus/ledgers/works.contract corpus/ledgers/works.xlsx --map corpus/ledgers/works.map.yaml --on 2027-06-30 -o expected.html");
+  bench.run("status corpus/ledgers/works.contract corpus/ledgers/works.xlsx --map corpus/ledgers/works.map.yaml --sheet Ledger --on 2027-06-30 -o expected.html", 1);
   assert.equal(bench.read(await bench.save("Save this page")), bench.read("expected.html"));
 });
 

@@ -100,7 +100,7 @@ export function job(name, steps) {
       await steps(bench);
       assert.deepEqual([bench.requests, bench.faults], [[], []]);
     } catch (error) {
-      error.message += `\nThe page shows:\n${(await bench.page.locator("body").innerText()).slice(0, 3000)}\n${bench.faults}`;
+      console.log(`The page shows:\n${(await bench.page.locator("main").innerText()).slice(0, 1500)}\n${bench.faults}`);
       throw error;
     } finally {
       await bench.close();

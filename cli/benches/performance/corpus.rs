@@ -1,6 +1,6 @@
 //! `check`, `genesis` and `verify` on the corpus, and Z3's Spacer on the same contracts. Needs `z3`.
 //!
-//! How hard Spacer finds a contract turns on its translation. To hold that still, set `HORN_EXPORTER` to another
+//! How hard Spacer finds a contract turns on its translation. To hold that still, set `RELEASED` to another
 //! release's `manifest`.
 
 use std::fs;
@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use proof_manifest_testkit::corpus;
 
 use crate::Outcome;
-use crate::measure::{Cost, attempt, command, in_turns, manifest, median, once, side_by_side, table_head};
+use crate::measure::{
+    Cost, attempt, command, in_turns, manifest, median, once, released, side_by_side, table_head,
+};
 
 const SPACER_CPU_SECONDS: f64 = 10.0;
 
@@ -37,8 +39,7 @@ fn genesis(folder: &Path, names: &[String]) -> Outcome<Vec<Cost>> {
 
 /// What Spacer says of all the promises together, and its CPU seconds.
 fn spacer(folder: &Path, name: &str) -> Outcome<(&'static str, f64)> {
-    let exporter = std::env::var_os("HORN_EXPORTER").unwrap_or(env!("CARGO_BIN_EXE_manifest").into());
-    once(&mut command(folder, exporter, &format!("export {name} --to horn -o {name}.smt2")))?;
+    once(&mut command(folder, released(), &format!("export {name} --to horn -o {name}.smt2")))?;
     let script = format!("ulimit -t {SPACER_CPU_SECONDS}; exec z3 {name}.smt2");
     let cost = attempt(command(folder, "sh", "-c").arg(script))?;
     match (cost.output.trim(), cost.status) {
@@ -90,27 +91,22 @@ const SEALING: [&str; 5] = ["`genesis`, ms", "CPU ms", "MB", "`verify`, CPU ms",
 
 pub fn beside_spacer(folder: &Path) -> Outcome {
     println!("{}", once(&mut command(folder, "z3", "--version"))?.output);
-    let mut ratios = Vec::new();
     table_head(
         &[&["Contract", "Spacer", "CPU ms", "`check`, CPU ms", "Times faster"][..], &SEALING].concat(),
     );
-    for name in &copied(corpus(""), folder)? {
-        let (answer, seconds) = spacer(folder, name)?;
-        check_agreement(folder, name, answer)?;
-        let own = side_by_side([manifest(folder, &format!("check {name}"))])?[0].cpu_seconds;
-        let (ratio, theirs, own, sealing) = (seconds / own, seconds * 1e3, own * 1e3, sealing(folder, name)?);
-        println!("| `{name}` | {answer} | {theirs:.0} | {own:.1} | {ratio:.1} | {sealing} |");
-        ratios.push(ratio);
-    }
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    println!("\nGeometric mean: {mean:.1} times faster.");
-    Ok(())
-}
-
-pub fn real_size(folder: &Path) -> Outcome {
-    table_head(&[&["Contract"][..], &SEALING].concat());
-    for name in &copied(corpus("real-size"), folder)? {
-        println!("| `{name}` | {} |", sealing(folder, name)?);
+    for (group, title) in [("", "the 18"), ("real-size", "those of real size")] {
+        let mut ratios = Vec::new();
+        for name in &copied(corpus(group), folder)? {
+            let (answer, seconds) = spacer(folder, name)?;
+            check_agreement(folder, name, answer)?;
+            let own = in_turns([manifest(folder, &format!("check {name}"))], attempt)?[0].cpu_seconds;
+            let (ratio, theirs, own, sealing) =
+                (seconds / own, seconds * 1e3, own * 1e3, sealing(folder, name)?);
+            println!("| `{name}` | {answer} | {theirs:.0} | {own:.1} | {ratio:.1} | {sealing} |");
+            ratios.push(ratio);
+        }
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!("| **{title}, by geometric mean** | | | | **{mean:.1}** | | | | | |");
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod measure;
 mod record;
 mod replay;
 mod scaling;
+mod shared;
 mod spin;
 
 use std::path::Path;
@@ -18,11 +19,12 @@ type Part = fn(&Path) -> Outcome;
 
 const PARTS: &[(&str, Part)] = &[
     ("spacer", corpus::beside_spacer),
-    ("real-size", corpus::real_size),
     ("library", corpus::on_the_library),
     ("extensions", corpus::extensions),
     ("spin", spin::compare),
     ("scaling", scaling::genesis),
+    ("shared", shared::growth),
+    ("many", shared::many_manifests),
     ("uses", scaling::uses),
     ("front-end", scaling::front_end),
     ("replay", replay::by_number_of_ids),

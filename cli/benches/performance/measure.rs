@@ -34,6 +34,11 @@ pub fn manifest(folder: &Path, arguments: &str) -> Command {
     command(folder, env!("CARGO_BIN_EXE_manifest"), arguments)
 }
 
+/// The binary that `RELEASED` names, or else this one.
+pub fn released() -> std::ffi::OsString {
+    std::env::var_os("RELEASED").unwrap_or(env!("CARGO_BIN_EXE_manifest").into())
+}
+
 pub fn command(folder: &Path, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).args(arguments.split_whitespace());

@@ -6,7 +6,7 @@ use std::path::Path;
 use proof_manifest_testkit::nets::Net;
 
 use crate::Outcome;
-use crate::measure::{command, manifest, once, side_by_side, table_head};
+use crate::measure::{command, manifest, once, released, side_by_side, table_head};
 
 const CARDS: u32 = 5;
 const STATES: u32 = 2_546_432;
@@ -20,9 +20,14 @@ pub fn compare(folder: &Path) -> Outcome {
     once(&mut command(folder, "cc", "-O2 -w -DBFS -DSAFETY -DNOREDUCE -o pan pan.c"))?;
     let mut one_thread = manifest(folder, CHECK);
     one_thread.env("RAYON_NUM_THREADS", "1");
-    let costs = side_by_side([command(folder, folder.join("pan"), ""), manifest(folder, CHECK), one_thread])?;
+    let costs = side_by_side([
+        command(folder, folder.join("pan"), ""),
+        manifest(folder, CHECK),
+        one_thread,
+        command(folder, released(), CHECK),
+    ])?;
     table_head(&["Search", "Seconds", "CPU seconds", "Times faster", "Resident bytes a state"]);
-    for (name, cost) in ["SPIN", "`manifest`", "`manifest`, one thread"].iter().zip(&costs) {
+    for (name, cost) in ["SPIN", "`manifest`", "`manifest`, one thread", "the release"].iter().zip(&costs) {
         if !cost.output.contains(&STATES.to_string()) {
             return Err(format!("{name} did not count {STATES} states: {}", cost.output).into());
         }

@@ -116,3 +116,34 @@ fn a_profile_allows_or_denies_by_name_or_code() {
     let misspelt = check(&source, "lints: {unusde: deny}");
     assert_eq!((misspelt.status, misspelt.text.contains("`lints` names `unusde`")), (2, true));
 }
+
+#[test]
+fn prose_figure() {
+    assert_count(
+        "W0012",
+        &[
+            (0, "/// Clause 9: at most 1,000 euros, or a thousand.\nceiling total: seller <= 1_000 EUR"),
+            (1, "/// At most 900 euros.\nceiling total: seller <= 1_000 EUR"),
+            (
+                0,
+                "const fee = 5%\n/// Five per cent, which is five points, and leaves 95%.\nevent tip { move round_down(fee of budget) from budget to seller }",
+            ),
+            (
+                2,
+                "const fee = 5%\n/// A tenth of it, or 6%.\nevent tip { move round_down(fee of budget) from budget to seller }",
+            ),
+            (
+                1,
+                "const other = 6%\n/// It is 6%.\nevent tip { move round_down(5% of budget) from budget to seller }",
+            ),
+            (
+                0,
+                "term 2027-01-01 .. 2027-12-31\n/// By 30 June 2027.\nevent claim { require now <= 2027-06-30 }",
+            ),
+            (
+                1,
+                "term 2027-01-01 .. 2027-12-31\n/// By 30 July 2027.\nevent claim { require now <= 2027-06-30 }",
+            ),
+        ],
+    );
+}

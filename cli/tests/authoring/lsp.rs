@@ -186,7 +186,7 @@ fn a_violation_is_shown_and_its_quick_fix_proves_every_promise() {
     let hover = editor.ask_after("ceiling t", "hover", json!({})).unwrap();
     let hover = hover["contents"]["value"].as_str().unwrap();
     assert!(
-        hover.contains("PROVEN: no run passes the ceiling `tak`") && hover.contains("invariant: "),
+        hover.contains("PROVEN: no run exceeds the ceiling `tak`") && hover.contains("invariant: "),
         "{hover}"
     );
     editor.close();

@@ -215,5 +215,8 @@ fn a_possible_never_reads_as_a_promise() {
     );
     let page = folder.shell("manifest render m1.yaml -o page.html; cat page.html").stdout;
     let (before, _) = page.split_once("never gets more than 3 EUR").unwrap();
-    assert!(before.rsplit("<h2>").next().unwrap().starts_with("What may happen, but is not promised"));
+    let heading = before.rsplit("<h3>").next().unwrap();
+    assert!(heading.contains("may happen") && !heading.contains("guaranteed"), "{heading}");
+    let guaranteed = page.split_once("What is guaranteed").unwrap().1.split_once("</section>").unwrap().0;
+    assert!(guaranteed.contains(">total<") && !guaranteed.contains(">low<"), "{guaranteed}");
 }

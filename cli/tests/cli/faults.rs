@@ -13,7 +13,7 @@ fn a_missing_binary_or_malformed_file_gets_one_line() {
     let before = folder.names();
     for (arguments, status, cause) in [
         ("check missing", 2, "missing: No such file"),
-        ("check corpus", 2, "corpus: Is a directory"),
+        ("genesis corpus", 2, "corpus: Is a directory"),
         ("genesis binary", 1, "binary: line 1 is not UTF-8"),
         ("genesis m0.yaml", 2, "it is a manifest"),
         ("genesis grant.contract --as club --key missing", 2, "missing: No such file"),
@@ -233,5 +233,20 @@ fn a_rename_is_followed_by_a_sync_of_the_folder() {
         let (_, after) = calls.rsplit_once("page\"").unwrap();
         let here = format!("<{}>", folder.path("").canonicalize().unwrap().display());
         assert!(after.lines().any(|call| call.contains("fsync(") && call.contains(&here)), "{calls}");
+    }
+}
+
+/// The workbench is held against these too, on its smaller stack.
+#[test]
+fn the_deepest_sources_seal_and_verify() {
+    for source in proof_manifest_testkit::deepest_sources() {
+        let folder = Folder::new();
+        folder.write("deep.contract", source);
+        let report = folder.run("check deep.contract --budget 2_000_000 --format json").json();
+        let open = crate::support::each(&report["obligations"]).filter(|each| each["verdict"] != "PROVEN");
+        let allowed =
+            String::from_iter(open.map(|each| format!(" --allow {}", each["id"].as_str().unwrap())));
+        folder.run(&format!("genesis deep.contract --budget 2_000_000 -o m.yaml{allowed}")).exits(0);
+        folder.run(&format!("verify m.yaml --proofs-only{allowed}")).exits(0);
     }
 }

@@ -23,6 +23,7 @@ mod openings;
 mod options;
 mod outputs;
 mod pages;
+mod patience;
 mod private_ids;
 mod reconciling;
 mod records;

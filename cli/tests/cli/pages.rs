@@ -30,14 +30,29 @@ const PAGES: [(&str, &[&str]); 4] = [
     (
         "grant.html",
         &[
+            "Who can be made to pay",
             "signed, with a trusted key",
-            "What is not proven",
-            "What is promised",
-            "can ever hold",
+            "What is guaranteed",
+            "What is not",
+            "Clause by clause",
+            "It is accepted only if",
             "How money flows",
+            "Annex",
+            "can ever hold",
         ],
     ),
-    ("flawed.html", &["nobody has signed it", "VIOLATED", "The run that shows it", "broken here"]),
+    (
+        "flawed.html",
+        &[
+            "nobody has signed it",
+            "can be broken",
+            "How it can go wrong",
+            "broken here",
+            "The clause to blame",
+            "Annex",
+            "VIOLATED",
+        ],
+    ),
     (
         "raised.redline.html",
         &["1 regression", "The ceiling total is weaker", "1 change", "<ins>+const award = 20 EUR"],

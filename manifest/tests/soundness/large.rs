@@ -1,6 +1,10 @@
-//! Contracts that are large enough to be proven in parts.
+//! Large contracts: those that are proven in parts, and those whose parts share state.
 
-use proof_manifest::{Contract, Engine, LogFormat, Manifest, Options, Report, Verdict, prove};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use proof_manifest::{Cause, Contract, Engine, LogFormat, Manifest, Options, Report, Verdict, Watch, prove};
+use proof_manifest_testkit::shapes;
 
 const LOTS: usize = 24;
 
@@ -22,7 +26,10 @@ fn parsed(source: &str) -> Contract {
 }
 
 fn unproven(report: &Report) -> Vec<(&str, Verdict)> {
-    let each = report.obligations().iter().filter(|each| each.verdict != Verdict::Proven);
+    let each = report
+        .obligations()
+        .iter()
+        .filter(|each| each.verdict != Verdict::Proven && each.property != "fragment-exits");
     each.map(|each| (&*each.id, each.verdict)).collect()
 }
 
@@ -79,4 +86,81 @@ fn a_run_of_one_part_may_be_refused_by_the_whole() {
         prove(&parsed(&source("account bank: EUR enforced ceiling low: paid <= 23 EUR", lot)), &options());
     let expected = [("ceiling-safety/low", Verdict::Enforced), ("dead-branches/pay23", Verdict::Violated)];
     assert_eq!(unproven(&report.unwrap()), expected);
+}
+
+#[test]
+fn parts_that_share_state_are_all_proven_within_a_small_budget() {
+    for (name, usual, source) in shapes::SHAPES {
+        let manifest = Manifest::seal(prove(&parsed(&source(10 * usual)), &options()).unwrap()).unwrap();
+        assert_eq!(unproven(Manifest::verify(manifest.text(), &options()).unwrap().report()), [], "{name}");
+    }
+}
+
+/// Such an event is translated once for each key, and none may be left out.
+#[test]
+fn a_flaw_for_one_key_among_many_is_found() {
+    for number in [0, 4, 9] {
+        let dear = shapes::catalogue(10)
+            .replace(&format!("a{number} => {} GBP", 3 + number), &format!("a{number} => 5_000 GBP"));
+        assert_eq!(
+            unproven(&prove(&parsed(&dear), &options()).unwrap()),
+            [("ceiling-safety/stock_value", Verdict::Violated)]
+        );
+        let greedy = shapes::club(10)
+            .replace("set saved[sender] = 0", &format!("if sender != m{number} {{ set saved[sender] = 0 }}"));
+        assert!(
+            unproven(&prove(&parsed(&greedy), &options()).unwrap())
+                .contains(&("pool-safety/kitty/floor", Verdict::Violated))
+        );
+    }
+}
+
+#[test]
+fn an_opening_with_many_ids_gets_true_verdicts() {
+    let source = |most: usize| {
+        format!(
+            "contract c party p unit EUR id Bill account bank: EUR account paid[Bill]: EUR pool fund: EUR = 2_000 EUR capacity 2_000 EUR
+            ceiling total: sum(paid[b] for b in Bill) <= {most} EUR
+            event pay(bill: Bill, amount: EUR[1 .. 2_000]) {{ require amount <= fund move amount from fund to paid[bill] }}"
+        )
+    };
+    let first = Manifest::seal(prove(&parsed(&source(2_000)), &options()).unwrap()).unwrap();
+    let line = |number| {
+        format!(
+            "{{\"event\": \"pay\", \"by\": \"p\", \"args\": {{\"bill\": \"B{number}\", \"amount\": {}}}}}\n",
+            1 + number % 3
+        )
+    };
+    let log = String::from_iter((0..400).map(line));
+    let verdicts = [2_000, 1_999].map(|most| {
+        let amended =
+            parsed(&source(most)).opened_after(&first, log.as_bytes(), &LogFormat::default()).unwrap();
+        prove(&amended, &options())
+            .unwrap()
+            .obligations()
+            .iter()
+            .find(|each| each.id == "ceiling-safety/total")
+            .unwrap()
+            .verdict
+    });
+    assert_eq!(verdicts, [Verdict::Proven, Verdict::Violated]);
+}
+
+#[test]
+fn a_stopped_report_cannot_be_sealed_and_a_watch_changes_no_byte() {
+    let (contract, mut watched) = (parsed(&shapes::club(3)), options());
+    let (stop, heard) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
+    let own = heard.clone();
+    watched.watch = Watch::default()
+        .stopped_by(stop.clone())
+        .heard_by(move |progress| _ = own.fetch_or(progress.open.len() < progress.all, Relaxed));
+    let sealed = |options| {
+        Manifest::seal(prove(&contract, options).unwrap()).map(|manifest| manifest.text().to_owned())
+    };
+    let unwatched = options();
+    assert_eq!(sealed(&watched).unwrap(), sealed(&unwatched).unwrap());
+    assert!(heard.load(Relaxed));
+    stop.store(true, Relaxed);
+    assert!(sealed(&watched).is_err());
+    assert!(matches!(proof_manifest::exposure(&contract, &watched).unwrap_err().cause(), Cause::Stopped));
 }

@@ -26,7 +26,7 @@ pub fn what_a_run_does(report: &Report, obligation: &Obligation, goal: Goal) -> 
         Goal::Capacity(_) => format!("fills the pool `{name}` past its capacity"),
         Goal::RegisterCapacity(_) => format!("fills the register `{name}` past its capacity"),
         Goal::Holds(promise) if contract[promise].kind == PromiseKind::Ceiling => {
-            format!("passes the ceiling `{name}`")
+            format!("exceeds the ceiling `{name}`")
         }
         Goal::Holds(promise) if contract.way_out_of(promise).is_some() => {
             format!("closes the way out `{name}`")

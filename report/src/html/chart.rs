@@ -14,11 +14,13 @@ const HEIGHT: f64 = 100.0;
 
 pub struct Series {
     points: Vec<(i64, Number)>,
+    /// It is drawn in place of the tightest fixed limit.
+    pub broken_limit: Option<(Number, String)>,
 }
 
 impl Series {
     pub fn new(at: i64, first: &Value) -> Self {
-        let mut series = Self { points: Vec::new() };
+        let mut series = Self { points: Vec::new(), broken_limit: None };
         series.push(at, first);
         series
     }
@@ -60,8 +62,11 @@ impl Series {
         let zero = Number::ZERO;
         let is_overdrawn = !matches!(contract[place].kind, PlaceKind::Account | PlaceKind::Variable)
             && self.points.iter().any(|(_, value)| *value < zero);
-        let limit =
-            if is_overdrawn { Some((Number::ZERO, "floor".into())) } else { limit(contract, place, key) };
+        let limit = if is_overdrawn {
+            Some((Number::ZERO, "floor".into()))
+        } else {
+            self.broken_limit.clone().or_else(|| limit(contract, place, key))
+        };
         let values = || self.points.iter().map(|(_, value)| value);
         let all = || values().chain(limit.iter().map(|(limit, _)| limit)).chain([&zero]);
         let (low, high) = (all().min().unwrap_or(&zero), all().max().unwrap_or(&zero));

@@ -95,7 +95,7 @@ impl<'r> Company<'r> {
                 @if !promises.is_empty() {
                     p.small.quiet.with {
                         "Promises that it bears on: "
-                        @for (promise, worst) in promises.iter().take(MOST_NAMED) { (link(promise)) " " (standing(worst)) " " }
+                        @for (promise, worst) in promises.iter().take(MOST_NAMED) { span.pair { (link(promise)) " " (standing(worst)) } " " }
                         @if promises.len() > MOST_NAMED { "and more" }
                     }
                 }
@@ -165,7 +165,7 @@ pub fn sections(report: &Report, clauses: &[Clause]) -> Markup {
         section #clauses {
             h2 { "Clause by clause" }
             p.quiet.small {
-                "On the left is the drafter’s prose. On the right is what the code does, put into words by fixed rules. "
+                "On the left is the drafter’s prose. On the right is what the code does, put into words by fixed rules, and “guaranteed” is said of that side alone. "
                 "Words in " (term("italics")) " are the drafter’s names, which mean only what the code makes them mean, and a fixed value follows its name in [brackets]. "
                 "An event may be sent on any day of the term and any number of times, unless a condition prevents it, and its steps run in order. "
                 "Rounding is to the smallest step of the unit, and “down” is toward zero."

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
-use proof_manifest::{Exposure, Figure, Manifest, Obligation, Report, Verdict};
+use proof_manifest::{Exposure, Figure, Manifest, Obligation, PartyExposure, Report, Verdict};
 use proof_manifest_dsl::contract::{Contract, Domain, Owner, Ownership, PlaceId, PlaceKind};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::show;
@@ -12,7 +12,7 @@ use proof_manifest_dsl::value::{Number, Value};
 
 use super::words::{is_guaranteed, link, phrase, shortfall, standing, term, worded};
 use super::{THOUSANDS, Tone, Version, figures, sentence, signatures, signed};
-use crate::exposure::number_in;
+use crate::exposure::{number_in, unowned};
 use crate::wording::payments::{drawn_on, occasion};
 use crate::wording::{Clause, ClauseKind, clause_at};
 
@@ -74,7 +74,8 @@ pub fn payments(version: &Version) -> Markup {
         .party_exposure(places)
         .into_iter()
         .for_each(|each| by_party.entry(each.party.clone()).or_default().push(each));
-    let unowned = unowned(checked, places);
+    let unstated = by_party.values().flatten().filter(|each| each.pays == Figure::NotStated);
+    let apart = in_no_total(checked, places, &unstated.map(|each| &*each.unit).collect());
     html! {
         section #parties {
             h2 { "Who can be made to pay, and who has signed" }
@@ -82,6 +83,7 @@ pub fn payments(version: &Version) -> Markup {
                 thead { tr { th { "Party" } th { "Pays at most, net" } th { "When" } } }
                 @for (position, party) in checked.parties.iter().enumerate() {
                     @let units = by_party.get(&party.heading.name).map_or(&[][..], Vec::as_slice);
+                    @let of_unit = |each: &PartyExposure| if units.len() > 1 { format!("{}: ", each.unit) } else { String::new() };
                     @let own = || [Some(position), None].into_iter().filter_map(|owner| owned.get(&owner)).flatten().copied();
                     tr {
                         th scope="row" { (term(&party.heading.name)) @if let Some(name) = &party.legal_name { ", " bdi { (name) } } div { (signed(version, &party.heading.name)) } }
@@ -91,27 +93,27 @@ pub fn payments(version: &Version) -> Markup {
                                 div {
                                     @match &each.pays {
                                         Figure::AtMost(most) => (amount(most, &each.unit)),
-                                        Figure::NoBound => (Tone::Bad.badge(&format!("no limit found in {}", each.unit))),
-                                        Figure::NotStated => (Tone::Doubtful.badge(&format!("not stated in {}", each.unit))),
+                                        Figure::NoBound => (Tone::Bad.badge(&format!("{}no limit proven", of_unit(each)))),
+                                        Figure::NotStated => (Tone::Doubtful.badge(&format!("{}not stated", of_unit(each)))),
                                     }
                                 }
                             }
                         }
-                        td { @if own().next().is_some() { (occasions.of(own())) } @else { span.quiet { "The contract names nothing as this party’s." } } }
+                        td { @if own().next().is_some() { (occasions.of(own())) } @else { span.quiet { "No account is marked as this party’s" @if !apart.is_empty() { ", so it may be any payer below" } "." } } }
                     }
                 }
-                @for (place, exposure, most) in unowned.iter().take(2 * AT_A_GLANCE) {
+                @for (place, exposure, most) in apart.iter().take(2 * AT_A_GLANCE) {
                     tr {
-                        th scope="row" { "Whoever " (if matches!(checked[*place].kind, PlaceKind::Account) { "owns " } else { "funds " }) (phrase(&format!("`{}`", exposure.place))) @if matches!(checked[*place].key, Some(Domain::Id(_))) { ", for each of any number" } }
-                        td data-name="Pays at most, net" { @if let Some(most) = most { (amount(most, &exposure.unit)) } @else { (Tone::Bad.badge("no limit found")) } }
+                        th scope="row" { (payer(checked, *place, exposure)) @if matches!(checked[*place].key, Some(Domain::Id(_))) { ", for each of any number" } }
+                        td data-name="Pays at most, net" { @if let Some(most) = most { (amount(most, &exposure.unit)) } @else { (Tone::Bad.badge("no limit proven")) } }
                         td { (occasions.of([*place])) }
                     }
                 }
             }
             p.quiet.small {
                 "Net is what it has paid less what it has received, from the contract’s first day. "
-                @if !unowned.is_empty() { "The contract does not say whose some of this money is. " }
-                @if unowned.len() > 2 * AT_A_GLANCE { "The annex has " (counted(unowned.len() - 2 * AT_A_GLANCE, "more such account")) ". " }
+                @if let Some(why) = unowned(contract) { (why) " " } @else if !apart.is_empty() { "The contract does not say whose some of this money is. " }
+                @if apart.len() > 2 * AT_A_GLANCE { "The annex has " (counted(apart.len() - 2 * AT_A_GLANCE, "more account")) " that can pay. " }
                 @if places.iter().any(|each| !each.least.assumptions.is_empty()) { strong { "Some figures hold only if each event is checked before it is carried out." } }
             }
             (signatures(version))
@@ -119,23 +121,39 @@ pub fn payments(version: &Version) -> Markup {
     }
 }
 
-/// Each account, and each pool that starts with something, that has no owner and can lose money: how much, if that is bounded.
-fn unowned<'e>(contract: &Contract, places: &'e [Exposure]) -> Vec<(PlaceId, &'e Exposure, Option<String>)> {
+fn payer(contract: &Contract, place: PlaceId, exposure: &Exposure) -> Markup {
+    phrase(&match (contract[place].owner, &contract[place].kind) {
+        (Some(Ownership::Party(party)), _) => {
+            format!("`{}`, out of `{}` alone", contract.parties[party].heading.name, exposure.place)
+        }
+        (_, PlaceKind::Account) => format!("Whoever owns `{}`", exposure.place),
+        _ => format!("Whoever funds `{}`", exposure.place),
+    })
+}
+
+/// Each account, and each pool that starts with something, that can lose money which no party's figure counts: how
+/// much, if that is bounded.
+fn in_no_total<'e>(
+    contract: &Contract,
+    places: &'e [Exposure],
+    unstated_units: &BTreeSet<&str>,
+) -> Vec<(PlaceId, &'e Exposure, Option<String>)> {
     let entries = (0..).map(PlaceId).zip(&contract.places).filter(|(_, place)| place.holds_value());
     let entries = entries.flat_map(|(id, place)| {
         (0..place.key.map_or(1, |key| contract.size_of(key))).map(move |variant| (id, place, variant))
     });
-    let each = entries.zip(places).filter(|((_, place, _), _)| place.owner.is_none()).filter_map(
-        |((id, place, variant), exposure)| {
-            let Value::Number(first) = place.first.of_variant(variant) else { return None };
-            let decimals = exposure.least.reached.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-            let least = exposure.least.bound.as_deref().and_then(number_in);
-            let most = least.map(|least| first - least);
-            let can_lose = most.as_ref().is_none_or(|most| *most > Number::ZERO)
-                && (matches!(place.kind, PlaceKind::Account) || !first.is_zero());
-            can_lose.then(|| (id, exposure, most.map(|most| show::decimal(&most, decimals))))
-        },
-    );
+    let apart = entries
+        .zip(places)
+        .filter(|((_, place, _), each)| place.owner.is_none() || unstated_units.contains(&*each.unit));
+    let each = apart.filter_map(|((id, place, variant), exposure)| {
+        let Value::Number(first) = place.first.of_variant(variant) else { return None };
+        let decimals = exposure.least.reached.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let least = exposure.least.bound.as_deref().and_then(number_in);
+        let most = least.map(|least| first - least);
+        let can_lose = most.as_ref().is_none_or(|most| *most > Number::ZERO)
+            && (matches!(place.kind, PlaceKind::Account) || !first.is_zero());
+        can_lose.then(|| (id, exposure, most.map(|most| show::decimal(&most, decimals))))
+    });
     each.collect()
 }
 
@@ -167,7 +185,7 @@ pub fn guaranteed(report: &Report, clauses: &[Clause]) -> Markup {
         all.peek().is_some() && all.all(|each| each.verdict == Verdict::Proven && each.assumptions.is_empty())
     };
     let general = [
-        ("conservation", "No money is made or lost. "),
+        ("conservation", "No money appears or vanishes. "),
         ("pool-safety", "No fund is overdrawn or overfilled."),
     ];
     let general = String::from_iter(
@@ -190,8 +208,14 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
             && !is_guaranteed(each)
             && !(each.is_reachability() && each.verdict == Verdict::Proven)
     };
-    let mut short =
-        Vec::from_iter(report.obligations().iter().filter(falls_short).filter(|_| report.is_checked()));
+    // That a use's figures meet its clause's assumptions is no promise, and needs no event to bear on it.
+    let is_a_met_assumption = |each: &&Obligation| {
+        each.verdict == Verdict::Proven
+            && each.assumptions.is_empty()
+            && clause_at(clauses, each.span).is_some_and(|clause| clause.is_brought_in)
+    };
+    let short = report.obligations().iter().filter(falls_short).filter(|each| !is_a_met_assumption(each));
+    let mut short = Vec::from_iter(short.filter(|_| report.is_checked()));
     short.sort_by_key(|each| std::cmp::Reverse(each.verdict));
     let strays = Vec::from_iter(clauses.iter().filter(|clause| !clause.strays.is_empty()));
     let unworded = clauses.iter().filter(|clause| clause.lacks_prose() && !clause.is_brought_in).count();
@@ -199,6 +223,8 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
         report.obligations().iter().filter(|each| each.is_possible()).count(),
         report.contract().failed_examples().len(),
     );
+    let has_a_fund =
+        report.contract().checked().places.iter().any(|place| matches!(place.kind, PlaceKind::Pool { .. }));
     let worst = short.first().map_or(Tone::Doubtful, |worst| Tone::of(worst.verdict.max(Verdict::Declared)));
     html! {
         section #not-guaranteed .panel.(if !report.is_checked() || failed > 0 || !strays.is_empty() { Tone::Bad } else { worst }.class()) {
@@ -213,11 +239,12 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
                 @for id in manifest.iter().flat_map(|manifest| manifest.accepted()) {
                     li { (Tone::Bad.badge("may leave a party worse off")) " This amendment changes " code { (id) } "." }
                 }
-                (some_of(&strays, |clause| html! { (Tone::Bad.badge("prose differs")) " That of " (link(clause)) " has " (quoted(&clause.strays)) ", and its code has not." }))
+                (some_of(&strays, |clause| html! { (Tone::Bad.badge("prose differs")) " The prose of " (link(clause)) " has " (quoted(&clause.strays)) ", which its code has not." }))
                 li {
-                    "That the code says what the prose says. The code is what runs, so compare the two below"
-                    @if unworded > 0 { ", above all the " (figures(&counted(unworded, "clause"))) " with no prose" } "."
+                    "That the code says what the prose says. Only their figures were compared, and the code is what runs, so read each clause"
+                    @if unworded > 0 { ", and the " (figures(&counted(unworded, "clause"))) " with no prose too" } "."
                 }
+                @if has_a_fund { li { "That money in a fund can ever be got out again, unless a way out is among the guarantees." } }
                 li { "That anyone will act, or that what a party states is true" @if possible > 0 { ", or anything that only “may happen”" } "." }
             }
         }

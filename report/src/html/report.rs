@@ -70,7 +70,7 @@ fn exposure(places: &[Exposure]) -> Markup {
                     }
                 }
             }
-            p.quiet { "Each bound is proven. An account below zero has paid in more than it has received. " (assumptions(places).unwrap_or_default()) }
+            p.quiet { "A bound is proven. It is “exact” if some course of events reaches it, and may otherwise be wider than the truth. An account below zero has paid in more than it has received. " (assumptions(places).unwrap_or_default()) }
         }
     }
 }

@@ -1,17 +1,18 @@
 //! A run as a dated table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::story::Happening;
 use maud::{Markup, html};
 use proof_manifest::Contract;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::text::counted;
+use proof_manifest_dsl::walk::Stored;
 
 use super::{Tone, figures, sentence};
 use proof_manifest_dsl::text::printable;
 
-const MOST_COLUMNS: usize = 5;
+const MOST_COLUMNS: usize = 3;
 /// A longer counterexample is shown by its two ends.
 const ENDS_SHOWN: usize = 40;
 
@@ -30,12 +31,16 @@ pub fn when_and_what(step: &Happening, is_dated: bool) -> Markup {
     }
 }
 
-/// With the balances after each step. If there are many, those that the last steps change come first.
-pub fn counterexample(contract: &Contract, run: &[Happening]) -> Markup {
+/// With some balances after each step: those that it is `about`, and then those that the last steps change.
+pub fn counterexample(contract: &Contract, run: &[Happening], about: &BTreeSet<Stored>) -> Markup {
     let (checked, is_dated) = (contract.checked(), contract.checked().term.is_some());
     let (mut columns, mut balances) = (Vec::<String>::new(), BTreeMap::new());
-    for [name, before, _] in run.iter().rev().flat_map(|step| &step.changes).map(|delta| delta.shown(checked))
-    {
+    let (first, others): (Vec<_>, Vec<_>) = run
+        .iter()
+        .rev()
+        .flat_map(|step| &step.changes)
+        .partition(|delta| about.contains(&Stored::Place(delta.place)));
+    for [name, before, _] in first.into_iter().chain(others).map(|delta| delta.shown(checked)) {
         if balances.insert(name.clone(), before).is_none() && columns.len() < MOST_COLUMNS {
             columns.push(name);
         }
@@ -58,7 +63,7 @@ pub fn counterexample(contract: &Contract, run: &[Happening]) -> Markup {
     let rows: Vec<Markup> = rows.collect();
     html! {
         table.run {
-            caption { "Step by step, with the balances after each step" }
+            caption { "Step by step, with some balances after each step" }
             thead { tr { th.figure { "Line" } @if is_dated { th { "Date" } } th { "Event" } @for name in &columns { th.figure { bdi { (printable(name)) } } } } }
             @if !columns.is_empty() { tr { td {} @if is_dated { td {} } td.what.quiet { "at the start" } (start) } }
             @for row in rows { (row) }

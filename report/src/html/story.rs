@@ -1,10 +1,12 @@
 //! A run that breaks something, as a story: its dated steps, the balance that matters, and the clause to blame.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 use proof_manifest::{Obligation, Report};
-use proof_manifest_dsl::contract::{Contract, PlaceId};
+use proof_manifest_dsl::contract::{Contract, ExprKind, PlaceId};
 use proof_manifest_dsl::goal::Goal;
-use proof_manifest_dsl::value::Value;
+use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 
 use super::chart::Series;
@@ -33,11 +35,23 @@ pub fn story(report: &Report, obligation: &Obligation, clauses: &[Clause]) -> Ma
     let breach = run.last().and_then(|last| last.breach_of(obligation));
     let blamed = breach
         .and_then(|breach| clause_at(clauses, breach.call.or(breach.statement).unwrap_or(obligation.span)));
+    let about = about(contract, obligation);
+    let limit = breach.and_then(|breach| breach.limit.clone()).zip(limited(contract, obligation));
+    let charted =
+        that_matters(contract, &about, limit.as_ref().map(|(_, place)| *place), &run).map(|delta| {
+            let own = limit.filter(|(_, place)| *place == delta.place);
+            chart(
+                contract,
+                &run,
+                delta,
+                own.map(|(most, _)| (most, format!("{}, at the last step", obligation.subject))),
+            )
+        });
     html! {
         article.card.bad.story {
             h3 { (standing(obligation)) " " (sentence(&shortfall(report, obligation).unwrap_or_default())) }
-            @if let Some(Delta { place, key, .. }) = that_matters(contract, obligation, &run) { (chart(contract, &run, *place, key.as_ref())) }
-            (steps::counterexample(report.contract(), &run))
+            (charted.unwrap_or_default())
+            (steps::counterexample(report.contract(), &run, &about))
             @if let Some(clause) = blamed {
                 p { strong { "The clause to blame is " (link(clause)) "." } }
                 div.beside { (clauses::prose(clause)) div.reading { (reading(&clause.reading)) } }
@@ -46,23 +60,39 @@ pub fn story(report: &Report, obligation: &Obligation, clauses: &[Clause]) -> Ma
     }
 }
 
-/// The last number to change among those that the broken promise is about, a balance if there is one.
-fn that_matters<'r>(contract: &Contract, obligation: &Obligation, run: &'r [Happening]) -> Option<&'r Delta> {
-    let about = match obligation.goal? {
-        Goal::Floor(place) | Goal::Capacity(place) => [Stored::Place(place)].into(),
-        Goal::Holds(promise) => contract.reads_of(&contract[promise].condition),
-        _ => return None,
-    };
+fn about(contract: &Contract, obligation: &Obligation) -> BTreeSet<Stored> {
+    match obligation.goal {
+        Some(Goal::Floor(place) | Goal::Capacity(place)) => [Stored::Place(place)].into(),
+        Some(Goal::Holds(promise)) => contract.reads_of(&contract[promise].condition),
+        _ => BTreeSet::new(),
+    }
+}
+
+/// The place that stands alone on the left of the promise.
+fn limited(contract: &Contract, obligation: &Obligation) -> Option<PlaceId> {
+    let Goal::Holds(promise) = obligation.goal? else { return None };
+    let ExprKind::Compare(_, held, _) = &contract[promise].condition.kind else { return None };
+    if let ExprKind::Read(entry) = &held.kind { Some(entry.place) } else { None }
+}
+
+/// The last number to change among those that the broken promise is about: the limited one, or else a balance.
+fn that_matters<'r>(
+    contract: &Contract,
+    about: &BTreeSet<Stored>,
+    limited: Option<PlaceId>,
+    run: &'r [Happening],
+) -> Option<&'r Delta> {
     let changes = run.iter().flat_map(|step| &step.changes);
     changes
         .filter(|delta| {
             about.contains(&Stored::Place(delta.place)) && matches!(delta.after, Value::Number(_))
         })
-        .max_by_key(|delta| contract[delta.place].holds_value())
+        .max_by_key(|delta| (Some(delta.place) == limited, contract[delta.place].holds_value()))
 }
 
 /// It has one stretch for each step, since several may fall on one day.
-fn chart(contract: &Contract, run: &[Happening], place: PlaceId, key: Option<&Value>) -> Markup {
+fn chart(contract: &Contract, run: &[Happening], of: &Delta, limit: Option<(Number, String)>) -> Markup {
+    let (place, key) = (of.place, of.key.as_ref());
     let changes = (1..).zip(run).flat_map(|(at, step)| step.changes.iter().map(move |delta| (at, delta)));
     let mut changes =
         changes.filter(|(_, delta)| (delta.place, delta.key.as_ref()) == (place, key)).peekable();
@@ -70,6 +100,7 @@ fn chart(contract: &Contract, run: &[Happening], place: PlaceId, key: Option<&Va
         return html! {};
     };
     changes.for_each(|(at, delta)| series.push(at, &delta.after));
+    series.broken_limit = limit;
     let last =
         run.last().and_then(|step| step.date).map_or("the last step".into(), proof_manifest_dsl::show::date);
     series.chart_between(contract, place, key, [0, run.len() as i64 + 1], ["the start".into(), last])

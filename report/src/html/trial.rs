@@ -76,7 +76,7 @@ impl<'c> Trial<'c> {
             @for (_, statement) in &self.status.broken { p { (Tone::Bad.badge("broken")) " " code { (statement) } " is false now." } }
             (super::status::balances(&self.status))
             (super::status::coming(&self.status))
-            @if !self.run.is_empty() { section { h2 { "The run so far" } (steps::counterexample(self.contract, &self.run)) } }
+            @if !self.run.is_empty() { section { h2 { "The run so far" } (steps::counterexample(self.contract, &self.run, &Default::default())) } }
         };
         markup.into_string()
     }

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::contract::{
-    Contract, ExprKind, Function, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind, Type,
+    Comparison, Contract, ExprKind, Function, Measure, Owner, PlaceId, SiteId, SiteKind, Span, StatementKind,
+    Type,
 };
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::interpret::{ArgumentFault, Fault, Machine, Reading, Refusal, State, Write};
 use proof_manifest_dsl::obligation::promises;
 use proof_manifest_dsl::text::listed;
 use proof_manifest_dsl::trace::Call;
-use proof_manifest_dsl::value::Value;
+use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
 use proof_manifest_dsl::{show, tokens_of};
 
@@ -57,6 +58,7 @@ impl<'c> Causes<'c> {
             statement: Some(site.span),
             call: fault.call,
             detail,
+            limit: None,
         }
     }
 
@@ -98,7 +100,26 @@ impl<'c> Causes<'c> {
                     + &values
             }
         };
-        Breach { goal, statement, call: None, detail }
+        Breach { goal, statement, call: None, detail, limit: self.limit(goal, state) }
+    }
+
+    fn limit(&self, goal: Goal, state: &State) -> Option<Number> {
+        let Goal::Holds(promise) = goal else { return None };
+        let promise = &self.contract[promise];
+        let ExprKind::Compare(Comparison::AtMost | Comparison::Less, held, most) = &promise.condition.kind
+        else {
+            return None;
+        };
+        let mut looks_back = false;
+        self.contract
+            .visit_through_calls(most, &mut |part| looks_back |= matches!(part.kind, ExprKind::Old(_)));
+        if looks_back || !matches!(&held.kind, ExprKind::Read(entry) if entry.key.is_none()) {
+            return None;
+        }
+        match Machine::new(self.contract, state.clone()).value_of(most, promise.locals.len()) {
+            Ok(Some(Value::Number(most))) => Some(most),
+            _ => None,
+        }
     }
 
     /// The balance of each that the promise reads.

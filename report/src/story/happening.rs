@@ -5,7 +5,7 @@ use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{Contract, PlaceId, Span};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::show;
-use proof_manifest_dsl::value::Value;
+use proof_manifest_dsl::value::{Number, Value};
 
 /// One step, the like repetitions of one line, a refusal or a fault.
 #[derive(Clone, Debug, Default)]
@@ -62,4 +62,6 @@ pub struct Breach {
     pub call: Option<Span>,
     /// What went wrong, with the values that show it.
     pub detail: String,
+    /// For a promise that one balance is at most something, what that then came to.
+    pub limit: Option<Number>,
 }

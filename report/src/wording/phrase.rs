@@ -173,7 +173,7 @@ impl<'c> Speaker<'c> {
             (_, Some(PlaceKind::Bucket { .. })) => format!("what is left of {}", self.entry(place)),
             (name, _) => {
                 self.entry(place)
-                    + &self.constant(name).map(|value| format!(" [{value}]")).unwrap_or_default()
+                    + &self.constant(name).map(|value| format!(" [itself {value}]")).unwrap_or_default()
             }
         }
     }
@@ -393,7 +393,7 @@ impl<'c> Speaker<'c> {
                 format!("if {}, then {}", self.inner_condition(premise), self.inner_condition(conclusion))
             }
             ExprKind::Not(inner) => match &inner.without_parentheses().kind {
-                ExprKind::Place(_) => format!("{} does not hold", self.operand(inner)),
+                ExprKind::Place(_) => format!("{} is false", self.operand(inner)),
                 _ => format!("it is not so that ({})", self.condition(inner)),
             },
             ExprKind::Compare(comparison, left, right) => {
@@ -433,7 +433,7 @@ impl<'c> Speaker<'c> {
                 self.value(expression)
             }
             ExprKind::Bool(truth) => if *truth { "(always so)" } else { "(never so)" }.into(),
-            _ => format!("{} holds", self.operand(expression)),
+            _ => format!("{} is true", self.operand(expression)),
         }
     }
 }

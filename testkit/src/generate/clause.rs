@@ -70,7 +70,7 @@ impl Writer {
                 "const scale[coin] = {{ up to {low} => 100%, below {high} => 50%, _ => 25% }}"
             ));
             self.line(format!(
-                "const fee[Party, int] = {{ anna => {{ up to 1 => {a}, _ => {c} }}, ben => {b} }}"
+                "const fee[Party, int] = {{ anna => {{ up to 1 => {a}, _ => {c} }}, _ => {b} }}"
             ));
             let name = self.store("fund", Kind::Pool, Sort::Money, Some(Sort::Stage), Some(2));
             self.line(format!(

@@ -85,6 +85,8 @@ pub enum Stated {
     Number(Vec<Number>),
     /// As a share of 1.
     Share(Vec<Number>),
+    /// Percentage points, or points of some other kind.
+    Points(Vec<Number>),
     /// A numerator and a denominator, as in `two fifths`.
     Fraction(Number, Number),
     Date(Vec<Day>),
@@ -99,7 +101,7 @@ pub fn stated(prose: &str) -> Vec<(Range<usize>, Stated)> {
         let start = prose.len() - cursor.0.len();
         if !first.is_alphanumeric() && first != '§' {
             cursor.0 = &cursor.0[first.len_utf8()..];
-        } else if cursor.attempt(reference).or_else(|| cursor.attempt(name)).is_none() {
+        } else if [reference, day_count, name].into_iter().find_map(|skip| cursor.attempt(skip)).is_none() {
             match [date, fraction, number].into_iter().find_map(|read| cursor.attempt(read)) {
                 Some(stated) => found.push((start..prose.len() - cursor.0.len(), stated)),
                 None if cursor.stretch(1..=usize::MAX, char::is_alphabetic).is_some() => {}
@@ -152,6 +154,13 @@ fn reference(cursor: &mut Cursor) -> Option<()> {
         next.split_once('.').map_or(is_plural && next.len() <= 2, |(first, _)| first.len() <= 2).then_some(())
     });
     Some(())
+}
+
+/// `30E/360`, or `actual/365`.
+fn day_count(cursor: &mut Cursor) -> Option<()> {
+    let above = cursor.stretch(1..=6, char::is_alphanumeric)?.to_ascii_lowercase();
+    let below = cursor.sign("/").and(cursor.digits(3..=3))?;
+    (["30", "30e", "act", "actual"].contains(&&*above) && ["360", "365"].contains(&below)).then_some(())
 }
 
 /// Such as `A-1` or `Q3`.
@@ -224,10 +233,19 @@ fn number(cursor: &mut Cursor) -> Option<Stated> {
     });
     let is_an_article = digits.is_none() && cursor.word(&["a"]).is_some();
     let words = if is_an_article { Some(1) } else { digits.map_or_else(|| in_words(cursor), |_| None) };
-    let numbers = digits.map(in_digits).or(words.map(|number| vec![number.into()]))?;
+    let mut numbers = digits.map(in_digits).or(words.map(|number| vec![number.into()]))?;
+    numbers.dedup();
+    let has_a_half =
+        cursor.attempt(|own| own.then(&["and"]).and(own.then(&["a"])).and(own.then(&["half"]))).is_some();
+    if has_a_half {
+        numbers.iter_mut().for_each(|number| *number = &*number + Number::ratio(1, 2));
+    }
     cursor.word(&["st", "nd", "rd", "th"]);
     let short = cursor.word(&["k", "m", "bn"]).map(|position| position + 1);
     let scales = Vec::from_iter(short.into_iter().chain(cursor.repeat(|own| own.then(&SCALES.0))));
+    if cursor.then(&["point", "points"]).is_some() && !is_an_article {
+        return Some(Stated::Points(numbers));
+    }
     let share = cursor.attempt(share);
     let unit = share
         .is_none()
@@ -310,6 +328,7 @@ mod tests {
             "Clause 3.1(a) and 4.2, parts 2 and 3, §§ 5, 6 and art. 9 apply.",
             "Under Directive 2011/7/EU, Regulation (EU) 2023/2831, the Act 1998 and EN 16931.",
             "Invoice A-1 of Q3 names stage_2.",
+            "Days count by 30E/360, or by Actual/365.",
         ] {
             assert_eq!(found(prose), [], "{prose}");
         }
@@ -326,6 +345,7 @@ mod tests {
             ("a million", "1000000"),
             ("Two weeks", "14"),
             ("30th", "30"),
+            ("three and a half years", "42"),
         ] {
             let prose = format!("Clause 7: å pays {text}.");
             assert!(

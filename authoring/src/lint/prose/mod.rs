@@ -65,6 +65,9 @@ impl Code {
                 self.numbers.contains(number)
                     || dates().any(|date| Number::from(i32::from(date.year())) == *number)
             }),
+            Stated::Points(readings) => readings
+                .iter()
+                .any(|points| self.numbers.contains(points) || has_share(&(points / Number::from(100)))),
             Stated::Share(readings) => readings.iter().any(has_share),
             Stated::Fraction(above, below) => {
                 has_share(&(above / below))
