@@ -99,8 +99,9 @@ impl<'c> Agenda<'c> {
         if due.is_empty() {
             return;
         }
-        // The first level asks little of each goal, so there a large contract gets work in proportion.
-        let work = if level == Level::Claims { work.saturating_mul(1 + due.len() as u64 / 16) } else { work };
+        // The first level asks little of each goal and rule, so there a large contract gets work in proportion.
+        let size = due.len().max(self.translation.model.rules.len() / 4) as u64;
+        let work = if level == Level::Claims { work.saturating_mul(1 + size / 16) } else { work };
         budget.at_most(work, || {
             let mut guesser = self.induction.begin(level, budget);
             for (rank, position) in due.iter().enumerate() {

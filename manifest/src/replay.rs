@@ -6,13 +6,13 @@ use proof_manifest_dsl::contract::Contract as Checked;
 use proof_manifest_dsl::rows::citing_rows;
 use proof_manifest_dsl::trace::LogEntry;
 use proof_manifest_ledger::replay::{Listener, Replay, Replayer};
-use proof_manifest_ledger::start::Outset;
+use proof_manifest_ledger::start::{Outset, Stage};
 use proof_manifest_readers::{LogFault, LogFormat, ReadLine, Reader, Reading, Unreadable};
 use proof_manifest_seal::finding::Start;
 
 use crate::contract::Contract;
-use crate::error::Result;
-use crate::history::{self, Ending, Logs};
+use crate::error::{Error, Result};
+use crate::history::{self, Ending, Logs, reading_ahead};
 use crate::report::{Obligation, Report};
 
 /// Runs a log from the contract's opening or first state. Under one version, text is read as it runs.
@@ -51,19 +51,35 @@ fn run(
 ) -> Result<Replay> {
     let mut replay = Replay::default();
     let ending = history::run(contract, logs, format, None, |stage, lines| {
-        let mut listener = listener.as_mut().map(|listener| &mut **listener as &mut dyn Listener);
-        listener.iter_mut().for_each(|listener| listener.version(stage.position));
-        let mut replayer = Replayer::new(stage.outset, listener)?.after(std::mem::take(&mut replay));
-        for line in lines {
-            let line = line?;
-            note(stage.outset.contract, &line);
-            replayer.take(line.entry)?;
-        }
-        stage.ends_on.map_or(Ok(()), |day| replayer.pass_time(day))?;
-        replay = replayer.finish()?;
+        let before = std::mem::take(&mut replay);
+        let entries =
+            lines.map(|line| line.inspect(|line| note(stage.outset.contract, line)).map(|line| line.entry));
+        replay = match &mut listener {
+            Some(listener) => {
+                listener.version(stage.position);
+                run_version(stage, before, entries, Some(&mut **listener))
+            }
+            None => reading_ahead(entries, |entries| run_version(stage, before, entries, None)),
+        }?;
         Ok(())
     })?;
     Ok(with_ending(replay, ending))
+}
+
+fn run_version(
+    stage: &Stage,
+    before: Replay,
+    entries: impl Iterator<Item = Result<LogEntry>>,
+    listener: Option<&mut dyn Listener>,
+) -> Result<Replay> {
+    let mut replayer = Replayer::new(stage.outset, listener)?.after(before);
+    for entry in entries {
+        let entry = entry?;
+        let file = entry.file;
+        replayer.take(entry).map_err(|error| Error::from(error).in_log(file))?;
+    }
+    stage.ends_on.map_or(Ok(()), |day| replayer.pass_time(day))?;
+    Ok(replayer.finish()?)
 }
 
 pub(crate) fn with_ending(mut replay: Replay, Ending { end, openings, .. }: Ending) -> Replay {

@@ -173,6 +173,8 @@ pub enum Unreadable {
     OtherMark(String),
     #[error("`{}` has either decimals or thousands", excerpt(.0))]
     TwoNumbers(String),
+    #[error("`{}` may count points, or be a fraction of the whole; give its column `percent: points` or `percent: fraction` in the mapping", excerpt(.0))]
+    TwoPercentages(String),
     #[error("`{}` has a decimal comma, so the earlier `{}` has either decimals or thousands", excerpt(.text), excerpt(.earlier))]
     LaterComma { text: String, earlier: String },
 

@@ -117,11 +117,11 @@ async function start(): Promise<void> {
 }
 
 async function tidy(): Promise<void> {
-  const [own, name] = [edition, current];
+  const [text, name] = [editor.text, current];
   // Whatever keeps it from being tidied is shown already, as an error in the text.
   const outcome = await helper.run("command", { words: ["fmt", operand(name)] }, sources()).catch(() => null);
   const tidied = outcome?.transcript.written[name];
-  if (tidied !== undefined && own === edition) editor.replace([0, editor.text.length], tidied);
+  if (tidied !== undefined && name === current && text === editor.text) editor.replace([0, editor.text.length], tidied);
 }
 
 function discard(): void {

@@ -26,10 +26,11 @@ async function engineOf({ page }) {
   }), { words, files: files.map(([name, bytes]) => [name, Buffer.from(bytes).toString("base64")]) });
 }
 
-async function assertAgrees(engine, { words, files, status, stdout }) {
+/** Nothing, or what differs. */
+async function disagreements(engine, { words, files, status, stdout }) {
   const { result, failure } = await engine(words, files);
-  assert.equal(failure, undefined);
-  assert.deepEqual([result.status, result.transcript.output], [status, stdout], `${words.join(" ")}\n${result.transcript.errors}`);
+  if (result?.status === status && result.transcript.output === stdout) return [];
+  return [`${words.join(" ")}: ${failure ?? `${result.status}, not ${status}: ${result.transcript.all.slice(-300)}`}`];
 }
 
 job("on every frozen manifest", async (bench) => {
@@ -41,20 +42,21 @@ job("on every frozen manifest", async (bench) => {
     const words = ["verify", manifest, "--proofs-only", "--profile", "corpus/allowances.yaml"];
     const beside = all.filter((name) => dirname(name) === dirname(manifest) && basename(name).startsWith(basename(manifest)));
     const files = [...beside, "corpus/allowances.yaml"].map((name) => [name, readFileSync(join(root, name))]);
-    await assertAgrees(engine, { words, files, ...spawnSync(binary, words, { cwd: root, encoding: "utf8" }) });
+    assert.deepEqual(await disagreements(engine, { words, files, ...spawnSync(binary, words, { cwd: root, encoding: "utf8" }) }), []);
   }
 });
 
 job("on each case of the command's tests", async (bench) => {
   const [engine, folder] = [await engineOf(bench), process.env.VERIFY_CASES];
   assert.ok(folder, "VERIFY_CASES names no folder");
-  const statuses = [0, 0, 0];
+  const [statuses, found] = [[0, 0, 0], []];
   for (const name of readdirSync(folder)) {
     const saved = JSON.parse(readFileSync(join(folder, name, "case.json"), "utf8"));
     const files = saved.files.map((file, position) => [file, readFileSync(join(folder, name, String(position)))]);
-    await assertAgrees(engine, { ...saved, files });
+    found.push(...(await disagreements(engine, { ...saved, files })));
     statuses[saved.status]++;
   }
+  assert.deepEqual(found, []);
   console.log(`# passed, refused and unreadable: ${statuses.join(", ")}`);
   assert.ok(statuses[0] > 20 && statuses[1] > 200, String(statuses));
 });

@@ -140,3 +140,43 @@ fn too_many_places_for_exposure_still_get_a_page_and_a_diff() {
     }
     folder.run("diff a.contract b.contract").exits(1).says("exposure/a0/pays").says("past the limit of 500");
 }
+
+fn text_of(source: &str) -> String {
+    let folder = Folder::new();
+    folder.write("c.contract", source);
+    let page = folder.shell("manifest render c.contract -o page.html; cat page.html").stdout;
+    page.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
+}
+
+#[test]
+fn the_first_screen_charges_each_entry_to_its_own_party() {
+    let text = text_of(
+        "contract c party buyer party seller party agent unit EUR account bank[Party] of Party: EUR var done: bool = false
+        event fee by seller { require not done set done = true move 7 EUR from bank[buyer] to bank[seller] }
+        event tip by agent { require not done set done = true move 2 EUR from bank[sender] to bank[seller] }",
+    );
+    assert_has_in_order(
+        &text,
+        &["7\u{a0}EURWhen seller sends fee.", "0\u{a0}EURNever.", "2\u{a0}EURWhen agent sends tip."],
+    );
+}
+
+#[test]
+fn what_a_party_owns_stays_on_the_first_screen_while_its_total_is_not_stated() {
+    let text = text_of(
+        "contract c party buyer unit EUR pool fund of buyer: EUR = 9 EUR capacity 9 EUR account shop: EUR
+        event buy { move fund from fund to shop }",
+    );
+    assert_has_in_order(&text, &["not stated", "buyer, out of fund alone9\u{a0}EUR", "has no owner: shop"]);
+}
+
+#[test]
+fn a_story_charts_a_limit_that_moves() {
+    let text = text_of(
+        "contract c party p unit EUR account bank: EUR account fees: EUR var price: EUR[0 .. 100] = 100 EUR
+        ceiling tenth: fees <= 10% of price
+        event charge { require fees == 0 move 10 EUR from bank to fees }
+        event cut { set price = 70 EUR }",
+    );
+    assert_has_in_order(&text, &["How it can go wrong", "tenth, at the last step: 7"]);
+}

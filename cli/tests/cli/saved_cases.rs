@@ -11,7 +11,8 @@ const MOST_BYTES: u64 = 2 << 20;
 
 pub fn save(folder: &Path, arguments: &str, status: Option<i32>, stdout: &str) {
     let is_plain = arguments.chars().all(|each| each.is_ascii_alphanumeric() || " ._/-".contains(each))
-        && !arguments.contains(" /");
+        && !arguments.contains(" /")
+        && !arguments.contains("--help");
     let Some(cases) =
         std::env::var_os("VERIFY_CASES").filter(|_| arguments.starts_with("verify ") && is_plain)
     else {

@@ -335,8 +335,12 @@ impl<'m> Induction<'m> {
             let mut guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
             // A claim that follows from a wide sum would follow from it once more for each rule that owes it a proof.
             if question.rule == PROBE && guesses.iter().any(|guess| is_wide(&guess.clause)) {
+                let is_cheap = |clause: &Clause| self.rules_owing(clause).len() <= FEW_RULES;
+                let has_a_cheap_sum = guesses.iter().any(|Guess { clause, .. }| {
+                    is_wide(clause) && !point.satisfies(clause) && is_cheap(clause)
+                });
                 guesses.retain(|Guess { clause, .. }| {
-                    is_wide(clause) || point.satisfies(clause) || self.rules_owing(clause).len() <= FEW_RULES
+                    is_cheap(clause) || (!has_a_cheap_sum && (is_wide(clause) || point.satisfies(clause)))
                 });
             }
             let propose = |Guess { within, clause, is_wanted }| {

@@ -9,7 +9,7 @@ use proof_manifest_kernel::calendar::first_day;
 use proof_manifest_kernel::{
     Clause, Int, Polynomial, Premise, Rule, Truth, Var, for_received_id, for_the_rest, variables_of,
 };
-use proof_manifest_model::Translation;
+use proof_manifest_model::{PROBE, Translation};
 use rustc_hash::FxHashSet;
 
 use super::lemmas::{Argument, Lemmas, Status};
@@ -100,7 +100,9 @@ impl<'m> Questions<'m> {
     ) -> Budgeted<Reply> {
         let (translation, model, background) = (self.translation, &self.translation.model, self.background);
         let rule = &model.rules[number];
-        if let Some(argument) = by_a_sum_and_bounds(lemmas, assumed, budget) {
+        if number == PROBE
+            && let Some(argument) = by_a_sum_and_bounds(lemmas, assumed, budget)
+        {
             return Ok(Reply::Never(argument));
         }
         let size = model.start.len() + translation.turns[translation.turn_of_rule[number]].variables.len();

@@ -20,7 +20,7 @@ pub use remedy::Remedy;
 
 /// Why a call gave no result. It displays as its cause, and [`Error::remedy`] says what the caller could do.
 #[derive(Debug)]
-pub struct Error(Box<Cause>, usize);
+pub struct Error(Box<Cause>, Option<usize>);
 
 /// What sort of [`Error`] it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,11 +132,12 @@ impl Error {
 
     /// If it is about a log of several files, the position of the one.
     pub fn log(&self) -> usize {
-        self.1
+        self.1.unwrap_or(0)
     }
 
+    /// Unless it names one already.
     pub(crate) fn in_log(self, position: usize) -> Self {
-        Self(self.0, position)
+        Self(self.0, self.1.or(Some(position)))
     }
 
     /// The diagnostics of a contract that breaks a static rule.
@@ -156,7 +157,7 @@ impl Error {
 
 impl<T: Into<Cause>> From<T> for Error {
     fn from(cause: T) -> Self {
-        Self(Box::new(cause.into()), 0)
+        Self(Box::new(cause.into()), None)
     }
 }
 

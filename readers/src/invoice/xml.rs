@@ -129,7 +129,8 @@ impl Tree {
     /// An attachment is no part of any line, and thousands of invoices may be open at once.
     fn add_text(&mut self, text: &str) {
         let is_kept = |element: &&mut Element| {
-            !element.name.ends_with("BinaryObject") && !(element.text.is_empty() && text.trim().is_empty())
+            let is_leading_space = element.text.is_empty() && text.trim().is_empty();
+            !element.name.ends_with("BinaryObject") && !is_leading_space
         };
         self.open.last_mut().filter(is_kept).into_iter().for_each(|element| element.text.push_str(text));
     }

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use proof_manifest_dsl::contract::{Field, Measure, Type};
 use proof_manifest_dsl::trace::{Call, Line};
-use proof_manifest_dsl::value::Value;
+use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_seal::error::Misread;
+use proof_manifest_seal::limits::LOG_DIGITS;
+use proof_manifest_seal::spelling;
 
-use super::file::{Conditions, Mapping, Origin, Quality, Rule, Short, Sign, Test};
+use super::file::{Conditions, Mapping, Origin, Quality, Rule, Scale, Short, Sign, Test};
 use super::fit::origin_of;
 use crate::error::{LogFault, Unreadable};
 use crate::numbers::MINUS_SIGNS;
@@ -17,6 +19,9 @@ use crate::written::WrittenLine;
 
 /// Rows of a sheet, or a part of an invoice.
 pub trait Record: Sized {
+    /// What its format says that a percentage counts.
+    const SCALE: Option<Scale> = None;
+
     fn line(&self) -> u64;
     /// Its text is empty if the cell is.
     fn cell(&self, column: &str) -> Result<(String, Kind), Unreadable>;
@@ -151,7 +156,7 @@ impl Mapper<'_, '_, '_> {
         }
     }
 
-    fn single(&mut self, origin: &Origin, ty: &Type, record: &impl Record) -> Result<Value, Unreadable> {
+    fn single<R: Record>(&mut self, origin: &Origin, ty: &Type, record: &R) -> Result<Value, Unreadable> {
         let (text, kind) = found(origin, record)?;
         if !matches!(ty, Type::Number(numeric) if numeric.measure != Measure::Date) {
             return self.values.value(Cell { text: &text, kind: &kind }, ty);
@@ -163,10 +168,29 @@ impl Mapper<'_, '_, '_> {
             sign.map(|(_, sign)| *sign).ok_or(Unreadable::UnknownSign(mark))
         });
         let is_negated = origin.negate ^ (own == Sign::Minus) ^ (apart.transpose()? == Some(Sign::Minus));
-        Ok(match self.values.value(Cell { text: size, kind: &kind }, ty)? {
+        let is_from_the_cell =
+            origin.values.is_empty() && origin.column.iter().any(|own| filled(own, record).is_ok());
+        let scale = if is_from_the_cell { origin.percent.or(R::SCALE) } else { Some(Scale::Points) };
+        Ok(match self.scaled(Cell { text: size, kind: &kind }, ty, scale)? {
             Value::Number(number) if is_negated => Value::Number(-number),
             value => value,
         })
+    }
+
+    /// A spreadsheet keeps 21% as 0.21, and an export may drop the sign.
+    fn scaled(&mut self, cell: Cell, ty: &Type, scale: Option<Scale>) -> Result<Value, Unreadable> {
+        let is_bare = !matches!(cell.kind, Kind::Percentage) && !cell.text.contains('%');
+        let numeric = match ty {
+            Type::Number(numeric) if numeric.measure == Measure::Percent && is_bare => numeric,
+            _ => return self.values.value(cell, ty),
+        };
+        let plain = self.values.plain_number(cell, Some(numeric))?;
+        let number = spelling::decimal(&plain, LOG_DIGITS)?;
+        match scale {
+            Some(Scale::Fraction) => Ok(Value::Number(number)),
+            None if Number::ZERO < number && number < Number::ONE => Err(Unreadable::TwoPercentages(plain)),
+            _ => Ok(Value::Number(number / Number::from(100))),
+        }
     }
 }
 

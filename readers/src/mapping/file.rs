@@ -65,9 +65,18 @@ pub struct Origin {
     /// The column that holds its `DR` or `CR`.
     pub sign: Option<String>,
     pub negate: bool,
+    /// What a number without a `%` counts.
+    pub percent: Option<Scale>,
     /// The group of an invoice that gives a list.
     pub each: Option<String>,
     pub fields: Option<BTreeMap<String, Short<Origin>>>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scale {
+    Points,
+    Fraction,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -14,6 +14,8 @@ use crate::written::WrittenLine;
 const ISSUE_DATE: &str = "BT-2";
 
 impl Record for Part<'_> {
+    const SCALE: Option<super::file::Scale> = Some(super::file::Scale::Points);
+
     fn line(&self) -> u64 {
         Part::line(self)
     }

@@ -11,9 +11,9 @@ use proof_manifest_dsl::text::counted;
 use proof_manifest_dsl::value::{Number, Value};
 
 use super::words::{is_guaranteed, link, phrase, shortfall, standing, term, worded};
-use super::{THOUSANDS, Tone, Version, figures, sentence, signatures, signed};
+use super::{THOUSANDS, Tone, Version, sentence, signatures, signed};
 use crate::exposure::{number_in, unowned};
-use crate::wording::payments::{drawn_on, occasion};
+use crate::wording::payments::{Draw, drawn_on, occasion};
 use crate::wording::{Clause, ClauseKind, clause_at};
 
 /// A glance holds no more than this, and then points to the rest.
@@ -29,16 +29,19 @@ fn some_of<T>(items: &[T], item: impl Fn(&T) -> Markup) -> Markup {
 struct Occasions<'c> {
     contract: &'c Contract,
     steps: Vec<Owner>,
-    drawn_on: BTreeMap<PlaceId, BTreeSet<usize>>,
+    drawn_on: BTreeMap<PlaceId, BTreeSet<Draw>>,
 }
 
 impl Occasions<'_> {
-    /// All on which money can leave these places.
-    fn of(&self, places: impl IntoIterator<Item = PlaceId>) -> Markup {
-        let steps =
-            BTreeSet::from_iter(places.into_iter().filter_map(|place| self.drawn_on.get(&place)).flatten());
+    /// All on which money can leave these places, or the one entry of each that has this key.
+    fn of(&self, entries: impl IntoIterator<Item = (PlaceId, Option<usize>)>) -> Markup {
+        let draws = entries.into_iter().flat_map(|(place, key)| {
+            let all = self.drawn_on.get(&place).into_iter().flatten();
+            all.filter(move |draw| draw.key.zip(key).is_none_or(|(one, other)| one == other))
+        });
+        let steps = BTreeSet::from_iter(draws.map(|draw| draw.step));
         let each = Vec::from_iter(
-            steps.iter().take(2 * AT_A_GLANCE).map(|step| occasion(self.contract, self.steps[**step])),
+            steps.iter().take(2 * AT_A_GLANCE).map(|step| occasion(self.contract, self.steps[*step])),
         );
         let more = Some(steps.len() - each.len())
             .filter(|more| *more > 0)
@@ -79,12 +82,12 @@ pub fn payments(version: &Version) -> Markup {
     html! {
         section #parties {
             h2 { "Who can be made to pay, and who has signed" }
-            table.glance {
+            table.glance.stacks {
                 thead { tr { th { "Party" } th { "Pays at most, net" } th { "When" } } }
                 @for (position, party) in checked.parties.iter().enumerate() {
                     @let units = by_party.get(&party.heading.name).map_or(&[][..], Vec::as_slice);
                     @let of_unit = |each: &PartyExposure| if units.len() > 1 { format!("{}: ", each.unit) } else { String::new() };
-                    @let own = || [Some(position), None].into_iter().filter_map(|owner| owned.get(&owner)).flatten().copied();
+                    @let own = || [(Some(position), None), (None, Some(position))].into_iter().flat_map(|(owner, key)| owned.get(&owner).into_iter().flatten().map(move |place| (*place, key)));
                     tr {
                         th scope="row" { (term(&party.heading.name)) @if let Some(name) = &party.legal_name { ", " bdi { (name) } } div { (signed(version, &party.heading.name)) } }
                         td data-name="Pays at most, net" {
@@ -102,11 +105,11 @@ pub fn payments(version: &Version) -> Markup {
                         td { @if own().next().is_some() { (occasions.of(own())) } @else { span.quiet { "No account is marked as this party’s" @if !apart.is_empty() { ", so it may be any payer below" } "." } } }
                     }
                 }
-                @for (place, exposure, most) in apart.iter().take(2 * AT_A_GLANCE) {
+                @for (place, variant, exposure, most) in apart.iter().take(2 * AT_A_GLANCE) {
                     tr {
                         th scope="row" { (payer(checked, *place, exposure)) @if matches!(checked[*place].key, Some(Domain::Id(_))) { ", for each of any number" } }
                         td data-name="Pays at most, net" { @if let Some(most) = most { (amount(most, &exposure.unit)) } @else { (Tone::Bad.badge("no limit proven")) } }
-                        td { (occasions.of([*place])) }
+                        td { (occasions.of([(*place, Some(*variant))])) }
                     }
                 }
             }
@@ -137,7 +140,7 @@ fn in_no_total<'e>(
     contract: &Contract,
     places: &'e [Exposure],
     unstated_units: &BTreeSet<&str>,
-) -> Vec<(PlaceId, &'e Exposure, Option<String>)> {
+) -> Vec<(PlaceId, usize, &'e Exposure, Option<String>)> {
     let entries = (0..).map(PlaceId).zip(&contract.places).filter(|(_, place)| place.holds_value());
     let entries = entries.flat_map(|(id, place)| {
         (0..place.key.map_or(1, |key| contract.size_of(key))).map(move |variant| (id, place, variant))
@@ -152,7 +155,7 @@ fn in_no_total<'e>(
         let most = least.map(|least| first - least);
         let can_lose = most.as_ref().is_none_or(|most| *most > Number::ZERO)
             && (matches!(place.kind, PlaceKind::Account) || !first.is_zero());
-        can_lose.then(|| (id, exposure, most.map(|most| show::decimal(&most, decimals))))
+        can_lose.then(|| (id, variant, exposure, most.map(|most| show::decimal(&most, decimals))))
     });
     each.collect()
 }
@@ -218,7 +221,7 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
     let mut short = Vec::from_iter(short.filter(|_| report.is_checked()));
     short.sort_by_key(|each| std::cmp::Reverse(each.verdict));
     let strays = Vec::from_iter(clauses.iter().filter(|clause| !clause.strays.is_empty()));
-    let unworded = clauses.iter().filter(|clause| clause.lacks_prose() && !clause.is_brought_in).count();
+    let has_unworded = clauses.iter().any(|clause| clause.lacks_prose() && !clause.is_brought_in);
     let (possible, failed) = (
         report.obligations().iter().filter(|each| each.is_possible()).count(),
         report.contract().failed_examples().len(),
@@ -242,7 +245,7 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
                 (some_of(&strays, |clause| html! { (Tone::Bad.badge("prose differs")) " The prose of " (link(clause)) " has " (quoted(&clause.strays)) ", which its code has not." }))
                 li {
                     "That the code says what the prose says. Only their figures were compared, and the code is what runs, so read each clause"
-                    @if unworded > 0 { ", and the " (figures(&counted(unworded, "clause"))) " with no prose too" } "."
+                    @if has_unworded { ", those with no prose too" } "."
                 }
                 @if has_a_fund { li { "That money in a fund can ever be got out again, unless a way out is among the guarantees." } }
                 li { "That anyone will act, or that what a party states is true" @if possible > 0 { ", or anything that only “may happen”" } "." }

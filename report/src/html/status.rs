@@ -30,7 +30,7 @@ fn body(contract: &Contract, status: &Status, files: &[String]) -> Markup {
         @if !status.rooms.is_empty() {
             section #room {
                 h2 { "Room left" }
-                table {
+                table.stacks {
                     thead { tr { th { "Limit" } th.figure { "Left" } th.figure { "Of" } th { "Outlook" } } }
                     @for each in &status.rooms { (room(each)) }
                 }
@@ -64,8 +64,8 @@ fn room(room: &Room) -> Markup {
     html! {
         tr {
             td { bdi { (printable(&label(room))) } @if let Some(prose) = &room.prose { div.quiet.small { (prose) } } }
-            td.figure { (figures(&room.left.written)) }
-            td.figure { @if let Some(limit) = &room.limit { (figures(&limit.written)) } }
+            td.figure data-name="Left" { (figures(&room.left.written)) }
+            td.figure data-name=[room.limit.as_ref().map(|_| "Of")] { @if let Some(limit) = &room.limit { (figures(&limit.written)) } }
             td {
                 @match room.outlook {
                     Outlook::Passed => (Tone::Bad.badge("passed")),

@@ -2,16 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::{Contract, Due, Owner, Ownership, PlaceId, StatementKind};
+use proof_manifest_dsl::contract::{Contract, Due, ExprKind, Owner, Ownership, PlaceId, StatementKind};
 use proof_manifest_dsl::obligation::owners_reached;
+use proof_manifest_dsl::value::Value;
 
 use super::declarations::every;
 use super::phrase::{either, long_date};
 
-/// For each account and pool, the positions among [`Contract::owners`] of the steps that can take from it, other than
-/// into another place of the same party's.
-pub fn drawn_on(contract: &Contract) -> BTreeMap<PlaceId, BTreeSet<usize>> {
-    let mut steps = BTreeMap::<_, BTreeSet<usize>>::new();
+/// A step that can take from a place.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Draw {
+    /// Its position among [`Contract::owners`].
+    pub step: usize,
+    /// The variant that is the key, if that is always the same.
+    pub key: Option<usize>,
+}
+
+/// All that can take from each account and pool, other than into another place of the same party's.
+pub fn drawn_on(contract: &Contract) -> BTreeMap<PlaceId, BTreeSet<Draw>> {
+    let mut steps = BTreeMap::<_, BTreeSet<Draw>>::new();
     for (position, step) in contract
         .owners()
         .enumerate()
@@ -25,7 +34,17 @@ pub fn drawn_on(contract: &Contract) -> BTreeMap<PlaceId, BTreeSet<usize>> {
                 StatementKind::Move { from, .. }
                 | StatementKind::Debit { from, .. }
                 | StatementKind::Take { from, .. } => {
-                    steps.entry(from.place).or_default().insert(position);
+                    let keys = match (from.key.as_ref().map(|key| &key.kind), step) {
+                        (Some(ExprKind::Literal(Value::Variant(key))), _) => vec![Some(*key)],
+                        (Some(ExprKind::Sender), Owner::Event(event)) if contract[event].has_by => {
+                            contract[event].senders.iter().copied().map(Some).collect()
+                        }
+                        _ => vec![None],
+                    };
+                    steps
+                        .entry(from.place)
+                        .or_default()
+                        .extend(keys.into_iter().map(|key| Draw { step: position, key }));
                 }
                 _ => {}
             });
