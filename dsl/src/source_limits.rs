@@ -3,6 +3,8 @@
 pub const SOURCE_BYTES: usize = 64 << 20;
 /// Words, signs and comments together.
 pub const TOKENS: usize = 2_000_000;
+/// With those that its uses bring in.
+pub const DECLARATIONS: usize = 100_000;
 pub const NAME_BYTES: usize = 1_000;
 /// In a number that is written, and in the numerator or denominator of a constant that is computed.
 pub const DIGITS: usize = 1_000;
@@ -13,7 +15,7 @@ pub const NESTING: usize = 200;
 /// The terms that a contract gains when its calls, loops over enums, `_` arms and senders are written out.
 pub const EXPANSION: usize = 2_000_000;
 /// Of all places together that are keyed by an enum.
-pub const KEYED_ENTRIES: usize = 100_000;
+pub const KEYED_ENTRIES: usize = 50_000;
 pub const LIST_LENGTH: usize = 1_000_000;
 /// The schedules, refills and judged days of a term that has an end.
 pub const TIMED_STEPS: u64 = 1_000_000;

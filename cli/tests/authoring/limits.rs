@@ -132,6 +132,15 @@ fn functions_that_each_call_the_last_one_twice() {
 }
 
 #[test]
+fn declarations() {
+    let in_the_head =
+        proof_manifest_dsl::syntax::parse(&proof_manifest_dsl::syntax::lex::lex(HEAD)).0.declarations.len();
+    assert_source_limit(DECLARATIONS, "limit", |size| {
+        numbered(size - in_the_head, |n| format!("const c{n} = 1\n"))
+    });
+}
+
+#[test]
 fn keyed_entries() {
     assert_source_limit(KEYED_ENTRIES, "limit", |size| {
         let keyed = numbered(size / 1_000, |n| format!("account a{n}[Key]: EUR\n"));

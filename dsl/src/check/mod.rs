@@ -49,7 +49,7 @@ use crate::contract::{Contract, Example, Span, Type};
 use crate::diagnostic::{Diagnostic, codes};
 use crate::interpret::closed::Evaluator;
 use crate::link::{self, Shelf};
-use crate::source_limits::ERRORS;
+use crate::source_limits::{DECLARATIONS, ERRORS};
 use crate::syntax::lex::{Lexed, lex, lex_from};
 use crate::syntax::{normalise, oversized, parse, parse_declaration, tree};
 pub use analysis::{Analysis, Definition, DefinitionKind, Reference, Rejected};
@@ -223,6 +223,11 @@ impl<'a> Checker<'a> {
     }
 
     fn check_file(&mut self) {
+        if let Some(one_more) = self.file.declarations.get(DECLARATIONS) {
+            let most = crate::show::count(DECLARATIONS);
+            let message = format!("the contract has more than the limit of {most} declarations");
+            return self.report(codes::LIMIT.at(one_more.name.span, message));
+        }
         self.declare_all();
         for position in self.checking_order() {
             if self.has_given_up {

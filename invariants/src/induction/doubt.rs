@@ -17,6 +17,8 @@ use crate::problem::Doubt;
 
 /// More would not be read.
 const MOST_LIKELY: usize = 3;
+/// More could not be asked within the work that a doubt gets.
+const MOST_STEPS: usize = 200;
 
 impl Induction<'_> {
     pub fn doubt(&mut self, target: usize, budget: &Budget) -> Budgeted<Option<Doubt>> {
@@ -48,7 +50,13 @@ impl Induction<'_> {
                 steps.push(Question { rule: hit.rule, prefix: hit.prefix, assumed: hit.condition.clone() });
                 continue;
             }
-            for (number, rule) in model.rules.iter().enumerate() {
+            let read = BTreeSet::from_iter(hit.condition.iter().flat_map(variables_of));
+            let writers = model
+                .rules
+                .iter()
+                .enumerate()
+                .filter(|(_, rule)| rule.changes.keys().any(|each| read.contains(each)));
+            for (number, rule) in writers.take(MOST_STEPS.saturating_sub(steps.len())) {
                 let after = |clause: &Clause| Clause::from_iter(clause.iter().map(|each| rule.after(each)));
                 for turned in hit.condition.iter().filter(|clause| after(clause) != **clause) {
                     let assumed = hit.condition.iter().map(after).chain(denial(turned)).collect();

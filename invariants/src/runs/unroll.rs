@@ -154,6 +154,8 @@ impl<'m> Unrolling<'m> {
         name: &mut impl Namer,
         budget: &Budget,
     ) -> Budgeted<Option<Vec<Line>>> {
+        // To copy a large state costs more than to ask the question.
+        budget.spend(self.state.len().saturating_sub(64) as u64 / 4)?;
         let end = Instance::new(self.translation, hit.rule, &self.state, &mut self.fresh);
         let mut assumed = end.said(&hit.condition, budget);
         assumed.extend(end.clauses(hit.prefix, self.enforcement, budget));
