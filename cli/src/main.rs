@@ -17,10 +17,6 @@ use proof_manifest_commands::{command, desk, folders, terminal};
 
 use machine::Machine;
 
-/// The prover makes many small numbers and lists.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 static MACHINE: Machine = Machine::new();
 
 /// Proves that a money contract cannot mint money, overdraw a pool or pass a ceiling, and seals the proofs in a

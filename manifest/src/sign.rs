@@ -183,8 +183,12 @@ impl Signers {
         excused: impl IntoIterator<Item = String>,
     ) -> Logs<'r> {
         let (mut logs, signers) = (log.into(), LineSigners::new(self.allowed.clone(), self.now()));
-        logs.senders =
-            Some(Senders { signers, excused: excused.into_iter().collect(), trusts_openings: false });
+        logs.senders = Some(Senders {
+            signers,
+            excused: excused.into_iter().collect(),
+            trusts_openings: false,
+            bare_date: None,
+        });
         logs
     }
 

@@ -43,5 +43,6 @@ pub use error::{Excess, LogFault, Unreadable};
 pub use format::LogFormat;
 pub use mapping::{BadMapping, Mapping};
 pub use marks::{DateOrder, DecimalMark};
+pub use names::folded;
 pub use reader::{ReadLine, Reader, Reading};
 pub use written::Stamp;

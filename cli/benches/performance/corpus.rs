@@ -3,6 +3,7 @@
 //! How hard Spacer finds a contract turns on its translation. To hold that still, set `RELEASED` to another
 //! release's `manifest`.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -38,8 +39,8 @@ fn genesis(folder: &Path, names: &[String]) -> Outcome<Vec<Cost>> {
 }
 
 /// What Spacer says of all the promises together, and its CPU seconds.
-fn spacer(folder: &Path, name: &str) -> Outcome<(&'static str, f64)> {
-    once(&mut command(folder, released(), &format!("export {name} --to horn -o {name}.smt2")))?;
+fn spacer(folder: &Path, exporter: &OsStr, name: &str) -> Outcome<(&'static str, f64)> {
+    once(&mut command(folder, exporter, &format!("export {name} --to horn -o {name}.smt2")))?;
     let script = format!("ulimit -t {SPACER_CPU_SECONDS}; exec z3 {name}.smt2");
     let cost = attempt(command(folder, "sh", "-c").arg(script))?;
     match (cost.output.trim(), cost.status) {
@@ -94,10 +95,15 @@ pub fn beside_spacer(folder: &Path) -> Outcome {
     table_head(
         &[&["Contract", "Spacer", "CPU ms", "`check`, CPU ms", "Times faster"][..], &SEALING].concat(),
     );
-    for (group, title) in [("", "the 18"), ("real-size", "those of real size")] {
+    // The release cannot read the contracts of real size.
+    let groups = [
+        ("", "the 18", released()),
+        ("real-size", "those of real size", env!("CARGO_BIN_EXE_manifest").into()),
+    ];
+    for (group, title, exporter) in groups {
         let mut ratios = Vec::new();
         for name in &copied(corpus(group), folder)? {
-            let (answer, seconds) = spacer(folder, name)?;
+            let (answer, seconds) = spacer(folder, &exporter, name)?;
             check_agreement(folder, name, answer)?;
             let own = in_turns([manifest(folder, &format!("check {name}"))], attempt)?[0].cpu_seconds;
             let (ratio, theirs, own, sealing) =

@@ -17,6 +17,8 @@ const ENTRIES: TableDefinition<&str, &str> = TableDefinition::new("entries");
 /// The entry that says what the snapshot is of. The library has no such name.
 const STAMP: &str = "~stamp";
 const CHECK_DIGITS: usize = 8;
+/// Without it, the database keeps up to 1 GiB of a new snapshot in memory.
+const CACHE_BYTES: usize = 64 << 20;
 
 pub struct SnapshotFile<'j> {
     database: Database,
@@ -76,7 +78,7 @@ impl<'j> SnapshotFile<'j> {
             .open(path)?
             .set_permissions(journal.metadata()?.permissions())?;
         let mut snapshot = Self {
-            database: guarded(|| Ok(Database::create(path)?))?,
+            database: guarded(|| Ok(Database::builder().set_cache_size(CACHE_BYTES).create(path)?))?,
             journal,
             manifest: manifest.sha256().into(),
         };

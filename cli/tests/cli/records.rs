@@ -273,3 +273,16 @@ fn the_library_records_with_no_files() {
     folder.run("replay m0.yaml log --signers signers").exits(0);
     assert_eq!(drawn(&folder), "10");
 }
+
+#[test]
+fn nobody_lets_a_deadline_pass_without_signing() {
+    let (folder, _) = with_three_draws();
+    folder.shell(r#"echo '{"date": "2027-07-01"}' | manifest record m0.yaml log"#).exits(0);
+    folder.run("replay m0.yaml log").exits(0);
+    folder
+        .run("replay m0.yaml log --signers signers")
+        .exits(1)
+        .says("line 5: it lets time pass, and nobody has signed");
+    folder.run(&format!("{DRAW}=1 --key club")).exits(0);
+    folder.run("replay m0.yaml log --signers signers").exits(0);
+}

@@ -223,6 +223,8 @@ pub enum FalseHistory {
     TwoCuts { sequence: u64, lines: [u64; 2] },
     #[error("line {line}: it is in the name of {party}, who has not signed it")]
     Unsigned { line: u64, party: String },
+    #[error("line {line}: it lets time pass, and nobody has signed it or an event after it")]
+    UnsignedDate { line: u64 },
     #[error("line {line}: {signature}")]
     Signature { line: u64, signature: Box<Signature> },
     #[error("{0}")]

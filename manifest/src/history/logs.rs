@@ -40,16 +40,28 @@ pub(crate) struct Senders {
     /// The parties who need not sign.
     pub excused: BTreeSet<String>,
     pub trusts_openings: bool,
+    /// The first line that only lets time pass, of those that no event has followed.
+    pub bare_date: Option<u64>,
 }
 
 impl Senders {
+    /// A date can set off a deadline, so somebody must answer for the last one.
+    pub(super) fn finish(&self) -> Result<(), FalseHistory> {
+        let unsigned = self.bare_date.filter(|_| self.excused.is_empty());
+        unsigned.map_or(Ok(()), |line| Err(FalseHistory::UnsignedDate { line }))
+    }
+
     pub(super) fn check(
         &mut self,
         contract: &Contract,
         read: &ReadLine,
         is_in_an_opening: bool,
     ) -> Result<(), FalseHistory> {
-        let (line, Some(call)) = (read.entry.number, &read.entry.line.call) else { return Ok(()) };
+        let (line, Some(call)) = (read.entry.number, &read.entry.line.call) else {
+            self.bare_date = self.bare_date.or(Some(read.entry.number)).filter(|_| !is_in_an_opening);
+            return Ok(());
+        };
+        self.bare_date = None;
         let party = &contract.parties[call.sender].heading.name;
         match read.stamp.as_ref().and_then(|stamp| Some((&stamp.hash, stamp.signature.as_ref()?))) {
             Some((hash, signature)) => self

@@ -76,6 +76,10 @@ pub fn run(
         let done = each(&stage, &mut std::iter::from_fn(|| next().transpose()).take(count));
         done.map_err(|error| error.in_log(reader.file()))?;
     }
+    senders
+        .iter()
+        .try_for_each(|senders| senders.finish())
+        .map_err(|error| Error::from(error).in_log(reader.file()))?;
     let end = reader.finish().map_err(|fault| Error::from(fault).in_log(reader.file()))?;
     Ok(Ending {
         end,

@@ -227,6 +227,21 @@ fn a_new_name_does_not_make_old_state_free_to_write() {
     }
 }
 
+#[test]
+fn a_new_name_that_a_sheet_could_take_for_an_old_one_is_a_regression() {
+    for (added, id, kind) in [
+        ("event Finish by buyer {}", "event/Finish", Regression),
+        ("event fin_ish by buyer {}", "event/fin_ish", Regression),
+        ("event note(Amount: int[0 .. 1]) by buyer {}", "event/note", Regression),
+        ("event note(refused: bool) by buyer {}", "event/note", Regression),
+        ("party Buyer", "party/Buyer", Regression),
+        ("event note(amount: int[0 .. 1], finish: bool) by buyer {}", "event/note", Change),
+    ] {
+        let found = changes(SOURCE, &format!("{SOURCE}{added}"));
+        assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{added}");
+    }
+}
+
 const RANGED: &str = "contract ranged term 2027-01-01 .. 2027-12-31 party p
 const high = 100 type Amount = int[1 .. high] var last: int[0 .. 99] = 0
 event claim(amount: Amount, note: int[0 .. 9]) { set last = note }
