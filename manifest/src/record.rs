@@ -123,7 +123,7 @@ impl<'m, S: Snapshot> Recorder<'m, S> {
     }
 
     /// Takes note that the line is in the log.
-    pub fn commit(&mut self, line: Box<NewLine>) -> Result<()> {
+    pub fn commit(&mut self, line: NewLine) -> Result<()> {
         self.unfinished_line = None;
         Ok(line.commit(&mut self.snapshot).map_err(|error| Cause::Snapshot(error.to_string()))?)
     }

@@ -291,7 +291,9 @@ impl<'c> Gate<'c> {
             put(&mut changes, key_name(key), &Keyed { day, content_sha256, hash: Some(line.hash.clone()) });
         }
         note_ids(contract, &event.entry.line, |kind, id| {
-            spellings.remembers(kind).then(|| loaded.add(kind, id)).unwrap_or_default()
+            if spellings.remembers(kind) {
+                loaded.add(kind, id);
+            }
         });
         for kind in self.whole_kinds.iter().filter(|kind| contract[**kind].is_of_days()) {
             machine.state().touched_ids(*kind).iter().for_each(|id| loaded.add(*kind, id));

@@ -131,31 +131,32 @@ pub(crate) fn gauges<'c>(contract: &'c Contract, mut machines: [Machine<'c>; 2])
     gauges
 }
 
+/// The name that a ceiling on each key binds, and one such key.
+type Binding = (LocalId, Value, Domain);
+
 fn of_ceiling<'c>(
     contract: &'c Contract,
     promise: &'c Promise,
     [before, after]: &mut [Machine<'c>; 2],
 ) -> Vec<Gauge<'c>> {
     let (name, locals) = (&promise.heading.name, promise.locals.len());
-    let (comparison, filter, keys): (&Expr, _, Vec<Option<(LocalId, Value, Domain)>>) =
-        match &promise.condition.kind {
-            ExprKind::Aggregate(all) => {
-                let (keys, domain) = match all.over {
-                    Collection::Enum(id) => (
-                        Vec::from_iter((0..contract[id].variants.len()).map(Value::Variant)),
-                        Domain::Enum(id),
-                    ),
-                    Collection::Ids(kind) => (after.state().touched_ids(kind), Domain::Id(kind)),
-                    Collection::List(_) => return Vec::new(),
-                };
-                (
-                    &all.body,
-                    all.filter.as_ref(),
-                    keys.into_iter().map(|key| Some((all.binder, key, domain))).collect(),
-                )
-            }
-            _ => (&promise.condition, None, vec![None]),
-        };
+    let (comparison, filter, keys): (&Expr, _, Vec<Option<Binding>>) = match &promise.condition.kind {
+        ExprKind::Aggregate(all) => {
+            let (keys, domain) = match all.over {
+                Collection::Enum(id) => {
+                    (Vec::from_iter((0..contract[id].variants.len()).map(Value::Variant)), Domain::Enum(id))
+                }
+                Collection::Ids(kind) => (after.state().touched_ids(kind), Domain::Id(kind)),
+                Collection::List(_) => return Vec::new(),
+            };
+            (
+                &all.body,
+                all.filter.as_ref(),
+                keys.into_iter().map(|key| Some((all.binder, key, domain))).collect(),
+            )
+        }
+        _ => (&promise.condition, None, vec![None]),
+    };
     let ExprKind::Compare(Comparison::AtMost, held, limit) = &comparison.kind else { return Vec::new() };
     let measure = measure_of(contract, limit).or_else(|| measure_of(contract, held)).unwrap_or(Measure::Int);
     let each = keys.iter().filter_map(|key| {

@@ -86,7 +86,7 @@ pub fn add_step(table: &mut Table, version: &Contract, step: &Happening, files: 
         let name = Field::Text(show::entry(contract, delta.place, delta.key.as_ref()));
         [name, (&before).into(), (&after).into(), change.as_ref().into(), after.unit.as_deref().into()]
     });
-    let unchanged = step.changes.is_empty().then(|| [const { Field::Empty }; 5]);
+    let unchanged = step.changes.is_empty().then_some([const { Field::Empty }; 5]);
     table.rows.extend(
         changes.chain(unchanged).map(|middle| [&front[..], &middle, std::slice::from_ref(&remark)].concat()),
     );

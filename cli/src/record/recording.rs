@@ -82,7 +82,7 @@ impl Attempt<'_> {
                 (receipt.outcome, receipt.hash, receipt.violations) =
                     ("recorded", Some(line.hash().into()), line.violations.clone());
                 // A snapshot that missed this line is stale, and will be made again.
-                let _ = recorder.commit(line);
+                let _ = recorder.commit(*line);
             }
             Decision::Repeated { hash } => (receipt.outcome, receipt.hash) = ("repeated", hash),
             Decision::OtherContent => {

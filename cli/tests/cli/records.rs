@@ -266,9 +266,9 @@ fn the_library_records_with_no_files() {
     let Decision::Accepted(overtaken) = recorder.judge(&event, None).unwrap() else { panic!() };
     while let Decision::Accepted(line) = recorder.judge(&event, None).unwrap() {
         log += &line.text(Some(&key.sign_line(&line).unwrap()));
-        recorder.commit(line).unwrap();
+        recorder.commit(*line).unwrap();
     }
-    assert!(recorder.commit(overtaken).is_err());
+    assert!(recorder.commit(*overtaken).is_err());
     folder.write("log", log);
     folder.run("replay m0.yaml log --signers signers").exits(0);
     assert_eq!(drawn(&folder), "10");

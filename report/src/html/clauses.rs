@@ -68,7 +68,8 @@ impl<'r> Company<'r> {
 
     fn article(&self, clause: &Clause) -> Markup {
         let is_unusual = |each: &&&Obligation| {
-            !is_guaranteed(each) && !(each.is_reachability() && each.verdict == Verdict::Proven)
+            let can_happen = each.is_reachability() && each.verdict == Verdict::Proven;
+            !is_guaranteed(each) && !can_happen
         };
         let findings = self
             .obligations
