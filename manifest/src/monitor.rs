@@ -38,7 +38,7 @@ pub fn status<'r>(
     Ok(status)
 }
 
-/// Runs one party's log, for [`reconcile`].
+/// Runs one party's log, for [`reconcile()`].
 pub fn book<'r>(contract: &Contract, log: impl Into<Logs<'r>>, format: &LogFormat) -> Result<Book> {
     let mut book = Book::default();
     history::run(contract, log.into(), format, None, |stage, lines| book.run(stage, lines))?;
