@@ -21,19 +21,24 @@ fn mapped(contract: &[u8], mapping: &[u8]) -> (Contract, LogFormat) {
     (Contract::parse(contract, &Options::default()).unwrap(), format)
 }
 
-static WORKS: LazyLock<(Contract, LogFormat)> = LazyLock::new(|| mapped(corpus!("ledgers/works.contract"), corpus!("ledgers/works.map.yaml")));
-static INVOICES: LazyLock<(Contract, LogFormat)> = LazyLock::new(|| mapped(corpus!("invoices/en16931.contract"), corpus!("invoices/en16931.map.yaml")));
+static WORKS: LazyLock<(Contract, LogFormat)> =
+    LazyLock::new(|| mapped(corpus!("ledgers/works.contract"), corpus!("ledgers/works.map.yaml")));
+static INVOICES: LazyLock<(Contract, LogFormat)> =
+    LazyLock::new(|| mapped(corpus!("invoices/en16931.contract"), corpus!("invoices/en16931.map.yaml")));
 
 /// The workbook with `part` in place of its own, since hardly any change to packed bytes gets past their checksum.
 fn with_part(workbook: &[u8], name: &str, part: &[u8]) -> Vec<u8> {
-    let (mut original, mut written) = (ZipArchive::new(Cursor::new(workbook)).unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
+    let (mut original, mut written) =
+        (ZipArchive::new(Cursor::new(workbook)).unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
     for position in 0..original.len() {
         let file = original.by_index_raw(position).unwrap();
         if file.name_raw() != name.as_bytes() {
             written.raw_copy_file(file).unwrap();
         }
     }
-    written.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+    written
+        .start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))
+        .unwrap();
     written.write_all(part).unwrap();
     written.finish().unwrap().into_inner()
 }
@@ -52,7 +57,12 @@ fn run(contract: &Contract, logs: &[&[u8]], format: &LogFormat) {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let has = |words: &str| input.windows(words.len()).any(|window| window == words.as_bytes());
     let ((works, format), xlsx) = (&*WORKS, corpus!("ledgers/works.xlsx"));
-    let parts = [("<worksheet", "xl/worksheets/sheet1.xml"), ("<styleSheet", "xl/styles.xml"), ("<sst", "xl/sharedStrings.xml"), ("<workbook", "xl/workbook.xml")];
+    let parts = [
+        ("<worksheet", "xl/worksheets/sheet1.xml"),
+        ("<styleSheet", "xl/styles.xml"),
+        ("<sst", "xl/sharedStrings.xml"),
+        ("<workbook", "xl/workbook.xml"),
+    ];
     if let Some((_, name)) = parts.iter().find(|(tag, _)| has(tag)) {
         run(works, &[&with_part(xlsx, name, input)], format);
     } else if has("<office:") {
