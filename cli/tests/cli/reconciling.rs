@@ -45,7 +45,8 @@ fn the_same_events_agree_however_they_are_written() {
             .replace("200", "200.00");
     let (folder, found) = against(&theirs);
     assert_eq!((&found["agree"], &found["differences"]), (&json!(true), &json!([])));
-    folder.run("reconcile loan.contract ours.csv theirs.csv").exits(0).says("the logs agree");
+    folder.run("reconcile loan.contract ours.csv --format text theirs.csv").exits(0).says("the logs agree");
+    folder.run("reconcile loan.contract ours.csv").exits(2).says("name one log of ours and one of theirs");
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub struct Reconcile {
     /// A contract or a manifest
     file: PathBuf,
     /// Any further manifests of its chain, then our log, then theirs
-    #[arg(required = true, num_args = 2.., value_name = "LOG")]
+    #[arg(required = true, value_name = "LOG")]
     rest: Vec<PathBuf>,
     /// The mapping for their log, which the options for reading a log then leave alone
     #[arg(long, value_name = "FILE")]

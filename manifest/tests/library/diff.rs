@@ -234,7 +234,7 @@ fn a_new_name_that_a_sheet_could_take_for_an_old_one_is_a_regression() {
         ("event fin_ish by buyer {}", "event/fin_ish", Regression),
         ("event note(Amount: int[0 .. 1]) by buyer {}", "event/note", Regression),
         ("event note(refused: bool) by buyer {}", "event/note", Regression),
-        ("party Buyer", "party/Buyer", Regression),
+        ("party buy_er", "party/buy_er", Regression),
         ("event note(amount: int[0 .. 1], finish: bool) by buyer {}", "event/note", Change),
     ] {
         let found = changes(SOURCE, &format!("{SOURCE}{added}"));
