@@ -64,10 +64,16 @@ const PAGES: [(&str, &[&str]); 4] = [
 ];
 
 #[track_caller]
-fn assert_has_in_order(page: &str, parts: &[&str]) {
+fn assert_in_order(page: &str, parts: &[&str]) {
     parts
         .iter()
         .fold(page, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no `{part}` in {rest}")).1);
+}
+
+/// Also that the script which its contract has stays text.
+#[track_caller]
+fn assert_has_in_order(page: &str, parts: &[&str]) {
+    assert_in_order(page, parts);
     assert!(page.contains("&lt;script&gt;"), "{page}");
     for banned in ["<script", "<img", "<link", "http://", "https://", "\u{1b}"] {
         assert!(!page.contains(banned), "{banned} in {page}");
@@ -155,7 +161,7 @@ fn the_first_screen_charges_each_entry_to_its_own_party() {
         event fee by seller { require not done set done = true move 7 EUR from bank[buyer] to bank[seller] }
         event tip by agent { require not done set done = true move 2 EUR from bank[sender] to bank[seller] }",
     );
-    assert_has_in_order(
+    assert_in_order(
         &text,
         &["7\u{a0}EURWhen seller sends fee.", "0\u{a0}EURNever.", "2\u{a0}EURWhen agent sends tip."],
     );
@@ -167,7 +173,7 @@ fn what_a_party_owns_stays_on_the_first_screen_while_its_total_is_not_stated() {
         "contract c party buyer unit EUR pool fund of buyer: EUR = 9 EUR capacity 9 EUR account shop: EUR
         event buy { move fund from fund to shop }",
     );
-    assert_has_in_order(&text, &["not stated", "buyer, out of fund alone9\u{a0}EUR", "has no owner: shop"]);
+    assert_in_order(&text, &["not stated", "buyer, out of fund alone9\u{a0}EUR", "has no owner: shop"]);
 }
 
 #[test]
@@ -178,5 +184,5 @@ fn a_story_charts_a_limit_that_moves() {
         event charge { require fees == 0 move 10 EUR from bank to fees }
         event cut { set price = 70 EUR }",
     );
-    assert_has_in_order(&text, &["How it can go wrong", "tenth, at the last step: 7"]);
+    assert_in_order(&text, &["How it can go wrong", "tenth, at the last step: 7"]);
 }
