@@ -76,8 +76,9 @@ async function open(): Promise<void> {
   offer(event, known.events.map(({ name }) => [name, name.replaceAll("_", " ")]));
   askForEvent();
   dayField.hidden = waiting.hidden = !known.is_dated;
-  controls.hidden = steps.hidden = false;
+  // Until the run is shown, the form has no day.
   await go(run());
+  controls.hidden = steps.hidden = false;
 }
 
 /** The screen shows it from its start, when it is next woken. */
