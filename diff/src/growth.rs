@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::ops::BitTest;
 use proof_manifest_dsl::contract::{
-    Collection, Contract, Domain, Expr, ExprKind, Local, LocalId, Owner, PlaceKind, Statement, StatementKind,
-    Type,
+    Collection, Contract, Domain, Due, Expr, ExprKind, Local, LocalId, Owner, PlaceKind, Statement,
+    StatementKind, Type,
 };
 use proof_manifest_dsl::interpret::{MOST_BITS, MOST_STEP_WORK};
 use proof_manifest_dsl::value::{Number, Value};
@@ -37,6 +37,16 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     let (before, after) = (estimates(old, ids), estimates(new, ids));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
     for (id, (owner, excess, operations)) in &after {
+        // All turns of one day run before the next line, and no line can come between them.
+        if let Owner::Schedule(timer) = owner
+            && matches!(new[*timer].due, Due::ForEachId(_))
+            && !before.contains_key(id)
+        {
+            changes.make_a_regression(
+                id,
+                "its turn for each id counts toward the limit on timed steps, where every run stops",
+            );
+        }
         let (old_excess, old_operations) = before.get(id).map_or((0, 0), |old| (old.1, old.2));
         let each_id = |contract, estimates: &BTreeMap<String, (Owner, usize, u64)>| {
             estimates

@@ -242,6 +242,16 @@ fn a_new_name_that_a_sheet_could_take_for_an_old_one_is_a_regression() {
     }
 }
 
+#[test]
+fn a_new_turn_for_each_id_is_a_regression_even_if_it_does_nothing() {
+    let old = "contract c term 2027-01-01 .. 2027-12-31 party p id Bill var due[Bill]: date = 2027-01-01
+        event mark(no: Bill) { set due[no] = 2027-06-01 }";
+    for (added, kind) in [("for no in Bill on due[no]", Regression), ("every month", Change)] {
+        let found = changes(old, &format!("{old} schedule idle {added} {{}}"));
+        assert_eq!(found.iter().find(|each| each.0 == "schedule/idle").unwrap().1, kind, "{added}");
+    }
+}
+
 const RANGED: &str = "contract ranged term 2027-01-01 .. 2027-12-31 party p
 const high = 100 type Amount = int[1 .. high] var last: int[0 .. 99] = 0
 event claim(amount: Amount, note: int[0 .. 9]) { set last = note }
