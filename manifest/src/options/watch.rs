@@ -22,6 +22,7 @@ type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Watch {
     pub(crate) stop: Arc<AtomicBool>,
+    #[cfg_attr(not(feature = "prove"), expect(dead_code, reason = "only the prover has progress to tell"))]
     pub(crate) listener: Option<Listener>,
 }
 
