@@ -26,10 +26,7 @@ fn parsed(source: &str) -> Contract {
 }
 
 fn unproven(report: &Report) -> Vec<(&str, Verdict)> {
-    let each = report
-        .obligations()
-        .iter()
-        .filter(|each| each.verdict != Verdict::Proven && each.property != "fragment-exits");
+    let each = report.obligations().iter().filter(|each| each.verdict != Verdict::Proven);
     each.map(|each| (&*each.id, each.verdict)).collect()
 }
 
@@ -88,11 +85,20 @@ fn a_run_of_one_part_may_be_refused_by_the_whole() {
     assert_eq!(unproven(&report.unwrap()), expected);
 }
 
+/// The catalogue multiplies a count by a price from a table, which is a declared exit.
+fn unproven_apart_from_exits(report: &Report) -> Vec<(&str, Verdict)> {
+    unproven(report).into_iter().filter(|(id, _)| !id.starts_with("fragment-exits/")).collect()
+}
+
 #[test]
 fn parts_that_share_state_are_all_proven_within_a_small_budget() {
     for (name, usual, source) in shapes::SHAPES {
         let manifest = Manifest::seal(prove(&parsed(&source(10 * usual)), &options()).unwrap()).unwrap();
-        assert_eq!(unproven(Manifest::verify(manifest.text(), &options()).unwrap().report()), [], "{name}");
+        assert_eq!(
+            unproven_apart_from_exits(Manifest::verify(manifest.text(), &options()).unwrap().report()),
+            [],
+            "{name}"
+        );
     }
 }
 
@@ -103,7 +109,7 @@ fn a_flaw_for_one_key_among_many_is_found() {
         let dear = shapes::catalogue(10)
             .replace(&format!("a{number} => {} GBP", 3 + number), &format!("a{number} => 5_000 GBP"));
         assert_eq!(
-            unproven(&prove(&parsed(&dear), &options()).unwrap()),
+            unproven_apart_from_exits(&prove(&parsed(&dear), &options()).unwrap()),
             [("ceiling-safety/stock_value", Verdict::Violated)]
         );
         let greedy = shapes::club(10)
