@@ -1,14 +1,15 @@
-//! Code that may pass the interpreter's limits on numbers and on work. No log runs beyond that point, so such code can
-//! stop a payment though it writes nothing and means nothing.
+//! Code that may pass the interpreter's limits on numbers, work and timed steps. No log runs beyond that point, so such
+//! code can stop a payment though it writes nothing and means nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::ops::BitTest;
+use proof_manifest_dsl::calendar::Day;
 use proof_manifest_dsl::contract::{
     Collection, Contract, Domain, Due, Expr, ExprKind, Local, LocalId, Owner, PlaceKind, Statement,
-    StatementKind, Type,
+    StatementKind, Timer, TimerId, Type,
 };
-use proof_manifest_dsl::interpret::{MOST_BITS, MOST_STEP_WORK};
+use proof_manifest_dsl::interpret::{MOST_BITS, MOST_STEP_WORK, MOST_TIMED_STEPS};
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::{show, tokens_of};
 
@@ -21,7 +22,40 @@ const USUAL_BITS: usize = 128;
 /// Likewise for how many ids of a kind there are.
 const USUAL_IDS: u64 = 5_000;
 
+/// The longest that a log is taken to go without a line.
+const LONGEST_SILENCE: Day = 30 * 366;
+
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
+    compare_steps(old, new, changes);
+    compare_turns(old, new, changes);
+}
+
+/// All timed steps between two lines count toward one limit, those that do nothing too.
+fn compare_turns(old: &Contract, new: &Contract, changes: &mut Changes) {
+    let term = new.term.and_then(|term| Some(term.last? - term.first));
+    let days = term.map_or(LONGEST_SILENCE, |days| days.min(LONGEST_SILENCE));
+    let judged_days = if new.promises.iter().any(|promise| promise.reads_now) { days } else { 0 };
+    let turns = |timer: &Timer| match timer.due {
+        // Any party can make more ids, and no line can come between the turns of one day.
+        Due::ForEachId(_) => MOST_TIMED_STEPS + 1,
+        Due::OnVariable(_) => days.unsigned_abs(),
+        _ => timer.due_day(0).map_or(0, |first| timer.turns_until(first + days)),
+    };
+    if judged_days.unsigned_abs() + new.timers.iter().map(turns).sum::<u64>() <= MOST_TIMED_STEPS {
+        return;
+    }
+    let ids = |contract: &Contract| {
+        BTreeSet::from_iter(
+            (0..contract.timers.len()).map(|n| owner_id(contract, Owner::Schedule(TimerId(n)))),
+        )
+    };
+    for id in ids(new).difference(&ids(old)) {
+        changes
+            .make_a_regression(id, "its turns count toward the limit on timed steps, where every run stops");
+    }
+}
+
+fn compare_steps(old: &Contract, new: &Contract, changes: &mut Changes) {
     let estimates = |contract: &Contract, ids| {
         let steady = steady_variables(contract);
         let owners = contract.owners().filter(|owner| is_step(owner) || matches!(owner, Owner::Promise(_)));
@@ -37,16 +71,6 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     let (before, after) = (estimates(old, ids), estimates(new, ids));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
     for (id, (owner, excess, operations)) in &after {
-        // All turns of one day run before the next line, and no line can come between them.
-        if let Owner::Schedule(timer) = owner
-            && matches!(new[*timer].due, Due::ForEachId(_))
-            && !before.contains_key(id)
-        {
-            changes.make_a_regression(
-                id,
-                "its turn for each id counts toward the limit on timed steps, where every run stops",
-            );
-        }
         let (old_excess, old_operations) = before.get(id).map_or((0, 0), |old| (old.1, old.2));
         let each_id = |contract, estimates: &BTreeMap<String, (Owner, usize, u64)>| {
             estimates

@@ -10,7 +10,8 @@ const MOST_NAMED: usize = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
-    #[error("line {line}: {halt}")]
+    /// Line 0 stands in no log: it is an event to record, or only a date.
+    #[error("{}{halt}", if *.line == 0 { String::new() } else { format!("line {}: ", .line) })]
     Halted { line: u64, halt: Halt },
     #[error(
         "line {line}: it names an id, which needs the private file that says which id is which row of the opening"

@@ -252,6 +252,16 @@ fn a_new_turn_for_each_id_is_a_regression_even_if_it_does_nothing() {
     }
 }
 
+#[test]
+fn idle_schedules_are_regressions_once_they_could_pass_the_limit_on_timed_steps() {
+    let old = "contract c term 2027-01-01 .. party p event ping {}";
+    for (count, kind) in [(50, Change), (100, Regression)] {
+        let added = String::from_iter((0..count).map(|n| format!(" schedule idle{n} every day {{}}")));
+        let found = changes(old, &format!("{old}{added}"));
+        assert_eq!(found.iter().find(|each| each.0 == "schedule/idle0").unwrap().1, kind, "{count}");
+    }
+}
+
 const RANGED: &str = "contract ranged term 2027-01-01 .. 2027-12-31 party p
 const high = 100 type Amount = int[1 .. high] var last: int[0 .. 99] = 0
 event claim(amount: Amount, note: int[0 .. 9]) { set last = note }

@@ -106,7 +106,9 @@ impl Mapper<'_, '_, '_> {
         let event = self.values.event(Cell::typed(&rule.event)).map_err(at)?;
         let (text, kind) = match &rule.by {
             Short::Texts(names) => (names.concat(), Kind::Typed),
-            Short::Long(origin) => found(origin, record).map_err(|cause| at(cause.in_field("by")))?,
+            Short::Long(origin) => found(origin, record)
+                .map(|each| (each.text, each.kind))
+                .map_err(|cause| at(cause.in_field("by")))?,
         };
         let sender = self.values.party(Cell { text: &text, kind: &kind }).map_err(at)?;
         let arguments = self.fields(&rule.args, &contract[event].parameters, record)?;
@@ -157,7 +159,7 @@ impl Mapper<'_, '_, '_> {
     }
 
     fn single<R: Record>(&mut self, origin: &Origin, ty: &Type, record: &R) -> Result<Value, Unreadable> {
-        let (text, kind) = found(origin, record)?;
+        let Found { text, kind, is_from_the_cell } = found(origin, record)?;
         if !matches!(ty, Type::Number(numeric) if numeric.measure != Measure::Date) {
             return self.values.value(Cell { text: &text, kind: &kind }, ty);
         }
@@ -168,8 +170,6 @@ impl Mapper<'_, '_, '_> {
             sign.map(|(_, sign)| *sign).ok_or(Unreadable::UnknownSign(mark))
         });
         let is_negated = origin.negate ^ (own == Sign::Minus) ^ (apart.transpose()? == Some(Sign::Minus));
-        let is_from_the_cell =
-            origin.values.is_empty() && origin.column.iter().any(|own| filled(own, record).is_ok());
         let scale = if is_from_the_cell { origin.percent.or(R::SCALE) } else { Some(Scale::Points) };
         Ok(match self.scaled(Cell { text: size, kind: &kind }, ty, scale)? {
             Value::Number(number) if is_negated => Value::Number(-number),
@@ -200,11 +200,18 @@ fn filled(column: &str, record: &impl Record) -> Result<(String, Kind), Unreadab
         .ok_or_else(|| Unreadable::EmptyCell(column.into()))
 }
 
+struct Found {
+    text: String,
+    kind: Kind,
+    is_from_the_cell: bool,
+}
+
 /// The cell, or the mapping's own text that takes its place. That spells a number as a log does.
-fn found(origin: &Origin, record: &impl Record) -> Result<(String, Kind), Unreadable> {
+fn found(origin: &Origin, record: &impl Record) -> Result<Found, Unreadable> {
     let own = |text: &String| {
         let is_plain = text.parse::<f64>().is_ok() && text.len() <= crate::values::SPREADSHEET_DIGITS;
-        (text.clone(), if is_plain { Kind::Number { currency: None } } else { Kind::Typed })
+        let kind = if is_plain { Kind::Number { currency: None } } else { Kind::Typed };
+        Found { text: text.clone(), kind, is_from_the_cell: false }
     };
     let Some(column) = &origin.column else {
         return origin.value.as_ref().map(own).ok_or(Unreadable::EmptyCell("value".into()));
@@ -216,7 +223,7 @@ fn found(origin: &Origin, record: &impl Record) -> Result<(String, Kind), Unread
     sound(Cell { text: &text, kind: &kind })?;
     match origin.values.iter().find(|(each, _)| is_same(each, &text)) {
         Some((_, value)) => Ok(own(value)),
-        None if origin.values.is_empty() => Ok((text, kind)),
+        None if origin.values.is_empty() => Ok(Found { text, kind, is_from_the_cell: true }),
         None => Err(Unreadable::UnmappedValue { column: column.clone(), text }),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
-use proof_manifest::{Obligation, Report, Span, Verdict};
+use proof_manifest::{Obligation, Report, Span};
 use proof_manifest_dsl::contract::{Contract, ExampleStep, Owner, PromiseKind};
 use proof_manifest_dsl::examples::{self, Seen};
 use proof_manifest_dsl::obligation::owners_reached;
@@ -11,7 +11,7 @@ use proof_manifest_dsl::text::printable;
 use proof_manifest_dsl::walk::Stored;
 
 use super::glance::quoted;
-use super::words::{anchor, is_guaranteed, link, reading, standing, term};
+use super::words::{anchor, falls_short, is_guaranteed, link, reading, standing, term};
 use super::{Tone, figures};
 use crate::wording::{Clause, ClauseKind, clause_at};
 
@@ -67,16 +67,12 @@ impl<'r> Company<'r> {
     }
 
     fn article(&self, clause: &Clause) -> Markup {
-        let is_unusual = |each: &&&Obligation| {
-            let can_happen = each.is_reachability() && each.verdict == Verdict::Proven;
-            !is_guaranteed(each) && !can_happen
-        };
         let findings = self
             .obligations
             .get(&clause.span)
             .into_iter()
             .flatten()
-            .filter(is_unusual)
+            .filter(|each| falls_short(each))
             .filter(|_| clause.kind != ClauseKind::Promise);
         let promises = Vec::from_iter(
             self.promises

@@ -10,7 +10,7 @@ use proof_manifest_dsl::show;
 use proof_manifest_dsl::text::counted;
 use proof_manifest_dsl::value::{Number, Value};
 
-use super::words::{is_guaranteed, link, phrase, shortfall, standing, term, worded};
+use super::words::{falls_short, is_guaranteed, link, phrase, shortfall, standing, term, worded};
 use super::{THOUSANDS, Tone, Version, sentence, signatures, signed};
 use crate::exposure::{number_in, unowned};
 use crate::wording::payments::{Draw, drawn_on, occasion};
@@ -206,19 +206,15 @@ pub fn guaranteed(report: &Report, clauses: &[Clause]) -> Markup {
 }
 
 pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[Clause]) -> Markup {
-    let falls_short = |each: &&Obligation| {
-        each.goal.is_some()
-            && !is_guaranteed(each)
-            && !(each.is_reachability() && each.verdict == Verdict::Proven)
-    };
+    let contract = report.contract().checked();
     // That a use's figures meet its clause's assumptions is no promise, and needs no event to bear on it.
     let is_a_met_assumption = |each: &&Obligation| {
         each.verdict == Verdict::Proven
             && each.assumptions.is_empty()
-            && clause_at(clauses, each.span).is_some_and(|clause| clause.is_brought_in)
+            && contract.origins.debtor(&contract.source, each.span).is_some()
     };
-    let short = report.obligations().iter().filter(falls_short).filter(|each| !is_a_met_assumption(each));
-    let mut short = Vec::from_iter(short.filter(|_| report.is_checked()));
+    let short = report.obligations().iter().filter(|each| each.goal.is_some() && falls_short(each));
+    let mut short = Vec::from_iter(short.filter(|each| report.is_checked() && !is_a_met_assumption(each)));
     short.sort_by_key(|each| std::cmp::Reverse(each.verdict));
     let strays = Vec::from_iter(clauses.iter().filter(|clause| !clause.strays.is_empty()));
     let has_unworded = clauses.iter().any(|clause| clause.lacks_prose() && !clause.is_brought_in);
@@ -226,8 +222,7 @@ pub fn not_guaranteed(report: &Report, manifest: Option<&Manifest>, clauses: &[C
         report.obligations().iter().filter(|each| each.is_possible()).count(),
         report.contract().failed_examples().len(),
     );
-    let has_a_fund =
-        report.contract().checked().places.iter().any(|place| matches!(place.kind, PlaceKind::Pool { .. }));
+    let has_a_fund = contract.places.iter().any(|place| matches!(place.kind, PlaceKind::Pool { .. }));
     let worst = short.first().map_or(Tone::Doubtful, |worst| Tone::of(worst.verdict.max(Verdict::Declared)));
     html! {
         section #not-guaranteed .panel.(if !report.is_checked() || failed > 0 || !strays.is_empty() { Tone::Bad } else { worst }.class()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 use proof_manifest::{Obligation, Report};
-use proof_manifest_dsl::contract::{Contract, ExprKind, PlaceId};
+use proof_manifest_dsl::contract::{Contract, PlaceId};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::value::{Number, Value};
 use proof_manifest_dsl::walk::Stored;
@@ -36,7 +36,7 @@ pub fn story(report: &Report, obligation: &Obligation, clauses: &[Clause]) -> Ma
     let blamed = breach
         .and_then(|breach| clause_at(clauses, breach.call.or(breach.statement).unwrap_or(obligation.span)));
     let about = about(contract, obligation);
-    let limit = breach.and_then(|breach| breach.limit.clone()).zip(limited(contract, obligation));
+    let limit = breach.and_then(|breach| breach.limit.clone());
     let charted =
         that_matters(contract, &about, limit.as_ref().map(|(_, place)| *place), &run).map(|delta| {
             let own = limit.filter(|(_, place)| *place == delta.place);
@@ -66,13 +66,6 @@ fn about(contract: &Contract, obligation: &Obligation) -> BTreeSet<Stored> {
         Some(Goal::Holds(promise)) => contract.reads_of(&contract[promise].condition),
         _ => BTreeSet::new(),
     }
-}
-
-/// The place that stands alone on the left of the promise.
-fn limited(contract: &Contract, obligation: &Obligation) -> Option<PlaceId> {
-    let Goal::Holds(promise) = obligation.goal? else { return None };
-    let ExprKind::Compare(_, held, _) = &contract[promise].condition.kind else { return None };
-    if let ExprKind::Read(entry) = &held.kind { Some(entry.place) } else { None }
 }
 
 /// The last number to change among those that the broken promise is about: the limited one, or else a balance.

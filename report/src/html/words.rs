@@ -66,6 +66,11 @@ pub fn is_guaranteed(obligation: &Obligation) -> bool {
         && !obligation.trivial
 }
 
+/// Neither guaranteed, nor shown to be possible.
+pub fn falls_short(obligation: &Obligation) -> bool {
+    !is_guaranteed(obligation) && !(obligation.is_reachability() && obligation.verdict == Verdict::Proven)
+}
+
 pub fn standing(obligation: &Obligation) -> Markup {
     let (tone, words) = match (obligation.verdict, obligation.is_reachability()) {
         _ if is_guaranteed(obligation) => (Tone::Good, "guaranteed"),

@@ -103,7 +103,7 @@ impl<'c> Causes<'c> {
         Breach { goal, statement, call: None, detail, limit: self.limit(goal, state) }
     }
 
-    fn limit(&self, goal: Goal, state: &State) -> Option<Number> {
+    fn limit(&self, goal: Goal, state: &State) -> Option<(Number, PlaceId)> {
         let Goal::Holds(promise) = goal else { return None };
         let promise = &self.contract[promise];
         let ExprKind::Compare(Comparison::AtMost | Comparison::Less, held, most) = &promise.condition.kind
@@ -113,11 +113,12 @@ impl<'c> Causes<'c> {
         let mut looks_back = false;
         self.contract
             .visit_through_calls(most, &mut |part| looks_back |= matches!(part.kind, ExprKind::Old(_)));
-        if looks_back || !matches!(&held.kind, ExprKind::Read(entry) if entry.key.is_none()) {
+        let ExprKind::Read(entry) = &held.kind else { return None };
+        if looks_back || entry.key.is_some() {
             return None;
         }
         match Machine::new(self.contract, state.clone()).value_of(most, promise.locals.len()) {
-            Ok(Some(Value::Number(most))) => Some(most),
+            Ok(Some(Value::Number(most))) => Some((most, entry.place)),
             _ => None,
         }
     }

@@ -62,6 +62,6 @@ pub struct Breach {
     pub call: Option<Span>,
     /// What went wrong, with the values that show it.
     pub detail: String,
-    /// For a promise that one balance is at most something, what that then came to.
-    pub limit: Option<Number>,
+    /// For a promise that one balance is at most something: what that then came to, and the balance.
+    pub limit: Option<(Number, PlaceId)>,
 }
