@@ -1,12 +1,14 @@
 //! A set of small numbers.
 
+use smallvec::{SmallVec, smallvec};
+
 #[derive(Clone, Default)]
-pub struct Bits(Vec<u64>);
+pub struct Bits(SmallVec<[u64; 2]>);
 
 impl Bits {
     /// All numbers below `count`.
     pub fn below(count: usize) -> Self {
-        let mut words = vec![u64::MAX; count / 64];
+        let mut words = smallvec![u64::MAX; count / 64];
         words.push((1 << (count % 64)) - 1);
         Self(words)
     }
@@ -45,6 +47,10 @@ impl Bits {
         let new =
             self.0.iter_mut().zip(&other.0).map(|(own, other)| other & !std::mem::replace(own, *own | other));
         new.fold(0, |all, new| all | new) != 0
+    }
+
+    pub fn covers(&self, other: &Self) -> bool {
+        other.0.iter().enumerate().all(|(position, word)| word & !self.0.get(position).unwrap_or(&0) == 0)
     }
 
     pub fn meets(&self, other: &Self) -> bool {

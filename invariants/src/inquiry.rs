@@ -20,6 +20,9 @@ const GROWTH: u64 = 4;
 /// A contract of real size needs so many first shares to go once through its events.
 const MOST_FIRST_SHARES: u64 = 6;
 
+/// What a step of the first walk may cost for each variable.
+const TOUR_WORK: u64 = 12;
+
 /// Solving sets out from where the latest walks have got to, so they take turns.
 const LAST_LOOKS: u64 = 4;
 
@@ -34,29 +37,30 @@ enum Task {
 ///
 /// A promise is likely to hold, and what should be possible is likely to be, so the searches that would bear that out
 /// come first. Weights that exist are mostly found at once, so causes get a turn before the longer search for them.
-const FIRST_TURNS: [(Task, u64); 10] = [
-    (Task::Prove(Level::Claims), 10),
+const FIRST_TURNS: [(Task, u64); 9] = [
+    (Task::SolveForRuns(Hope::Run), 1),
+    (Task::Prove(Level::Claims), 30),
     (Task::Prove(Level::Bounds), 10),
     (Task::Walk(Hope::Run), 2),
     (Task::Prove(Level::Weights), 1),
     (Task::Prove(Level::Causes), 4),
     (Task::Prove(Level::Weights), 6),
-    (Task::Prove(Level::Pairs), 5),
-    (Task::SolveForRuns(Hope::Proof), 1),
     (Task::Walk(Hope::Run), 4),
-    (Task::SolveForRuns(Hope::Run), 2),
+    (Task::SolveForRuns(Hope::Proof), 1),
 ];
 const SECOND_TURNS: [(Task, u64); 9] = [
     (Task::Prove(Level::Claims), 8),
-    (Task::Prove(Level::Bounds), 3),
-    (Task::Walk(Hope::Run), 2),
-    (Task::Prove(Level::Pairs), 8),
-    (Task::Prove(Level::Preimages), 8),
     (Task::Walk(Hope::Proof), 1),
+    (Task::Prove(Level::Pairs), 6),
+    (Task::Walk(Hope::Run), 2),
+    (Task::Prove(Level::Causes), 12),
+    (Task::SolveForRuns(Hope::Run), 6),
+    (Task::Prove(Level::Bounds), 3),
+    (Task::Prove(Level::Preimages), 8),
     (Task::SolveForRuns(Hope::Proof), 1),
-    (Task::Prove(Level::Causes), 8),
-    (Task::SolveForRuns(Hope::Run), 3),
 ];
+/// What holds because of a refusal is likely to fail without it.
+const FIRST_TURN_UNENFORCED: (Task, u64) = (Task::SolveForRuns(Hope::Proof), 4);
 
 /// The search for verdicts on some goals, with or without the run time's refusals.
 pub struct Inquiry<'c> {
@@ -66,6 +70,7 @@ pub struct Inquiry<'c> {
     /// Present if the model is a Petri net.
     pub nets: Option<(Coverability<'c>, Reachability<'c>)>,
     pub listener: Option<Listener<'c>>,
+    enforcement: bool,
     first_share: u64,
     /// What the search for proofs spent in its last stint.
     last_proving: u64,
@@ -79,6 +84,7 @@ impl<'c> Inquiry<'c> {
             runs: Runs::new(problem, enforcement, replay_work),
             nets: None,
             listener: None,
+            enforcement,
             first_share: first_share(problem.translation),
             last_proving: 0,
         }
@@ -90,7 +96,11 @@ impl<'c> Inquiry<'c> {
             self.first_share.saturating_mul(GROWTH.saturating_pow(round as u32)).min(budget.left() / 16);
         let share = share / self.as_a_net(16 * share, budget);
         if round == 0 {
+            self.long_tour(budget);
             self.walk(&self.agenda.goals(), share, budget);
+            if !self.enforcement {
+                self.in_turns(&[FIRST_TURN_UNENFORCED], share, budget);
+            }
         }
         match round {
             0 if share <= FIRST_SHARE => self.in_turns(&FIRST_TURNS, share, budget),
@@ -122,6 +132,16 @@ impl<'c> Inquiry<'c> {
         self.walk(&self.agenda.goals(), share / 3, budget);
         for (level, work) in [(Level::Claims, share), (Level::Bounds, share), (Level::Weights, share / 2)] {
             self.agenda.prove(Hope::Proof, level, work, budget);
+        }
+    }
+
+    /// Where hundreds of steps have yet to be seen, the first walk gets what it needs to pass them all, as each may
+    /// wait for the one before.
+    fn long_tour(&mut self, budget: &Budget) {
+        let unseen = self.agenda.hoped_for(Hope::Run);
+        let work = TOUR_WORK * (unseen.len() * self.translation.state.len()) as u64;
+        if work > MOST_FIRST_SHARES * FIRST_SHARE && self.nets.is_none() {
+            self.walk(&unseen, work.min(budget.left() / 3), budget);
         }
     }
 

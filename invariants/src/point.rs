@@ -1,6 +1,6 @@
 //! Values for all the variables of a rule, and how they look to other ids than the fixed one.
 
-use proof_manifest_kernel::{Clause, Int, Model, Polynomial, Rule, variables_of};
+use proof_manifest_kernel::{Clause, Int, Model, Polynomial, Rule, Var};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Point(pub Vec<Int>);
@@ -8,16 +8,34 @@ pub struct Point(pub Vec<Int>);
 /// Whether the clause reads so many variables that their bounds are best taken all at once. Solutions would break
 /// them one by one.
 pub fn is_wide(clause: &Clause) -> bool {
-    variables_of(clause).nth(24).is_some()
+    let reads = |term: &Polynomial| term.terms().len() + term.factors().count();
+    clause.iter().map(|literal| reads(literal.term())).sum::<usize>() > 24
+}
+
+/// As [`Polynomial::evaluate`], but quick where all fits in machine words.
+pub fn value_of<'a>(term: &Polynomial, value: impl Fn(Var) -> &'a Int) -> Int {
+    in_words(term, &value).map_or_else(|| term.evaluate(&value), Int::from)
+}
+
+fn in_words<'a>(term: &Polynomial, value: impl Fn(Var) -> &'a Int) -> Option<i64> {
+    let word = |number: &Int| i64::try_from(number).ok();
+    let mut sum = word(term.constant()).filter(|_| term.products().is_empty())?;
+    for (variable, weight) in term.terms() {
+        sum = sum.checked_add(word(weight)?.checked_mul(word(value(*variable))?)?)?;
+    }
+    Some(sum)
 }
 
 impl Point {
     pub fn value(&self, term: &Polynomial) -> Int {
-        term.evaluate(|variable| &self.0[variable.0])
+        value_of(term, |variable| &self.0[variable.0])
     }
 
     pub fn satisfies(&self, clause: &Clause) -> bool {
-        clause.iter().any(|literal| literal.holds(|variable| &self.0[variable.0]))
+        clause.iter().any(|literal| {
+            in_words(literal.term(), |variable| &self.0[variable.0])
+                .map_or_else(|| literal.holds(|variable| &self.0[variable.0]), |value| value >= 0)
+        })
     }
 
     pub fn after(&self, rule: &Rule) -> Self {
@@ -65,3 +83,17 @@ impl Point {
 
 /// A loop's head, or `None` for everywhere.
 pub type Location = Option<usize>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_and_big_numbers_give_one_value_at_the_edges() {
+        let ends = [i64::MIN, -3, 0, 1, i64::MAX].map(Int::from);
+        for (a, b) in ends.iter().flat_map(|a| ends.iter().map(move |b| (a, b))) {
+            let term = Polynomial::new(vec![(Var(0), a.clone()), (Var(1), Int::ONE)], b.clone());
+            assert_eq!(Point(vec![b.clone(), a * 2]).value(&term), a * b + a * 2 + b);
+        }
+    }
+}

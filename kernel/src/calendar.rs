@@ -1,6 +1,6 @@
 //! The first day of each month in the Gregorian calendar. Months and days both count from 1 January 1970.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use dashu_int::ops::DivRemEuclid;
 
@@ -33,12 +33,15 @@ pub fn first_day(month: &Int) -> Int {
 
 /// The least that `first_day(m + months) - first_day(m)` is for any `m`.
 pub(crate) fn least_days_in(months: &Int) -> Int {
+    static KNOWN: [OnceLock<i32>; CYCLE_MONTHS as usize] = [const { OnceLock::new() }; _];
     let (days, later) = in_cycles(months);
-    days + FIRST_DAYS.iter().zip(later).map(|(from, to)| to - from).min().unwrap_or_default()
+    let least = || FIRST_DAYS.iter().zip(later).map(|(from, to)| to - from).min().unwrap_or_default();
+    days + *KNOWN[FIRST_DAYS.len() - later.len()].get_or_init(least)
 }
 
-/// The least that `sign · (CYCLE_MONTHS · first_day(m) - CYCLE_DAYS · m)` is for any `m`.
+/// The least that `sign · (CYCLE_MONTHS · first_day(m) - CYCLE_DAYS · m)` is for any `m`. The sign is 1 or -1.
 pub(crate) fn least_drift(sign: i32) -> i32 {
+    static KNOWN: [OnceLock<i32>; 2] = [const { OnceLock::new() }; _];
     let drifts = FIRST_DAYS.iter().zip(0..CYCLE_MONTHS).map(|(day, m)| CYCLE_MONTHS * day - CYCLE_DAYS * m);
-    drifts.map(|drift| sign * drift).min().unwrap_or_default()
+    *KNOWN[usize::from(sign > 0)].get_or_init(|| drifts.map(|drift| sign * drift).min().unwrap_or_default())
 }

@@ -55,9 +55,10 @@ impl Polynomial {
 
     /// Adds without keeping the normal form.
     fn gather(&mut self, weight: &Int, part: &Self) {
-        self.terms.extend(part.terms.iter().map(|(variable, own)| (*variable, own * weight)));
-        self.products.extend(part.products.iter().map(|(monomial, own)| (monomial.clone(), own * weight)));
-        self.constant += &part.constant * weight;
+        let weighted = |own: &Int| if weight.is_one() { own.clone() } else { own * weight };
+        self.terms.extend(part.terms.iter().map(|(variable, own)| (*variable, weighted(own))));
+        self.products.extend(part.products.iter().map(|(monomial, own)| (monomial.clone(), weighted(own))));
+        self.constant += weighted(&part.constant);
     }
 
     fn normalised(mut self) -> Self {
@@ -158,6 +159,9 @@ impl Polynomial {
 
     /// The greatest common divisor of the coefficients, or zero if there are none.
     pub fn common_divisor(&self) -> Int {
+        if self.terms.iter().any(|(_, weight)| weight.is_one() || *weight == Int::NEG_ONE) {
+            return Int::ONE;
+        }
         self.monomials().map(|(_, weight)| weight.unsigned_abs()).reduce(Gcd::gcd).unwrap_or_default().into()
     }
 }
@@ -198,7 +202,11 @@ impl Sub for &Polynomial {
 impl Neg for &Polynomial {
     type Output = Polynomial;
     fn neg(self) -> Polynomial {
-        self.times(&Int::NEG_ONE)
+        Polynomial {
+            terms: self.terms.iter().map(|(variable, weight)| (*variable, -weight)).collect(),
+            products: self.products.iter().map(|(monomial, weight)| (monomial.clone(), -weight)).collect(),
+            constant: -&self.constant,
+        }
     }
 }
 

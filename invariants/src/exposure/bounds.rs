@@ -1,7 +1,10 @@
 //! A bound for each end: first what is proven already allows, and then what new lemmas do.
 
+use std::collections::BTreeSet;
+
 use dashu_int::ops::{Abs, DivEuclid, SquareRoot, UnsignedAbs};
-use proof_manifest_kernel::{Certificate, Inequality, Int, Polynomial};
+use proof_manifest_kernel::{Certificate, Clause, Inequality, Int, Polynomial};
+use proof_manifest_model::PROBE;
 
 use super::standing::is_near;
 use crate::budget::{Budget, Budgeted};
@@ -108,20 +111,22 @@ impl<'p> Bounds<'p> {
         inquiry.agenda.induction.observe(inquiry.runs.sights());
     }
 
-    /// Gives each end the bound that a given states of it alone. That costs so little that it is always done.
+    /// Gives each end the bound that a given or a promise states of it alone. That costs so little that it is always done.
     pub fn take_stated(&mut self, work_for_each: u64) {
-        let mut stated = rustc_hash::FxHashMap::<Polynomial, Int>::default();
-        for given in &self.prover.translation.model.givens {
-            if let [only] = &given[..] {
-                let bound = only.term().constant();
-                let known = stated.entry((-only.term()).plus(bound.clone())).or_insert_with(|| bound.clone());
-                *known = bound.min(known).clone();
-            }
+        let model = &self.prover.translation.model;
+        let hits = model.targets.iter().flat_map(|target| &target.hits).filter(|hit| hit.rule == PROBE);
+        let harms = hits.filter_map(|hit| if let [only] = &hit.condition[..] { Some(only) } else { None });
+        let alone = |clause: &Clause| if let [only] = &clause[..] { Some(only.clone()) } else { None };
+        let claims =
+            model.givens.iter().filter_map(alone).chain(harms.filter_map(alone).map(|harm| harm.negated()));
+        let mut stated = rustc_hash::FxHashMap::<Polynomial, BTreeSet<Int>>::default();
+        for claim in claims {
+            let bound = claim.term().constant();
+            stated.entry((-claim.term()).plus(bound.clone())).or_default().insert(bound.clone());
         }
         for at in 0..self.ends.len() {
-            if let Some(bound) = stated.get(self.ends[at].height) {
-                let _ = self.try_proven(at, bound.clone(), &Budget::of(work_for_each));
-            }
+            let mut bounds = stated.get(self.ends[at].height).into_iter().flatten();
+            bounds.any(|bound| self.try_proven(at, bound.clone(), &Budget::of(work_for_each)) == Ok(None));
         }
     }
 

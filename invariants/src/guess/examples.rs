@@ -91,7 +91,7 @@ impl Examples {
     pub fn add_cut(&mut self, inequality: &Inequality, rank: Rank) {
         let Some((_, first)) = inequality.term().monomials().next() else { return };
         let upward =
-            if *first > Int::ZERO { inequality.term().clone() } else { inequality.negated().term().clone() };
+            if *first > Int::ZERO { inequality.term().clone() } else { (-inequality.term()).plus(-1) };
         let cut = -upward.constant();
         let term = Rc::new(upward.plus(cut.clone()));
         let position = *self.positions.entry(term.clone()).or_insert(self.gauges.len());
@@ -167,7 +167,7 @@ impl Examples {
         for (gauge, own) in
             self.gauges.iter().enumerate().filter(|(_, own)| own.term.variables().count() == 1)
         {
-            let to = own.cuts.iter().rposition(|(_, above)| all.without(above).is_empty());
+            let to = own.cuts.iter().rposition(|(_, above)| above.covers(&all));
             let from = own.cuts.iter().position(|(_, above)| above.is_empty());
             outside.extend([Condition { gauge, from: None, to }, Condition { gauge, from, to: None }]);
         }
@@ -339,18 +339,22 @@ impl Examples {
             }));
         }
         budget.tick(40 * conditions.len());
-        conditions.sort_by_key(|condition| {
+        conditions.sort_by_cached_key(|condition| {
             let gauge = &self.gauges[condition.gauge];
             (gauge.rank, gauge.term.variables().count())
         });
         let each = conditions.into_iter().map(|condition| (condition, self.meeting(condition, &all)));
-        each.filter(|(_, among)| self.points.is_empty() || !all.without(among).is_empty()).collect()
+        each.filter(|(_, among)| self.points.is_empty() || !among.covers(&all)).collect()
     }
 
     fn meeting(&self, Condition { gauge, from, to }: Condition, among: &Bits) -> Bits {
         let cuts = &self.gauges[gauge].cuts;
-        let above = from.map_or_else(|| among.clone(), |from| among.and(&cuts[from].1));
-        to.map(|to| above.without(&cuts[to].1)).unwrap_or(above)
+        match (from, to) {
+            (None, None) => among.clone(),
+            (None, Some(to)) => among.without(&cuts[to].1),
+            (Some(from), None) => among.and(&cuts[from].1),
+            (Some(from), Some(to)) => among.and(&cuts[from].1).without(&cuts[to].1),
+        }
     }
 
     /// Widens each condition for as long as no example meets them all.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::contract::{Contract, PlaceKind};
 use proof_manifest_dsl::flows::{circuits, effect_matrix};
 use proof_manifest_kernel::{Int, Polynomial, Var};
 use proof_manifest_model::{Column, Origin, StatePart, Translation};
 
-/// In a contract with more pools and accounts, only whole circuits are looked at.
+/// In a contract with more pools and accounts, only whole circuits and single accounts are looked at.
 const MOST_PLACES: usize = 40;
 
 /// Terms that are zero at the start, and that no flow lowers.
@@ -38,12 +38,20 @@ pub fn never_lowered(contract: &Contract, translation: &Translation) -> Vec<Poly
     }
     let places: Vec<usize> =
         (0..contract.places.len()).filter(|place| contract.places[*place].holds_value()).collect();
-    if places.len() <= MOST_PLACES {
-        let flows = effect_matrix(contract).columns.into_iter().filter_map(|flow| match flow.effects[..] {
-            [(from, -1), (to, 1)] | [(to, 1), (from, -1)] => Some([from, to]),
-            _ => None,
-        });
-        let flows: BTreeSet<[usize; 2]> = flows.collect();
+    let flows = effect_matrix(contract).columns.into_iter().filter_map(|flow| match flow.effects[..] {
+        [(from, -1), (to, 1)] | [(to, 1), (from, -1)] => Some([from, to]),
+        _ => None,
+    });
+    let flows: BTreeSet<[usize; 2]> = flows.collect();
+    if places.len() > MOST_PLACES {
+        let [paying, receiving] = [0, 1].map(|end| BTreeSet::from_iter(flows.iter().map(|flow| flow[end])));
+        for row in paying.symmetric_difference(&receiving) {
+            if matches!(contract.places[places[*row]].kind, PlaceKind::Account) {
+                let gain = gain(&mut [places[*row]].into_iter());
+                terms.push(if receiving.contains(row) { gain } else { -&gain });
+            }
+        }
+    } else {
         for (row, downstream) in (0..places.len()).flat_map(|row| [(row, false), (row, true)]) {
             let [near, far] = if downstream { [0, 1] } else { [1, 0] };
             let mut closed = BTreeSet::from([row]);

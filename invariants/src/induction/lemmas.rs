@@ -111,6 +111,13 @@ impl<'m> Lemmas<'m> {
         }
     }
 
+    /// Of a sorted clause, outside loops.
+    pub fn is_proven(&self, clause: &Clause) -> bool {
+        self.numbers
+            .get(&(None, clause.clone()))
+            .is_some_and(|number| self.all[*number].status == Status::Proven)
+    }
+
     pub fn candidates(&self) -> impl Iterator<Item = usize> {
         self.candidates.iter().copied().filter(|number| self.all[*number].status == Status::Candidate)
     }

@@ -4,6 +4,7 @@
 //! ask for. Where a duty fails at some point, a candidate is proposed that rules the point out. If there is none,
 //! the lemma whose duty it was is retired. Only candidates that some refutation leans on get duties of their own.
 
+mod blocks;
 mod causes;
 mod doubt;
 mod extremes;
@@ -268,6 +269,7 @@ impl<'m> Induction<'m> {
             let mut point = match (self.ask(&question, guesser, budget)?, duty) {
                 (Reply::At(point), _) => point,
                 (Reply::Never(argument), Duty::Hit { target, hit }) => {
+                    let argument = self.in_blocks(&argument, guesser).unwrap_or(argument);
                     self.hits.insert((target, hit), argument);
                     return Ok(true);
                 }
@@ -335,13 +337,15 @@ impl<'m> Induction<'m> {
             let mut guesses = guesser.against(rule, point, &|variable| near.contains(&variable), budget);
             // A claim that follows from a wide sum would follow from it once more for each rule that owes it a proof.
             if question.rule == PROBE && guesses.iter().any(|guess| is_wide(&guess.clause)) {
-                let is_cheap = |clause: &Clause| self.rules_owing(clause).len() <= FEW_RULES;
-                let has_a_cheap_sum = guesses.iter().any(|Guess { clause, .. }| {
-                    is_wide(clause) && !point.satisfies(clause) && is_cheap(clause)
+                let is_cheap = |guess: &Guess| self.rules_owing(&guess.clause).len() <= FEW_RULES;
+                let judged = Vec::from_iter(guesses.into_iter().map(|guess| (is_cheap(&guess), guess)));
+                let has_a_cheap_sum = judged.iter().any(|(is_cheap, Guess { clause, .. })| {
+                    *is_cheap && is_wide(clause) && !point.satisfies(clause)
                 });
-                guesses.retain(|Guess { clause, .. }| {
-                    is_cheap(clause) || (!has_a_cheap_sum && (is_wide(clause) || point.satisfies(clause)))
+                let kept = judged.into_iter().filter(|(is_cheap, Guess { clause, .. })| {
+                    *is_cheap || (!has_a_cheap_sum && (is_wide(clause) || point.satisfies(clause)))
                 });
+                guesses = kept.map(|(_, guess)| guess).collect();
             }
             let propose = |Guess { within, clause, is_wanted }| {
                 self.lemmas.propose(within, clause, is_wanted.then_some(0))

@@ -14,7 +14,7 @@ use proof_manifest_model::{Case, Origin, StatePart, Translation, TurnKind, Varia
 
 use crate::budget::Budget;
 use crate::calls::variant_in;
-use crate::point::Point;
+use crate::point::{Point, value_of};
 use crate::random::Rng;
 
 /// What a value changes with: a bit for each of the first parameters, and these two.
@@ -226,7 +226,7 @@ impl Trial<'_> {
 
     fn slack(&self, literal: &Inequality) -> Int {
         self.budget.tick(4 + 3 * literal.term().terms().len());
-        literal.term().evaluate(|read| self.value(read))
+        value_of(literal.term(), |read| self.value(read))
     }
 
     fn holds(&self, literal: &Inequality) -> bool {

@@ -18,10 +18,10 @@ pub enum Rational {
 use Rational::{Big, Small};
 
 fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
+    while b > 1 {
         (a, b) = (b, a % b);
     }
-    a
+    if b == 1 { 1 } else { a }
 }
 
 impl Rational {
@@ -41,7 +41,11 @@ impl Rational {
         match (i64::try_from(numerator), i64::try_from(denominator)) {
             (Ok(numerator), Ok(denominator)) if numerator != i64::MIN => {
                 let common = gcd(numerator.unsigned_abs(), denominator.unsigned_abs()).cast_signed();
-                Small(numerator / common, denominator / common)
+                if common == 1 {
+                    Small(numerator, denominator)
+                } else {
+                    Small(numerator / common, denominator / common)
+                }
             }
             _ => RBig::from_parts_signed(numerator.into(), denominator.into()).into(),
         }

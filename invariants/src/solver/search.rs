@@ -8,7 +8,7 @@ use proof_manifest_kernel::{Axiom, Model, Rule};
 
 use super::rational::Rational;
 use super::simplex::Side;
-use super::state::{Addition, Conflict, Fact, Lesson, Literal, NOTHING, Reason, Solver};
+use super::state::{Addition, Conflict, Fact, Falsifiers, Lesson, Literal, NOTHING, Reason, Solver};
 use crate::budget::{Budget, Budgeted};
 
 const CONFLICTS_BEFORE_A_RESTART: usize = 64;
@@ -211,7 +211,7 @@ impl Solver {
         if literals.get(position).is_some_and(|literal| self.is_true(literal)) {
             return None;
         }
-        let falsifiers: Vec<_> = literals.iter().map(|literal| self.falsifier(literal)).collect();
+        let falsifiers: Falsifiers = literals.iter().map(|literal| self.falsifier(literal)).collect();
         if falsifiers.iter().all(Option::is_some) {
             return Some(Conflict::Clause(clause, falsifiers));
         }

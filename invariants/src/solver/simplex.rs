@@ -277,12 +277,12 @@ impl Simplex {
         solved.iter_mut().for_each(|(_, weight)| *weight = &*weight * &scale);
         solved.insert(solved.partition_point(|(column, _)| *column < leaving), (leaving, inverse));
 
-        let mut ticks = 20;
+        let (mut ticks, mut spare) = (20, Terms::new());
         for basic in std::mem::take(&mut self.columns[entering].rows) {
             let factor = self.weight(basic, entering).clone();
-            let old = self.columns[basic].row.take().unwrap_or_default();
-            let mut new = Terms::with_capacity(old.len() + solved.len());
-            let mut old = old.into_iter().filter(|(column, _)| *column != entering).peekable();
+            let mut new = std::mem::replace(&mut spare, self.columns[basic].row.take().unwrap_or_default());
+            new.reserve(spare.len() + solved.len());
+            let mut old = spare.drain(..).filter(|(column, _)| *column != entering).peekable();
             for (column, weight) in &solved {
                 new.extend(std::iter::from_fn(|| old.next_if(|(own, _)| own < column)));
                 let gain = &factor * weight;

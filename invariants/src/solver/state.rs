@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proof_manifest_kernel::{Axiom, Monomial, Var};
 use proof_manifest_model::Interval;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::rational::Rational;
 use super::simplex::{Side, Simplex, Terms};
@@ -78,17 +79,20 @@ pub struct Fact {
     pub(super) previous: Option<usize>,
 }
 
+/// Most clauses are short.
+pub type Falsifiers = SmallVec<[Option<usize>; 2]>;
+
 pub enum Reason {
     /// The empty form is zero.
     Axiom,
     Decision,
     /// For each of the clause's literals, the fact that makes it false; `None` for the one that follows.
-    Clause(usize, Vec<Option<usize>>),
+    Clause(usize, Falsifiers),
 }
 
 pub enum Conflict {
     /// As in [`Reason::Clause`], with no literal left.
-    Clause(usize, Vec<Option<usize>>),
+    Clause(usize, Falsifiers),
     Farkas(Vec<(usize, Rational)>),
 }
 

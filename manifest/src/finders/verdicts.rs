@@ -28,6 +28,8 @@ const STOPPED: &str = "the work was stopped before it was decided";
 const FIRST_STINT: u64 = 600_000;
 const STINT_GROWTH: u64 = 4;
 const SEARCH_SHARE: u64 = 2;
+/// For each unit of a turn's work. Wide states would otherwise fill the memory while a proof is on its way.
+const SEARCH_BYTES: u64 = 24;
 
 /// Each part of a large contract gets this part of the default budget, beside what the whole gets.
 const PART_SHARE: u64 = 50;
@@ -131,7 +133,8 @@ fn by_prover(
         }
         // What a short search of states can settle is not worth more of the prover's work.
         if engine.is_none() {
-            let limits = Limits { work: stint / SEARCH_SHARE, ..limits(effort, &stop) };
+            let (work, most) = (stint / SEARCH_SHARE, limits(effort, &stop));
+            let limits = Limits { work, memory: most.memory.min(work.saturating_mul(SEARCH_BYTES)), ..most };
             let report = checker::search(contract, start, &open, &limits);
 
             for (goal, answer) in open.iter().zip(report.answers) {

@@ -102,6 +102,19 @@ fn parts_that_share_state_are_all_proven_within_a_small_budget() {
     }
 }
 
+#[test]
+fn the_proofs_about_a_long_chain_share_their_sums() {
+    let manifest = Manifest::seal(prove(&parsed(&shapes::relay(300)), &options()).unwrap()).unwrap();
+    // Those of the exposure lean on givens.
+    let proofs = manifest.text().lines().filter(|line| line.contains("\"hit ") && !line.contains("+g"));
+    let premises: usize = proofs.map(|proof| proof.matches('+').count()).sum();
+    assert!((300..300 * 80).contains(&premises), "{premises}");
+
+    let tight = shapes::relay(150).replace("desk140: GBP capacity 500", "desk140: GBP capacity 499");
+    let report = prove(&parsed(&tight), &options()).unwrap();
+    assert_eq!(unproven(&report), [("pool-safety/desk140/capacity", Verdict::Violated)]);
+}
+
 /// Such an event is translated once for each key, and none may be left out.
 #[test]
 fn a_flaw_for_one_key_among_many_is_found() {
