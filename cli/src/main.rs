@@ -75,11 +75,7 @@ fn main() -> ExitCode {
         ));
     }));
     let run = || arguments.command.run().unwrap_or_else(Failure::report);
-    let pool = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-    let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| match pool {
-        Ok(()) => run(),
-        Err(error) => Failure::new(format!("cannot start a thread: {error}")).report(),
-    }));
+    let status = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
     MACHINE.end_progress();
     ExitCode::from(status.unwrap_or(Status::CouldNotRun).max(machine::terminal::status()) as u8)
 }

@@ -125,6 +125,9 @@ pub struct LogSpelling {
     /// A line of the log that the contract is expected to refuse
     #[arg(long, value_name = "LINE", value_parser = whole, value_delimiter = ',')]
     refused: Vec<u64>,
+    /// Under an amendment: the log repeats no event from before it, whatever its first lines and its keys
+    #[arg(long)]
+    from_opening: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -166,6 +169,7 @@ impl LogSpelling {
         format.time_zone.clone_from(&self.time_zone);
         format.ignored_columns.clone_from(&self.ignore_column);
         format.refused_lines.extend(&self.refused);
+        format.from_opening = self.from_opening;
         format.decimal = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,
             Mark::Comma => DecimalMark::Comma,

@@ -4,12 +4,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use proof_manifest::{Contract, LogFormat, Logs, Manifest, Options, first_manifest, looks_like_a_manifest};
+use proof_manifest::{
+    Cause, Contract, Error, FalseHistory, LogFormat, Logs, Manifest, Options, first_manifest,
+    looks_like_a_manifest,
+};
 
 use crate::arguments::{Effort, LogSpelling};
 use crate::desk::desk;
 use crate::failure::{About, Done, Failure};
-use crate::files::start_of;
+use crate::files::{self, start_of};
 use crate::subject::{Subject, read_manifest};
 use crate::trust::{LogTrust, Trust};
 use crate::{predecessor, private_ids, terminal};
@@ -25,6 +28,14 @@ pub fn manifests_and_logs(paths: &[PathBuf]) -> (&[PathBuf], &[PathBuf]) {
         .take(paths.len().saturating_sub(1))
         .take_while(|path| looks_like_a_manifest(&start_of(path)));
     paths.split_at(manifests.count())
+}
+
+/// What to do where a log's first lines may be those that an opening holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overlap {
+    Refuse,
+    /// For a command that shows each line that it runs, and on whose result nothing rests.
+    Tell,
 }
 
 /// Manifests of one chain, oldest first.
@@ -48,20 +59,84 @@ impl Chain {
         &self.0[self.0.len() - 1]
     }
 
+    /// The versions before its first that are in the same folder, the latest first.
+    fn earlier(&self, options: &Options) -> impl Iterator<Item = Done<(Manifest, PathBuf)>> {
+        let mut later = Some(self.0[0].clone());
+        std::iter::from_fn(move || {
+            let (manifest, path) = later.take()?;
+            let found = predecessor::find(manifest.previous()?, &path).ok()?;
+            Some(read_manifest(&found, options).map(|previous| later.insert((previous, found)).clone()))
+        })
+    }
+
     /// Adds the earlier versions from the same folder, where the log is recorded from one of them on.
-    pub fn reaching_back_to(mut self, log: &Path, options: &Options) -> Done<Self> {
-        let start = start_of(log);
-        let Some(wanted) = first_manifest(&start) else { return Ok(self) };
-        let mut longer = self.0.clone();
+    fn reaching_back_to(self, wanted: &str, options: &Options) -> Done<Self> {
+        let (mut longer, mut earlier) = (self.0.clone(), self.earlier(options));
         while longer.iter().all(|(manifest, _)| manifest.sha256() != wanted) {
-            let (first, path) = &longer[0];
-            let Some(found) = first.previous().and_then(|sha256| predecessor::find(sha256, path).ok()) else {
-                return Ok(self);
-            };
-            longer.insert(0, (read_manifest(&found, options)?, found));
+            let Some(previous) = earlier.next() else { return Ok(Self(self.0.clone())) };
+            longer.insert(0, previous?);
         }
-        self.0 = longer;
+        Ok(Self(longer))
+    }
+
+    /// The chain that these files run under.
+    pub fn under(
+        self,
+        logs: &[impl AsRef<Path>],
+        spelling: &LogSpelling,
+        overlap: Overlap,
+        options: &Options,
+    ) -> Done<Self> {
+        let paths = || logs.iter().map(AsRef::as_ref);
+        if let Some(wanted) = paths().next().map(start_of).as_deref().and_then(first_manifest) {
+            return self.reaching_back_to(wanted, options);
+        }
+        // A pipe cannot be read twice.
+        if !logs.is_empty() && paths().all(files::is_file) {
+            self.require_own(|| Logs::merged(paths().map(LazyFile::of)), logs, spelling, overlap, options)?;
+        }
         Ok(self)
+    }
+
+    /// Likewise for a log that has been read.
+    pub fn under_bytes(
+        self,
+        log: &Path,
+        bytes: &[u8],
+        spelling: &LogSpelling,
+        options: &Options,
+    ) -> Done<Self> {
+        match first_manifest(bytes) {
+            Some(wanted) => self.reaching_back_to(wanted, options),
+            None => {
+                self.require_own(|| bytes.into(), &[log], spelling, Overlap::Refuse, options).map(|()| self)
+            }
+        }
+    }
+
+    fn require_own<'r>(
+        &self,
+        open_log: impl Fn() -> Logs<'r>,
+        names: &[impl AsRef<Path>],
+        spelling: &LogSpelling,
+        overlap: Overlap,
+        options: &Options,
+    ) -> Done<()> {
+        let with_ids = |(manifest, path): &(Manifest, PathBuf)| private_ids::attached(manifest, path);
+        let earlier = self.earlier(options).map_while(|each| with_ids(&each.ok()?).ok());
+        let first = with_ids(&self.0[0])?;
+        let found = first.require_log_from_opening(open_log, &spelling.format()?, earlier);
+        let overlaps =
+            |error: &Error| matches!(error.cause(), Cause::History(FalseHistory::InTheOpening { .. }));
+        if overlap == Overlap::Tell && found.as_ref().is_err_and(overlaps) {
+            spelling
+                .about(found, names)
+                .err()
+                .into_iter()
+                .for_each(|failure| terminal::note(failure.message));
+            return Ok(());
+        }
+        spelling.about(found, names)
     }
 
     /// The latest, whose logs begin where those of the first do.
@@ -81,7 +156,13 @@ pub struct Versions {
 }
 
 impl Versions {
-    pub fn read(file: &Path, further: &[PathBuf], log: &Path, options: &Options) -> Done<Self> {
+    pub fn read(
+        file: &Path,
+        further: &[PathBuf],
+        (logs, spelling): (&[PathBuf], &LogSpelling),
+        overlap: Overlap,
+        options: &Options,
+    ) -> Done<Self> {
         let subject = Subject::read(file, options)?;
         let Some(manifest) = subject.manifest() else {
             if !further.is_empty() {
@@ -89,8 +170,8 @@ impl Versions {
             }
             return Ok(Self { contract: subject.contract().clone(), manifests: Vec::new() });
         };
-        let chain =
-            Chain::of((manifest.clone(), file.into()), further, options)?.reaching_back_to(log, options)?;
+        let chain = Chain::of((manifest.clone(), file.into()), further, options)?
+            .under(logs, spelling, overlap, options)?;
         for (_, path) in chain.0.iter().filter(|(_, path)| path != file) {
             terminal::note(format!("{}: its proofs check; its signatures were not checked", path.display()));
         }
@@ -173,9 +254,9 @@ impl History {
             .collect()
     }
 
-    pub fn versions(&self) -> Done<Versions> {
+    pub fn versions(&self, overlap: Overlap) -> Done<Versions> {
         let (further, logs) = manifests_and_logs(&self.rest);
-        Versions::read(&self.file, further, &logs[0], &self.effort.options()?)
+        Versions::read(&self.file, further, (logs, &self.spelling), overlap, &self.effort.options()?)
     }
 
     pub fn run<T>(&self, work: impl FnOnce(Logs, &LogFormat) -> proof_manifest::Result<T>) -> Done<T> {

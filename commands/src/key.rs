@@ -11,10 +11,8 @@ use proof_manifest::{
 use crate::desk::desk;
 use crate::failure::{About, Done, Failure};
 use crate::files::{self, Secrecy};
+use crate::private_ids::CHECKED_IDS;
 use crate::terminal;
-
-/// In place of `sig`, for a party's signature of the private ids that it has checked.
-const CHECKED_IDS: &str = "checked-ids";
 
 pub struct Key {
     path: PathBuf,

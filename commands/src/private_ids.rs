@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use proof_manifest::Manifest;
-use proof_manifest::limits::OPENING_LOG_BYTES;
+use proof_manifest::limits::{OPENING_LOG_BYTES, SMALL_FILE_BYTES};
+use proof_manifest::{Manifest, PublicKey};
 
 use crate::desk::desk;
 use crate::failure::{About, Done, Failure};
 use crate::files::{self, Secrecy};
 use crate::terminal;
+
+/// In place of `sig`, for a party's signature of the private ids that it has checked.
+pub const CHECKED_IDS: &str = "checked-ids";
 
 /// How each such file starts.
 const START: &[u8] = b"{\n  \"private_ids\"";
@@ -28,7 +31,28 @@ pub fn attached(manifest: &Manifest, path: &Path) -> Done<Manifest> {
         return Ok(manifest.clone());
     }
     let known = read(manifest, &file)?;
-    require_agreement(&known, path, &file.display().to_string()).map(|()| known)
+    require_agreement(&known, path, &file.display().to_string())?;
+    require_checked(&known, path).map(|()| known)
+}
+
+/// A file that was sent later may have taken the place of the one that a party signed for itself.
+fn require_checked(known: &Manifest, path: &Path) -> Done<()> {
+    for party in known.contract().parties() {
+        let Some(signature) = files::existing_signature(known, path, party) else { continue };
+        let of_ids = signature.with_extension(CHECKED_IDS);
+        let signature = files::read(&signature, SMALL_FILE_BYTES).unwrap_or_default();
+        let signer = PublicKey::named_by(&signature).filter(|key| key.verify(known, &signature).is_ok());
+        if let Some(signer) = signer.filter(|_| files::is_file(&of_ids))
+            && !signer.has_signed_private_ids(known, &files::read(&of_ids, SMALL_FILE_BYTES)?)
+        {
+            let (file, path) = (beside(path), path.display());
+            return Err(Failure::finding(format!(
+                "{}: these are not the ids that {party} checked; delete it, and run `sign {path}` again, with your own --log",
+                file.display()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Anyone can send such a file, under any name. So each in the folder that is for this manifest must have the same ids.

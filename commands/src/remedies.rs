@@ -44,6 +44,9 @@ pub fn in_words(error: &Error) -> String {
         Some(Remedy::Mapping(_)) => {
             "save what follows, check each guess, fill in each ???, and pass it with --map".into()
         }
+        Some(Remedy::WholeChain) => "name the earlier manifests too, with one log for them all; \
+            or, if it repeats no event of theirs, pass --from-opening"
+            .into(),
         Some(Remedy::Unsigned(party)) => format!("if that party signs no lines, pass --unsigned {party}"),
         _ => return error.to_string(),
     };

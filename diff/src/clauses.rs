@@ -12,7 +12,7 @@ use crate::change::{ChangeKind, Changes, compare_order, pairs};
 use crate::form::{Form, Forms};
 use crate::ids::{OPENING, name_in, timer_ids};
 use crate::influence::{ENFORCEMENT, Influence, altered_by, influence, looped_over, relied_on};
-use crate::{conduct, examples, growth, lines, prose};
+use crate::{conduct, examples, growth, lines, prose, spellings};
 use proof_manifest_dsl::text::listed;
 
 use ChangeKind::{Change, Improvement, Regression};
@@ -108,6 +108,7 @@ pub fn compare(old: &Contract, new: &Contract, claims_hold: bool, changes: &mut 
     for id in added.filter(|id| id.starts_with("party/") && influence.has_parties_as_values) {
         changes.make_a_regression(id, "`Party` has one more value");
     }
+    spellings::lookalikes(&catalogues, changes);
     influence
 }
 

@@ -13,7 +13,7 @@ use crate::influence::{Direction, Influence};
 use crate::result::Diff;
 use crate::verdicts::{self, Baseline};
 use crate::version::Version;
-use crate::{clauses, exposure, spellings};
+use crate::{additions, clauses, exposure, spellings};
 
 /// Each id that a comparison with a search may call a regression, although one without does not list it.
 pub fn ids_left_to_a_search(old: Version, new: Version) -> BTreeSet<String> {
@@ -47,6 +47,7 @@ impl<'v> Draft<'v> {
             [old, new].into_iter().all(proves_its_claims) && (new.has_opening || !old.has_opening);
         let mut changes = Changes::default();
         let influence = clauses::compare(old.contract, new.contract, claims_hold, &mut changes);
+        additions::compare(old.contract, new.contract, &mut changes);
         spellings::compare(old.contract, new.contract, &mut changes);
         if old.list_cap != new.list_cap && (old.contract.uses_list_cap() || new.contract.uses_list_cap()) {
             let texts = [old, new].map(|each| Some(format!("at most {}", counted(each.list_cap, "line"))));

@@ -22,8 +22,9 @@ const USUAL_BITS: usize = 128;
 /// Likewise for how many ids of a kind there are.
 const USUAL_IDS: u64 = 5_000;
 
+const DAYS_IN_A_YEAR: Day = 366;
 /// The longest that a log is taken to go without a line.
-const LONGEST_SILENCE: Day = 30 * 366;
+const LONGEST_SILENCE: Day = 30 * DAYS_IN_A_YEAR;
 
 pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     compare_steps(old, new, changes);
@@ -35,13 +36,8 @@ fn compare_turns(old: &Contract, new: &Contract, changes: &mut Changes) {
     let term = new.term.and_then(|term| Some(term.last? - term.first));
     let days = term.map_or(LONGEST_SILENCE, |days| days.min(LONGEST_SILENCE));
     let judged_days = if new.promises.iter().any(|promise| promise.reads_now) { days } else { 0 };
-    let turns = |timer: &Timer| match timer.due {
-        // Any party can make more ids, and no line can come between the turns of one day.
-        Due::ForEachId(_) => MOST_TIMED_STEPS + 1,
-        Due::OnVariable(_) => days.unsigned_abs(),
-        _ => timer.due_day(0).map_or(0, |first| timer.turns_until(first + days)),
-    };
-    if judged_days.unsigned_abs() + new.timers.iter().map(turns).sum::<u64>() <= MOST_TIMED_STEPS {
+    let all: u64 = new.timers.iter().map(|timer| turns(timer, days)).sum();
+    if judged_days.unsigned_abs() + all <= MOST_TIMED_STEPS {
         return;
     }
     let ids = |contract: &Contract| {
@@ -52,6 +48,16 @@ fn compare_turns(old: &Contract, new: &Contract, changes: &mut Changes) {
     for id in ids(new).difference(&ids(old)) {
         changes
             .make_a_regression(id, "its turns count toward the limit on timed steps, where every run stops");
+    }
+}
+
+/// The most that it takes in so many days.
+fn turns(timer: &Timer, days: Day) -> u64 {
+    match timer.due {
+        // Any party can make more ids, and no line can come between the turns of one day.
+        Due::ForEachId(_) => MOST_TIMED_STEPS + 1,
+        Due::OnVariable(_) => days.unsigned_abs(),
+        _ => timer.due_day(0).map_or(0, |first| timer.turns_until(first + days)),
     }
 }
 
@@ -70,7 +76,17 @@ fn compare_steps(old: &Contract, new: &Contract, changes: &mut Changes) {
     let ids = for_one_id.values().fold(USUAL_IDS, |most, (.., operations)| most.max(*operations));
     let (before, after) = (estimates(old, ids), estimates(new, ids));
     let all_work = after.values().fold(0, |sum, (.., operations)| operations.saturating_add(sum));
-    for (id, (owner, excess, operations)) in &after {
+    let yearly = |contract: &Contract, (owner, _, operations): &(Owner, usize, u64)| {
+        let Owner::Schedule(timer) = *owner else { return 0 };
+        operations.saturating_mul(turns(&contract[timer], DAYS_IN_A_YEAR).min(DAYS_IN_A_YEAR.unsigned_abs()))
+    };
+    let timed_work = after.values().fold(0, |sum, each| yearly(new, each).saturating_add(sum));
+    for (id, estimate @ (owner, excess, operations)) in &after {
+        if timed_work > MOST_STEP_WORK
+            && yearly(new, estimate) > before.get(id).map_or(0, |was| yearly(old, was))
+        {
+            changes.make_a_regression(id, "its turns may make each run of a log slow");
+        }
         let (old_excess, old_operations) = before.get(id).map_or((0, 0), |old| (old.1, old.2));
         let each_id = |contract, estimates: &BTreeMap<String, (Owner, usize, u64)>| {
             estimates

@@ -9,10 +9,11 @@
 //! | `draft` | the order of the steps below |
 //! | [`form`], [`meaning`] | expressions and bodies in normal form |
 //! | `catalogue`, with `routes`, `payments`, `lateness` and `lines` | each version's declarations in those forms |
-//! | `clauses`, `conduct`, `prose`, `growth`, `examples`, `spellings` | how the two texts differ |
+//! | `clauses`, `additions`, `conduct`, `prose`, `growth`, `examples`, `spellings` | how the two texts differ |
 //! | `influence`, `exposure`, [`parties`] | which payments that can reach, whether they get worse, and for whom |
 //! | `verdicts` | how what is known of the two differs |
 
+mod additions;
 mod catalogue;
 mod change;
 mod clauses;

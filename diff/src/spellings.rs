@@ -1,11 +1,15 @@
-//! A sheet may spell a name in other letter case, so a new name can take over the rows that meant an old one.
+//! New names that a sheet or a reader can take for old ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proof_manifest_dsl::contract::Contract;
+use proof_manifest_dsl::BUILT_IN_FUNCTIONS;
+use proof_manifest_dsl::contract::{Contract, Party};
 use proof_manifest_readers::folded;
+use proof_manifest_readers::ids::likeness;
 
+use crate::catalogue::Catalogue;
 use crate::change::Changes;
+use crate::ids::name_in;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Named {
@@ -33,8 +37,41 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     let taken = BTreeMap::from_iter(taken.map(|(kind, name)| ((kind, folded(name)), name)));
     for (kind, name, id) in names(new).into_iter().filter(|(kind, name, _)| !known.contains(&(*kind, name))) {
         if let Some(earlier) = taken.get(&(kind, folded(name))) {
-            let cause = format!("in a sheet, its `{name}` can be taken for what meant `{earlier}`");
+            let cause = if *earlier == name {
+                format!("its `{name}` takes over the column that marks a sheet's refused lines")
+            } else {
+                format!("in a sheet, its `{name}` can be taken for what meant `{earlier}`")
+            };
             changes.make_a_regression(&id, &cause);
+        }
+    }
+    // A reader, too, would take the new party for the old.
+    let legal = |party: &Party| {
+        party
+            .legal_name
+            .as_deref()
+            .map(|name| folded(&likeness(name)).replace(|each: char| !each.is_alphanumeric(), ""))
+    };
+    let legal_names = BTreeSet::from_iter(old.parties.iter().filter_map(legal));
+    for party in new.parties.iter().filter(|party| !known.contains(&(Named::Party, &*party.heading.name))) {
+        if legal(party).is_some_and(|name| legal_names.contains(&name)) {
+            changes.make_a_regression(
+                &format!("party/{}", party.heading.name),
+                "it has the legal name of another",
+            );
+        }
+    }
+}
+
+/// A promise about a name in look-alike letters reads as one about the old name.
+pub fn lookalikes([old, new]: &[Catalogue; 2], changes: &mut Changes) {
+    let names = BTreeSet::from_iter(old.declarations.keys().map(|id| name_in(id)));
+    let looks = BTreeSet::from_iter(names.iter().map(|name| likeness(name)));
+    for id in new.declarations.keys().filter(|id| !names.contains(name_in(id))) {
+        if looks.contains(&likeness(name_in(id))) {
+            changes.make_a_regression(id, "its name looks like an old one, but has other letters");
+        } else if id.starts_with("fn/") && BUILT_IN_FUNCTIONS.iter().any(|(name, _)| *name == name_in(id)) {
+            changes.make_a_regression(id, "it takes the name of a built-in function");
         }
     }
 }

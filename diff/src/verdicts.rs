@@ -48,6 +48,11 @@ pub fn compare(old: Version, baseline: Baseline, new: Version, changes: &mut Cha
         {
             before = Some(found);
         }
+        // `record` refuses whatever breaks a promise, so one that is tighter and not proven may stop an old step.
+        let is_tighter = changes.0.get(id).is_some_and(|change| change.kind == ChangeKind::Improvement);
+        if is_tighter && !after.is_reachability() && after.verdict > Verdict::Proven {
+            changes.make_a_regression(id, &format!("it is only {}, so it may refuse more", after.verdict));
+        }
         let (fall, caveat) = match baseline {
             Baseline::Unknown if !lasts => {
                 (ChangeKind::Change, ", but the old verdict is from another start")

@@ -79,9 +79,10 @@ pub fn lints(report: &Report, options: &Options) -> Vec<Diagnostic> {
         return Vec::new();
     }
     let finders = Finders(report);
-    let found = lint::lints(finders.subject(), &options.lints);
+    let find = || lint::lints(finders.subject(), report.contract.usage.as_deref(), &options.lints);
+    let found = find();
     // A prover that was stopped on the way has found too little to go by.
-    if report.terms.watch.is_stopped() { lint::lints(finders.subject(), &options.lints) } else { found }
+    if report.terms.watch.is_stopped() { find() } else { found }
 }
 
 /// Each figure, date or percentage in the prose that the code beside it does not have.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use proof_manifest_authoring::lint::Usage;
 use proof_manifest_diff::parties::{PartyExposure, exposure_of_parties};
 use proof_manifest_dsl as dsl;
 use proof_manifest_dsl::contract::Type;
@@ -24,6 +25,8 @@ use crate::sources::{Files, NoFiles, STANDARD_LIBRARY, analysed};
 pub struct Contract {
     pub(crate) checked: Arc<dsl::contract::Contract>,
     pub(crate) list_cap: usize,
+    /// For the lints, if the static checks have just run.
+    pub(crate) usage: Option<Arc<Usage>>,
     pub(crate) opening: Option<Arc<Opening>>,
     /// The ids behind the opening's rows, which only a party knows.
     pub(crate) ids: Option<Arc<Ids>>,
@@ -54,6 +57,7 @@ impl Contract {
         Self {
             checked: Arc::new(checked),
             list_cap,
+            usage: None,
             opening: opening.map(Arc::new),
             ids: None,
             closing: None,
@@ -80,11 +84,9 @@ impl Contract {
             diagnostics: errors,
             origins: origins.into(),
         };
-        Ok(Self::new(
-            analysis.contract.map_err(|rejected| Cause::Rejected(rejection(rejected)))?,
-            list_cap,
-            None,
-        ))
+        let (usage, checked) = Usage::of(analysis);
+        let checked = checked.map_err(|rejected| Cause::Rejected(rejection(rejected)))?;
+        Ok(Self { usage: Some(Arc::new(usage)), ..Self::new(checked, list_cap, None) })
     }
 
     /// Whether these bytes are its own source, apart from a BOM and line ends.
@@ -158,6 +160,11 @@ impl Contract {
     /// The state that its promises are proven from. The type is that of `proof-manifest-dsl`.
     pub fn start(&self) -> State {
         self.opening.as_ref().map_or_else(|| State::first(&self.checked), |opening| opening.state.clone())
+    }
+
+    /// The opening, unless nothing had happened before it.
+    pub(crate) fn opening_with_a_past(&self) -> Option<&Opening> {
+        self.opening().filter(|opening| opening.carried != Moment::first(self.checked()))
     }
 
     pub(crate) fn opening(&self) -> Option<&Opening> {

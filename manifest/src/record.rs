@@ -24,6 +24,7 @@ pub struct NewEvent {
     line: ReadLine,
     today: Day,
     sender: Option<String>,
+    is_new_to_the_opening: bool,
 }
 
 impl NewEvent {
@@ -48,7 +49,7 @@ impl NewEvent {
         line.entry.number = 0;
         let sender =
             line.entry.line.call.as_ref().map(|call| contract.parties[call.sender].heading.name.clone());
-        Ok(Self { line, today, sender })
+        Ok(Self { line, today, sender, is_new_to_the_opening: format.from_opening })
     }
 
     /// A line that only lets time pass has none.
@@ -75,12 +76,13 @@ impl<'m> Recorder<'m> {
         if first.has_rows() && first.ids.is_none() {
             return Err(Cause::NeedsIds.into());
         }
-        let ending = history::run(contract, log.into(), &LogFormat::default(), None, |stage, lines| {
-            rebuild.run(stage, lines)
-        })?;
+        let mut format = LogFormat::default();
+        format.from_opening = true;
+        let ending =
+            history::run(contract, log.into(), &format, None, |stage, lines| rebuild.run(stage, lines))?;
         let end = ending.end.ok_or(Cause::NoJsonLines)?;
         let snapshot = rebuild
-            .finish(manifest.sha256(), &end)
+            .finish(manifest.sha256(), &end, first.opening_with_a_past().is_some())
             .into_iter()
             .filter_map(|(name, text)| Some((name, text?)));
         Ok(Self { unfinished_line: end.unfinished_line, ..Self::resumed(manifest, snapshot.collect()) })
@@ -113,13 +115,13 @@ impl<'m, S: Snapshot> Recorder<'m, S> {
 
     /// Changes nothing. The listener is told what the event moves, or why it is refused.
     pub fn judge(&self, event: &NewEvent, listener: Option<&mut dyn Listener>) -> Result<Decision> {
-        self.gate.judge(&self.snapshot, event.line.clone(), event.today, listener).map_err(
-            |cause| match cause {
+        self.gate
+            .judge(&self.snapshot, event.line.clone(), event.today, event.is_new_to_the_opening, listener)
+            .map_err(|cause| match cause {
                 NotJudged::Id(fault) => Error::from(fault),
                 NotJudged::Run(cause) => Error::from(cause),
                 other => Cause::Snapshot(other.to_string()).into(),
-            },
-        )
+            })
     }
 
     /// Takes note that the line is in the log.

@@ -17,7 +17,7 @@ use proof_manifest_ledger::replay::{Fate, Listener, Replay, Replayer};
 use proof_manifest_ledger::start::{Outset, Stage};
 use proof_manifest_readers::chain::{ChainedLine, LogEnd};
 use proof_manifest_readers::ids::IdSpellings;
-use proof_manifest_readers::{LogFault, ReadLine};
+use proof_manifest_readers::{LogFault, ReadLine, Unreadable};
 use proof_manifest_seal::hash::sha256;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ struct Head {
     last_hash: String,
     /// Whether a promise is broken, perhaps for an id that the next event does not name.
     is_broken: bool,
+    /// Whether events came before the log's first line.
+    lacks_earlier_keys: bool,
     state: SharedState,
 }
 
@@ -119,7 +121,7 @@ impl Rebuild {
     }
 
     /// `manifest` is the SHA-256 of the last version.
-    pub fn finish(mut self, manifest: &str, end: &LogEnd) -> Changes {
+    pub fn finish(mut self, manifest: &str, end: &LogEnd, lacks_earlier_keys: bool) -> Changes {
         if let Some((state, is_broken)) = self.ending {
             let is_started = end.manifest.as_deref() == Some(manifest);
             put(
@@ -130,6 +132,7 @@ impl Rebuild {
                     is_started,
                     last_hash: end.hash.clone(),
                     is_broken,
+                    lacks_earlier_keys,
                     state,
                 },
             );
@@ -235,6 +238,7 @@ impl<'c> Gate<'c> {
         snapshot: &impl Snapshot,
         mut event: ReadLine,
         today: Day,
+        is_new_to_the_opening: bool,
         listener: Option<&mut dyn Listener>,
     ) -> Result<Decision, NotJudged> {
         let contract = self.contract;
@@ -271,6 +275,10 @@ impl<'c> Gate<'c> {
             });
         }
 
+        if event.key.is_some() && head.lacks_earlier_keys && !is_new_to_the_opening {
+            return Err(LogFault::at(0, Unreadable::KeyAfterAnOpening).into());
+        }
+
         let outset = Outset::new(contract, state, false, None);
         let mut replayer =
             Replayer::resumed(&outset, &totals, listener.map(|listener| listener as &mut dyn Listener))?;
@@ -305,6 +313,7 @@ impl<'c> Gate<'c> {
             is_started: true,
             last_hash: line.hash.clone(),
             is_broken: is_broken(machine),
+            lacks_earlier_keys: head.lacks_earlier_keys,
             state,
         };
         put(&mut changes, HEAD.into(), &next);

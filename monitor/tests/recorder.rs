@@ -31,7 +31,7 @@ fn rebuilt(outset: &Outset, log: &str) -> BTreeMap<String, String> {
         (lines_of(outset.contract, log), Rebuild::default(), BTreeMap::new());
     let stage = Stage { position: 0, outset, is_dated: false, ends_on: None, is_last: true };
     rebuild.run(&stage, &mut lines.into_iter().map(Ok::<_, RunError>)).unwrap();
-    snapshot.apply(rebuild.finish(MANIFEST, &end)).unwrap();
+    snapshot.apply(rebuild.finish(MANIFEST, &end, false)).unwrap();
     snapshot
 }
 
@@ -59,7 +59,7 @@ fn agree(contract: &Contract, seed: u64) -> [usize; 2] {
             key: (position % 3 == 0).then(|| position.to_string()),
             stamp: None,
         };
-        match (gate.judge(&snapshot, event, 0, None).unwrap(), fate) {
+        match (gate.judge(&snapshot, event, 0, false, None).unwrap(), fate) {
             (Decision::Accepted(line), Fate::Accepted) => {
                 log += &line.text(None);
                 line.commit(&mut snapshot).unwrap();

@@ -127,6 +127,10 @@ pub enum Unreadable {
     NoDateToMerge,
     #[error("a line's number does not say which of several files it is in; mark it `refused` in its file")]
     LinesOfSeveralFiles,
+    #[error(
+        "it has a key, and a log that begins at an opening cannot show whether an event before that had the same"
+    )]
+    KeyAfterAnOpening,
     #[error("the key is empty")]
     EmptyKey,
     #[error("an earlier line has the key `{}` too, with other content", excerpt(.0))]

@@ -28,4 +28,6 @@ pub struct LogFormat {
     pub sheet: Option<String>,
     /// A hash that the reader holds, which some line of a recorded log must have.
     pub last_hash: Option<String>,
+    /// That a log under an amendment repeats no event that the opening holds, whatever its first lines and its keys.
+    pub from_opening: bool,
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use proof_manifest::authoring::example_of_log;
 use proof_manifest::{Contract, LogFormat, Options, as_json_lines, replay};
 use proof_manifest_commands::failure::{About, Done};
-use proof_manifest_commands::history::Versions;
+use proof_manifest_commands::history::{Overlap, Versions};
 use proof_manifest_report::{form, html};
 use serde_json::{Value, json};
 
 fn contract_of(file: &Path) -> Done<Contract> {
-    Ok(Versions::read(file, &[], Path::new(""), &Options::default())?.contract)
+    Ok(Versions::read(file, &[], (&[], &Default::default()), Overlap::Tell, &Options::default())?.contract)
 }
 
 pub fn form(file: &Path) -> Done<Value> {

@@ -1,6 +1,7 @@
-//! Names that a reader cannot tell apart, by the skeletons of Unicode Technical Standard 39.
+//! Names that a reader cannot tell apart, by the skeletons of Unicode Technical Standard 39, or from a built-in's.
 
 use foldhash::HashMap;
+use proof_manifest_dsl::BUILT_IN_FUNCTIONS;
 use proof_manifest_dsl::contract::Span;
 use proof_manifest_dsl::diagnostic::Diagnostic;
 use unicode_security::{MixedScript, skeleton};
@@ -10,7 +11,17 @@ use super::context::Context;
 use proof_manifest_dsl::text::{listed, nfc};
 
 pub fn names(context: &Context) -> Vec<Diagnostic> {
-    let mut spans: Vec<Span> = context.analysis.definitions.iter().map(|each| each.name_span).collect();
+    let own = context.contract.functions.iter().map(|function| &function.heading);
+    let hiding = own.filter(|own| BUILT_IN_FUNCTIONS.iter().any(|(name, _)| *name == own.name)).map(|own| {
+        codes::LOOKALIKE_NAME
+            .at(own.name_span, format!("`{}` reads as the built-in function, but is this one", own.name))
+            .help("choose another name")
+    });
+    hiding.chain(in_other_letters(context)).collect()
+}
+
+fn in_other_letters(context: &Context) -> Vec<Diagnostic> {
+    let mut spans: Vec<Span> = context.usage.definitions.iter().map(|each| each.name_span).collect();
     if spans.iter().all(|span| context.text(*span).is_ascii()) {
         return Vec::new();
     }

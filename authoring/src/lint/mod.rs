@@ -20,6 +20,7 @@ use serde::Deserialize;
 
 use crate::trial::Subject;
 use context::Context;
+pub use context::Usage;
 pub use prose::{StrayFigure, stray_figures};
 
 /// What a profile makes of a lint.
@@ -91,13 +92,17 @@ impl LintLevels {
 }
 
 /// In source order. One that is denied is an error.
-pub fn lints(subject: Subject, levels: &LintLevels) -> Vec<Diagnostic> {
+pub fn lints(subject: Subject, usage: Option<&Usage>, levels: &LintLevels) -> Vec<Diagnostic> {
     let contract = subject.contract;
-    let context = Context {
-        subject,
-        contract,
-        analysis: &analyse_again(&contract.source, contract.origins.clone(), subject.list_cap),
+    let afresh;
+    let usage = match usage {
+        Some(usage) => usage,
+        None => {
+            afresh = Usage::of(analyse_again(&contract.source, contract.origins.clone(), subject.list_cap)).0;
+            &afresh
+        }
     };
+    let context = Context { subject, contract, usage };
     let mut found = Vec::new();
     for lint in &LINTS {
         let severity = match levels.0.get(lint.code.text).unwrap_or(&lint.level) {

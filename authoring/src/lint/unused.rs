@@ -10,11 +10,11 @@ use super::codes;
 use super::context::Context;
 
 fn used(context: &Context) -> HashSet<Span> {
-    context.analysis.references.iter().map(|reference| reference.target).collect()
+    context.usage.references.iter().map(|reference| reference.target).collect()
 }
 
 pub fn declarations(context: &Context) -> Vec<Diagnostic> {
-    let (used, definitions) = (used(context), &context.analysis.definitions);
+    let (used, definitions) = (used(context), &context.usage.definitions);
     let used_variants =
         definitions.iter().filter(|each| each.kind == Kind::Variant && used.contains(&each.name_span));
     let enums_in_use: HashSet<Span> = used_variants.map(|variant| variant.declaration).collect();

@@ -12,7 +12,7 @@ pub fn rounded_percentages(context: &Context) -> Vec<Diagnostic> {
             .at(span, "this rounds a percentage to a whole number, so to 0%, 100%, 200% and so on")
             .help("give the step as a second argument, such as `0.01%` or `1%`")
     };
-    context.analysis.rounded_percentages.iter().copied().map(warn).collect()
+    context.usage.rounded_percentages.iter().copied().map(warn).collect()
 }
 
 fn moves_value(contract: &Contract, owner: Owner) -> bool {

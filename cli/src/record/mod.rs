@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use journal::Journal;
 use proof_manifest_commands::arguments::{Effort, Format, LogSpelling, day, name};
 use proof_manifest_commands::failure::{About, Done, Failure};
-use proof_manifest_commands::history::{Chain, manifests_and_logs};
+use proof_manifest_commands::history::{Chain, Overlap, manifests_and_logs};
 use proof_manifest_commands::key::Key;
 use proof_manifest_commands::status::Status;
 use proof_manifest_commands::subject::read_sealed;
@@ -99,7 +99,9 @@ impl Record {
         };
         let receipt = match attempt.on_the_snapshot()? {
             Some(receipt) => receipt,
-            None => attempt.on_the_whole_log(&chain.reaching_back_to(log, &options)?.linked()?)?,
+            None => attempt.on_the_whole_log(
+                &chain.under(&[log], &self.spelling, Overlap::Refuse, &options)?.linked()?,
+            )?,
         };
         drop(journal);
         self.print(&manifest, &receipt, log, is_new);

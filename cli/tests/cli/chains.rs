@@ -71,7 +71,10 @@ fn each_line_runs_under_the_version_then_in_force() {
     folder.write("log.csv", log + &work("03-10", "a"));
     folder.run("replay m0.yaml m1.yaml m2.yaml log.csv").exits(1).says("line 8 was refused");
     folder.run("replay m0.yaml m2.yaml log.csv").exits(1).says("gap");
-    folder.run("status m2.yaml log.csv --on 2027-02-01").exits(2).says("before this version opens");
+    folder
+        .run("status m2.yaml log.csv --on 2027-02-01 --from-opening")
+        .exits(2)
+        .says("before this version opens");
 }
 
 #[test]
@@ -160,4 +163,85 @@ fn a_chain_of_format_1_runs_one_log_too() {
         whole["state"],
         folder.run("replay lifts.3.manifest.yaml empty --format json").json()["state"]
     );
+}
+
+const TAB: &str = "contract tab party client party firm unit EUR account paid: EUR account bank: EUR
+event bill(amount: EUR[1 .. 100]) by firm { move amount from paid to bank }\n";
+
+/// The amendment opens after one bill, and changes nothing.
+fn with_an_amended_tab(name: &str, log: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("tab.contract", TAB);
+    folder.write(name, log);
+    folder.run("genesis tab.contract -o m0.yaml").exits(0);
+    folder.run(&format!("amend tab.contract --previous m0.yaml --log {name} -o m1.yaml")).exits(0);
+    folder
+}
+
+#[test]
+fn lines_that_an_opening_holds_do_not_count_again() {
+    const TWICE: &str = "its first lines give the opening of sequence 1";
+    let bank = |folder: &Folder, rest: &str| {
+        folder.run(&format!("replay {rest} --format json")).exits(0).json()["state"]["bank"].clone()
+    };
+    let folder = with_an_amended_tab("log.csv", "event,by,amount\nbill,firm,100\n");
+    folder.write("log.csv", "event,by,amount\nbill,firm,100\nbill,firm,7\n");
+    folder.write("copy.csv", "event;by;amount\nbill;firm;60\nbill;firm;40\nbill;firm;7\n");
+    folder.write("own.csv", "event,by,amount\nbill,firm,7\n");
+    for log in ["log.csv", "copy.csv"] {
+        folder.run(&format!("replay m1.yaml {log}")).exits(0).says(TWICE);
+        folder.run(&format!("status m1.yaml {log}")).exits(2).says(TWICE).says("--from-opening");
+        folder.run(&format!("amend tab.contract --previous m1.yaml --log {log}")).exits(2).says(TWICE);
+        assert_eq!(bank(&folder, &format!("m0.yaml m1.yaml {log}")), "107");
+        assert_eq!(bank(&folder, &format!("m1.yaml {log} --from-opening")), "207");
+    }
+    assert_eq!(bank(&folder, "m1.yaml own.csv"), "107");
+
+    folder.run("amend tab.contract --previous m1.yaml --log log.csv --from-opening -o m2.yaml").exits(0);
+    folder.run("keygen --as client -o key").exits(0);
+    folder.sign_blindly("m1.yaml", "client", "key", proof_manifest::SIGNATURE_NAMESPACE);
+    folder.shell("rm m0.yaml").exits(0);
+    folder.run("sign m2.yaml --as client --key key --log log.csv").exits(2).says(TWICE);
+}
+
+#[test]
+fn like_lines_about_other_ids_are_new() {
+    let (folder, head) = (Folder::new(), "date,event,by,job\n");
+    folder.write("hire.contract", HIRE);
+    folder.run("genesis hire.contract -o m0.yaml").exits(0);
+    ["a", "b"].iter().for_each(|job| folder.write(job, head.to_owned() + &work("01-10", job)));
+    folder.run("amend hire.contract --previous m0.yaml --log a -o m1.yaml").exits(0);
+    folder.run("amend hire.contract --previous m1.yaml --log b -o m2.yaml").exits(0);
+    folder.shell("rm m0.yaml; manifest status m1.yaml a").exits(2).says("its first lines give the opening");
+}
+
+#[test]
+fn a_key_from_before_an_opening_is_not_taken_for_new() {
+    const UNKNOWN: &str = "cannot show whether an event before that had the same";
+    let line =
+        |key| format!(r#"{{"event": "bill", "by": "firm", "args": {{"amount": "9"}}, "key": "{key}"}}"#);
+    let folder = with_an_amended_tab("log", &line("K1"));
+    folder.write("again", line("K1").replace('9', "8") + "\n");
+    folder.run("replay m1.yaml again").exits(2).says(UNKNOWN);
+
+    let bill = "--event bill --as firm --arg amount=9";
+    folder.run(&format!("record m1.yaml new {bill}")).exits(0);
+    folder.run(&format!("record m1.yaml new {bill} --event-key K1")).exits(2).says(UNKNOWN);
+    folder.run(&format!("record m1.yaml new {bill} --event-key K2 --from-opening")).exits(0);
+    folder.run("replay m1.yaml new").exits(0);
+    folder
+        .run(&format!("record m1.yaml m0.yaml log {bill} --event-key K1"))
+        .exits(0)
+        .says("is in log already");
+}
+
+#[test]
+fn a_tighter_ceiling_that_is_not_proven_is_a_regression() {
+    let folder = Folder::new();
+    let source =
+        |most: &str| format!("{TAB} ceiling total: bank <= {most} EUR").replace("1 .. 100", "1 .. 1");
+    folder.write("old.contract", source("9_000_000_000"));
+    folder.write("new.contract", source("3_000_000_000"));
+    let found = folder.run("diff old.contract new.contract --depth 5 --budget 2000000").exits(1);
+    found.says("is stronger, and it is only BOUNDED, so it may refuse more");
 }

@@ -186,3 +186,16 @@ fn a_story_charts_a_limit_that_moves() {
     );
     assert_in_order(&text, &["How it can go wrong", "tenth, at the last step: 7"]);
 }
+
+#[test]
+fn a_guarantee_stands_with_the_formulas_that_it_uses() {
+    let folder = Folder::new();
+    let misnamed = "fn inflow(x: EUR) -> EUR { return 0 * x + 7 EUR } ceiling cap: inflow(fund) <= 8 EUR";
+    folder.write("c.contract", format!("{GRANT}{misnamed}"));
+    folder.run("check c.contract").exits(0).says("`inflow` reads as the built-in function");
+    folder.run("render c.contract -o page.html").exits(0);
+    let page = folder.read("page.html");
+    let panel =
+        page.split("What is guaranteed").nth(1).and_then(|rest| rest.split("</section>").next()).unwrap();
+    assert!(panel.contains("is worked out") && panel.contains("The result is"), "{panel}");
+}

@@ -159,6 +159,10 @@ fn a_file_of_ids_that_replaces_the_signers_own_signs_no_opening() {
     let swapped = folder.read("1.yaml.ids").replace(ANNA, "?").replace(BORIS, ANNA).replace('?', BORIS);
     folder.write("1.yaml.ids", swapped);
     folder.write("later", log(&[("new", 1)]));
+    for command in ["replay 1.yaml later", "status 1.yaml later"] {
+        folder.run(command).exits(1).says("these are not the ids that club checked");
+    }
+    folder.shell("rm 1.yaml.club.checked-ids").exits(0);
     let amend = "amend g.contract --previous 1.yaml --log later -o 2.yaml";
     folder.run(&format!("{amend} --as club --key club")).exits(1).says("the ids which you checked");
     folder.run(amend).exits(0);

@@ -20,7 +20,6 @@ use proof_manifest_report as view;
 use proof_manifest_report::checked::Checked;
 use proof_manifest_report::tally::{self, Row};
 
-/// Run the static checks, then find a verdict for every obligation
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest check lease.contract --only ceiling-safety")]
 pub struct Check {

@@ -9,7 +9,6 @@ use crate::failure::Done;
 use crate::status::Status;
 use crate::terminal;
 
-/// List the clauses of the standard library, or print one with its worked examples
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest clauses retention")]
 pub struct Clauses {

@@ -15,7 +15,6 @@ use proof_manifest_report as view;
 use proof_manifest_report::changes::Remarks;
 use proof_manifest_report::exposure::{Shift, shifts};
 
-/// Show what a counterparty must notice in a new version
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest diff lease.manifest.yaml lease.contract --format markdown")]
 pub struct Compare {

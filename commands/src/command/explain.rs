@@ -7,7 +7,6 @@ use crate::status::Status;
 use crate::terminal;
 use proof_manifest_report::codes::explanations;
 
-/// Explain an error or a lint, with a wrong and a right example
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest explain E0302")]
 pub struct Explain {

@@ -12,7 +12,6 @@ use crate::status::Status;
 use crate::subject::{Subject, prove_for_sealing};
 use crate::{files, terminal};
 
-/// Write a contract or its proofs in a form that other tools read
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest export lease.manifest.yaml --to smtlib | z3 -in")]
 pub struct Export {

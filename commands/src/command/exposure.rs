@@ -12,7 +12,6 @@ use crate::subject::Subject;
 use crate::terminal;
 use proof_manifest_report as view;
 
-/// Show the least and the most that each account and pool can ever hold
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest exposure lease.contract")]
 pub struct Exposure {

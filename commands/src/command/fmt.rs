@@ -12,7 +12,6 @@ use crate::failure::{About, Done};
 use crate::status::Status;
 use crate::{files, terminal};
 
-/// Put contracts in the standard layout, keeping every comment and the meaning
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest fmt lease.contract")]
 pub struct Fmt {

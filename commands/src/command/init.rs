@@ -13,7 +13,6 @@ use crate::terminal;
 
 pub const STARTER: &str = include_str!("starter.contract");
 
-/// Write a small, commented contract that proves
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest init lease")]
 pub struct Init {

@@ -12,7 +12,6 @@ use crate::files::{self, Secrecy};
 use crate::status::Status;
 use crate::terminal;
 
-/// Write an OpenSSH Ed25519 key pair, and print its line for `allowed_signers`
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest keygen --as buyer -o buyer.key >> allowed_signers")]
 pub struct Keygen {

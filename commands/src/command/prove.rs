@@ -13,7 +13,6 @@ use crate::subject::read_manifest;
 use crate::{files, terminal};
 use proof_manifest_report as view;
 
-/// Try again what a manifest leaves open, and keep the new evidence beside it
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest prove lease.manifest.yaml --budget 500_000_000")]
 pub struct Prove {

@@ -8,11 +8,10 @@ use proof_manifest_report as view;
 
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Done, Failure};
-use crate::history::{Versions, manifests_and_logs, open_logs};
+use crate::history::{Overlap, Versions, manifests_and_logs, open_logs};
 use crate::output::Output;
 use crate::status::Status;
 
-/// Compare two parties' logs: the lines that differ, when the balances part, and what each difference is worth
 #[derive(Args)]
 #[command(override_usage = "manifest reconcile [OPTIONS] <FILE> [MANIFEST]... <OURS> <THEIRS>")]
 #[command(
@@ -53,7 +52,14 @@ impl Reconcile {
                 "name one log of ours and one of theirs; `manifest replay --format jsonl` makes one of several files",
             ));
         };
-        let contract = Versions::read(&self.file, further, ours, &self.effort.options()?)?.contract;
+        let contract = Versions::read(
+            &self.file,
+            further,
+            (std::slice::from_ref(ours), &self.spelling),
+            Overlap::Refuse,
+            &self.effort.options()?,
+        )?
+        .contract;
         let read = |path: &PathBuf, spelling: &LogSpelling| {
             let path = std::slice::from_ref(path);
             spelling.about(book(&contract, open_logs(path), &spelling.format()?), path)

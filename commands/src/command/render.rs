@@ -7,7 +7,7 @@ use proof_manifest::{Manifest, Options, Signers, compare};
 
 use crate::arguments::{Effort, LogSpelling};
 use crate::failure::{About, Done};
-use crate::history::{Chain, LazyFile};
+use crate::history::{Chain, LazyFile, Overlap};
 use crate::remedies::FLAGS;
 use crate::status::Status;
 use crate::subject::{Subject, exposure_if_possible, why_no_amendment};
@@ -16,7 +16,6 @@ use crate::{files, terminal};
 use proof_manifest_report as view;
 use proof_manifest_report::html::{self, Version};
 
-/// Write a report for people, as one HTML file
 #[derive(Args)]
 #[command(after_help = "Examples:
   manifest render lease.manifest.yaml --signers allowed_signers
@@ -65,7 +64,7 @@ impl Render {
             (None, Some(log)) => {
                 let contract = match &first.manifest {
                     Some(manifest) => Chain(vec![(manifest.clone(), self.file.clone())])
-                        .reaching_back_to(log, &options)?
+                        .under(&[log], &self.spelling, Overlap::Tell, &options)?
                         .linked()?
                         .contract()
                         .clone(),

@@ -8,12 +8,11 @@ use proof_manifest_report as view;
 use proof_manifest_report::story::narrate;
 
 use crate::failure::Done;
-use crate::history::History;
+use crate::history::{History, Overlap};
 use crate::output::Output;
 use crate::status::Status;
 use crate::terminal;
 
-/// Run a log of events against a contract, a manifest or a chain
 #[derive(Args)]
 #[command(after_help = "Examples:
   manifest replay lease.manifest.yaml events.csv --dates dmy
@@ -44,7 +43,7 @@ impl Replay {
     pub fn run(self) -> Done {
         let (history, output) =
             (&self.history, Output { path: self.output.as_ref(), inputs: self.history.inputs() });
-        let (contract, files) = (history.versions()?.contract, history.log_names());
+        let (contract, files) = (history.versions(Overlap::Tell)?.contract, history.log_names());
         let versions = contract.versions();
         let result = match output.format(self.format, Format::Text) {
             Format::Json => {

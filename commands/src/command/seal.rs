@@ -18,7 +18,6 @@ use crate::{files, private_ids, terminal};
 use proof_manifest_report as view;
 use proof_manifest_report::checked::Checked;
 
-/// Check a contract, and seal its first manifest
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  manifest genesis lease.contract --as tenant --key tenant.key --create-key"
@@ -37,7 +36,6 @@ pub struct Genesis {
     patience: Patience,
 }
 
-/// Check the next version of a contract, and seal it as an amendment
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  manifest amend lease.contract --previous lease.manifest.yaml --log events.jsonl"
@@ -116,9 +114,9 @@ impl Amend {
         let log = self.log.as_ref().ok_or_else(|| {
             Failure::new("pass --log with what has happened under the previous version; an empty file says that nothing has")
         })?;
-        let linked = chain.reaching_back_to(log, &options)?.linked()?;
-        let opened =
-            contract.opened_after(&linked, &files::read(log, OPENING_LOG_BYTES)?, &self.spelling.format()?);
+        let bytes = files::read(log, OPENING_LOG_BYTES)?;
+        let linked = chain.under_bytes(log, &bytes, &self.spelling, &options)?.linked()?;
+        let opened = contract.opened_after(&linked, &bytes, &self.spelling.format()?);
         let contract = self.spelling.about(opened, &[log])?;
         terminal::print(&view::opening::text(&contract));
         let report = checked(&contract, &self.file, &options)?;

@@ -20,7 +20,6 @@ use crate::{files, private_ids, remedies, terminal};
 use proof_manifest_report as view;
 use proof_manifest_report::changes::Remarks;
 
-/// Verify a manifest's proofs, show what it says, and sign it
 #[derive(Args)]
 #[command(after_help = "Example:\n  manifest sign lease.manifest.yaml --as landlord --key landlord.key")]
 pub struct Sign {
@@ -119,7 +118,7 @@ impl Sign {
         let (previous, bytes) =
             (private_ids::attached(previous, previous_path)?, files::read(log, OPENING_LOG_BYTES)?);
         key.require_own_ids(&previous, previous_path, &self.party)?;
-        let linked = chain.reaching_back_to(log, options)?.linked()?;
+        let linked = chain.under_bytes(log, &bytes, &self.opening.spelling, options)?.linked()?;
         let checked = manifest.check_opening_to_sign(&linked, &bytes, &self.opening.spelling.format()?);
         let checked =
             self.opening.spelling.about(checked.and_then(|checked| self.opening.accept(checked)), &[log])?;

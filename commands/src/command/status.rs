@@ -10,12 +10,11 @@ use proof_manifest_report::html::{self, Version};
 use crate::arguments::day;
 use crate::desk::desk;
 use crate::failure::Done;
-use crate::history::History;
+use crate::history::{History, Overlap};
 use crate::output::Output;
 use crate::remedies::FLAGS;
 use crate::status::Status;
 
-/// Show where a contract stands: balances, the room under each limit, what is overdue and what comes next
 #[derive(Args)]
 #[command(after_help = "Examples:
   manifest status lease.manifest.yaml events.jsonl --on 2027-06-30
@@ -47,7 +46,7 @@ impl Standing {
     pub fn run(self) -> Done {
         let (history, output) =
             (&self.history, Output { path: self.output.as_ref(), inputs: self.history.inputs() });
-        let (versions, files) = (history.versions()?, history.log_names());
+        let (versions, files) = (history.versions(Overlap::Refuse)?, history.log_names());
         let contract = &versions.contract;
         let found = history
             .run(|logs, format| status(contract, logs, format, self.on.unwrap_or_else(|| desk().today())))?;

@@ -22,7 +22,6 @@ use proof_manifest_report::steps::{self, line_among, surprises};
 use proof_manifest_report::tally::{self, Row};
 use proof_manifest_report::verified::{Link, Opening, Verified};
 
-/// Check a manifest again, or a chain of amendments in any order
 #[derive(Args)]
 #[command(group = ArgGroup::new("whom_to_trust").required(true).args(["signers", "proofs_only"]))]
 #[command(

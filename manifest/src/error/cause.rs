@@ -221,6 +221,10 @@ pub enum FalseHistory {
     NoOpening { sequence: u64, stated: String, computed: String },
     #[error("sequence {sequence} may have come into force after line {} or after line {}; replay each version with its own lines", .lines[0], .lines[1])]
     TwoCuts { sequence: u64, lines: [u64; 2] },
+    #[error(
+        "its first lines give the opening of sequence {sequence}, so they may be in it already, and would count twice"
+    )]
+    InTheOpening { sequence: u64 },
     #[error("line {line}: it is in the name of {party}, who has not signed it")]
     Unsigned { line: u64, party: String },
     #[error("line {line}: it lets time pass, and nobody has signed it or an event after it")]

@@ -70,7 +70,9 @@ impl ErrorKind {
             }
             Cause::Amendment(_)
             | Cause::Run(RunError::NotRefused { .. } | RunError::UnnamedRefusals { .. }) => Self::Amendment,
-            Cause::History(FalseHistory::TwoCuts { .. }) => Self::Malformed,
+            Cause::History(FalseHistory::TwoCuts { .. } | FalseHistory::InTheOpening { .. }) => {
+                Self::Malformed
+            }
             Cause::History(_) | Cause::Run(RunError::Refused { .. }) => Self::Unverified,
             Cause::Log(fault) if fault.cause.is_tampering() => Self::Unverified,
             Cause::Log(fault) if fault.is_limit() => Self::Limit,

@@ -47,6 +47,9 @@ pub enum Remedy {
     Mapping(String),
     /// This party among those whom [`Signers::demand_of`](crate::Signers::demand_of) excuses.
     Unsigned(String),
+    /// One log for the chain that [`Manifest::with_earlier`](crate::Manifest::with_earlier) makes, or else
+    /// [`LogFormat::from_opening`](crate::LogFormat::from_opening).
+    WholeChain,
 }
 
 impl Remedy {
@@ -75,7 +78,9 @@ impl Remedy {
             Cause::PrivateIds(_) => Self::NewPrivateIds,
             Cause::Run(RunError::UnnamedRefusals { lines }) => Self::RefusedLine(*lines.first()?),
             Cause::History(FalseHistory::Unsigned { party, .. }) => Self::Unsigned(party.clone()),
+            Cause::History(FalseHistory::InTheOpening { .. }) => Self::WholeChain,
             Cause::Log(fault) => match fault.cause.innermost() {
+                Unreadable::KeyAfterAnOpening => Self::WholeChain,
                 Unreadable::SeveralSheets(_) => Self::Sheet,
                 Unreadable::NoHeader { proposal: Some(proposal) }
                 | Unreadable::UnmappedInvoice { proposal } => Self::Mapping(proposal.clone()),

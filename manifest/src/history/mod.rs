@@ -3,6 +3,7 @@
 mod ahead;
 mod cut;
 mod logs;
+mod overlap;
 mod versions;
 
 pub(crate) use ahead::reading_ahead;

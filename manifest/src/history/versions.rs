@@ -38,6 +38,7 @@ pub fn run(
     let texts = if later.is_empty() { Vec::new() } else { in_memory(std::mem::take(&mut files))? };
     let (versions, cuts) = cuts(&given, &reading, &texts)?;
 
+    let lacks_earlier_keys = given[0].opening_with_a_past().is_some() && !format.from_opening;
     let files = files.into_iter().map(|file| file as Box<dyn Read>).chain(readers_of(&texts));
     let mut reader = open(&reading, &versions[0], files.collect())?;
     for (position, version) in versions.iter().enumerate() {
@@ -59,6 +60,12 @@ pub fn run(
                 }
             }
             let read = reader.next_line()?;
+            // A recorded line was judged as it came.
+            if let Some(ReadLine { key: Some(_), stamp: None, entry, .. }) = &read
+                && lacks_earlier_keys
+            {
+                return Err(LogFault::at(entry.number, Unreadable::KeyAfterAnOpening).into());
+            }
             if let Some((senders, read)) = senders.as_mut().zip(read.as_ref()) {
                 senders.check(version.checked(), read, cut.is_some())?;
             }
@@ -96,7 +103,7 @@ fn misplaced(line: u64, manifest: &str, earlier: &[Contract]) -> FalseHistory {
 }
 
 /// To find where each version ends takes a reading of its own.
-fn in_memory(files: Vec<Box<dyn Read + '_>>) -> Result<Vec<Vec<u8>>> {
+pub(super) fn in_memory(files: Vec<Box<dyn Read + '_>>) -> Result<Vec<Vec<u8>>> {
     let (mut texts, mut left) = (Vec::new(), OPENING_LOG_BYTES);
     for (position, file) in files.into_iter().enumerate() {
         let (mut text, unread) = (Vec::new(), |error: std::io::Error| {
@@ -110,11 +117,11 @@ fn in_memory(files: Vec<Box<dyn Read + '_>>) -> Result<Vec<Vec<u8>>> {
     Ok(texts)
 }
 
-fn readers_of(texts: &[Vec<u8>]) -> impl Iterator<Item = Box<dyn Read + '_>> {
+pub(super) fn readers_of(texts: &[Vec<u8>]) -> impl Iterator<Item = Box<dyn Read + '_>> {
     texts.iter().map(|text| Box::new(&text[..]) as Box<dyn Read>)
 }
 
-fn open<'c, 'r>(
+pub(super) fn open<'c, 'r>(
     reading: &Reading<'c>,
     first: &Contract,
     files: Vec<Box<dyn Read + 'r>>,
@@ -124,7 +131,7 @@ fn open<'c, 'r>(
 }
 
 /// Each version with the ids that the lines before it give, and where each but the last ends.
-fn cuts<'c>(
+pub(super) fn cuts<'c>(
     given: &[&'c Contract],
     reading: &Reading<'c>,
     texts: &[Vec<u8>],

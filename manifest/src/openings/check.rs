@@ -64,6 +64,10 @@ impl Manifest {
 
     /// Computes the opening again, by the rules of the format that it was sealed in.
     pub fn check_opening(&self, previous: &Self, log: &[u8], format: &LogFormat) -> Result<CheckedOpening> {
+        // Where the log begins was for the signers to settle.
+        let mut format = format.clone();
+        format.from_opening = true;
+        let format = &format;
         if self.format() > 1 {
             return self.check_against(
                 previous,

@@ -140,7 +140,12 @@ fn each_changed_term_and_each_new_hand_on_old_state_is_a_regression() {
         ("unit EUR", "unit EUR decimals 2", &["unit/EUR"]),
         ("event note", "event tidy by seller { set notes = 0 } event note", &["event/tidy"]),
         ("event note", "event meet by buyer { spend 1 EUR from allowance } event note", &["event/meet"]),
-        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &[]),
+        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &["event/mark"]),
+        (
+            "event note",
+            "var fresh: bool = false join mark when 1 of note, accept { set fresh = true } event note",
+            &[],
+        ),
         ("event note", "/// Clause 9.\nevent note", &[]),
     ] {
         let found = changes(ESCROW, &ESCROW.replacen(old, new, 1));
@@ -259,6 +264,44 @@ fn idle_schedules_are_regressions_once_they_could_pass_the_limit_on_timed_steps(
         let added = String::from_iter((0..count).map(|n| format!(" schedule idle{n} every day {{}}")));
         let found = changes(old, &format!("{old}{added}"));
         assert_eq!(found.iter().find(|each| each.0 == "schedule/idle0").unwrap().1, kind, "{count}");
+    }
+}
+
+#[test]
+fn a_new_duty_and_a_party_with_anothers_legal_name_are_regressions() {
+    let old = r#"contract c term 2027-01-01 .. 2027-12-31 party p "Town" event report by p {}"#;
+    for (added, id, kind) in [
+        ("duty news: p must report by 2027-02-01 else {}", "duty/news", Regression),
+        (r#"party q "TOWN""#, "party/q", Regression),
+        (r#"party q "Firm""#, "party/q", Change),
+    ] {
+        let found = changes(old, &format!("{old}\n{added}"));
+        assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{added}");
+    }
+}
+
+#[test]
+fn what_touches_nothing_old_can_still_be_a_regression() {
+    let plain = r#"contract c party p "Vic Ltd" unit EUR id Bill
+        pool budget of p: EUR capacity 9 EUR event file(no: Bill) by p {}"#;
+    let timed = plain.replace("contract c", "contract c term 2027-01-01 .. 2027-12-31")
+        + " schedule deadline on 2027-02-01 {}";
+    let accounts = String::from_iter((0..500).map(|number| format!(" account a{number}: EUR")));
+    let slow = "var r: int[1 .. 2] = 1 var t: bool = false
+        schedule s every day { set t = sum(sum(r for k in 1 .. 1000) for j in 1 .. 100) > 0 }";
+    for (old, added, id, kind) in [
+        (plain, "event note {}", "event/note", Change),
+        (&timed, "event note {}", "event/note", Regression),
+        (plain, "event note(no: Bill) {}", "event/note", Regression),
+        (plain, "pool fund of p: EUR capacity 9 EUR", "pool/fund", Change),
+        (plain, "pool budg\u{435}t: EUR capacity 9 EUR", "pool/budg\u{435}t", Regression),
+        (plain, r#"party q "Vic Ltd.""#, "party/q", Regression),
+        (plain, "fn inflow(x: EUR) -> EUR { return x }", "fn/inflow", Regression),
+        (plain, &accounts, "contract/exposure", Regression),
+        (&timed, slow, "schedule/s", Regression),
+    ] {
+        let found = changes(old, &format!("{old}\n{added}"));
+        assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{id}");
     }
 }
 

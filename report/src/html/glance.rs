@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 use proof_manifest::{Exposure, Figure, Manifest, Obligation, PartyExposure, Report, Verdict};
-use proof_manifest_dsl::contract::{Contract, Domain, Owner, Ownership, PlaceId, PlaceKind};
+use proof_manifest_dsl::contract::{Contract, Domain, ExprKind, Owner, Ownership, PlaceId, PlaceKind};
 use proof_manifest_dsl::goal::Goal;
 use proof_manifest_dsl::show;
 use proof_manifest_dsl::text::counted;
 use proof_manifest_dsl::value::{Number, Value};
 
-use super::words::{falls_short, is_guaranteed, link, phrase, shortfall, standing, term, worded};
+use super::words::{falls_short, is_guaranteed, link, phrase, reading, shortfall, standing, term, worded};
 use super::{THOUSANDS, Tone, Version, sentence, signatures, signed};
 use crate::exposure::{number_in, unowned};
 use crate::wording::payments::{Draw, drawn_on, occasion};
@@ -199,8 +199,27 @@ pub fn guaranteed(report: &Report, clauses: &[Clause]) -> Markup {
             h2 { "What is guaranteed" }
             ul {
                 @if !general.is_empty() { li { (general) } } @else if promises.is_empty() { li { "Nothing." } }
-                (some_of(&promises, |clause| html! { (link(clause)) ": " (phrase(&clause.reading.first().map(|first| first.text.replacen("At all times, ", "", 1)).unwrap_or_default())) }))
+                (some_of(&promises, |clause| html! { (link(clause)) ": " (phrase(&clause.reading.first().map(|first| first.text.replacen("At all times, ", "", 1)).unwrap_or_default())) (formulas_in(report.contract().checked(), clause, clauses)) }))
             }
+        }
+    }
+}
+
+/// A formula may be named for anything, so a promise says nothing without those that it uses.
+fn formulas_in(contract: &Contract, promise: &Clause, clauses: &[Clause]) -> Markup {
+    let mut called = BTreeSet::new();
+    for own in contract.promises.iter().filter(|each| promise.span.contains(each.heading.span)) {
+        contract.visit_through_calls(&own.condition, &mut |part| {
+            if let ExprKind::Call { function, .. } = part.kind {
+                called.insert(contract[function].heading.name_span);
+            }
+        });
+    }
+    let formulas = called.into_iter().filter_map(|span| clause_at(clauses, span));
+    let formulas = Vec::from_iter(formulas.filter(|clause| clause.kind == ClauseKind::Definition));
+    html! {
+        @if !formulas.is_empty() {
+            ul.quiet { (some_of(&formulas, |formula| reading(&formula.reading))) }
         }
     }
 }
