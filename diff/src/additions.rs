@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::{Contract, Event, ExprKind, KindId, Type};
+use proof_manifest_dsl::contract::{Contract, Event, ExprKind, KindId, Place, PlaceKind, Type};
 use proof_manifest_dsl::interpret::State;
 use proof_manifest_seal::exposure::Extreme;
 
@@ -14,6 +14,7 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     for duty in new.duties.iter().filter(|duty| !duties.contains(&duty.heading.name)) {
         changes.make_a_regression(&format!("duty/{}", duty.heading.name), "it binds a party");
     }
+    accounts(old, new, changes);
     if Extreme::all_of(old, &State::first(old)).is_some()
         && Extreme::all_of(new, &State::first(new)).is_none()
     {
@@ -22,15 +23,32 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
     }
 }
 
+/// An account with no owner may be any party's, so no party's total is stated beside one.
+fn accounts(old: &Contract, new: &Contract, changes: &mut Changes) {
+    let is_unowned = |place: &&Place| matches!(place.kind, PlaceKind::Account) && place.owner.is_none();
+    if old.places.iter().any(|place| place.owner.is_some())
+        && !old.places.iter().any(|place| is_unowned(&place))
+    {
+        for account in new.places.iter().filter(is_unowned) {
+            let id = format!("account/{}", account.heading.name);
+            changes.make_a_regression(&id, "it has no owner, so no party's total is stated any more");
+        }
+    }
+}
+
 /// An event that does nothing still puts its sender's line in the log, with a date and with ids.
 fn events(old: &Contract, new: &Contract, changes: &mut Changes) {
     let known = BTreeSet::from_iter(old.events.iter().map(|event| &event.heading.name));
     let kinds = BTreeSet::from_iter(old.id_kinds.iter().map(|kind| &kind.heading.name));
+    let senders = old.events.iter().flat_map(|event| &event.senders);
+    let speakers = BTreeSet::from_iter(senders.map(|party| &old.parties[*party].heading.name));
     let minds_the_date = minds_the_date(old);
     for event in new.events.iter().filter(|event| !known.contains(&event.heading.name)) {
         let id = format!("event/{}", event.heading.name);
-        if minds_the_date {
-            changes.make_a_regression(&id, "its sender can move the log's date past a deadline");
+        let is_first_voice =
+            event.senders.iter().any(|party| !speakers.contains(&new.parties[*party].heading.name));
+        if minds_the_date || (old.term.is_some() && is_first_voice) {
+            changes.make_a_regression(&id, "its sender can move the log's date on, which never goes back");
         } else if kinds_named_by(new, event).any(|kind| kinds.contains(&new[kind].heading.name)) {
             changes.make_a_regression(
                 &id,

@@ -9,7 +9,7 @@
 //! | `draft` | the order of the steps below |
 //! | [`form`], [`meaning`] | expressions and bodies in normal form |
 //! | `catalogue`, with `routes`, `payments`, `lateness` and `lines` | each version's declarations in those forms |
-//! | `clauses`, `additions`, `conduct`, `prose`, `growth`, `examples`, `spellings` | how the two texts differ |
+//! | `clauses`, `additions`, `conduct`, `prose`, `growth` with `cost`, `examples`, `spellings` | how the two texts differ |
 //! | `influence`, `exposure`, [`parties`] | which payments that can reach, whether they get worse, and for whom |
 //! | `verdicts` | how what is known of the two differs |
 
@@ -18,6 +18,7 @@ mod catalogue;
 mod change;
 mod clauses;
 mod conduct;
+mod cost;
 mod draft;
 mod examples;
 mod exposure;

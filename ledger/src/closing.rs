@@ -64,6 +64,10 @@ impl<'c> Closer<'c> {
         &self.machine
     }
 
+    pub(crate) fn has_lines(&self) -> bool {
+        self.has_lines
+    }
+
     pub fn refusals(&self) -> usize {
         self.refused.len()
     }

@@ -63,7 +63,12 @@ impl<'c> Successor<'c> {
     /// as the opening and the log have it.
     pub fn reached_by(&self, closer: &Closer) -> Result<Ids, [String; 2]> {
         let mut machine = closer.machine().clone();
-        machine.run(&Line { date: self.date().or(machine.state().now()), call: None }, &mut ());
+        // Where nothing has happened, the first day's steps are the next version's to take.
+        if closer.has_lines() || self.stated.is_dated {
+            machine.run(&Line { date: self.date().or(machine.state().now()), call: None }, &mut ());
+        } else if *machine.state() == State::first(self.old) && self.stated == Moment::first(self.new) {
+            return Ok(anonymise(self.new, &self.stated.state).1);
+        }
         let closing = Moment { state: machine.state().clone(), is_dated: self.date().is_some() };
         let moment = carried(self.old, &closing, self.new);
         let (state, ids) = anonymise(self.new, &moment.state);

@@ -80,7 +80,7 @@ impl Rebuild {
         let mut is_dated = stage.is_dated;
         for line in lines {
             let line = line?;
-            if let Some(key) = line.key.as_ref().filter(|_| !line.entry.expects_refusal) {
+            if let Some(key) = &line.key_of_sender(contract).filter(|_| !line.entry.expects_refusal) {
                 let hash = line.stamp.as_ref().map(|stamp| stamp.hash.clone());
                 put(
                     &mut self.changes,
@@ -262,9 +262,9 @@ impl<'c> Gate<'c> {
             .iter_mut()
             .try_for_each(|call| spellings.settle(call))
             .map_err(|cause| LogFault::at(0, cause))?;
-        let content_sha256 = sha256(event.content(contract));
+        let (key, content_sha256) = (event.key_of_sender(contract), sha256(event.content(contract)));
         if let Some(earlier) =
-            event.key.as_ref().map(|key| get::<Keyed>(snapshot, &key_name(key))).transpose()?.flatten()
+            key.as_ref().map(|key| get::<Keyed>(snapshot, &key_name(key))).transpose()?.flatten()
         {
             let is_same =
                 earlier.content_sha256 == content_sha256 && (event.day.is_none() || event.day == earlier.day);
@@ -295,7 +295,7 @@ impl<'c> Gate<'c> {
         let start = (!head.is_started).then(|| ChainedLine::start(&head.last_hash, self.manifest));
         let text = ReadLine { day, ..event.clone() }.as_json(contract);
         let line = ChainedLine::after(start.as_ref().map_or(&head.last_hash, |start| &start.hash), &text);
-        if let Some(key) = &event.key {
+        if let Some(key) = &key {
             put(&mut changes, key_name(key), &Keyed { day, content_sha256, hash: Some(line.hash.clone()) });
         }
         note_ids(contract, &event.entry.line, |kind, id| {

@@ -44,6 +44,13 @@ impl ReadLine {
         object
     }
 
+    /// Its key, set apart from those of every other sender, so that nobody can use up another's.
+    pub fn key_of_sender(&self, contract: &Contract) -> Option<String> {
+        let sender =
+            self.entry.line.call.as_ref().map_or("", |call| &contract.parties[call.sender].heading.name);
+        self.key.as_ref().map(|key| format!("{sender} {key}"))
+    }
+
     /// What a key stands for, apart from its day.
     pub fn content(&self, contract: &Contract) -> String {
         write_line(contract, &Line { date: None, call: self.entry.line.call.clone() })
@@ -222,14 +229,16 @@ impl<'c, 'r> Reader<'c, 'r> {
                 self.ids.settle(call).map_err(|cause| LogFault::at(number, cause))?;
             }
             // A line that the contract refuses uses up no key.
-            let Some(key) = read.key.as_ref().filter(|_| !read.entry.expects_refusal) else {
+            let Some(key) = read.key_of_sender(self.contract).filter(|_| !read.entry.expects_refusal) else {
                 return Ok(Some(read));
             };
             let content = (read.day, read.content(self.contract));
-            match self.keys.insert(key.clone(), content.clone()) {
+            match self.keys.insert(key, content.clone()) {
                 None => return Ok(Some(read)),
                 Some(earlier) if earlier == content => {}
-                Some(_) => return Err(LogFault::at(number, Unreadable::OtherContent(key.clone()))),
+                Some(_) => {
+                    return Err(LogFault::at(number, Unreadable::OtherContent(read.key.unwrap_or_default())));
+                }
             }
         }
         Ok(None)

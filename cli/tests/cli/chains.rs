@@ -245,3 +245,46 @@ fn a_tighter_ceiling_that_is_not_proven_is_a_regression() {
     let found = folder.run("diff old.contract new.contract --depth 5 --budget 2000000").exits(1);
     found.says("is stronger, and it is only BOUNDED, so it may refuse more");
 }
+
+#[test]
+fn nobody_uses_up_the_key_of_another_sender() {
+    let folder = Folder::new();
+    folder.write("tab.contract", format!("{TAB}event note by client {{}}"));
+    folder.run("genesis tab.contract -o m0.yaml").exits(0);
+    folder.run("record m0.yaml log --event note --as client --event-key 7").exits(0);
+    let bill = |amount| {
+        folder.run(&format!("record m0.yaml log --event bill --as firm --arg amount={amount} --event-key 7"))
+    };
+    bill(9).exits(0).says("recorded in log");
+    bill(9).exits(0).says("is in log already");
+    bill(8).exits(1).says("with other content");
+    assert_eq!(folder.run("replay m0.yaml log --format json").exits(0).json()["state"]["bank"], "9");
+}
+
+#[test]
+fn an_amendment_from_before_anything_happened_takes_the_first_days_steps() {
+    let folder = Folder::new();
+    let rent = |first: u32| {
+        let source = edited(TAB, "contract tab", "contract tab term 2027-01-01 .. 2027-12-31");
+        format!(
+            "{source} var rent: EUR[0 .. 9] = {first} EUR schedule due every month from 2027-01-01 {{ move rent from paid to bank }}"
+        )
+    };
+    folder.write("empty", "");
+    folder.write("log", r#"{"event": "bill", "by": "firm", "date": "2027-02-01", "args": {"amount": "10"}}"#);
+    folder.write("tab.contract", rent(7));
+    folder.run("genesis tab.contract -o m0.yaml").exits(0);
+    for (first, bank) in [(7, "24"), (9, "28")] {
+        folder.write("tab.contract", rent(first));
+        let accept = "--accept var/rent --accept exposure/paid/pays --accept exposure/bank/receives";
+        folder
+            .run(&format!("amend tab.contract --previous m0.yaml --log empty {accept} -o m1.yaml"))
+            .exits(0);
+        assert_eq!(
+            folder.run("replay m0.yaml m1.yaml log --format json").exits(0).json()["state"]["bank"],
+            bank
+        );
+        let status = folder.run("status m0.yaml m1.yaml log --on 2027-02-01 --format json").exits(0).json();
+        assert_eq!(status["sequence"], 1);
+    }
+}

@@ -92,7 +92,7 @@ impl Sign {
             (None, None) => {
                 return Err(Failure::at(
                     &self.manifest,
-                    "it is no amendment, so it has no opening to check against --log",
+                    "it is no amendment, so it has no opening to check against --log; if you were sent it as one, do not sign it",
                 ));
             }
         };

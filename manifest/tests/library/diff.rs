@@ -297,11 +297,28 @@ fn what_touches_nothing_old_can_still_be_a_regression() {
         (plain, "pool budg\u{435}t: EUR capacity 9 EUR", "pool/budg\u{435}t", Regression),
         (plain, r#"party q "Vic Ltd.""#, "party/q", Regression),
         (plain, "fn inflow(x: EUR) -> EUR { return x }", "fn/inflow", Regression),
+        (plain, "account stray: EUR", "account/stray", Regression),
         (plain, &accounts, "contract/exposure", Regression),
         (&timed, slow, "schedule/s", Regression),
     ] {
         let found = changes(old, &format!("{old}\n{added}"));
         assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{id}");
+    }
+}
+
+#[test]
+fn a_sum_over_ids_is_charged_to_the_step_that_writes_its_entries() {
+    let old =
+        "contract c party p id Bill var owed[Bill]: int[0 .. 9] = 0 record Row { no: Bill } event get {}
+        event bill(rows: list[Row] max 100_000) { for row in rows { set owed[row.no] = 1 } }";
+    let heavy = "sum(sum(owed[b] for k in 1 .. 20) for b in Bill)";
+    for (added, id, kind) in [
+        (format!("fn unused() -> int {{ return {heavy} }}"), "fn/unused", Regression),
+        (format!("join j when 1 of get {{ let all = {heavy} }}"), "join/j", Regression),
+        ("fn unused() -> int { return sum(owed[b] for b in Bill) }".into(), "fn/unused", Change),
+    ] {
+        let found = changes(old, &format!("{old}\n{added}"));
+        assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{added}");
     }
 }
 
