@@ -68,7 +68,8 @@ pub fn is_guaranteed(obligation: &Obligation) -> bool {
 
 /// Neither guaranteed, nor shown to be possible.
 pub fn falls_short(obligation: &Obligation) -> bool {
-    !is_guaranteed(obligation) && !(obligation.is_reachability() && obligation.verdict == Verdict::Proven)
+    let can_happen = obligation.is_reachability() && obligation.verdict == Verdict::Proven;
+    !is_guaranteed(obligation) && !can_happen
 }
 
 pub fn standing(obligation: &Obligation) -> Markup {
