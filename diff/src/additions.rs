@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::{Contract, Event, ExprKind, KindId, Place, PlaceKind, Type};
+use proof_manifest_dsl::contract::{Contract, Event, EventId, KindId, Place, PlaceKind, Type};
+use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::text::listed;
 use proof_manifest_seal::exposure::Extreme;
+use proof_manifest_seal::verdict::Verdict;
 
 use crate::change::{ChangeKind, Changes};
+use crate::version::Version;
 
-pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
-    events(old, new, changes);
+pub fn compare(old: &Contract, version: Version, changes: &mut Changes) {
+    let new = &**version.contract;
+    events(old, version, changes);
     let duties = BTreeSet::from_iter(old.duties.iter().map(|duty| &duty.heading.name));
     for duty in new.duties.iter().filter(|duty| !duties.contains(&duty.heading.name)) {
         changes.make_a_regression(&format!("duty/{}", duty.heading.name), "it binds a party");
@@ -37,34 +42,37 @@ fn accounts(old: &Contract, new: &Contract, changes: &mut Changes) {
 }
 
 /// An event that does nothing still puts its sender's line in the log, with a date and with ids.
-fn events(old: &Contract, new: &Contract, changes: &mut Changes) {
+fn events(old: &Contract, version: Version, changes: &mut Changes) {
+    let new = &**version.contract;
     let known = BTreeSet::from_iter(old.events.iter().map(|event| &event.heading.name));
     let kinds = BTreeSet::from_iter(old.id_kinds.iter().map(|kind| &kind.heading.name));
-    let senders = old.events.iter().flat_map(|event| &event.senders);
-    let speakers = BTreeSet::from_iter(senders.map(|party| &old.parties[*party].heading.name));
-    let minds_the_date = minds_the_date(old);
+    let spent = BTreeSet::from_iter(
+        version.each().filter(|each| each.verdict != Verdict::Proven).filter_map(|each| each.owed.goal),
+    );
+    let is_in_use = |(id, event): &(EventId, &Event)| {
+        known.contains(&event.heading.name) && !spent.contains(&Goal::Taken(Step::Event(*id)))
+    };
+    let in_use = (0..).map(EventId).zip(&new.events).filter(is_in_use);
+    let speakers = BTreeSet::from_iter(in_use.flat_map(|(_, event)| &event.senders));
     for event in new.events.iter().filter(|event| !known.contains(&event.heading.name)) {
         let id = format!("event/{}", event.heading.name);
-        let is_first_voice =
-            event.senders.iter().any(|party| !speakers.contains(&new.parties[*party].heading.name));
-        if minds_the_date || (old.term.is_some() && is_first_voice) {
-            changes.make_a_regression(&id, "its sender can move the log's date on, which never goes back");
-        } else if kinds_named_by(new, event).any(|kind| kinds.contains(&new[kind].heading.name)) {
+        // Any line can move the date, a bare one too, so this is told and not held against the amendment.
+        let silent = event.senders.iter().filter(|party| new.term.is_some() && !speakers.contains(party));
+        let silent = Vec::from_iter(silent.map(|party| &new.parties[*party].heading.name));
+        if !silent.is_empty()
+            && changes.0.get(&id).is_some_and(|change| change.kind != ChangeKind::Regression)
+        {
+            let sentence =
+                format!("it lets {}, who could send nothing, sign a date in the log", listed(silent));
+            changes.note(&id, ChangeKind::Change, sentence, [None, None]);
+        }
+        if kinds_named_by(new, event).any(|kind| kinds.contains(&new[kind].heading.name)) {
             changes.make_a_regression(
                 &id,
                 "its sender can put ids in the log, which bar those that look like them",
             );
         }
     }
-}
-
-/// Otherwise each event does the same on every day of the term.
-fn minds_the_date(contract: &Contract) -> bool {
-    let mut does = !contract.timers.is_empty();
-    for owner in contract.owners() {
-        contract.visit_expressions(owner, &mut |each| does |= matches!(each.kind, ExprKind::Now));
-    }
-    does
 }
 
 fn kinds_named_by<'c>(contract: &'c Contract, event: &'c Event) -> impl Iterator<Item = KindId> + 'c {

@@ -47,7 +47,7 @@ impl<'v> Draft<'v> {
             [old, new].into_iter().all(proves_its_claims) && (new.has_opening || !old.has_opening);
         let mut changes = Changes::default();
         let influence = clauses::compare(old.contract, new.contract, claims_hold, &mut changes);
-        additions::compare(old.contract, new.contract, &mut changes);
+        additions::compare(old.contract, new, &mut changes);
         spellings::compare(old.contract, new.contract, &mut changes);
         if old.list_cap != new.list_cap && (old.contract.uses_list_cap() || new.contract.uses_list_cap()) {
             let texts = [old, new].map(|each| Some(format!("at most {}", counted(each.list_cap, "line"))));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::BUILT_IN_FUNCTIONS;
-use proof_manifest_dsl::contract::{Contract, Party};
+use proof_manifest_dsl::contract::Contract;
 use proof_manifest_readers::folded;
 use proof_manifest_readers::ids::likeness;
 
@@ -46,15 +46,12 @@ pub fn compare(old: &Contract, new: &Contract, changes: &mut Changes) {
         }
     }
     // A reader, too, would take the new party for the old.
-    let legal = |party: &Party| {
-        party
-            .legal_name
-            .as_deref()
-            .map(|name| folded(&likeness(name)).replace(|each: char| !each.is_alphanumeric(), ""))
-    };
-    let legal_names = BTreeSet::from_iter(old.parties.iter().filter_map(legal));
+    let plain = |name: &str| folded(&likeness(name)).replace(|each: char| !each.is_alphanumeric(), "");
+    let legal_names =
+        BTreeSet::from_iter(old.parties.iter().filter_map(|party| party.legal_name.as_deref()).map(plain));
     for party in new.parties.iter().filter(|party| !known.contains(&(Named::Party, &*party.heading.name))) {
-        if legal(party).is_some_and(|name| legal_names.contains(&name)) {
+        if party.legal_name.iter().chain([&party.heading.name]).any(|name| legal_names.contains(&plain(name)))
+        {
             changes.make_a_regression(
                 &format!("party/{}", party.heading.name),
                 "it has the legal name of another",

@@ -288,3 +288,21 @@ fn an_amendment_from_before_anything_happened_takes_the_first_days_steps() {
         assert_eq!(status["sequence"], 1);
     }
 }
+
+#[test]
+fn a_new_event_for_a_party_whose_own_is_used_up_is_pointed_out() {
+    let folder = Folder::new();
+    let old = edited(TAB, "contract tab", "contract tab term 2027-01-01 .. 2027-12-31")
+        + "var done: bool = false event start by client { require not done set done = true }";
+    folder.write("old.contract", &old);
+    folder.write("new.contract", old + " event note by client {}");
+    folder.write("empty", "");
+    folder.write("log", r#"{"event": "start", "by": "client", "date": "2027-01-02"}"#);
+    folder.run("genesis old.contract -o m0.yaml").exits(0);
+    for (log, count) in [("empty", "0"), ("log", "1")] {
+        let amend = format!("manifest amend new.contract --previous m0.yaml --log {log}");
+        folder
+            .shell(&format!("{amend} >out && echo =$(grep -c 'lets client, who could send nothing' out)="))
+            .says(&format!("={count}="));
+    }
+}

@@ -58,7 +58,6 @@ fn what_makes_a_party_worse_off_is_a_regression() {
         ("hour[1 .. 5]", "hour[1 .. 6]", &["event/work"]),
         ("Supplier Ltd", "Shell Ltd", &["party/supplier"]),
         ("event visit by supplier", "event visit", &["event/visit"]),
-        ("event work", "party auditor\nevent notice {}\nevent work", &["event/notice"]),
         ("2027-12-31", "2047-12-31", &["contract/term", unbounded[0], unbounded[1]]),
         (
             "event insure",
@@ -78,7 +77,7 @@ fn a_harmless_amendment_needs_nothing_accepted_even_without_a_bound() {
         ("<= 9_000", "<= 2_000"),
         ("event work", "invariant funded: budget >= 0\nevent work"),
         ("to insurer", "to insurer  ensures insurer >= old(insurer)"),
-        ("event work", "party auditor\nevent notice by buyer {}\nevent work"),
+        ("event work", "party auditor\nevent notice {}\nevent work"),
     ] {
         assert_eq!(regressions(&folder, SUPPLY, &edited(SUPPLY, old, new)), [""; 0], "{new}");
     }

@@ -140,7 +140,7 @@ fn each_changed_term_and_each_new_hand_on_old_state_is_a_regression() {
         ("unit EUR", "unit EUR decimals 2", &["unit/EUR"]),
         ("event note", "event tidy by seller { set notes = 0 } event note", &["event/tidy"]),
         ("event note", "event meet by buyer { spend 1 EUR from allowance } event note", &["event/meet"]),
-        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &["event/mark"]),
+        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &[]),
         (
             "event note",
             "var fresh: bool = false join mark when 1 of note, accept { set fresh = true } event note",
@@ -291,7 +291,8 @@ fn what_touches_nothing_old_can_still_be_a_regression() {
         schedule s every day { set t = sum(sum(r for k in 1 .. 1000) for j in 1 .. 100) > 0 }";
     for (old, added, id, kind) in [
         (plain, "event note {}", "event/note", Change),
-        (&timed, "event note {}", "event/note", Regression),
+        (&timed, "event note {}", "event/note", Change),
+        (plain, "party VicLtd", "party/VicLtd", Regression),
         (plain, "event note(no: Bill) {}", "event/note", Regression),
         (plain, "pool fund of p: EUR capacity 9 EUR", "pool/fund", Change),
         (plain, "pool budg\u{435}t: EUR capacity 9 EUR", "pool/budg\u{435}t", Regression),
