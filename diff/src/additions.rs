@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use proof_manifest_dsl::contract::{Contract, Event, EventId, KindId, Place, PlaceKind, Type};
+use proof_manifest_dsl::contract::{
+    Contract, Event, EventId, ExprKind, KindId, Owner, Place, PlaceKind, Type,
+};
 use proof_manifest_dsl::goal::{Goal, Step};
 use proof_manifest_dsl::interpret::State;
+use proof_manifest_dsl::reach::Reaches;
 use proof_manifest_dsl::text::listed;
 use proof_manifest_seal::exposure::Extreme;
 use proof_manifest_seal::verdict::Verdict;
@@ -46,6 +49,7 @@ fn events(old: &Contract, version: Version, changes: &mut Changes) {
     let new = &**version.contract;
     let known = BTreeSet::from_iter(old.events.iter().map(|event| &event.heading.name));
     let kinds = BTreeSet::from_iter(old.id_kinds.iter().map(|kind| &kind.heading.name));
+    let has_a_deadline = has_a_deadline(old);
     let spent = BTreeSet::from_iter(
         version.each().filter(|each| each.verdict != Verdict::Proven).filter_map(|each| each.owed.goal),
     );
@@ -56,7 +60,10 @@ fn events(old: &Contract, version: Version, changes: &mut Changes) {
     let speakers = BTreeSet::from_iter(in_use.flat_map(|(_, event)| &event.senders));
     for event in new.events.iter().filter(|event| !known.contains(&event.heading.name)) {
         let id = format!("event/{}", event.heading.name);
-        // Any line can move the date, a bare one too, so this is told and not held against the amendment.
+        if has_a_deadline {
+            changes.make_a_regression(&id, "its sender can sign a later date, and so make a deadline pass");
+        }
+        // Otherwise a plain notice needs nothing accepted, though its date too holds back earlier events.
         let silent = event.senders.iter().filter(|party| new.term.is_some() && !speakers.contains(party));
         let silent = Vec::from_iter(silent.map(|party| &new.parties[*party].heading.name));
         if !silent.is_empty()
@@ -73,6 +80,29 @@ fn events(old: &Contract, version: Version, changes: &mut Changes) {
             );
         }
     }
+}
+
+/// Whether what happens can turn on an event's coming before some day or after it.
+fn has_a_deadline(contract: &Contract) -> bool {
+    let (mut reaches, mut reads_the_date) = (Reaches::new(contract), false);
+    let [mut of_events, mut of_schedules] = [(); 2].map(|()| [BTreeSet::new(), BTreeSet::new()]);
+    for owner in contract.owners() {
+        contract.visit_expressions(owner, &mut |each| reads_the_date |= matches!(each.kind, ExprKind::Now));
+        let [reads, writes] = match owner {
+            Owner::Schedule(_) => &mut of_schedules,
+            Owner::Event(_) | Owner::Join(_) => &mut of_events,
+            Owner::Promise(promise) if contract[promise].enforced => &mut of_events,
+            _ => continue,
+        };
+        let reach = reaches.of(owner);
+        reads.extend(reach.reads.iter().copied());
+        writes.extend(reach.writes.iter().copied());
+    }
+    reads_the_date
+        || !contract.duties.is_empty()
+        || contract.timers.iter().any(|timer| timer.due.variable().is_some())
+        || !of_schedules[0].is_disjoint(&of_events[1])
+        || !of_schedules[1].is_disjoint(&of_events[0])
 }
 
 fn kinds_named_by<'c>(contract: &'c Contract, event: &'c Event) -> impl Iterator<Item = KindId> + 'c {

@@ -140,7 +140,7 @@ fn each_changed_term_and_each_new_hand_on_old_state_is_a_regression() {
         ("unit EUR", "unit EUR decimals 2", &["unit/EUR"]),
         ("event note", "event tidy by seller { set notes = 0 } event note", &["event/tidy"]),
         ("event note", "event meet by buyer { spend 1 EUR from allowance } event note", &["event/meet"]),
-        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &[]),
+        ("event note", "var fresh: bool = false event mark { set fresh = true } event note", &["event/mark"]),
         (
             "event note",
             "var fresh: bool = false join mark when 1 of note, accept { set fresh = true } event note",
@@ -320,6 +320,23 @@ fn a_sum_over_ids_is_charged_to_the_step_that_writes_its_entries() {
     ] {
         let found = changes(old, &format!("{old}\n{added}"));
         assert_eq!(found.iter().find(|each| each.0 == id).unwrap().1, kind, "{added}");
+    }
+}
+
+#[test]
+fn a_new_event_is_a_regression_just_where_a_deadline_can_be_made_to_pass() {
+    let head = "contract c term 2027-01-01 .. 2027-12-31 party p unit EUR account a: EUR account b: EUR
+        var done: bool = false event deliver { require not done set done = true }";
+    for (timed, kind) in [
+        ("schedule fee every day { move 1 EUR from a to b }", Change),
+        ("schedule fine every month { if not done { move 1 EUR from a to b } }", Regression),
+        ("schedule close on 2027-02-01 { set done = true }", Regression),
+        ("duty d: p must deliver by 2027-02-01 else {}", Regression),
+        ("event claim { require now < 2027-02-01 }", Regression),
+    ] {
+        let old = format!("{head} {timed}");
+        let found = changes(&old, &format!("{old} event note {{}}"));
+        assert_eq!(found.iter().find(|each| each.0 == "event/note").unwrap().1, kind, "{timed}");
     }
 }
 
