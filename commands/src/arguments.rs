@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -128,6 +129,9 @@ pub struct LogSpelling {
     /// Under an amendment: the log repeats no event from before it, whatever its first lines and its keys
     #[arg(long)]
     from_opening: bool,
+    /// The mapping is read once, since it may be a pipe.
+    #[arg(skip)]
+    mapping: OnceLock<Mapping>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -160,10 +164,12 @@ impl LogSpelling {
 
     pub fn format(&self) -> Done<LogFormat> {
         let mut format = LogFormat::default();
-        if let Some(path) = &self.map {
-            format.mapping =
-                Some(Mapping::parse(files::read(path, SMALL_FILE_BYTES)?).map_err(Error::from).about(path)?);
+        if let Some(path) = self.map.as_ref().filter(|_| self.mapping.get().is_none()) {
+            let mapping =
+                Mapping::parse(files::read(path, SMALL_FILE_BYTES)?).map_err(Error::from).about(path)?;
+            self.mapping.get_or_init(|| mapping);
         }
+        format.mapping = self.mapping.get().cloned();
         format.sheet.clone_from(&self.sheet);
         format.encoding.clone_from(&self.encoding);
         format.time_zone.clone_from(&self.time_zone);

@@ -306,3 +306,14 @@ fn a_new_event_for_a_party_whose_own_is_used_up_is_pointed_out() {
             .says(&format!("={count}="));
     }
 }
+
+#[test]
+fn a_mapping_may_come_through_a_pipe() {
+    let folder = with_an_amended_tab("log.csv", "event,by,amount\nbill,firm,100\n");
+    folder.write("books.csv", "Sum\n7\n");
+    folder.write("map", "events:\n  - event: bill\n    by: firm\n    args: {amount: Sum}\n");
+    for (manifest, bank) in [("m0.yaml", "7"), ("m1.yaml", "107")] {
+        let replay = format!("cat map | manifest replay {manifest} books.csv --map /dev/stdin --format json");
+        assert_eq!(folder.shell(&replay).exits(0).json()["state"]["bank"], bank);
+    }
+}
