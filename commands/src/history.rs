@@ -122,21 +122,23 @@ impl Chain {
         overlap: Overlap,
         options: &Options,
     ) -> Done<()> {
+        if !self.0[0].0.contract().has_opening() {
+            return Ok(());
+        }
         let with_ids = |(manifest, path): &(Manifest, PathBuf)| private_ids::attached(manifest, path);
         let earlier = self.earlier(options).map_while(|each| with_ids(&each.ok()?).ok());
         let first = with_ids(&self.0[0])?;
         let found = first.require_log_from_opening(open_log, &spelling.format()?, earlier);
         let overlaps =
             |error: &Error| matches!(error.cause(), Cause::History(FalseHistory::InTheOpening { .. }));
-        if overlap == Overlap::Tell && found.as_ref().is_err_and(overlaps) {
-            spelling
-                .about(found, names)
-                .err()
-                .into_iter()
-                .for_each(|failure| terminal::note(failure.message));
-            return Ok(());
+        let is_only_told = overlap == Overlap::Tell && found.as_ref().is_err_and(overlaps);
+        match spelling.about(found, names) {
+            Err(failure) if is_only_told => {
+                terminal::note(failure.message);
+                Ok(())
+            }
+            outcome => outcome,
         }
-        spelling.about(found, names)
     }
 
     /// The latest, whose logs begin where those of the first do.

@@ -48,6 +48,10 @@ fn accounts(old: &Contract, new: &Contract, changes: &mut Changes) {
 fn events(old: &Contract, version: Version, changes: &mut Changes) {
     let new = &**version.contract;
     let known = BTreeSet::from_iter(old.events.iter().map(|event| &event.heading.name));
+    let added = Vec::from_iter(new.events.iter().filter(|event| !known.contains(&event.heading.name)));
+    if added.is_empty() {
+        return;
+    }
     let kinds = BTreeSet::from_iter(old.id_kinds.iter().map(|kind| &kind.heading.name));
     let has_a_deadline = has_a_deadline(old);
     let spent = BTreeSet::from_iter(
@@ -58,7 +62,7 @@ fn events(old: &Contract, version: Version, changes: &mut Changes) {
     };
     let in_use = (0..).map(EventId).zip(&new.events).filter(is_in_use);
     let speakers = BTreeSet::from_iter(in_use.flat_map(|(_, event)| &event.senders));
-    for event in new.events.iter().filter(|event| !known.contains(&event.heading.name)) {
+    for event in added {
         let id = format!("event/{}", event.heading.name);
         if has_a_deadline {
             changes.make_a_regression(&id, "its sender can sign a later date, and so make a deadline pass");

@@ -4,13 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proof_manifest_dsl::calendar::Day;
-use proof_manifest_dsl::contract::{Collection, Contract, Domain, Due, ExprKind, Owner, Timer, TimerId};
+use proof_manifest_dsl::contract::{Collection, Contract, Domain, Due, ExprKind, Owner, Timer};
 use proof_manifest_dsl::interpret::{MOST_STEP_WORK, MOST_TIMED_STEPS};
 use proof_manifest_dsl::{show, tokens_of};
 
 use crate::change::{ChangeKind, Changes};
 use crate::cost::{Cost, costs};
-use crate::ids::owner_id;
+use crate::ids::{owner_id, timer_ids};
 use crate::influence::is_step;
 
 /// Taken for how many ids of a kind there are.
@@ -36,12 +36,8 @@ fn compare_turns(old: &Contract, new: &Contract, changes: &mut Changes) {
     if judged_days.unsigned_abs() + all <= MOST_TIMED_STEPS {
         return;
     }
-    let ids = |contract: &Contract| {
-        BTreeSet::from_iter(
-            (0..contract.timers.len()).map(|n| owner_id(contract, Owner::Schedule(TimerId(n)))),
-        )
-    };
-    for id in ids(new).difference(&ids(old)) {
+    let [before, after] = [old, new].map(|contract| BTreeSet::from_iter(timer_ids(contract)));
+    for id in after.difference(&before) {
         changes
             .make_a_regression(id, "its turns count toward the limit on timed steps, where every run stops");
     }

@@ -91,7 +91,7 @@ impl Examples {
     pub fn add_cut(&mut self, inequality: &Inequality, rank: Rank) {
         let Some((_, first)) = inequality.term().monomials().next() else { return };
         let upward =
-            if *first > Int::ZERO { inequality.term().clone() } else { (-inequality.term()).plus(-1) };
+            if *first > Int::ZERO { inequality.term().clone() } else { inequality.negated().term().clone() };
         let cut = -upward.constant();
         let term = Rc::new(upward.plus(cut.clone()));
         let position = *self.positions.entry(term.clone()).or_insert(self.gauges.len());
@@ -349,12 +349,8 @@ impl Examples {
 
     fn meeting(&self, Condition { gauge, from, to }: Condition, among: &Bits) -> Bits {
         let cuts = &self.gauges[gauge].cuts;
-        match (from, to) {
-            (None, None) => among.clone(),
-            (None, Some(to)) => among.without(&cuts[to].1),
-            (Some(from), None) => among.and(&cuts[from].1),
-            (Some(from), Some(to)) => among.and(&cuts[from].1).without(&cuts[to].1),
-        }
+        let above = from.map_or_else(|| among.clone(), |from| among.and(&cuts[from].1));
+        to.map(|to| above.without(&cuts[to].1)).unwrap_or(above)
     }
 
     /// Widens each condition for as long as no example meets them all.
